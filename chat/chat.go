@@ -1,0 +1,32 @@
+// Package chat is the one chat limiter and sanitiser, for the lounge and for every game.
+package chat
+
+// Limit allows Burst messages at once and one more for each Every that passes. The caller tells it
+// the time: ticks inside a game, so that replays agree, and a duration in the lounge.
+type Limit[T ~int | ~int32 | ~int64] struct {
+	Burst int
+	Every T
+}
+
+// Take spends one message of a speaker's allowance and returns 0, or spends nothing and returns
+// how long the speaker must wait. full is the speaker's whole state: the time at which its
+// allowance is full again. Any time up to now is a fresh speaker.
+func (l Limit[T]) Take(full *T, now T) (wait T) {
+	start := max(*full, now)
+	if wait = start - now - T(l.Burst-1)*l.Every; wait > 0 {
+		return wait
+	}
+	*full = start + l.Every
+	return 0
+}
+
+// AppendASCII appends the printable ASCII bytes of text to dst, at most limit of them.
+func AppendASCII[S ~string | ~[]byte](dst []byte, text S, limit int) []byte {
+	for i := 0; i < len(text) && limit > 0; i++ {
+		if c := text[i]; c >= ' ' && c <= '~' {
+			dst = append(dst, c)
+			limit--
+		}
+	}
+	return dst
+}

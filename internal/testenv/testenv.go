@@ -1,0 +1,57 @@
+// Package testenv finds what tests need from outside the repository. What is missing skips the
+// test on a developer's machine and fails it in CI.
+package testenv
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+)
+
+// Root is the repository's top folder.
+func Root(t testing.TB) string {
+	t.Helper()
+	dir, err := os.Getwd()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			return dir
+		}
+		if dir == filepath.Dir(dir) {
+			t.Fatal("no go.mod above the working directory")
+		}
+		dir = filepath.Dir(dir)
+	}
+}
+
+// Shared is the path of a file in the folder of specs and recordings beside the repository.
+func Shared(t testing.TB, name string) string {
+	t.Helper()
+	path := filepath.Join(Root(t), "..", "shared", name)
+	if _, err := os.Stat(path); err != nil {
+		Missing(t, "../shared/"+name)
+	}
+	return path
+}
+
+// Program is the path of another program.
+func Program(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		Missing(t, "the program "+name)
+	}
+	return path
+}
+
+// Missing ends a test that cannot run without what.
+func Missing(t testing.TB, what string) {
+	t.Helper()
+	if os.Getenv("CI") != "" {
+		t.Fatalf("CI needs %s", what)
+	}
+	t.Skipf("needs %s", what)
+}
