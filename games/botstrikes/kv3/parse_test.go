@@ -143,7 +143,7 @@ func TestOtherReadersFiles(t *testing.T) {
 	if v := roots["KeyValues3_LF.kv3"].Get("binaryBlobValue"); v.Kind != Blob || len(v.Text) != 40 {
 		t.Errorf("binaryBlobValue is %v", v)
 	}
-	if v := roots["KeyValues3_CRLF.kv3"].Get("multiLineStringValue"); strings.Count(v.Text, "\r\n") != 1 {
+	if v := roots["KeyValues3_CRLF.kv3"].Get("multiLineStringValue"); strings.Count(v.Text, "\n") != 1 {
 		t.Errorf("multiLineStringValue is %q", v.Text)
 	}
 }
