@@ -1,0 +1,171 @@
+package scene
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"iter"
+	"math"
+
+	"github.com/klauspost/compress/snappy"
+)
+
+// RecordType is the first byte of a Sprite v1 record from server to client. A message is a run of
+// records, with little-endian numbers. Bots stop at any other type, so none can be added.
+type RecordType uint8
+
+// The records, with the fields that follow the type.
+const (
+	DefineSprite  RecordType = 0x01 // u16 id, u16 width, u16 height, u32 n, n of pixels, u16 m, m of label
+	PlaceObject   RecordType = 0x02 // u16 id, i16 x, i16 y, i16 z, u8 layer, u16 sprite id
+	DeleteObject  RecordType = 0x03 // u16 id
+	DeleteObjects RecordType = 0x04 // nothing; sprites stay
+	SetViewport   RecordType = 0x05 // u8 layer, u16 width, u16 height
+	DefineLayer   RecordType = 0x06 // u8 layer, u8 anchor, u8 flags
+)
+
+// A Record is one instruction to a Sprite v1 client. Its type says which fields count.
+type Record struct {
+	Type          RecordType
+	ID            uint16 // of the sprite or the object
+	SpriteID      uint16
+	X, Y, Z       int
+	Width, Height int
+	Layer         uint8
+	Anchor        Anchor
+	Flags         uint8
+	Pixels        []byte // straight RGBA as one raw Snappy block
+	Label         []byte
+}
+
+var le = binary.LittleEndian
+
+// Append encodes the record. Coordinates are clamped to 16 bits, and a label is cut to 65535 bytes.
+func (r *Record) Append(dst []byte) []byte {
+	switch r.Type {
+	case DefineSprite:
+		dst = le.AppendUint32(appendSpriteHead(dst, r.ID, r.Width, r.Height), uint32(len(r.Pixels)))
+		return appendText(append(dst, r.Pixels...), r.Label)
+	case PlaceObject:
+		return appendObject(dst, &Object{ID: r.ID, X: r.X, Y: r.Y, Z: r.Z, Layer: r.Layer, SpriteID: r.SpriteID})
+	case DeleteObject:
+		return le.AppendUint16(append(dst, byte(r.Type)), r.ID)
+	case SetViewport:
+		return le.AppendUint16(le.AppendUint16(append(dst, byte(r.Type), r.Layer), uint16(r.Width)), uint16(r.Height))
+	case DefineLayer:
+		return append(dst, byte(r.Type), r.Layer, byte(r.Anchor), r.Flags)
+	default:
+		return append(dst, byte(r.Type))
+	}
+}
+
+func appendSpriteHead(dst []byte, id uint16, width, height int) []byte {
+	return append(dst, byte(DefineSprite), byte(id), byte(id>>8), byte(width), byte(width>>8), byte(height), byte(height>>8))
+}
+
+func appendText(dst, text []byte) []byte {
+	text = text[:min(len(text), math.MaxUint16)]
+	return append(le.AppendUint16(dst, uint16(len(text))), text...)
+}
+
+func appendSprite(dst []byte, id uint16, s *Sprite) []byte {
+	dst = append(appendSpriteHead(dst, id, s.width, s.height), 0, 0, 0, 0)
+	start := len(dst)
+	dst = s.pixels.appendSnappy(dst)
+	le.PutUint32(dst[start-4:], uint32(len(dst)-start))
+	return appendText(dst, s.label)
+}
+
+func appendObject(dst []byte, o *Object) []byte {
+	x, y, z := clamp16(o.X), clamp16(o.Y), clamp16(o.Z)
+	return append(dst, byte(PlaceObject), byte(o.ID), byte(o.ID>>8), byte(x), byte(x>>8), byte(y), byte(y>>8),
+		byte(z), byte(z>>8), o.Layer, byte(o.SpriteID), byte(o.SpriteID>>8))
+}
+
+func clamp16(v int) int { return min(max(v, math.MinInt16), math.MaxInt16) }
+
+// ErrTruncated means that a message ends in the middle of a record.
+var ErrTruncated = errors.New("the message ends inside a record")
+
+// Records reads a message from a server. The records' bytes point into it. An error is the last
+// thing yielded.
+func Records(message []byte) iter.Seq2[Record, error] {
+	return func(yield func(Record, error) bool) {
+		for in := (reader{rest: message}); len(in.rest) > 0; {
+			record, err := in.record()
+			if !yield(record, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+func (in *reader) record() (Record, error) {
+	r := Record{Type: RecordType(in.u8())}
+	switch r.Type {
+	case DefineSprite:
+		r.ID, r.Width, r.Height = in.u16(), int(in.u16()), int(in.u16())
+		r.Pixels = in.take(in.u32())
+		r.Label = in.take(uint32(in.u16()))
+		if !in.short {
+			return r, r.checkPixels()
+		}
+	case PlaceObject:
+		r.ID, r.X, r.Y, r.Z, r.Layer, r.SpriteID = in.u16(), in.i16(), in.i16(), in.i16(), in.u8(), in.u16()
+	case DeleteObject:
+		r.ID = in.u16()
+	case DeleteObjects:
+	case SetViewport:
+		r.Layer, r.Width, r.Height = in.u8(), int(in.u16()), int(in.u16())
+	case DefineLayer:
+		r.Layer, r.Anchor, r.Flags = in.u8(), Anchor(in.u8()), in.u8()
+	default:
+		return r, fmt.Errorf("unknown Sprite v1 record type 0x%02x", uint8(r.Type))
+	}
+	return r, in.err()
+}
+
+// checkPixels refuses, without decompressing it, a block that cannot hold the sprite. So a small
+// record never stands for a large image.
+func (r *Record) checkPixels() error {
+	const bestRatio = 22 // 64 bytes from a copy of 3
+	size, err := snappy.DecodedLen(r.Pixels)
+	if err != nil || size == 0 || int64(size) != 4*int64(r.Width)*int64(r.Height) || size/bestRatio > len(r.Pixels) {
+		return fmt.Errorf("the pixels of sprite %d are not a Snappy block of %d x %d RGBA", r.ID, r.Width, r.Height)
+	}
+	return nil
+}
+
+// reader takes fields off a message. Past the end it gives zeros and remembers that.
+type reader struct {
+	rest  []byte
+	short bool
+}
+
+func (in *reader) take(n uint32) []byte {
+	if uint64(n) > uint64(len(in.rest)) {
+		in.rest, in.short = nil, true
+		return nil
+	}
+	field := in.rest[:n:n]
+	in.rest = in.rest[n:]
+	return field
+}
+
+func (in *reader) u8() uint8 {
+	if field := in.take(1); field != nil {
+		return field[0]
+	}
+	return 0
+}
+
+func (in *reader) u16() uint16 { return uint16(in.u8()) | uint16(in.u8())<<8 }
+func (in *reader) u32() uint32 { return uint32(in.u16()) | uint32(in.u16())<<16 }
+func (in *reader) i16() int    { return int(int16(in.u16())) }
+
+func (in *reader) err() error {
+	if in.short {
+		return ErrTruncated
+	}
+	return nil
+}
