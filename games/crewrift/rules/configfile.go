@@ -1,0 +1,199 @@
+package rules
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/arenad/arenad/internal/spell"
+	"github.com/arenad/arenad/internal/textfile"
+)
+
+// MaxConfigBytes is the size of the largest config.
+const MaxConfigBytes = 1 << 16
+
+// RandomSeed is the seed of a config that leaves the choice to the server.
+const RandomSeed = -1
+
+// File is a whole config file: a Config, and what must stay out of a match's public setup.
+type File struct {
+	Config
+	Seed    int64
+	MapPath string   // "" for the default map
+	Tokens  []string // by slot; "" where a slot needs none
+	// Unknown describes each key that means nothing, with the nearest spelling. The original
+	// ignores such keys, so the caller chooses between a warning and an error.
+	Unknown []string
+}
+
+// NewFile is the empty config file.
+func NewFile() *File { return &File{Config: DefaultConfig(), Seed: RandomSeed} }
+
+// Variants are the names that SetVariant knows.
+var Variants = []string{"classic", "prime"}
+
+// SetVariant applies a published variant. Its roster closes once Read finds the tokens.
+func (f *File) SetVariant(name string) error {
+	switch strings.ToLower(name) {
+	case "prime":
+		f.KillCooldownTicks, f.VoteTimerTicks = 500, 1200
+	case "classic":
+	default:
+		return fmt.Errorf("the variant %.40q is neither classic nor prime", name)
+	}
+	f.MinPlayers, f.MaxGames, f.ImposterCount, f.AutoImposterCount = 8, 1, 2, false
+	return nil
+}
+
+// aliases are the other spellings of keys. They win over the usual ones, except for "map".
+var aliases = map[string]string{
+	"imposterRatio": "autoImposterCount", "numberOfButtonCalls": "buttonCalls",
+	"gameStartWaitTicks": "startWaitTicks", "maxGameTicks": "maxTicks", "map": "mapPath",
+}
+
+// Read lays a JSON object over the file, key by key, and checks the outcome.
+func (f *File) Read(data []byte) error {
+	if len(data) > MaxConfigBytes {
+		return fmt.Errorf("the config is larger than %d bytes", MaxConfigBytes)
+	}
+	if data = textfile.Decode(data); len(bytes.TrimSpace(data)) == 0 {
+		return f.Check()
+	}
+	var values object
+	if err := json.Unmarshal(data, &values); err != nil {
+		return describeSyntax(data, err)
+	}
+	if values["player_names"] != nil {
+		return errors.New(`player_names is no longer a key: write "players": [{"name": ...}]`)
+	}
+	for alias, key := range aliases {
+		if value := values[alias]; value != nil && (alias != "map" || values[key] == nil) {
+			values[key] = value
+		}
+		delete(values, alias)
+	}
+	if values["imposterCount"] != nil {
+		f.AutoImposterCount = false
+	}
+	var slots, players []object
+	targets := map[string]any{"seed": &f.Seed, "mapPath": &f.MapPath, "tokens": &f.Tokens}
+	for field, value := range reflect.ValueOf(&f.Config).Elem().Fields() {
+		targets[field.Tag.Get("json")] = value.Addr().Interface()
+	}
+	targets["slots"], targets["players"] = &slots, &players
+	if err := f.assign("", values, targets); err != nil {
+		return err
+	}
+	if f.Seed < RandomSeed {
+		return fmt.Errorf("seed is %d, but must be -1 or more", f.Seed)
+	}
+	if err := f.readRoster(slots, players); err != nil {
+		return err
+	}
+	return f.Check()
+}
+
+type object = map[string]json.RawMessage
+
+func describeSyntax(data []byte, err error) error {
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		line := 1 + bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n"))
+		return fmt.Errorf("the config is not JSON: line %d: %w", line, err)
+	}
+	return errors.New("the config must be one JSON object")
+}
+
+// assign decodes each value into the target of its key. prefix says where the object is.
+func (f *File) assign(prefix string, values object, targets map[string]any) error {
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		target := targets[key]
+		if target == nil {
+			hint := spell.Hint(key, slices.Collect(maps.Keys(targets)))
+			f.Unknown = append(f.Unknown, fmt.Sprintf("unknown config key %.80q%s", prefix+key, hint))
+			continue
+		}
+		err := json.Unmarshal(values[key], target)
+		if _, wrongType := errors.AsType[*json.UnmarshalTypeError](err); wrongType {
+			return fmt.Errorf("%s%s must be %s", prefix, key, describeType(target))
+		} else if err != nil {
+			return fmt.Errorf("%s%s: %w", prefix, key, err)
+		}
+	}
+	return nil
+}
+
+func describeType(target any) string {
+	switch target.(type) {
+	case *int, *int64:
+		return "a whole number"
+	case *bool:
+		return "true or false"
+	case *[]string:
+		return "a list of strings"
+	case *[]object:
+		return "a list of objects, one for each seat"
+	}
+	return "a string"
+}
+
+func (f *File) readRoster(slots, players []object) error {
+	if n := max(len(slots), len(players), len(f.Tokens)); n > MaxSeats {
+		return fmt.Errorf("tokens, players or slots has %d entries, but a table has at most %d seats", n, MaxSeats)
+	}
+	if slots != nil {
+		f.Slots = make([]Slot, len(slots))
+	}
+	f.Tokens = padded(f.Tokens, len(slots))
+	for i, values := range slots {
+		if values["name"] != nil {
+			return fmt.Errorf("slots[%d] has a name, which belongs in players[%d]", i, i)
+		}
+		var token string
+		targets := map[string]any{"role": &f.Slots[i].Role, "color": &f.Slots[i].Color, "token": &token}
+		if err := f.assign(fmt.Sprintf("slots[%d].", i), values, targets); err != nil {
+			return err
+		}
+		if token != "" && f.Tokens[i] != "" && token != f.Tokens[i] {
+			return fmt.Errorf("slots[%d].token differs from tokens[%d]", i, i)
+		}
+		f.Tokens[i] = cmp.Or(token, f.Tokens[i])
+	}
+	if players != nil {
+		f.Players = make([]NamedPlayer, len(players))
+	}
+	for i, values := range players {
+		if err := f.assign(fmt.Sprintf("players[%d].", i), values, map[string]any{"name": &f.Players[i].Name}); err != nil {
+			return err
+		}
+		if strings.TrimSpace(f.Players[i].Name) == "" {
+			return fmt.Errorf("players[%d] needs a name", i)
+		}
+	}
+	seats := max(f.RosterSize(), len(f.Tokens))
+	f.Slots, f.Tokens = padded(f.Slots, seats), padded(f.Tokens, seats)
+	for slot := len(f.Players); f.ClosedRoster && slot < seats; slot++ {
+		f.Players = append(f.Players, NamedPlayer{fmt.Sprint("Player", slot+1)})
+	}
+	return errors.Join(checkDistinct("token", f.Tokens), checkDistinct("name", f.Players))
+}
+
+func padded[T any](list []T, length int) []T {
+	return append(list, make([]T, max(0, length-len(list)))...)
+}
+
+// checkDistinct names the slots and not the value, which may be a secret.
+func checkDistinct[T comparable](what string, list []T) error {
+	var none T
+	for slot, value := range list {
+		if first := slices.Index(list, value); value != none && first < slot {
+			return fmt.Errorf("slots %d and %d have the same %s", first, slot, what)
+		}
+	}
+	return nil
+}

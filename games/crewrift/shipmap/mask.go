@@ -1,0 +1,129 @@
+package shipmap
+
+import (
+	"errors"
+	"fmt"
+	"image"
+)
+
+// Mask is one bit for each pixel: pixel (x, y) is bit x%64 of Words[y*Stride+x/64].
+type Mask struct {
+	Width, Height, Stride int
+	Words                 []uint64
+}
+
+// maskOf sets the pixels that are not fully transparent.
+func maskOf(layer *image.NRGBA) Mask {
+	size := layer.Rect.Size()
+	m := Mask{Width: size.X, Height: size.Y, Stride: (size.X + 63) / 64}
+	m.Words = make([]uint64, m.Stride*m.Height)
+	for y := range m.Height {
+		row := layer.Pix[y*layer.Stride:]
+		for x := range m.Width {
+			if row[4*x+3] > 0 {
+				m.Words[y*m.Stride+x/64] |= 1 << (x % 64)
+			}
+		}
+	}
+	return m
+}
+
+// Inside reports whether a pixel is on the map.
+func (m *Mask) Inside(x, y int) bool { return uint(x) < uint(m.Width) && uint(y) < uint(m.Height) }
+
+// At is false outside the map.
+func (m *Mask) At(x, y int) bool {
+	return m.Inside(x, y) && m.Words[y*m.Stride+x>>6]>>(x&63)&1 != 0
+}
+
+// BlocksSight is true of walls, and of everything outside the map.
+func (m *Map) BlocksSight(x, y int) bool { return !m.Walls.Inside(x, y) || m.Walls.At(x, y) }
+
+// Shadowed reports whether the pixel at an offset from a viewer is hidden: whether, with
+// n = max(|dx|, |dy|), any point from + offset*k/n for k = 1..n blocks sight.
+func (m *Map) Shadowed(from, offset image.Point) bool {
+	stepX, runX := signAndSize(offset.X)
+	stepY, runY := signAndSize(offset.Y)
+	n := max(runX, runY)
+	// Carrying the remainders gives the truncated quotients without dividing.
+	restX, restY := 0, 0
+	for range n {
+		if restX += runX; restX >= n {
+			restX -= n
+			from.X += stepX
+		}
+		if restY += runY; restY >= n {
+			restY -= n
+			from.Y += stepY
+		}
+		if m.BlocksSight(from.X, from.Y) {
+			return true
+		}
+	}
+	return false
+}
+
+func signAndSize(v int) (sign, size int) {
+	if v < 0 {
+		return -1, -v
+	}
+	return 1, v
+}
+
+// maxSnap is how far from the floor the home point or a task's centre may be.
+const maxSnap = 128
+
+// Snap finds the floor pixel nearest to p, searching square rings from their top left.
+func (m *Map) Snap(p image.Point) (spot image.Point, found bool) {
+	for radius := 0; radius <= maxSnap; radius++ {
+		for dy := -radius; dy <= radius; dy++ {
+			step := 2 * radius
+			if dy == -radius || dy == radius {
+				step = 1
+			}
+			for dx := -radius; dx <= radius; dx += step {
+				if m.Floor.At(p.X+dx, p.Y+dy) {
+					return image.Pt(p.X+dx, p.Y+dy), true
+				}
+			}
+		}
+	}
+	return p, false
+}
+
+// measureTasks finds how far each task is from home on foot, which the deal depends on.
+func (m *Map) measureTasks() error {
+	var found bool
+	if m.HomeSpot, found = m.Snap(m.Home); !found {
+		return errors.New("there is no floor near the home point: the second layer of the .aseprite file is the floor")
+	}
+	visits := m.flood()
+	for id := range m.Tasks {
+		task := &m.Tasks[id]
+		task.Spot, found = m.Snap(task.Centre())
+		if !found || visits[task.Spot.Y*m.Width+task.Spot.X] == 0 {
+			return fmt.Errorf("no floor leads from the home point %v to task %d at %v", m.Home, id, task.Centre())
+		}
+		task.HomeDistance = int(visits[task.Spot.Y*m.Width+task.Spot.X]) - 1
+	}
+	return nil
+}
+
+// flood gives each pixel one more than its 4-connected distance from HomeSpot, or 0 if it is cut off.
+func (m *Map) flood() []int32 {
+	visits := make([]int32, m.Width*m.Height)
+	visits[m.HomeSpot.Y*m.Width+m.HomeSpot.X] = 1
+	front, next := []image.Point{m.HomeSpot}, []image.Point(nil)
+	for visit := int32(2); len(front) > 0; visit++ {
+		for _, p := range front {
+			for _, q := range [...]image.Point{{p.X - 1, p.Y}, {p.X + 1, p.Y}, {p.X, p.Y - 1}, {p.X, p.Y + 1}} {
+				if m.Floor.At(q.X, q.Y) && visits[q.Y*m.Width+q.X] == 0 {
+					visits[q.Y*m.Width+q.X] = visit
+					next = append(next, q)
+				}
+			}
+		}
+		front, next = next, front[:0]
+	}
+	return visits
+}
