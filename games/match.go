@@ -95,6 +95,9 @@ const (
 // Draw is the Winner of a match that no side won.
 const Draw = -1
 
+// Forfeit is the End of a match that was decided by a player's leaving.
+const Forfeit = "forfeit"
+
 // Result is how a match went.
 type Result struct {
 	End     string       `json:"end"`               // such as "ko", "time" or "forfeit"

@@ -1,0 +1,163 @@
+package lobby
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/arenad/arenad/chat"
+	"github.com/arenad/arenad/games"
+)
+
+const (
+	challengeLife = time.Minute
+	// HouseTarget, followed by a level's name, challenges a house bot, which always accepts.
+	HouseTarget = "house:"
+)
+
+// challengeLimit keeps one member from holding another busy.
+var challengeLimit = chat.Limit[time.Duration]{Burst: 10, Every: 3 * time.Second}
+
+type challenge struct {
+	from, to *member
+	game     games.Game
+	expiry   *time.Timer
+}
+
+// entrant keeps the member's pick only for the game that it was made for.
+func (m *member) entrant(game games.Game) entrant {
+	e := entrant{session: m.session, ticket: m.ticket}
+	if m.ticket.Game != game.Info().Name {
+		e.ticket.Pick = 0
+	}
+	return e
+}
+
+func (m *member) name() string { return m.session.Player.Handle }
+
+// inLounge runs work for a session that is in the lounge.
+func (s *Session) inLounge(work func(*member) error) error {
+	defer s.lock()()
+	switch {
+	case s.member == nil:
+		return ErrNotInLounge
+	case s.lobby.closing:
+		return ErrClosing
+	}
+	return work(s.member)
+}
+
+// Challenge invites a member, or a house level, to a game. What comes of it is told in notices.
+func (s *Session) Challenge(targetID, gameName string) error {
+	l := s.lobby
+	return s.inLounge(func(m *member) error {
+		if targetID == "" {
+			return ErrNoTarget
+		}
+		game, err := l.findGame(gameName)
+		if err != nil {
+			return err
+		}
+		target := l.lounge.byID[targetID]
+		level := slices.IndexFunc(game.Info().House, func(level games.HouseLevel) bool {
+			return strings.EqualFold(targetID, HouseTarget+level.Name)
+		})
+		switch {
+		case target == nil && level < 0:
+			m.tell("PLAYER IS NO LONGER AVAILABLE")
+		case m.challenge != nil:
+			m.tell("FINISH YOUR CURRENT CHALLENGE FIRST")
+		case level >= 0:
+			l.removeMember(m)
+			l.start(game, []entrant{m.entrant(game), {level: level}}, byChallenge)
+			l.broadcast()
+		case target.session.person == s.person:
+			m.tell("YOU CANNOT CHALLENGE YOURSELF")
+		case target.challenge != nil:
+			m.tell("%s IS ALREADY BUSY", target.name())
+		case target.session.Player.Bot && target.ticket.Game != game.Info().Name:
+			m.tell("%s PLAYS ONLY %s", target.name(), strings.ToUpper(target.ticket.Game))
+		default:
+			l.offer(&challenge{from: m, to: target, game: game})
+		}
+		return nil
+	})
+}
+
+func (l *Lobby) offer(c *challenge) {
+	if wait := challengeLimit.Take(&c.from.session.person.challengeFull, l.uptime()); wait > 0 {
+		c.from.tell("TOO MANY CHALLENGES: WAIT %d S", wait/time.Second+1)
+		return
+	}
+	c.from.challenge, c.to.challenge = c, c
+	c.expiry = l.after(challengeLife, func() {
+		if c.from.challenge == c {
+			c.end("CHALLENGE TO "+c.to.name()+" EXPIRED", "CHALLENGE FROM "+c.from.name()+" EXPIRED")
+		}
+	})
+	game := c.game.Info().Name
+	c.from.tell("CHALLENGE SENT TO %s", c.to.name())
+	c.from.session.client.Notify(ChallengeState{Outgoing: new(c.to.describe()), Game: game})
+	c.to.tell("%s CHALLENGED YOU", c.from.name())
+	c.to.session.client.Notify(ChallengeState{Incoming: new(c.from.describe()), Game: game})
+}
+
+// end clears a challenge, and tells each party that has a notice.
+func (c *challenge) end(toChallenger, toChallenged string) {
+	c.expiry.Stop()
+	for m, notice := range map[*member]string{c.from: toChallenger, c.to: toChallenged} {
+		m.challenge = nil
+		if notice != "" {
+			m.tell("%s", notice)
+			m.session.client.Notify(ChallengeState{})
+		}
+	}
+}
+
+// withdraw ends the challenge of a member who is leaving.
+func (m *member) withdraw() {
+	switch c := m.challenge; {
+	case c == nil:
+	case c.from == m:
+		c.end("", m.name()+" CANCELLED THE CHALLENGE")
+	default:
+		c.end(m.name()+" LEFT THE LOUNGE", "")
+	}
+}
+
+// AcceptChallenge starts the match that the session was challenged to, if any.
+func (s *Session) AcceptChallenge() error {
+	l := s.lobby
+	return s.inLounge(func(m *member) error {
+		if c := m.challenge; c != nil && c.to == m {
+			c.end("", "")
+			l.removeMember(c.from)
+			l.removeMember(c.to)
+			l.start(c.game, []entrant{c.from.entrant(c.game), c.to.entrant(c.game)}, byChallenge)
+			l.broadcast()
+		}
+		return nil
+	})
+}
+
+// DeclineChallenge refuses the incoming challenge, if any.
+func (s *Session) DeclineChallenge() error {
+	return s.inLounge(func(m *member) error {
+		if c := m.challenge; c != nil && c.to == m {
+			c.end(m.name()+" DECLINED YOUR CHALLENGE", "DECLINED "+c.from.name())
+		}
+		return nil
+	})
+}
+
+// CancelChallenge takes back the outgoing challenge.
+func (s *Session) CancelChallenge() error {
+	return s.inLounge(func(m *member) error {
+		if c := m.challenge; c != nil && c.from == m {
+			c.end("CANCELLED CHALLENGE TO "+c.to.name(), m.name()+" CANCELLED THE CHALLENGE")
+		} else {
+			m.tell("NO OUTGOING CHALLENGE")
+		}
+		return nil
+	})
+}

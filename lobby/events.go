@@ -1,0 +1,113 @@
+package lobby
+
+import (
+	"time"
+
+	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/match"
+	"github.com/arenad/arenad/store"
+)
+
+// A Client is the front's side of a session. The lobby calls it with its lock held, so it never
+// blocks and never calls the session back.
+type Client interface {
+	Notify(Event)
+	// Carry says where a game's observations go and in which format, or returns a nil sink if this
+	// connection cannot carry that game and the player must join it by another.
+	Carry(game *games.Info) (sink match.Sink, format string)
+}
+
+// Event is something that a client is told: one of the types below.
+type Event interface{ event() }
+
+func (Queued) event()         {}
+func (JoinedLounge) event()   {}
+func (*LoungeView) event()    {}
+func (Notice) event()         {}
+func (ChallengeState) event() {}
+func (MatchStart) event()     {}
+func (MatchEnd) event()       {}
+func (Unseated) event()       {}
+func (Closing) event()        {}
+
+// Queued confirms Session.Queue, ahead of any MatchStart.
+type Queued struct{ Ticket Ticket }
+
+// JoinedLounge confirms Session.JoinLounge.
+type JoinedLounge struct{ Ticket Ticket }
+
+// LoungeView is the whole lounge at one moment. A newer one makes it worthless. It is shared
+// between clients and never changes.
+type LoungeView struct {
+	Members []Member // by name; the receiver is among them
+	Chat    []store.ChatLine
+}
+
+// Member is somebody in the lounge.
+type Member struct {
+	ID   string // the session's
+	Name string
+	Game string // the one that it named on joining
+	Pick int
+	Elo  int // 0 for a guest
+	Bot  bool
+}
+
+// Notice is a line for the player to read.
+type Notice string
+
+// ChallengeState is the one challenge that a member is party to. All is zero when there is none.
+type ChallengeState struct {
+	Incoming, Outgoing *Member
+	Game               string
+}
+
+// MatchStart comes before the match's first observation, also on a resume.
+type MatchStart struct {
+	Match   *LiveMatch
+	Seat    int
+	Resumed bool
+	// Pass is set when the client cannot carry the game. Redeem turns it into the seat.
+	Pass string
+}
+
+// MatchEnd comes once the result is safe on disk.
+type MatchEnd struct {
+	Match store.Match
+	Seat  int
+	// Pending is set when the database is away: the result is in the journal, and is rated later.
+	Pending bool
+}
+
+// Unseated says that the session is idle again without a result, and why.
+type Unseated struct{ Reason *Error }
+
+// Closing is the last event before the server stops. The client should hang up.
+type Closing struct{}
+
+// Error is a refusal, with the code by which the bot protocol knows it.
+type Error struct {
+	Code    string
+	Message string
+	Wait    time.Duration // until trying again can work, where that is known
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// The refusals that never vary.
+var (
+	ErrInMatch         = &Error{Code: "already_in_match", Message: "finish or leave your match first"}
+	ErrInLounge        = &Error{Code: "in_lounge", Message: "leave the lounge first"}
+	ErrAlreadyQueued   = &Error{Code: "already_queued", Message: "you are in a queue already"}
+	ErrQueued          = &Error{Code: "queued", Message: "dequeue before joining the lounge"}
+	ErrAlreadyInLounge = &Error{Code: "already_in_lounge", Message: "you are in the lounge already"}
+	ErrNotInLounge     = &Error{Code: "not_in_lounge", Message: "join the lounge first"}
+	ErrOpponents       = &Error{Code: "invalid_opponents", Message: `opponents must be "all", "humans" or "bots"`}
+	ErrEmptyChat       = &Error{Code: "invalid_chat", Message: "a message needs at least one printable ASCII character"}
+	ErrChatUnavailable = &Error{Code: "chat_unavailable", Message: "the message could not be stored, so it was not sent"}
+	ErrNoTarget        = &Error{Code: "invalid_target", Message: "targetId must be an id from the lounge's roster"}
+	ErrNoSeat          = &Error{Code: "no_seat", Message: "no seat is being kept for you: the match has ended, or you were away too long"}
+	ErrReplaced        = &Error{Code: "seat_replaced", Message: "another connection of yours has taken over the seat"}
+	ErrMatchFailed     = &Error{Code: "match_failed", Message: "the server could not start the match; its log says why"}
+	ErrClosing         = &Error{Code: "server_shutdown", Message: "the server is stopping"}
+)

@@ -1,0 +1,188 @@
+// Package lobby knows who is here and decides who plays whom: presence, queues, the lounge,
+// challenges, and settling results.
+//
+// One lock guards it all. It is never held while waiting for the database or a socket, and no tick
+// or input needs it. Locks are taken in the order lobby, match, client.
+package lobby
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"go.uber.org/zap"
+
+	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/match"
+	"github.com/arenad/arenad/store"
+)
+
+// Config is what a lobby is made of.
+type Config struct {
+	Settings
+	Games    games.Catalog
+	Store    *store.Store
+	Log      *zap.Logger
+	Registry prometheus.Registerer // nil for no metrics
+}
+
+// Lobby is the meeting place of one arena. It is safe for concurrent use.
+type Lobby struct {
+	config  Config
+	opened  time.Time
+	clock   match.Clock
+	metrics metrics
+	stop    chan struct{}  // closed by Close
+	workers sync.WaitGroup // one for each match, and the journal's
+
+	mu       sync.Mutex
+	serial   int64 // numbers sessions, guests and matches
+	sessions map[*Session]struct{}
+	people   map[identity]*person
+	queues   map[string]*queue // by game
+	lounge   lounge
+	matches  map[string]*LiveMatch
+	passes   map[string]*place
+	closing  bool
+}
+
+// New opens a lobby, after settling whatever an earlier process left unfinished.
+func New(ctx context.Context, config Config) (*Lobby, error) {
+	if err := config.check(config.Games); err != nil {
+		return nil, err
+	}
+	if err := config.Store.Recover(ctx, config.Rating); err != nil {
+		return nil, fmt.Errorf("settling the results left by the last run: %w", err)
+	}
+	history, err := config.Store.Chat(ctx, ChatHistory)
+	if err != nil {
+		return nil, err
+	}
+	l := &Lobby{
+		config: config, opened: time.Now(), stop: make(chan struct{}),
+		// A random start keeps a guest's name from meaning somebody else after a restart.
+		serial:   rand.Int64N(100_000),
+		sessions: map[*Session]struct{}{}, people: map[identity]*person{}, queues: map[string]*queue{},
+		lounge:  lounge{chat: history, byID: map[string]*member{}},
+		matches: map[string]*LiveMatch{}, passes: map[string]*place{},
+	}
+	for _, game := range config.Games {
+		l.queues[game.Info().Name] = newQueue(game)
+	}
+	l.metrics = newMetrics(l)
+	l.workers.Go(l.watchJournal)
+	return l, nil
+}
+
+// Games lists what can be played.
+func (l *Lobby) Games() games.Catalog { return l.config.Games }
+
+// Close voids the undecided matches, stores every result, and tells every client to hang up.
+func (l *Lobby) Close() {
+	l.mu.Lock()
+	if !l.closing {
+		l.closing = true
+		close(l.stop)
+	}
+	for s := range l.sessions {
+		l.dequeue(s)
+	}
+	for _, m := range l.matches {
+		m.Run.Abort(match.ServerStopped)
+	}
+	l.mu.Unlock()
+
+	l.workers.Wait()
+
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for s := range l.sessions {
+		s.client.Notify(Closing{})
+	}
+}
+
+// after calls work, with the lock held, once a time has passed. A stopped timer may already be
+// waiting for the lock, so work checks that it is still wanted.
+func (l *Lobby) after(wait time.Duration, work func()) *time.Timer {
+	return time.AfterFunc(wait, func() {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		if !l.closing {
+			work()
+		}
+	})
+}
+
+func (l *Lobby) uptime() time.Duration { return time.Since(l.opened) }
+
+func (l *Lobby) nextSerial() int64 {
+	l.serial++
+	return l.serial
+}
+
+// NewGuest names a visitor who has no key.
+func (l *Lobby) NewGuest() store.Player {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return store.Player{Handle: store.GuestPrefix + strconv.FormatInt(l.nextSerial(), 10)}
+}
+
+// Census counts who is where.
+type Census struct {
+	Sessions     int
+	Lounge       int
+	Matches      int
+	Seated       int // players in matches, without house bots
+	QueuedHumans int
+	QueuedBots   int
+}
+
+// Queued is everybody in a queue.
+func (c Census) Queued() int { return c.QueuedHumans + c.QueuedBots }
+
+// Census counts the queue and matches of one game, or of all if game is empty.
+func (l *Lobby) Census(game string) Census {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	c := Census{Sessions: len(l.sessions), Lounge: len(l.lounge.members)}
+	for name, q := range l.queues {
+		if game == "" || game == name {
+			c.QueuedHumans += q.count(false)
+			c.QueuedBots += q.count(true)
+		}
+	}
+	for _, m := range l.matches {
+		if game == "" || game == m.Game.Name {
+			c.Matches++
+			c.Seated += len(m.places)
+		}
+	}
+	return c
+}
+
+// Live lists the matches in play, of one game or of all if game is empty, oldest first.
+func (l *Lobby) Live(game string) []*LiveMatch {
+	l.mu.Lock()
+	live := make([]*LiveMatch, 0, len(l.matches))
+	for _, m := range l.matches {
+		if game == "" || game == m.Game.Name {
+			live = append(live, m)
+		}
+	}
+	l.mu.Unlock()
+	slices.SortFunc(live, func(a, b *LiveMatch) int { return cmp.Compare(a.ID, b.ID) })
+	return live
+}
+
+// Find returns a match in play, or nil.
+func (l *Lobby) Find(id string) *LiveMatch {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.matches[id]
+}

@@ -1,0 +1,176 @@
+package lobby
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/arenad/arenad/chat"
+	"github.com/arenad/arenad/store"
+)
+
+const (
+	// ChatHistory is how many lines the lounge shows.
+	ChatHistory = 100
+	maxChatLine = 140
+
+	// A view lists every member and goes to every member, so the next is held back this long for
+	// each pair of them: nothing to notice among dozens, and seconds among thousands.
+	viewCostPerPair = time.Microsecond
+)
+
+var chatLimit = chat.Limit[time.Duration]{Burst: 1, Every: 700 * time.Millisecond}
+
+// lounge is the members and their chat.
+type lounge struct {
+	members []*member // by name
+	byID    map[string]*member
+	chat    []store.ChatLine // never changed in place, as views share it
+
+	nextView time.Duration // the earliest uptime for another broadcast
+	viewDue  bool          // one is scheduled
+}
+
+type member struct {
+	session   *Session
+	ticket    Ticket
+	sortKey   string
+	challenge *challenge
+}
+
+func (m *member) describe() Member {
+	s := m.session
+	described := Member{ID: s.ID, Name: s.Player.Handle, Game: m.ticket.Game, Pick: m.ticket.Pick, Bot: s.Player.Bot}
+	if s.Player.ID != 0 {
+		described.Elo = s.person.rating(m.ticket.Game)
+	}
+	return described
+}
+
+func (m *member) tell(format string, args ...any) {
+	m.session.client.Notify(Notice(fmt.Sprintf(format, args...)))
+}
+
+// position is where a member is, or belongs, in the list.
+func (g *lounge) position(m *member) int {
+	i, _ := slices.BinarySearchFunc(g.members, m.sortKey, func(other *member, key string) int { return cmp.Compare(other.sortKey, key) })
+	return i
+}
+
+func (g *lounge) view() *LoungeView {
+	view := &LoungeView{Members: make([]Member, len(g.members)), Chat: g.chat}
+	for i, m := range g.members {
+		view.Members[i] = m.describe()
+	}
+	return view
+}
+
+// JoinLounge enters the lounge. The ticket names the game, and the pick, for challenges.
+func (s *Session) JoinLounge(ticket Ticket) error {
+	defer s.lock()()
+	l := s.lobby
+	if err := s.idle(ErrQueued, ErrAlreadyInLounge); err != nil {
+		return err
+	}
+	if _, err := l.admit(&ticket); err != nil {
+		return err
+	}
+	ticket.Party = ""
+	m := &member{session: s, ticket: ticket, sortKey: strings.ToLower(s.Player.Handle) + " " + s.ID}
+	s.member, l.lounge.byID[s.ID] = m, m
+	l.lounge.members = slices.Insert(l.lounge.members, l.lounge.position(m), m)
+	m.tell("TAB SWITCHES BETWEEN CHAT AND PLAYERS")
+	if !l.broadcast() {
+		s.client.Notify(l.lounge.view())
+	}
+	s.client.Notify(JoinedLounge{ticket})
+	return nil
+}
+
+// LeaveLounge leaves the lounge, if the session is there.
+func (s *Session) LeaveLounge() {
+	defer s.lock()()
+	s.lobby.leaveLounge(s)
+}
+
+func (l *Lobby) leaveLounge(s *Session) {
+	if s.member == nil {
+		return
+	}
+	s.member.withdraw()
+	l.removeMember(s.member)
+	l.broadcast()
+}
+
+func (l *Lobby) removeMember(m *member) {
+	i := l.lounge.position(m)
+	l.lounge.members = slices.Delete(l.lounge.members, i, i+1)
+	delete(l.lounge.byID, m.session.ID)
+	m.session.member = nil
+}
+
+// broadcast shows every member the lounge, and reports whether it did so now rather than later.
+func (l *Lobby) broadcast() bool {
+	g := &l.lounge
+	if g.viewDue {
+		return false
+	}
+	if wait := g.nextView - l.uptime(); wait > 0 {
+		g.viewDue = true
+		l.after(wait, func() {
+			g.viewDue = false
+			l.broadcast()
+		})
+		return false
+	}
+	view := g.view()
+	for _, m := range g.members {
+		m.session.client.Notify(view)
+	}
+	g.nextView = l.uptime() + viewCostPerPair*time.Duration(len(g.members)*len(g.members))
+	return true
+}
+
+// Chat says something in the lounge. It waits for the database.
+func (s *Session) Chat(text string) error {
+	l := s.lobby
+	message, err := s.admitChat(text)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), storePatience)
+	defer cancel()
+	line, err := l.config.Store.AddChat(ctx, s.Player, message)
+	if err != nil {
+		l.config.Log.Warn("chat not stored", zap.Error(err))
+		return ErrChatUnavailable
+	}
+	defer s.lock()()
+	lines := append(slices.Clone(l.lounge.chat), line)
+	slices.SortFunc(lines, func(a, b store.ChatLine) int { return cmp.Compare(a.ID, b.ID) })
+	l.lounge.chat = lines[max(0, len(lines)-ChatHistory):]
+	s.client.Notify(Notice("MESSAGE SENT"))
+	l.broadcast()
+	return nil
+}
+
+func (s *Session) admitChat(text string) (string, error) {
+	message := strings.TrimSpace(string(chat.AppendASCII(nil, text, len(text))))
+	defer s.lock()()
+	if s.member == nil {
+		return "", ErrNotInLounge
+	}
+	if message == "" {
+		return "", ErrEmptyChat
+	}
+	if wait := chatLimit.Take(&s.person.chatFull, s.lobby.uptime()); wait > 0 {
+		wait = (wait + time.Millisecond - 1).Truncate(time.Millisecond)
+		return "", &Error{Code: "chat_rate_limited", Wait: wait, Message: fmt.Sprintf("one message every %v: wait %v", chatLimit.Every, wait)}
+	}
+	return message[:min(len(message), maxChatLine)], nil
+}

@@ -1,0 +1,90 @@
+package lobby
+
+import (
+	"slices"
+	"time"
+
+	"github.com/arenad/arenad/rating"
+	"github.com/arenad/arenad/store"
+)
+
+const (
+	recentFor   = 2 * time.Minute
+	recentCount = 3
+)
+
+// identity tells players apart: by id, or by name for guests.
+type identity struct {
+	id    int64
+	guest string
+}
+
+func identify(p store.Player) identity {
+	if p.ID == 0 {
+		return identity{guest: p.Handle}
+	}
+	return identity{id: p.ID}
+}
+
+// person is what a player's connections share. It outlasts them a little, so that reconnecting
+// resets no limit.
+type person struct {
+	identity identity
+	holds    int // sessions and seats
+	forget   *time.Timer
+	elo      map[string]int // by game
+	places   []*place
+	recent   []meeting // newest last
+
+	chatFull, challengeFull time.Duration // the limiters' state, on the lobby's uptime
+}
+
+type meeting struct {
+	with identity
+	at   time.Time
+}
+
+// hold returns a player's person, which stays until release.
+func (l *Lobby) hold(player store.Player) *person {
+	p := l.people[identify(player)]
+	if p == nil {
+		p = &person{identity: identify(player), elo: map[string]int{}}
+		l.people[p.identity] = p
+	}
+	if p.forget != nil {
+		p.forget.Stop()
+		p.forget = nil
+	}
+	p.holds++
+	return p
+}
+
+func (l *Lobby) release(p *person) {
+	if p.holds--; p.holds > 0 {
+		return
+	}
+	p.forget = l.after(recentFor, func() {
+		if p.holds == 0 && l.people[p.identity] == p {
+			delete(l.people, p.identity)
+		}
+	})
+}
+
+func (p *person) rating(game string) int {
+	if elo, ok := p.elo[game]; ok {
+		return elo
+	}
+	return rating.Start
+}
+
+func (p *person) meet(other *person) {
+	p.recent = slices.DeleteFunc(p.recent, func(m meeting) bool { return m.with == other.identity })
+	p.recent = append(p.recent, meeting{other.identity, time.Now()})
+	p.recent = p.recent[max(0, len(p.recent)-recentCount):]
+}
+
+func (p *person) metRecently(other *person) bool {
+	return slices.ContainsFunc(p.recent, func(m meeting) bool {
+		return m.with == other.identity && time.Since(m.at) < recentFor
+	})
+}

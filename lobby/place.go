@@ -1,0 +1,121 @@
+package lobby
+
+import (
+	"crypto/rand"
+	"slices"
+
+	"go.uber.org/zap"
+
+	"github.com/arenad/arenad/store"
+)
+
+// place is a player's seat in a match.
+type place struct {
+	match  *LiveMatch
+	seat   int
+	player store.Player
+	person *person
+	pass   string
+	// holder plays the seat. follower made the match, on a connection that cannot carry it, and
+	// waits for the result. Either may be nil.
+	holder, follower *Session
+}
+
+// reserve gives a session its seat in a new match.
+func (l *Lobby) reserve(m *LiveMatch, seat int, s *Session) {
+	p := &place{match: m, seat: seat, player: s.Player, person: l.hold(s.Player), pass: rand.Text()}
+	m.places = append(m.places, p)
+	p.person.places = append(p.person.places, p)
+	l.passes[p.pass] = p
+	if err := p.take(s, false); err != nil {
+		l.config.Log.Error("player not seated", zap.String("match", m.ID), zap.Error(err))
+		s.client.Notify(Unseated{ErrMatchFailed})
+	}
+}
+
+// take puts an idle session in the place, instead of whichever was there.
+func (p *place) take(s *Session, resumed bool) error {
+	start := MatchStart{Match: p.match, Seat: p.seat, Resumed: resumed}
+	role := &p.holder
+	if !s.carries(p.match.Game) {
+		role, start.Pass = &p.follower, p.pass
+		s.client.Notify(start)
+	} else if err := s.attach(p.match.Run, p.match.Game, p.seat, func() { s.client.Notify(start) }); err != nil {
+		return err
+	}
+	if old := *role; old != nil {
+		p.dismiss(old)
+		old.client.Notify(Unseated{ErrReplaced})
+	}
+	*role, s.place = s, p
+	return nil
+}
+
+// dismiss makes one of the place's sessions idle.
+func (p *place) dismiss(s *Session) {
+	s.place = nil
+	s.detach()
+	if p.holder == s {
+		p.holder = nil
+	} else {
+		p.follower = nil
+	}
+}
+
+// forfeit gives the seat up. The place's other session, if it has one, still learns the result.
+func (p *place) forfeit(leaver *Session) {
+	p.match.Run.Leave(p.seat)
+	p.dismiss(leaver)
+	p.vacate()
+}
+
+// vacate ends the player's claim to the seat.
+func (p *place) vacate() {
+	p.person.places = slices.DeleteFunc(p.person.places, func(other *place) bool { return other == p })
+}
+
+// Resume takes back the player's seat in a match, from a dropped or half-dead connection.
+func (s *Session) Resume(matchID string) error {
+	defer s.lock()()
+	if err := s.idle(ErrAlreadyQueued, ErrInLounge); err != nil {
+		return err
+	}
+	return s.resume(func(m *LiveMatch) bool { return m.ID == matchID })
+}
+
+// Play is for a connection that knows only its game's wire: it resumes the player's seat in that
+// game if there is one, and queues otherwise.
+func (s *Session) Play(ticket Ticket) error {
+	defer s.lock()()
+	if err := s.idle(ErrAlreadyQueued, ErrInLounge); err != nil {
+		return err
+	}
+	if _, err := s.lobby.admit(&ticket); err != nil {
+		return err
+	}
+	if s.resume(func(m *LiveMatch) bool { return m.Game.Name == ticket.Game }) == nil {
+		return nil
+	}
+	return s.lobby.enqueue(s, ticket)
+}
+
+func (s *Session) resume(wanted func(*LiveMatch) bool) error {
+	for _, p := range s.person.places {
+		if wanted(p.match) && p.take(s, true) == nil {
+			return nil
+		}
+	}
+	return ErrNoSeat
+}
+
+// Redeem says whose seat a pass is for, and in which match. The front then connects that player and
+// resumes the match. A pass is good until the match ends.
+func (l *Lobby) Redeem(pass string) (store.Player, *LiveMatch, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	p := l.passes[pass]
+	if p == nil {
+		return store.Player{}, nil, ErrNoSeat
+	}
+	return p.player, p.match, nil
+}

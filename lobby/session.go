@@ -1,0 +1,155 @@
+package lobby
+
+import (
+	"maps"
+	"strconv"
+	"sync/atomic"
+
+	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/match"
+	"github.com/arenad/arenad/store"
+)
+
+// Session is one connection's presence in the lobby. It is idle, queued, in the lounge or in a
+// match.
+type Session struct {
+	ID     string
+	Player store.Player
+
+	lobby  *Lobby
+	client Client
+	// conn is the latest link to a match or waiting room, perhaps closed. Inputs read it without
+	// the lobby's lock.
+	conn atomic.Pointer[match.Conn]
+
+	// Guarded by the lobby's lock. At most one of the last three is set.
+	person *person
+	waiter *waiter
+	member *member
+	place  *place
+}
+
+// Connect starts a session, which the caller must Close.
+func (l *Lobby) Connect(player store.Player, client Client) (*Session, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.closing {
+		return nil, ErrClosing
+	}
+	s := &Session{Player: player, lobby: l, client: client, person: l.hold(player)}
+	s.ID = string(s.kind()) + ":" + strconv.FormatInt(l.nextSerial(), 10)
+	maps.Copy(s.person.elo, player.Elo)
+	l.sessions[s] = struct{}{}
+	return s, nil
+}
+
+func (s *Session) kind() store.Kind {
+	switch {
+	case s.Player.ID == 0:
+		return store.Guest
+	case s.Player.Bot:
+		return store.Bot
+	}
+	return store.Human
+}
+
+// lock takes the lobby's lock and returns its release.
+func (s *Session) lock() (unlock func()) {
+	s.lobby.mu.Lock()
+	return s.lobby.mu.Unlock
+}
+
+// Rating is the player's present rating in a game.
+func (s *Session) Rating(game string) int {
+	defer s.lock()()
+	return s.person.rating(game)
+}
+
+// Receive passes a wire message to the session's match. Outside a match it is ignored.
+func (s *Session) Receive(message []byte) error {
+	if conn := s.conn.Load(); conn != nil {
+		return conn.Receive(message)
+	}
+	return nil
+}
+
+// Leave forfeits the match, or leaves the queue or the lounge. No MatchEnd follows.
+func (s *Session) Leave() {
+	defer s.lock()()
+	if p := s.place; p != nil {
+		p.forfeit(s)
+	}
+	s.lobby.dequeue(s)
+	s.lobby.leaveLounge(s)
+}
+
+// Close ends the session. If it held a seat, that is kept for a while for the player to resume;
+// with forfeit it is given up at once. Closing twice does nothing.
+func (s *Session) Close(forfeit bool) {
+	defer s.lock()()
+	l := s.lobby
+	if _, open := l.sessions[s]; !open {
+		return
+	}
+	delete(l.sessions, s)
+	if p := s.place; p != nil && forfeit && p.holder == s {
+		p.forfeit(s)
+	} else if p != nil {
+		p.dismiss(s)
+	}
+	l.dequeue(s)
+	l.leaveLounge(s)
+	l.release(s.person)
+}
+
+// idle says why the session cannot start something new, given the refusals for one that is
+// queued or in the lounge.
+func (s *Session) idle(queued, inLounge *Error) error {
+	_, open := s.lobby.sessions[s]
+	switch {
+	case s.lobby.closing || !open:
+		return ErrClosing
+	case s.place != nil:
+		return ErrInMatch
+	case s.waiter != nil:
+		return queued
+	case s.member != nil:
+		return inLounge
+	}
+	return nil
+}
+
+// attach connects the session to a seat of a run. announce comes first, so that it reaches the
+// client ahead of any observation.
+func (s *Session) attach(run *match.Run, game *games.Info, seat int, announce func()) error {
+	s.detach()
+	sink, format := s.client.Carry(game)
+	held := &heldSink{Sink: sink}
+	conn, err := run.Connect(seat, match.Reader{Sink: held, Format: format, Previous: s.conn.Load()})
+	if err != nil {
+		return err
+	}
+	s.conn.Store(conn)
+	announce()
+	held.open.Store(true)
+	return nil
+}
+
+func (s *Session) detach() {
+	if conn := s.conn.Load(); conn != nil {
+		conn.Close()
+	}
+}
+
+func (s *Session) carries(game *games.Info) bool {
+	sink, _ := s.client.Carry(game)
+	return sink != nil
+}
+
+// heldSink takes nothing until it is opened.
+type heldSink struct {
+	match.Sink
+	open atomic.Bool
+}
+
+func (h *heldSink) Ready() bool { return h.open.Load() && h.Sink.Ready() }

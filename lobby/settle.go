@@ -1,0 +1,155 @@
+package lobby
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/match"
+	"github.com/arenad/arenad/store"
+)
+
+const (
+	storePatience = 3 * time.Second // before the database counts as away
+	retryEvery    = time.Second
+)
+
+// supervise sees a match through, from its start to its players' being told the result.
+func (l *Lobby) supervise(m *LiveMatch) {
+	log := l.config.Log.With(zap.String("match", m.ID), zap.String("game", m.Game.Name))
+	ctx, cancel := context.WithTimeout(context.Background(), storePatience)
+	crashed := m.voidRecord(match.ServerCrashed)
+	if err := l.config.Store.Begin(ctx, crashed); err != nil {
+		log.Warn("match start not stored", zap.Error(err))
+	}
+	cancel()
+
+	record, err := m.finalRecord(m.Run.Outcome())
+	if err != nil {
+		log.Error("replay not encoded", zap.Error(err))
+	}
+	end := l.secure(record, log)
+	if end == nil {
+		end = &MatchEnd{Match: crashed} // which is how the next start will settle it
+	}
+	l.metrics.ended.WithLabelValues(m.Game.Name, end.Match.End).Inc()
+	log.Info("match ended", zap.String("end", end.Match.End), zap.Int("winner", end.Match.Winner),
+		zap.Int("ticks", end.Match.Ticks), zap.Bool("pending", end.Pending))
+
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	delete(l.matches, m.ID)
+	m.noteMeeting()
+	if !end.Pending {
+		l.noteRatings(end.Match)
+	}
+	for _, p := range m.places {
+		for _, s := range []*Session{p.holder, p.follower} {
+			if s != nil {
+				p.dismiss(s)
+				s.client.Notify(MatchEnd{Match: end.Match, Seat: p.seat, Pending: end.Pending})
+			}
+		}
+		p.vacate()
+		delete(l.passes, p.pass)
+		l.release(p.person)
+	}
+}
+
+// voidRecord is the match as it is stored if nothing more is ever known of it.
+func (m *LiveMatch) voidRecord(reason string) store.Match {
+	void := m.record.Match
+	void.Winner, void.End, void.Void, void.Unrated, void.EndedAt = games.Draw, reason, true, reason, void.StartedAt
+	void.Seats = slices.Clone(void.Seats)
+	for i := range void.Seats {
+		void.Seats[i].Outcome, void.Seats[i].Unrated = store.Void, reason
+		if picks := m.Game.Picks; len(picks) > 0 {
+			void.Seats[i].Role = picks[m.Seats[i].Pick]
+		}
+	}
+	return void
+}
+
+func (m *LiveMatch) finalRecord(outcome match.Outcome) (record store.Record, err error) {
+	record = m.record
+	record.Winner, record.End, record.Void = outcome.Winner, outcome.End, outcome.Void
+	record.Unrated = cmp.Or(outcome.Unrated, record.Unrated)
+	record.Ticks, record.EndedAt, record.Advantage = outcome.Ticks, time.Now().UnixMilli(), outcome.Advantage
+	record.Seats = slices.Clone(record.Seats)
+	for i, result := range outcome.Seats {
+		seat := &record.Seats[i]
+		seat.Side, seat.Role, seat.Score, seat.Stats = result.Side, result.Role, result.Score, result.Stats
+		seat.Unrated, seat.Left = result.Unrated, outcome.Left[i]
+		switch {
+		case outcome.Void:
+			seat.Outcome = store.Void
+		case seat.Left: // whatever the substitute went on to do
+			seat.Outcome = store.Loss
+		case outcome.Winner == games.Draw:
+			seat.Outcome = store.Draw
+		case outcome.Winner == seat.Side:
+			seat.Outcome = store.Win
+		default:
+			seat.Outcome = store.Loss
+		}
+	}
+	record.Replay, err = outcome.Replay.Encode()
+	return record, err
+}
+
+// secure gets a result onto disk, in the database or else the journal. It tries until it has, and
+// returns nil only if the lobby closes first.
+func (l *Lobby) secure(record store.Record, log *zap.Logger) *MatchEnd {
+	for {
+		ctx, cancel := context.WithTimeout(context.Background(), storePatience)
+		settled, err := l.config.Store.Settle(ctx, record, l.config.Rating)
+		cancel()
+		if err == nil {
+			return &MatchEnd{Match: settled}
+		}
+		log.Warn("the database did not take a result", zap.Error(err))
+		if err = l.config.Store.Postpone(record); err == nil {
+			return &MatchEnd{Match: record.Match, Pending: true}
+		}
+		log.Error("the journal did not take a result", zap.Error(err))
+		select {
+		case <-l.stop:
+			return nil
+		case <-time.After(retryEvery):
+		}
+	}
+}
+
+// watchJournal settles postponed results once the database is back.
+func (l *Lobby) watchJournal() {
+	ticker := time.NewTicker(retryEvery)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-l.stop:
+			return
+		case <-ticker.C:
+		}
+		settled, err := l.config.Store.CatchUp(context.Background(), l.config.Rating)
+		if err != nil {
+			l.config.Log.Warn("results are waiting in the journal", zap.Error(err))
+		}
+		l.mu.Lock()
+		for _, m := range settled {
+			l.noteRatings(m)
+		}
+		l.mu.Unlock()
+	}
+}
+
+func (l *Lobby) noteRatings(m store.Match) {
+	for _, seat := range m.Seats {
+		if p := l.people[identity{id: seat.PlayerID}]; p != nil && seat.Rated() {
+			p.elo[m.Game] = seat.EloAfter
+		}
+	}
+}

@@ -1,0 +1,143 @@
+package match
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/arenad/arenad/games"
+)
+
+// Why a connection cannot be made, or a message is not taken.
+var (
+	ErrOver     = errors.New("the match is over")
+	ErrSeatGone = errors.New("the seat has been given up")
+	ErrFlood    = errors.New("too much input")
+)
+
+// A Sink takes a reader's observations. It is called on the tick path, so it never blocks and
+// never calls back into the run.
+type Sink interface {
+	// Ready is false while the reader is behind. It then misses ticks rather than collect a backlog.
+	Ready() bool
+	// Send queues a copy of one message.
+	Send(message []byte)
+	// Flush follows the tick's messages.
+	Flush()
+}
+
+// Reader is a connection that wants to see a match.
+type Reader struct {
+	Sink   Sink
+	Format string
+	// Previous is the connection's Conn in its last match of this game, if any. It must be closed.
+	Previous *Conn
+}
+
+// Conn joins one reader to a match.
+type Conn struct {
+	run  *Run
+	seat int
+	link games.Link
+	sink Sink
+	send func([]byte) // sink.Send, bound once
+
+	// Guarded by run.mu.
+	closed bool
+	owes   bool // an answer to the latest observation
+}
+
+// Connect seats a reader, in place of any connection that holds the seat. With games.Public or
+// games.AllSeeing for a seat it only watches.
+func (r *Run) Connect(seat int, reader Reader) (conn *Conn, err error) {
+	err = ErrOver // stands if the game panics
+	defer r.exit()
+	if !r.enter() {
+		return nil, ErrOver
+	}
+	if seat >= len(r.seats) {
+		return nil, fmt.Errorf("there is no seat %d", seat)
+	}
+	if seat >= 0 && (r.seats[seat].gone || r.seats[seat].bot != nil) {
+		return nil, ErrSeatGone
+	}
+	var previous games.Link
+	if reader.Previous != nil && reader.Previous.run.info == r.info {
+		previous = reader.Previous.link
+	}
+	link, linkErr := r.game.NewLink(seat, reader.Format, previous)
+	if linkErr != nil {
+		return nil, linkErr
+	}
+	c := &Conn{run: r, seat: seat, link: link, sink: reader.Sink, send: reader.Sink.Send}
+	if seat >= 0 {
+		if old := r.seats[seat].conn; old != nil {
+			r.detach(old)
+		}
+		r.seats[seat].conn = c
+		r.arrive(seat)
+	}
+	r.readers = append(r.readers, c)
+	return c, nil
+}
+
+// Receive takes one wire message from the reader. It reports a message that is malformed or over
+// the seat's budget; either way the match goes on. A closed Conn ignores everything.
+func (c *Conn) Receive(message []byte) error {
+	r := c.run
+	defer r.exit()
+	if !r.enter() || c.closed {
+		return nil
+	}
+	input, answered, err := c.link.Receive(r.input[:0], message)
+	if cap(input) > cap(r.input) {
+		r.input = input
+	}
+	// A message may go wrong after a part that counts.
+	if len(input) > 0 && c.seat >= 0 {
+		if !r.seats[c.seat].budget.spend(len(input), r.ticks, r.info.TickRate) {
+			r.metrics.floodInputs.Inc()
+			return ErrFlood
+		}
+		err = errors.Join(err, r.match.Input(c.seat, input))
+	}
+	if err != nil {
+		r.metrics.badInputs.Inc()
+	}
+	if answered && c.owes {
+		c.owes = false
+		r.wake()
+	}
+	return err
+}
+
+// Close ends the connection. A seat is kept for its player to resume. Closing twice does nothing.
+func (c *Conn) Close() {
+	r := c.run
+	defer r.exit()
+	if !r.enter() || c.closed {
+		return
+	}
+	r.detach(c)
+	if c.seat >= 0 {
+		r.match.Seat(c.seat, games.Dropped)
+	}
+}
+
+func (r *Run) detach(c *Conn) {
+	c.closed = true
+	r.readers = slices.DeleteFunc(r.readers, func(other *Conn) bool { return other == c })
+	if c.seat >= 0 {
+		r.seats[c.seat].conn = nil
+		r.wake()
+	}
+}
+
+func (c *Conn) observe() {
+	if !c.sink.Ready() {
+		c.run.metrics.skippedFrames.Inc()
+		return
+	}
+	c.owes = true
+	c.link.Observe(c.send)
+}

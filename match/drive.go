@@ -1,0 +1,87 @@
+package match
+
+import (
+	"cmp"
+	"context"
+	"time"
+)
+
+// Pace is how fast Drive ticks.
+type Pace struct {
+	// Period is the time from tick to tick, or the most of it in lockstep. 0 is the game's own.
+	Period time.Duration
+	// Lockstep ticks as soon as every connected seat has answered.
+	Lockstep bool
+}
+
+// Drive ticks the run on the calling goroutine until it ends. Cancelling ctx aborts the match.
+func (r *Run) Drive(ctx context.Context, pace Pace) Outcome {
+	period := cmp.Or(pace.Period, r.period())
+	timer := time.NewTimer(period)
+	defer timer.Stop()
+	var answers <-chan struct{}
+	if pace.Lockstep {
+		answers = r.answers
+	}
+	for due := time.Now(); r.Tick(); {
+		wait := period
+		if pace.Lockstep && r.connectedSeats() == 0 {
+			wait = min(period, r.period()) // nobody to wait for, and nobody to hurry for
+		}
+		due = due.Add(wait)
+		timer.Reset(time.Until(due))
+		early := r.await(ctx, timer.C, answers)
+		if now := time.Now(); early || now.Sub(due) > wait {
+			due = now
+		}
+	}
+	return r.Outcome()
+}
+
+// await waits for the next tick, and reports whether every seat answered before it was due.
+func (r *Run) await(ctx context.Context, due <-chan time.Time, answers <-chan struct{}) bool {
+	for {
+		select {
+		case <-answers:
+			if r.allAnswered() {
+				return true
+			}
+		case <-due:
+			return false
+		case <-r.done:
+			return false
+		case <-ctx.Done():
+			r.Abort(ServerStopped)
+			return false
+		}
+	}
+}
+
+func (r *Run) wake() {
+	select {
+	case r.answers <- struct{}{}:
+	default:
+	}
+}
+
+func (r *Run) connectedSeats() (count int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for i := range r.seats {
+		if r.seats[i].conn != nil {
+			count++
+		}
+	}
+	return count
+}
+
+func (r *Run) allAnswered() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for i := range r.seats {
+		if conn := r.seats[i].conn; conn != nil && conn.owes {
+			return false
+		}
+	}
+	return true
+}

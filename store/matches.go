@@ -1,0 +1,183 @@
+package store
+
+import (
+	"context"
+	"database/sql/driver"
+	"encoding/json"
+	"fmt"
+
+	"github.com/arenad/arenad/internal/buildinfo"
+)
+
+// Kind is what sort of player holds a seat.
+type Kind string
+
+// The kinds of player.
+const (
+	Human Kind = "human"
+	Bot   Kind = "bot"
+	Guest Kind = "guest"
+	House Kind = "house"
+)
+
+// IsBot is true of house bots too.
+func (k Kind) IsBot() bool { return k == Bot || k == House }
+
+// Outcome is how a match went for one seat.
+type Outcome string
+
+// The outcomes. A void match counts for nothing.
+const (
+	Win  Outcome = "win"
+	Loss Outcome = "loss"
+	Draw Outcome = "draw"
+	Void Outcome = "void"
+)
+
+// Versus is the mode of a match between opponents, by queue or by challenge.
+const Versus = "versus"
+
+// Match is a finished match.
+type Match struct {
+	ID        string
+	Game      string
+	Mode      string
+	Arena     string // the stage or map
+	Seed      int64
+	Region    string
+	Engine    string
+	Build     buildinfo.Build
+	Winner    int // a side, or games.Draw
+	End       string
+	Void      bool
+	Unrated   string // why nobody is rated; a seat may also have a reason of its own
+	Ticks     int
+	StartedAt int64
+	EndedAt   int64
+	Seats     []Seat
+
+	seq int64
+}
+
+// Seat is one player's part in a match.
+type Seat struct {
+	PlayerID    int64 // 0 for guests and house bots
+	Fingerprint string
+	Name        string
+	Kind        Kind
+	Side        int
+	Role        string
+	Score       int
+	Outcome     Outcome
+	Left        bool // before the match was decided
+	Stats       Stats
+
+	// Settle fills these in, but for a house bot's EloBefore and a reason that the game gave.
+	Unrated   string
+	EloBefore int
+	EloAfter  int
+	EloDelta  int
+}
+
+// Rated reports whether the match counted towards this seat's rating.
+func (s *Seat) Rated() bool { return s.PlayerID != 0 && s.Unrated == "" }
+
+// Stats are a seat's counters.
+type Stats map[string]int
+
+// Value stores them as JSON.
+func (s Stats) Value() (driver.Value, error) {
+	text, err := json.Marshal(s)
+	return string(text), err
+}
+
+// Scan reads what Value stored.
+func (s *Stats) Scan(column any) error {
+	text, ok := column.(string)
+	if !ok {
+		return fmt.Errorf("stats are stored as %T, not text", column)
+	}
+	return json.Unmarshal([]byte(text), s)
+}
+
+const (
+	matchColumns = `id, game, mode, arena, seed, region, engine, engine_commit, engine_dirty,
+		winner, end_reason, void, unrated, ticks, started_at, ended_at`
+	seatColumns = `fingerprint, name, kind, side, role, score, outcome, departed, stats,
+		unrated, elo_before, elo_after, elo_delta`
+)
+
+// columns serves both reading and writing, in the order of matchColumns.
+func (m *Match) columns() []any {
+	return []any{&m.ID, &m.Game, &m.Mode, &m.Arena, &m.Seed, &m.Region, &m.Engine, &m.Build.Commit, &m.Build.Dirty,
+		&m.Winner, &m.End, &m.Void, &m.Unrated, &m.Ticks, &m.StartedAt, &m.EndedAt}
+}
+
+// columns serves both reading and writing, in the order of seatColumns.
+func (s *Seat) columns() []any {
+	return []any{&s.Fingerprint, &s.Name, &s.Kind, &s.Side, &s.Role, &s.Score, &s.Outcome, &s.Left, &s.Stats,
+		&s.Unrated, &s.EloBefore, &s.EloAfter, &s.EloDelta}
+}
+
+// findMatches loads, newest first, the matches whose seq the query chosen selects.
+func findMatches(ctx context.Context, db querier, chosen string, args ...any) ([]Match, error) {
+	matches, err := all(ctx, db, func(m *Match) []any { return append(m.columns(), &m.seq) },
+		`SELECT `+matchColumns+`, seq FROM matches WHERE seq IN (`+chosen+`) ORDER BY seq DESC`, args...)
+	if err != nil || len(matches) == 0 {
+		return matches, err
+	}
+	bySeq := make(map[int64]*Match, len(matches))
+	seqs := make([]any, len(matches))
+	for i := range matches {
+		bySeq[matches[i].seq], seqs[i] = &matches[i], matches[i].seq
+	}
+	type row struct {
+		Seat
+		seq int64
+	}
+	rows, err := all(ctx, db, func(r *row) []any { return append(r.columns(), &r.PlayerID, &r.seq) },
+		`SELECT `+seatColumns+`, COALESCE(player_id, 0), match_seq FROM seats
+		WHERE match_seq IN (`+placeholders(len(seqs))+`) ORDER BY match_seq, seat`, seqs...)
+	for _, r := range rows {
+		bySeq[r.seq].Seats = append(bySeq[r.seq].Seats, r.Seat)
+	}
+	return matches, err
+}
+
+func findMatch(ctx context.Context, db querier, id string) (Match, error) {
+	matches, err := findMatches(ctx, db, `SELECT seq FROM matches WHERE id = $1`, id)
+	if err != nil {
+		return Match{}, err
+	}
+	if len(matches) == 0 {
+		return Match{}, ErrNotFound
+	}
+	return matches[0], nil
+}
+
+// Match finds a match by id.
+func (s *Store) Match(ctx context.Context, id string) (Match, error) {
+	return findMatch(ctx, s.reader, id)
+}
+
+// Matches lists a game's latest matches, of one mode unless that is empty.
+func (s *Store) Matches(ctx context.Context, game, mode string, limit int) ([]Match, error) {
+	if mode == "" {
+		return findMatches(ctx, s.reader, `SELECT seq FROM matches WHERE game = $1 ORDER BY seq DESC LIMIT $2`, game, limit)
+	}
+	return findMatches(ctx, s.reader, `SELECT seq FROM matches WHERE game = $1 AND mode = $2 ORDER BY seq DESC LIMIT $3`, game, mode, limit)
+}
+
+// PlayerMatches lists a player's latest matches of a game.
+func (s *Store) PlayerMatches(ctx context.Context, playerID int64, game string, limit int) ([]Match, error) {
+	return findMatches(ctx, s.reader,
+		`SELECT match_seq FROM seats WHERE player_id = $1 AND game = $2 ORDER BY match_seq DESC LIMIT $3`, playerID, game, limit)
+}
+
+// Replay returns a match's replay file, with its map.
+func (s *Store) Replay(ctx context.Context, id string) ([]byte, error) {
+	parts, err := one(ctx, s.reader, func(p *[2][]byte) []any { return []any{&p[0], &p[1]} },
+		`SELECT replays.data, maps.data FROM matches JOIN replays ON match_seq = seq
+		LEFT JOIN maps ON hash = map_hash WHERE id = $1`, id)
+	return append(parts[0], parts[1]...), err
+}

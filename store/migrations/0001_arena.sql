@@ -1,0 +1,156 @@
+-- Times are Unix milliseconds.
+
+CREATE TABLE players (
+    id          INTEGER PRIMARY KEY,
+    fingerprint TEXT UNIQUE,
+    handle      TEXT NOT NULL,
+    handle_key  TEXT NOT NULL UNIQUE, -- the handle in lower case
+    renamed     BOOLEAN NOT NULL DEFAULT FALSE,
+    is_bot      BOOLEAN NOT NULL DEFAULT FALSE,
+    created_at  BIGINT NOT NULL,
+    last_seen   BIGINT NOT NULL
+);
+
+CREATE TABLE api_keys (
+    hash       TEXT PRIMARY KEY,
+    player_id  BIGINT NOT NULL REFERENCES players,
+    label      TEXT NOT NULL, -- the key's first characters, by which its owner names it
+    created_at BIGINT NOT NULL,
+    last_used  BIGINT NOT NULL DEFAULT 0
+);
+CREATE INDEX api_keys_by_player ON api_keys (player_id, created_at);
+
+CREATE TABLE chat (
+    id         INTEGER PRIMARY KEY,
+    player_id  BIGINT REFERENCES players,
+    username   TEXT NOT NULL,
+    message    TEXT NOT NULL,
+    created_at BIGINT NOT NULL
+);
+
+-- Matches in play. What is left here after a crash is settled as void.
+CREATE TABLE open_matches (
+    id     TEXT PRIMARY KEY,
+    record TEXT NOT NULL
+);
+
+CREATE TABLE matches (
+    seq           INTEGER PRIMARY KEY, -- the order of settling
+    id            TEXT NOT NULL UNIQUE,
+    game          TEXT NOT NULL,
+    mode          TEXT NOT NULL,
+    arena         TEXT NOT NULL,
+    seed          BIGINT NOT NULL,
+    region        TEXT NOT NULL,
+    engine        TEXT NOT NULL,
+    engine_commit TEXT,
+    engine_dirty  BOOLEAN,
+    winner        INTEGER NOT NULL, -- a side, or -1
+    end_reason    TEXT NOT NULL,
+    void          BOOLEAN NOT NULL,
+    unrated       TEXT NOT NULL,
+    ticks         INTEGER NOT NULL,
+    started_at    BIGINT NOT NULL,
+    ended_at      BIGINT NOT NULL
+);
+CREATE INDEX matches_by_game ON matches (game, seq);
+CREATE INDEX matches_by_mode ON matches (game, mode, seq);
+CREATE INDEX matches_by_time ON matches (game, ended_at);
+
+-- One row for each seat of a match. The elo columns are the rating ledger.
+CREATE TABLE seats (
+    match_seq   BIGINT NOT NULL REFERENCES matches,
+    seat        INTEGER NOT NULL,
+    game        TEXT NOT NULL,
+    player_id   BIGINT REFERENCES players, -- null for guests and house bots
+    fingerprint TEXT NOT NULL,
+    name        TEXT NOT NULL,
+    kind        TEXT NOT NULL,
+    side        INTEGER NOT NULL,
+    role        TEXT NOT NULL,
+    score       INTEGER NOT NULL,
+    outcome     TEXT NOT NULL,
+    departed    BOOLEAN NOT NULL,
+    stats       TEXT NOT NULL, -- a JSON object of counters
+    unrated     TEXT NOT NULL, -- empty when the seat was rated
+    elo_before  INTEGER NOT NULL,
+    elo_after   INTEGER NOT NULL,
+    elo_delta   INTEGER NOT NULL,
+    PRIMARY KEY (match_seq, seat)
+);
+CREATE INDEX seats_by_player ON seats (player_id, game, match_seq) WHERE player_id IS NOT NULL;
+
+CREATE TABLE maps (
+    hash TEXT PRIMARY KEY,
+    data BLOB NOT NULL
+);
+
+CREATE TABLE replays (
+    match_seq INTEGER PRIMARY KEY REFERENCES matches,
+    map_hash  TEXT REFERENCES maps,
+    data      BLOB NOT NULL
+);
+
+-- The tables below are sums over the ones above, kept up in the transaction that settles a match,
+-- so that no page grows with the number of matches.
+
+CREATE TABLE standings (
+    player_id BIGINT NOT NULL REFERENCES players,
+    game      TEXT NOT NULL,
+    elo       INTEGER NOT NULL,
+    peak_elo  INTEGER NOT NULL,
+    matches   INTEGER NOT NULL,
+    wins      INTEGER NOT NULL,
+    losses    INTEGER NOT NULL,
+    score     INTEGER NOT NULL,
+    rated     INTEGER NOT NULL,
+    proven    INTEGER NOT NULL, -- rated matches that were not forfeits
+    PRIMARY KEY (player_id, game)
+);
+CREATE INDEX standings_by_rank ON standings (game, elo DESC, matches DESC, wins DESC, player_id);
+
+CREATE TABLE player_roles (
+    player_id BIGINT NOT NULL REFERENCES players,
+    game      TEXT NOT NULL,
+    role      TEXT NOT NULL,
+    games     INTEGER NOT NULL,
+    wins      INTEGER NOT NULL,
+    PRIMARY KEY (player_id, game, role)
+);
+
+CREATE TABLE player_stats (
+    player_id BIGINT NOT NULL REFERENCES players,
+    game      TEXT NOT NULL,
+    name      TEXT NOT NULL,
+    total     BIGINT NOT NULL,
+    best      BIGINT NOT NULL,
+    PRIMARY KEY (player_id, game, name)
+);
+
+-- How each role does against each other. The rival is empty in games of more than two seats.
+CREATE TABLE matchups (
+    game  TEXT NOT NULL,
+    role  TEXT NOT NULL,
+    rival TEXT NOT NULL,
+    games INTEGER NOT NULL,
+    wins  INTEGER NOT NULL,
+    PRIMARY KEY (game, role, rival)
+);
+
+-- Today's rated matches between two opponents, for the daily cap. low < high.
+CREATE TABLE meetings (
+    day     INTEGER NOT NULL,
+    game    TEXT NOT NULL,
+    low     BIGINT NOT NULL,
+    high    BIGINT NOT NULL,
+    matches INTEGER NOT NULL,
+    PRIMARY KEY (day, game, low, high)
+);
+
+CREATE TABLE match_counts (
+    game    TEXT NOT NULL,
+    mode    TEXT NOT NULL,
+    matches BIGINT NOT NULL,
+    replays BIGINT NOT NULL,
+    PRIMARY KEY (game, mode)
+);

@@ -1,0 +1,115 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"strings"
+	"time"
+)
+
+// ErrHuman refuses to turn a rated human into a bot.
+const ErrHuman Refusal = "this key has rated matches as a human, so it cannot play as a bot: " +
+	"make the bot its own key with `ssh-keygen -t ed25519 -f mybot` and connect with `ssh -i mybot -o IdentitiesOnly=yes`"
+
+// seenEvery is how stale last_seen may be, which spares most connections a write.
+const seenEvery = time.Minute
+
+// Player is somebody who can hold a rating.
+type Player struct {
+	ID          int64 // 0 for a guest
+	Fingerprint string
+	Handle      string
+	Renamed     bool
+	Bot         bool
+	CreatedAt   int64
+	LastSeen    int64
+	Elo         map[string]int // by game; absent before the first match
+}
+
+// findPlayer looks a player up by one of the table's unique columns.
+func findPlayer(ctx context.Context, db querier, column string, key any) (Player, error) {
+	p, err := one(ctx, db, func(p *Player) []any {
+		return []any{&p.ID, &p.Fingerprint, &p.Handle, &p.Renamed, &p.Bot, &p.CreatedAt, &p.LastSeen}
+	}, `SELECT id, COALESCE(fingerprint, ''), handle, renamed, is_bot, created_at, last_seen FROM players WHERE `+column+` = $1`, key)
+	if err != nil {
+		return p, err
+	}
+	type row struct {
+		game string
+		elo  int
+	}
+	rows, err := all(ctx, db, func(r *row) []any { return []any{&r.game, &r.elo} },
+		`SELECT game, elo FROM standings WHERE player_id = $1`, p.ID)
+	p.Elo = make(map[string]int, len(rows))
+	for _, r := range rows {
+		p.Elo[r.game] = r.elo
+	}
+	return p, err
+}
+
+// Player finds a player by id.
+func (s *Store) Player(ctx context.Context, id int64) (Player, error) {
+	return findPlayer(ctx, s.reader, "id", id)
+}
+
+// PlayerByHandle finds a player by handle, in any case.
+func (s *Store) PlayerByHandle(ctx context.Context, handle string) (Player, error) {
+	return findPlayer(ctx, s.reader, "handle_key", strings.ToLower(handle))
+}
+
+// SignIn returns the player whose SSH key has this fingerprint. A new key becomes a player named
+// after wish. With asBot it is also MarkBot.
+func (s *Store) SignIn(ctx context.Context, fingerprint, wish string, asBot bool) (Player, error) {
+	now := time.Now().UnixMilli()
+	p, err := findPlayer(ctx, s.reader, "fingerprint", fingerprint)
+	if errors.Is(err, ErrNotFound) {
+		err = s.write(ctx, func(tx *sql.Tx) error {
+			handle, err := freeHandle(ctx, tx, wish)
+			if err != nil {
+				return err
+			}
+			// Another connection with the same key may have got here first.
+			if _, err := tx.ExecContext(ctx, `INSERT INTO players (fingerprint, handle, handle_key, is_bot, created_at, last_seen)
+				VALUES ($1, $2, $3, $4, $5, $5) ON CONFLICT (fingerprint) DO NOTHING`,
+				fingerprint, handle, strings.ToLower(handle), asBot, now); err != nil {
+				return err
+			}
+			p, err = findPlayer(ctx, tx, "fingerprint", fingerprint)
+			return err
+		})
+	}
+	if err != nil {
+		return p, err
+	}
+	if now-p.LastSeen > seenEvery.Milliseconds() {
+		// Not worth turning a player away for.
+		_, _ = s.writer.ExecContext(ctx, `UPDATE players SET last_seen = $1 WHERE id = $2`, now, p.ID)
+	}
+	if asBot {
+		return s.MarkBot(ctx, p)
+	}
+	return p, nil
+}
+
+// MarkBot marks a player as a bot for good, as playing on any bot wire does. It refuses one who has
+// rated matches as a human.
+func (s *Store) MarkBot(ctx context.Context, p Player) (Player, error) {
+	if p.Bot {
+		return p, nil
+	}
+	err := s.write(ctx, func(tx *sql.Tx) error {
+		human, err := exists(ctx, tx, `SELECT 1 FROM standings JOIN players ON players.id = player_id
+			WHERE player_id = $1 AND rated > 0 AND NOT is_bot`, p.ID)
+		if err != nil {
+			return err
+		}
+		if human {
+			return ErrHuman
+		}
+		_, err = tx.ExecContext(ctx, `UPDATE players SET is_bot = TRUE WHERE id = $1`, p.ID)
+		return err
+	})
+	p.Bot = err == nil
+	return p, err
+}

@@ -1,0 +1,94 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"strconv"
+	"strings"
+)
+
+// querier is a database or a transaction.
+type querier interface {
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+}
+
+// write runs work in a transaction, which is committed unless work fails.
+func (s *Store) write(ctx context.Context, work func(*sql.Tx) error) error {
+	tx, err := s.writer.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback() //nolint:errcheck // it does nothing after a commit
+	if err := work(tx); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+// all runs a query. columns says where in a T each column goes. The result is never nil.
+func all[T any](ctx context.Context, db querier, columns func(*T) []any, query string, args ...any) ([]T, error) {
+	rows, err := db.QueryContext(ctx, query, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	list := []T{}
+	for rows.Next() {
+		var row T
+		if err := rows.Scan(columns(&row)...); err != nil {
+			return nil, err
+		}
+		list = append(list, row)
+	}
+	return list, rows.Err()
+}
+
+// one runs a query for a single row, and returns ErrNotFound if there is none.
+func one[T any](ctx context.Context, db querier, columns func(*T) []any, query string, args ...any) (row T, err error) {
+	list, err := all(ctx, db, columns, query, args...)
+	if err != nil {
+		return row, err
+	}
+	if len(list) == 0 {
+		return row, ErrNotFound
+	}
+	return list[0], nil
+}
+
+// value is the columns of a row that has only one.
+func value[T any](v *T) []any { return []any{v} }
+
+// exists reports whether a query finds a row.
+func exists(ctx context.Context, db querier, query string, args ...any) (bool, error) {
+	_, err := one(ctx, db, value[any], query, args...)
+	if errors.Is(err, ErrNotFound) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// batch runs statements until one fails, and keeps that error.
+type batch struct {
+	ctx context.Context
+	tx  *sql.Tx
+	err error
+}
+
+func (b *batch) exec(query string, args ...any) {
+	if b.err == nil {
+		_, b.err = b.tx.ExecContext(b.ctx, query, args...)
+	}
+}
+
+// nullID stores the id of nobody as NULL.
+func nullID(id int64) sql.NullInt64 { return sql.NullInt64{Int64: id, Valid: id != 0} }
+
+// placeholders is "$1, $2" and so on up to count.
+func placeholders(count int) string {
+	list := make([]string, count)
+	for i := range list {
+		list[i] = "$" + strconv.Itoa(i+1)
+	}
+	return strings.Join(list, ", ")
+}

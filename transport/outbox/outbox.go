@@ -1,0 +1,194 @@
+// Package outbox puts a bounded queue and a goroutine of its own in front of a connection, so that
+// nobody who sends ever waits for a reader.
+package outbox
+
+import (
+	"errors"
+	"sync"
+	"time"
+)
+
+const (
+	// maxFrames is how many ticks may wait to be written before the reader counts as behind.
+	maxFrames = 8
+	// maxBytes is the backlog at which a reader is dropped. A single message may be larger.
+	maxBytes = 2 << 20
+	// stallLimit is how long a reader may stay behind without taking anything.
+	stallLimit = 10 * time.Second
+	// lingerLimit is how long Close waits for the backlog to go out.
+	lingerLimit = 2 * time.Second
+	// keepBytes is the largest buffer that is kept for the next batch.
+	keepBytes = 32 << 10
+)
+
+// ErrSlowReader is why a connection that stopped taking its messages was cut.
+var ErrSlowReader = errors.New("the client stopped reading")
+
+// Wire is the connection behind an outbox.
+type Wire struct {
+	// Write sends a batch, and may block until Abort is called.
+	Write func(Batch) error
+	// Abort cuts the connection. It is called at most once, on a goroutine that may wait.
+	Abort func(cause error)
+	// Terminator is put after each message.
+	Terminator string
+}
+
+// Batch is messages that waited together.
+type Batch struct {
+	Bytes []byte // all of them, back to back
+	Ends  []int  // where each ends
+}
+
+// Outbox is the queue. It is safe for concurrent use, and it is a match.Sink.
+type Outbox struct {
+	wire Wire
+	wake chan struct{}
+	done chan struct{}
+
+	mu          sync.Mutex
+	pending     Batch
+	latest      func(dst []byte) []byte // see PutLatest
+	frames      int                     // flushed since the writer last took a batch
+	unflushed   bool
+	behindSince time.Time
+	closed      bool
+	failed      bool
+}
+
+// New starts an outbox, which the caller must Close.
+func New(wire Wire) *Outbox {
+	o := &Outbox{wire: wire, wake: make(chan struct{}, 1), done: make(chan struct{})}
+	go o.run()
+	return o
+}
+
+// Ready is false while the reader is behind.
+func (o *Outbox) Ready() bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.frames < maxFrames {
+		return !o.closed
+	}
+	if o.behindSince.IsZero() {
+		o.behindSince = time.Now()
+	} else if time.Since(o.behindSince) > stallLimit {
+		o.fail(ErrSlowReader)
+	}
+	return false
+}
+
+// Send queues a copy of a message, to go out at the next Flush or sooner.
+func (o *Outbox) Send(message []byte) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if len(o.pending.Bytes) > maxBytes {
+		o.fail(ErrSlowReader)
+	}
+	if o.closed {
+		return
+	}
+	o.appendLatest(&o.pending, o.latest)
+	o.latest, o.unflushed = nil, true
+	o.seal(&o.pending, append(o.pending.Bytes, message...))
+}
+
+// Flush ends a tick's messages and has them written.
+func (o *Outbox) Flush() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.unflushed {
+		o.frames++
+		o.signal()
+	}
+}
+
+// Put sends a message that belongs to no tick. It is never dropped, short of dropping the reader.
+func (o *Outbox) Put(message []byte) {
+	o.Send(message)
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.signal()
+}
+
+// PutLatest sends a message that makes the last of its kind worthless. It replaces one that is still
+// last in the queue, and encode is called only when it can wait no longer.
+func (o *Outbox) PutLatest(encode func(dst []byte) []byte) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if !o.closed {
+		o.latest = encode
+		o.signal()
+	}
+}
+
+// Close takes no more messages, and waits a moment for those already queued to be written.
+func (o *Outbox) Close() {
+	o.mu.Lock()
+	o.closed = true
+	o.signal()
+	o.mu.Unlock()
+	linger := time.NewTimer(lingerLimit)
+	defer linger.Stop()
+	select {
+	case <-o.done:
+	case <-linger.C:
+		o.mu.Lock()
+		o.fail(ErrSlowReader)
+		o.mu.Unlock()
+	}
+}
+
+func (o *Outbox) appendLatest(batch *Batch, encode func([]byte) []byte) {
+	if encode != nil {
+		o.seal(batch, encode(batch.Bytes))
+	}
+}
+
+// seal ends the message that has just been appended to the batch's bytes.
+func (o *Outbox) seal(batch *Batch, bytes []byte) {
+	batch.Bytes = append(bytes, o.wire.Terminator...)
+	batch.Ends = append(batch.Ends, len(batch.Bytes))
+}
+
+func (o *Outbox) signal() {
+	o.unflushed = false
+	select {
+	case o.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (o *Outbox) fail(cause error) {
+	if !o.failed {
+		o.closed, o.failed, o.pending, o.latest = true, true, Batch{}, nil
+		o.signal()
+		go o.wire.Abort(cause)
+	}
+}
+
+func (o *Outbox) run() {
+	defer close(o.done)
+	var batch Batch
+	for closed := false; !closed; {
+		<-o.wake
+		o.mu.Lock()
+		latest := o.latest
+		batch, o.pending = o.pending, Batch{batch.Bytes[:0], batch.Ends[:0]}
+		closed, o.latest, o.frames, o.behindSince = o.closed, nil, 0, time.Time{}
+		o.mu.Unlock()
+
+		if o.appendLatest(&batch, latest); len(batch.Ends) == 0 {
+			continue
+		}
+		if err := o.wire.Write(batch); err != nil {
+			o.mu.Lock()
+			o.fail(err)
+			o.mu.Unlock()
+			return
+		}
+		if cap(batch.Bytes) > keepBytes {
+			batch = Batch{}
+		}
+	}
+}
