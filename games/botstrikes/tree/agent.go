@@ -1,0 +1,245 @@
+package tree
+
+import "math/rand/v2"
+
+const (
+	entriesPerStep = 4 // comparing this many entries costs about as much as visiting a node
+	listCapacity   = 8 // a list grows past this once at most for each doubling
+)
+
+// Body is the bot as its own view of the game shows it.
+type Body interface {
+	// Landmark finds a map point by its lower-case name.
+	Landmark(name string) (Entry, bool)
+	// Teammate is where a living teammate, or the bot itself, is known to be.
+	Teammate(seat int) (Vec, bool)
+	// Vacant reports whether the bot sees the spot of an entry and nobody is there.
+	Vacant(Entry) bool
+}
+
+// State is one bot's memory of one node. It is zeroed when the node is reset.
+type State struct {
+	Index int32
+	Until int32
+	Draw  float32
+	// Kept survives resets, until the next spawn.
+	Kept int32
+
+	ranAt  int32 // the last tick on which it ran
+	live   bool  // checked since the last reset
+	ran    bool  // run since the last reset
+	passed bool  // its child passed the check
+	done   bool  // finished, as the child of a parallel that has not
+	warned bool  // in this life
+}
+
+// Starting reports, in the run pass, whether this is the node's first run since it was reset.
+func (s *State) Starting() bool { return !s.ran }
+
+// Agent runs a tree for one bot. The game sets the exported fields before each tick.
+type Agent struct {
+	Body     Body
+	Now      int32 // the tick, above 0
+	At       Vec
+	Side     string // "T" or "CT", for tokens
+	Reaction int32  // ticks from an event until the bot may react
+	Rand     *rand.Rand
+	Log      func(where Where, message string) // may be nil
+	Trace    *Trace                            // may be nil
+
+	tree    *Tree
+	states  []State
+	board   []Value
+	steps   int
+	scratch []Entry
+
+	team   *Team
+	seat   int
+	alive  bool
+	born   int32
+	shared map[cell]*sharedValue // this bot's copy of the team's state
+	inbox  []change
+	locks  map[*Node]*claim
+}
+
+// NewAgent makes a bot's run of a tree, as a member of a team whose bots all run that tree. It is
+// dead until Spawn.
+func NewAgent(tree *Tree, team *Team, seat int, body Body, random *rand.Rand) *Agent {
+	a := &Agent{
+		Body: body, Rand: random, tree: tree, team: team, seat: seat,
+		states:  make([]State, len(tree.Nodes)),
+		board:   make([]Value, len(tree.names)),
+		scratch: make([]Entry, 0, MaxEntries),
+		shared:  map[cell]*sharedValue{},
+		locks:   map[*Node]*claim{},
+		inbox:   make([]change, 0, inboxCapacity),
+	}
+	entries := make([]Entry, len(tree.lists)*listCapacity)
+	for i, slot := range tree.lists {
+		a.board[slot].list = entries[i*listCapacity:][:0:listCapacity]
+	}
+	team.join(a)
+	return a
+}
+
+// Tree is the tree that the agent runs.
+func (a *Agent) Tree() *Tree { return a.tree }
+
+// Spawn starts a life with fresh nodes and an empty blackboard.
+func (a *Agent) Spawn() {
+	a.Die()
+	clear(a.states)
+	for i := range a.board {
+		a.board[i].Clear()
+	}
+	a.alive, a.born = true, a.Now
+}
+
+// Die stops every running node, which frees its locks.
+func (a *Agent) Die() {
+	a.reset(a.tree.Nodes[0])
+	a.alive = false
+}
+
+// Tick runs both passes. It returns false if the tree ran out of steps, and the bot should idle.
+// A dead bot only keeps up with its team.
+func (a *Agent) Tick() bool {
+	a.receive()
+	a.steps = 0
+	if a.Trace != nil {
+		a.Trace.Failures = a.Trace.Failures[:0]
+	}
+	if root := a.tree.Nodes[0]; a.alive && a.check(root) {
+		a.run(root)
+	}
+	for i := 0; i < len(a.tree.watches) && a.steps <= MaxSteps; i++ {
+		a.tree.watches[i](a)
+	}
+	return a.steps <= MaxSteps
+}
+
+// Spend counts work against the tick's budget.
+func (a *Agent) Spend(steps int) { a.steps += steps }
+
+// Forget drops what the bot knows of something that is publicly gone.
+func (a *Agent) Forget(id int32) {
+	gone := func(e Entry) bool { return e.ID == id }
+	for slot := range a.board {
+		a.board[slot].drop(gone)
+	}
+	for _, v := range a.shared {
+		v.drop(gone)
+	}
+	for i := range a.inbox {
+		if gone(a.inbox[i].entry) {
+			a.inbox[i].op = nothing
+		}
+	}
+}
+
+// Missing logs, once a life for each node, that a value which it needs cannot be worked out.
+func (a *Agent) Missing(n *Node, e Expr) {
+	if s := &a.states[n.id]; !s.warned && a.Log != nil {
+		s.warned = true
+		word := e.word
+		if held := a.text(e); held != nil {
+			word = held
+		}
+		a.Log(n.Where, "Blackboard entry '"+word.Text+"' does not exist nor it is a valid entity name")
+	}
+}
+
+// check is the first pass. Out of steps, it fails everything and resets nothing.
+func (a *Agent) check(n *Node) bool {
+	for ; n.plain; n = n.child {
+		if a.steps++; a.steps > MaxSteps {
+			return false
+		}
+		if n.Test != nil && !n.Test(a, &a.states[n.id]) {
+			a.Trace.fail(a, n, false)
+			return false
+		}
+		if n.child == nil {
+			return true
+		}
+	}
+	if a.steps++; a.steps > MaxSteps {
+		return false
+	}
+	s := &a.states[n.id]
+	if !s.live {
+		if s.live = true; n.Start != nil {
+			n.Start(a, s)
+		}
+	}
+	var passed bool
+	switch {
+	case n.Test != nil && !n.Test(a, s):
+		a.Trace.fail(a, n, false)
+	case n.Check != nil:
+		passed = n.Check(a, s)
+	default:
+		passed = n.child == nil || a.check(n.child)
+	}
+	if !passed && a.steps <= MaxSteps {
+		a.reset(n)
+	}
+	return passed
+}
+
+// run is the second pass. Out of steps, it leaves everything running.
+func (a *Agent) run(n *Node) Status {
+	if a.steps++; a.steps > MaxSteps {
+		return Running
+	}
+	s := &a.states[n.id]
+	s.ranAt = a.Now
+	if n.plain {
+		return Success
+	}
+	var status Status
+	if n.Run != nil {
+		status = n.Run(a, s)
+	} else {
+		status = a.RunChild(n)
+	}
+	if s.ran = true; status != Running {
+		if status == Failure && len(n.Children) == 0 {
+			a.Trace.fail(a, n, true)
+		}
+		a.reset(n)
+	}
+	return status
+}
+
+// RunChild runs a node's only child, or succeeds if it has none.
+func (a *Agent) RunChild(n *Node) Status {
+	if n.child == nil {
+		return Success
+	}
+	return a.run(n.child)
+}
+
+func (a *Agent) reset(n *Node) {
+	s := &a.states[n.id]
+	if !s.live {
+		return
+	}
+	a.steps += len(n.Children) / entriesPerStep
+	for _, child := range n.Children {
+		below := &a.states[child.id]
+		if below.done = false; below.live {
+			a.reset(child)
+		}
+	}
+	if s.ran && n.Reset != nil {
+		n.Reset(a, s)
+	}
+	s.Index, s.Until, s.Draw = 0, 0, 0
+	s.live, s.ran, s.passed = false, false, false
+}
+
+// Between draws evenly from low to high.
+func (a *Agent) Between(low, high float64) float64 {
+	return low + float64((high-low)*a.Rand.Float64())
+}

@@ -1,0 +1,207 @@
+package tree
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/arenad/arenad/games/botstrikes/kv3"
+	"github.com/arenad/arenad/internal/spell"
+)
+
+// maxDiagnostics is how many of each severity are reported.
+const maxDiagnostics = 100
+
+type compiler struct {
+	library *Library
+	source  Source
+	tree    *Tree
+	defs    map[string]*Def
+	files   map[string]*kv3.Value // by lower-case path; nil if it did not parse
+	checked map[*kv3.Value]checkedNode
+	usage   usage
+
+	bytes, values int
+	refused       bool // a limit is passed, so nothing more is read
+	diagnostics   []Diagnostic
+	reported      map[Diagnostic]bool
+	counts        [Error + 1]int
+}
+
+// checkedNode is a node of a file, checked once for all inclusions of that file.
+type checkedNode struct {
+	def    *Def // nil if the node has an error
+	keys   []Key
+	values int
+}
+
+// Compile reads the tree file at a path of the bundle. The tree is nil if any diagnostic is an
+// Error. files lists what was read or looked for, even then.
+func (l *Library) Compile(source Source, name string) (tree *Tree, files []string, diagnostics []Diagnostic) {
+	c := compiler{
+		library: l, source: source, usage: newUsage(),
+		tree:     &Tree{slots: map[string]Slot{}, names: make([]string, GameSlot(0)), read: map[Slot]bool{}, gameKeys: len(l.Keys)},
+		defs:     map[string]*Def{},
+		files:    map[string]*kv3.Value{},
+		checked:  map[*kv3.Value]checkedNode{},
+		reported: map[Diagnostic]bool{},
+	}
+	for i := range l.Nodes {
+		c.defs[l.Nodes[i].Name] = &l.Nodes[i]
+	}
+	for _, key := range l.Keys {
+		c.slot(key, Where{})
+	}
+	c.treeFile(name)
+	if c.counts[Error] > 0 {
+		return nil, c.tree.Files, c.diagnostics
+	}
+	c.checkUsage()
+	return c.tree, c.tree.Files, c.diagnostics
+}
+
+func (c *compiler) report(severity Severity, where Where, message string) {
+	once := Diagnostic{severity, Where{File: where.File, Pos: where.Pos}, message}
+	if !c.refused && !c.reported[once] && c.counts[severity] < maxDiagnostics {
+		c.reported[once] = true
+		c.counts[severity]++
+		c.diagnostics = append(c.diagnostics, Diagnostic{severity, where, message})
+	}
+	c.refused = c.refused || c.counts[Error] == maxDiagnostics
+}
+
+func (c *compiler) refuse(where Where, format string, args ...any) {
+	c.report(Error, where, fmt.Sprintf(format, args...))
+	c.refused = true
+}
+
+func (c *compiler) treeFile(name string) {
+	root, file := c.open(name, TreeFile, Where{File: name}, nil)
+	if root == nil {
+		return
+	}
+	c.tree.File = file.name
+	keys := []Key{Text("config").Must(), {Name: "root", Type: nodeType, Required: true}}
+	if !file.checkTable(root, "a tree file", keys) {
+		return
+	}
+	name, asker := root.Get("config").Text, file.at(root.Get("config").Pos)
+	if config, configFile := c.open(name, ConfigFile, asker, &asker); config != nil {
+		c.tree.Config = c.library.Config(config, configFile)
+	}
+	c.node(root.Get("root"), file, nil, 1)
+}
+
+// node compiles a node and everything under it. It returns nil after an error.
+func (c *compiler) node(v *kv3.Value, file File, parent *Node, depth int) *Node {
+	where := file.at(v.Pos)
+	if c.refused {
+		return nil
+	}
+	checked, known := c.checked[v]
+	if known {
+		c.values += checked.values
+	} else {
+		checked = c.checkNode(v, file)
+		c.checked[v] = checked
+	}
+	switch {
+	case len(c.tree.Nodes) == MaxNodes:
+		c.refuse(where, "the tree has more than %d nodes with its subtrees expanded", MaxNodes)
+	case depth > MaxDepth:
+		c.refuse(where, "nodes are nested more than %d deep with subtrees expanded", MaxDepth)
+	case c.values > maxValues:
+		c.refuse(where, "the tree has more than %d values with its subtrees expanded", maxValues)
+	}
+	n := &Node{Def: checked.def, Where: where, Parent: parent, id: int32(len(c.tree.Nodes)), source: v}
+	c.tree.Nodes = append(c.tree.Nodes, n)
+	c.children(n, file, depth)
+	if n.Def == nil || c.counts[Error] > 0 {
+		return nil
+	}
+	n.end = int32(len(c.tree.Nodes))
+	c.build(n, Args{Node: n, file: file, table: v, keys: checked.keys})
+	return n
+}
+
+func (c *compiler) checkNode(v *kv3.Value, file File) checkedNode {
+	name := v.Get("type")
+	if name == nil || name.Kind != kv3.String {
+		file.Report(Error, v.Pos, `a node is a table with a "type", such as { type = "action_jump" }`)
+		return checkedNode{}
+	}
+	def := c.defs[strings.ToLower(name.Text)]
+	if def == nil {
+		file.Report(Error, name.Pos, "unknown node type %.60q%s", name.Text, spell.Hint(name.Text, slices.Collect(maps.Keys(c.defs))))
+		return checkedNode{}
+	}
+	checked, before := checkedNode{def: def, keys: def.allKeys()}, c.values
+	if !file.checkTable(v, def.Name, checked.keys) {
+		checked.def = nil
+	}
+	checked.values = c.values - before
+	return checked
+}
+
+// children compiles what is under a node. Under a faulty one it still looks for more errors.
+func (c *compiler) children(n *Node, file File, depth int) {
+	is := func(classes ...Class) bool { return n.Def == nil || slices.Contains(classes, n.Def.Class()) }
+	add := func(v *kv3.Value, file File) {
+		if child := c.node(v, file, n, depth+1); child != nil {
+			n.Children = append(n.Children, child)
+		}
+	}
+	if child := n.source.Get("child"); child != nil && child.Kind == kv3.Table && is(Decorator, Condition) {
+		add(child, file)
+	}
+	if children := n.source.Get("children"); children != nil && children.Kind == kv3.Array && is(Composite) {
+		for i := range children.Items {
+			add(&children.Items[i], file)
+		}
+	}
+	if n.Def != nil && is(Subtree) && !c.refused {
+		name := n.source.Get("file")
+		if root, module := c.open(name.Text, ModuleFile, file.at(name.Pos), &n.Where); root != nil {
+			add(root, module)
+		}
+	}
+	if len(n.Children) == 1 && !is(Composite) {
+		n.child = n.Children[0]
+	}
+}
+
+func (c *compiler) build(n *Node, args Args) {
+	def := n.Def
+	n.Behavior = def.Build(args)
+	if test := n.Test; def.Class() == Condition && args.Bool("negated") {
+		n.Test = func(a *Agent, s *State) bool { return !test(a, s) }
+	}
+	n.plain = n.Start == nil && n.Check == nil && n.Run == nil && (n.child == nil || n.child.plain)
+	n.watches = (def.passive || n.Start == nil && n.Run == nil) && !slices.ContainsFunc(n.Children, func(c *Node) bool { return !c.watches })
+	if def.Lacks != "" && !c.usage.lacking[def] {
+		c.usage.lacking[def] = true
+		c.report(Note, n.Where, fmt.Sprintf("%s: the game has no %s. %s", def.Name, def.Lacks, def.Doc))
+	}
+	if def.Cheat {
+		c.report(Warning, n.Where, def.Name+" is a cheat: it works only in a sandbox, and rated play refuses the tree")
+		if c.tree.cheat == nil {
+			c.tree.cheat = n
+		}
+	}
+}
+
+// slot is where the blackboard keeps a name.
+func (c *compiler) slot(name string, where Where) Slot {
+	folded := strings.ToLower(name)
+	slot, known := c.tree.slots[folded]
+	if !known {
+		slot = Slot(len(c.tree.names))
+		c.tree.slots[folded] = slot
+		c.tree.names = append(c.tree.names, name)
+		if slot > MaxNames {
+			c.refuse(where, "the tree has more than %d different keys and names", MaxNames)
+		}
+	}
+	return slot
+}

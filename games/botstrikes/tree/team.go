@@ -1,0 +1,297 @@
+package tree
+
+import "slices"
+
+const (
+	allBots  = "AllBots"
+	maxSeats = 16
+	// A team's state is bounded whatever its tree does: further changes and names are dropped.
+	maxInbox      = 8192
+	maxCells      = 4096
+	inboxCapacity = 256
+)
+
+// Team is the bots that share state. They run the same tree. What a bot writes is its own at once
+// and reaches the others after the team's delay; locks, tokens and attempts are settled at once.
+type Team struct {
+	delay   int32
+	members []*Agent // in seat order
+	round   int
+	began   int32 // the tick on which the round did
+	writes  uint32
+	claims  map[cell]*claim
+}
+
+// NewTeam makes a team whose members hear from one another after a delay in ticks.
+func NewTeam(delay int32) *Team { return &Team{delay: delay, round: -1, claims: map[cell]*claim{}} }
+
+// join adds a bot, in place of any earlier one in its seat.
+func (t *Team) join(a *Agent) {
+	i, taken := slices.BinarySearchFunc(t.members, a.seat, func(m *Agent, seat int) int { return m.seat - seat })
+	if taken {
+		t.members[i].Leave()
+	}
+	t.members = slices.Insert(t.members, i, a)
+}
+
+// Leave takes the bot out of its team for good.
+func (a *Agent) Leave() {
+	a.Die()
+	a.team.members = slices.DeleteFunc(a.team.members, func(m *Agent) bool { return m == a })
+}
+
+// EnterRound clears the team's state, if this bot is the first to reach the round.
+func (a *Agent) EnterRound(round int) {
+	t := a.team
+	if t.round == round {
+		return
+	}
+	t.round, t.began = round, a.Now
+	for _, member := range t.members {
+		member.Die()
+		member.inbox = member.inbox[:0]
+		for _, v := range member.shared {
+			v.Clear()
+			v.write, v.enrolled = 0, 0
+		}
+	}
+	for _, held := range t.claims {
+		*held = claim{}
+	}
+}
+
+// TeamSize is how many bots share state with this one, itself included.
+func (a *Agent) TeamSize() int { return len(a.team.members) }
+
+// Tell sets a key to 1 on the own blackboard of the team's i-th bot in seat order.
+func (a *Agent) Tell(i int, slot Slot) {
+	a.send(a.team.members[i], change{op: tell, cell: cell(slot)})
+}
+
+// cell names one piece of shared state: a space, a domain and a name in it.
+type cell uint64
+
+type space uint8
+
+const (
+	lists space = iota + 1
+	tags
+	flags
+	counters
+	barriers
+	marks
+	locks
+	attempts
+	tokens
+	routes
+)
+
+func newCell(in space, domain, name Slot) cell { return cell(in)<<56 | cell(domain)<<24 | cell(name) }
+
+func (c cell) parts() (in space, domain, name Slot) {
+	const mask = 1<<24 - 1
+	return space(c >> 56), Slot(c >> 24 & mask), Slot(c & mask)
+}
+
+// private is the part of a cell that keeps it apart for one seat.
+func (a *Agent) private() cell { return cell(a.seat+1) << 48 }
+
+// cellIn names a cell in a domain. If the domain is left out or holds no text, it is the bot's own.
+func (a *Agent) cellIn(in space, domain Expr, name Slot) (c cell, shared bool) {
+	if domain.word != nil {
+		if word := a.text(domain); word != nil {
+			return newCell(in, word.slot, name), true
+		}
+	}
+	return newCell(in, missingSlot, name) | a.private(), false
+}
+
+type sharedValue struct {
+	Value
+	write    uint32 // of the latest set, so that all copies agree on who came last
+	enrolled uint16 // at a barrier, a bit for each seat
+}
+
+// unset stands in, for reading only, for a cell that nothing has written.
+var unset sharedValue
+
+func (a *Agent) cell(c cell) *sharedValue {
+	if v := a.shared[c]; v != nil {
+		return v
+	}
+	return &unset
+}
+
+type op uint8
+
+const (
+	nothing op = iota
+	mergeEntry
+	removeEntry
+	clearList
+	setNumber
+	decrement
+	setTag
+	clearTag
+	enrol
+	tell
+)
+
+// change is one write to shared state.
+type change struct {
+	op     op
+	due    int32
+	write  uint32
+	cell   cell
+	number float64
+	entry  Entry
+}
+
+// post makes a change for the whole team.
+func (a *Agent) post(c change) {
+	a.team.writes++
+	c.write, c.entry.owner = a.team.writes, uint8(a.seat)
+	for _, member := range a.team.members {
+		a.send(member, c)
+	}
+}
+
+func (a *Agent) send(to *Agent, c change) {
+	a.Spend(2 + len(a.cell(c.cell).list)/entriesPerStep)
+	if to == a {
+		a.apply(&c)
+	} else if c.due = a.Now + a.team.delay; len(to.inbox) < maxInbox {
+		to.inbox = append(to.inbox, c)
+	}
+}
+
+// receive applies the changes that have had time to arrive.
+func (a *Agent) receive() {
+	n := 0
+	for ; n < len(a.inbox) && a.inbox[n].due <= a.Now; n++ {
+		a.apply(&a.inbox[n])
+	}
+	if n > 0 {
+		a.inbox = slices.Delete(a.inbox, 0, n)
+	}
+}
+
+func (a *Agent) apply(c *change) {
+	if c.op == tell {
+		a.board[c.cell].SetNumber(1)
+		return
+	}
+	v := a.shared[c.cell]
+	if v == nil {
+		if len(a.shared) == maxCells {
+			return
+		}
+		v = &sharedValue{}
+		a.shared[c.cell] = v
+	}
+	switch c.op {
+	case mergeEntry:
+		v.merge(c.entry)
+	case removeEntry:
+		v.drop(func(e Entry) bool { return e.same(&c.entry) })
+	case clearList:
+		v.Clear()
+	case setNumber:
+		if c.write > v.write {
+			v.number, v.write = c.number, c.write
+		}
+	case decrement:
+		v.number = max(0, v.number-1)
+	case setTag, clearTag:
+		v.drop(func(e Entry) bool { return e.deadline <= a.Now || e.owner == c.entry.owner && e.same(&c.entry) })
+		if c.op == setTag && len(v.list) < MaxEntries {
+			v.list = append(v.list, c.entry)
+		}
+	case enrol:
+		if v.enrolled |= 1 << c.entry.owner; c.write > v.write {
+			v.SetEntry(c.entry)
+			v.write = c.write
+		}
+	}
+}
+
+// Mark records, for the bots of a domain, that the thing with this number is done until a tick.
+func (a *Agent) Mark(domain Expr, number int, until int32) {
+	c, shared := a.cellIn(marks, domain, Slot(number))
+	if mark := (change{op: setNumber, cell: c, number: float64(until)}); shared {
+		a.post(mark)
+	} else {
+		mark.write = uint32(a.Now)
+		a.apply(&mark)
+	}
+}
+
+// MarkedUntil is the tick that Mark last gave, or 0.
+func (a *Agent) MarkedUntil(domain Expr, number int) int32 {
+	c, _ := a.cellIn(marks, domain, Slot(number))
+	return int32(a.cell(c).number)
+}
+
+// listRef is a list on the bot's own blackboard or in a domain.
+type listRef struct {
+	domain Expr
+	slot   Slot
+}
+
+// open finds a list. c is 0 for one of the bot's own, which is written directly.
+func (a *Agent) open(ref listRef) (v *Value, c cell) {
+	if ref.domain.word != nil {
+		if c, shared := a.cellIn(lists, ref.domain, ref.slot); shared {
+			return &a.cell(c).Value, c
+		}
+	}
+	return &a.board[ref.slot], 0
+}
+
+// claim is a lock, a count of attempts or a pool of tokens.
+type claim struct {
+	holder *Agent
+	count  int32
+	row    int32           // 1 + the row that was drawn
+	hands  [maxSeats]token // by seat
+}
+
+// token is a column of the row, and which of its holders a bot is, from 1.
+type token struct{ column, number int32 }
+
+func (t *Team) claim(c cell) *claim {
+	held := t.claims[c]
+	if held == nil {
+		held = &claim{}
+		if len(t.claims) < maxCells {
+			t.claims[c] = held
+		}
+	}
+	return held
+}
+
+// deal gives the bot the first free column that it may have of the round's row, and the same one
+// when asked again. The number is 0 if there is none.
+func (a *Agent) deal(pool *claim, rows [][]int32, allowed func(column int) bool) token {
+	hand := &pool.hands[a.seat]
+	if hand.number > 0 || len(rows) == 0 {
+		return *hand
+	}
+	if pool.row == 0 {
+		pool.row = 1 + a.Rand.Int32N(int32(len(rows)))
+	}
+	for column, limit := range rows[(int(pool.row)-1)%len(rows)] {
+		a.Spend(1 + len(pool.hands)/entriesPerStep)
+		var holders int32
+		for _, other := range pool.hands {
+			if other.number > 0 && int(other.column) == column {
+				holders++
+			}
+		}
+		if holders < limit && allowed(column) {
+			*hand = token{int32(column), holders + 1}
+			break
+		}
+	}
+	return *hand
+}
