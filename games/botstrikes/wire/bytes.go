@@ -44,7 +44,7 @@ func (r *reader) u8() uint8      { return r.take(1)[0] }
 func (r *reader) u16() uint16    { return le.Uint16(r.take(2)) }
 func (r *reader) u32() uint32    { return le.Uint32(r.take(4)) }
 func (r *reader) f32() float32   { return math.Float32frombits(r.u32()) }
-func (r *reader) vec3() Vec3     { return Vec3{r.f32(), r.f32(), r.f32()} }
+func (r *reader) vec3() Vec3     { return Vec3{X: r.f32(), Y: r.f32(), Z: r.f32()} }
 func (r *reader) i16s() [3]int16 { return [3]int16{int16(r.u16()), int16(r.u16()), int16(r.u16())} }
 
 func (r *reader) view() (Yaw, Pitch) { return Yaw(r.u16()), Pitch(r.u16()) }

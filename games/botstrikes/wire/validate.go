@@ -54,15 +54,15 @@ func (v *verdict) seat(seat uint8)      { v.require(seat < MaxSeats, Rule("seat"
 func (v *verdict) buttons(held Buttons) { v.require(held&^AllButtons == 0, Rule("buttons")) }
 func (v *verdict) pitch(p Pitch)        { v.require(p >= -MaxPitch && p <= MaxPitch, Rule("pitch")) }
 func (v *verdict) weapon(w Weapon)      { v.require(w >= Rifle && w <= Knife, Rule("weapon")) }
-func (v *verdict) position(p Vec3)      { v.require(p.within(MaxCoordinate), Rule("position")) }
-func (p Vec3) within(limit float32) bool {
+func (v *verdict) position(p Vec3)      { v.require(vecWithin(p, MaxCoordinate), Rule("position")) }
+func vecWithin(p Vec3, limit float32) bool {
 	return within(p.X, limit) && within(p.Y, limit) && within(p.Z, limit)
 }
 func seatOrNobody(seat uint8) bool { return seat < MaxSeats || seat == NoSeat }
 
 func (v *verdict) player(p *Player) {
 	v.position(p.Position)
-	v.require(p.Velocity.within(MaxSpeed), Rule("velocity"))
+	v.require(vecWithin(p.Velocity, MaxSpeed), Rule("velocity"))
 	v.require(p.Team <= Team2, Rule("team"))
 	v.weapon(p.Weapon)
 	v.require(min(p.Health, p.Armor) >= 0 && max(p.Health, p.Armor) <= MaxHealth, Rule("health-armor"))

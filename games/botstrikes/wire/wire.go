@@ -4,7 +4,11 @@
 // Encoders trust their input. A decoder's error is always a Rule, and leaves its receiver undefined.
 package wire
 
-import "math"
+import (
+	"math"
+
+	"github.com/arenad/arenad/games/botstrikes/geom"
+)
 
 // The protocol's identity and clock.
 const (
@@ -34,7 +38,7 @@ const (
 )
 
 // Vec3 is a point or a velocity in metres. Y is up.
-type Vec3 struct{ X, Y, Z float32 }
+type Vec3 = geom.Vec
 
 // Buttons is a set of held keys.
 type Buttons uint16
@@ -225,7 +229,7 @@ func scale(p Vec3, perMetre, limit float32) (v [3]int16) {
 }
 
 func unscale(v [3]int16, perMetre float32) Vec3 {
-	return Vec3{float32(float32(v[0]) / perMetre), float32(float32(v[1]) / perMetre), float32(float32(v[2]) / perMetre)}
+	return Vec3{X: float32(float32(v[0]) / perMetre), Y: float32(float32(v[1]) / perMetre), Z: float32(float32(v[2]) / perMetre)}
 }
 
 // roundWithin limits x to ±limit and rounds halves away from zero.

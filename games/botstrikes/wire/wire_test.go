@@ -89,7 +89,7 @@ func TestInvalidMessagesBreakTheirOwnRule(t *testing.T) {
 func TestExamplesMeanWhatTheGuideSays(t *testing.T) {
 	extended := Snapshot{
 		Player: Player{
-			Tick: 0x01020304, CommandAck: 17, Position: Vec3{1, 2, 3}, Velocity: Vec3{4, 5, 6},
+			Tick: 0x01020304, CommandAck: 17, Position: Vec3{X: 1, Y: 2, Z: 3}, Velocity: Vec3{X: 4, Y: 5, Z: 6},
 			Grounded: true, Alive: true, FireHeld: true, Team: Team1, Weapon: Rifle, AI: true, Appearance: true,
 			Health: 100, Armor: 25, Rifle: Gun{30, 90, 7}, Pistol: Gun{12, 24, 9},
 			KnifeCooldown: 11, WeaponTimer: 13, DrawTimer: 15, Burst: 19, RecoilYaw: -1.5, RecoilPitch: 2.5,
@@ -98,37 +98,37 @@ func TestExamplesMeanWhatTheGuideSays(t *testing.T) {
 		HasMotor: true,
 		Motor:    Motor{Forward | Fire, YawOf(90), PitchOf(-2.5), 1.25, -2.5, [...]uint8{10, 20, 30, 40, 50, 60, 70, 80, 90, 100}},
 		HasRig:   true, Rig: 0x0102030405060708,
-		Supply:      Supply{Vec3{1, 2, 3}, 4},
+		Supply:      Supply{Vec3{X: 1, Y: 2, Z: 3}, 4},
 		RemoteCount: 1,
 		Remotes: [MaxRemotes]Remote{{
-			Seat: 1, Position: Vec3{7, 8, 9}, Yaw: YawOf(180), PitchDegrees: -30, Crouched: true, Motion: MotionCrouchWalk,
+			Seat: 1, Position: Vec3{X: 7, Y: 8, Z: 9}, Yaw: YawOf(180), PitchDegrees: -30, Crouched: true, Motion: MotionCrouchWalk,
 			Weapon: Pistol, MotionPhase: 128, Alive: true, BlendSource: MotionCrouchIdle, BlendStep: 1, ReloadPhase: 33,
 		}},
 		EventCount: 4,
 		Events: [MaxEvents]Event{
-			{ID: 1, Type: EventShot, Other: 1, Zone: Torso, Weapon: Rifle, Killed: true, Damage: DamageOf(12.34), Position: Vec3{1, 2, 3}},
+			{ID: 1, Type: EventShot, Other: 1, Zone: Torso, Weapon: Rifle, Killed: true, Damage: DamageOf(12.34), Position: Vec3{X: 1, Y: 2, Z: 3}},
 			{ID: 2, Type: EventHurt, Other: 1, Damage: 2222},
 			{ID: 3, Type: EventDeath, Other: 1},
 			{ID: 4, Type: EventKill, Other: 1, Zone: Torso, Through: true, Weapon: Pistol},
 		},
-		TracerCount: 1, Tracers: [MaxTracers]Tracer{{Vec3{1, 2, 3}, Vec3{4, 5, 6}}},
-		GunshotCount: 1, Gunshots: [MaxGunshots]Gunshot{{QuartersOf(Vec3{1.125, -2.375, 3.75}), Pistol}},
+		TracerCount: 1, Tracers: [MaxTracers]Tracer{{Vec3{X: 1, Y: 2, Z: 3}, Vec3{X: 4, Y: 5, Z: 6}}},
+		GunshotCount: 1, Gunshots: [MaxGunshots]Gunshot{{QuartersOf(Vec3{X: 1.125, Y: -2.375, Z: 3.75}), Pistol}},
 		Round:   Round{PhaseLive, 2, 13, [2]uint8{1, 0}, [2]uint8{5, 4}, 1234, Team1, NoTeam},
 		HasBomb: true,
-		Bomb: Bomb{BombPlanted, SiteB, NoSeat, 37, 2222, Vec3{10, 0, 20}, 2, [MaxSites]BombSite{
-			{SiteA, TenthsOf(Vec3{1, 0, 2}), Tenths{30, 40, 50}}, {SiteB, Tenths{60, 0, 70}, Tenths{80, 40, 90}},
+		Bomb: Bomb{BombPlanted, SiteB, NoSeat, 37, 2222, Vec3{X: 10, Y: 0, Z: 20}, 2, [MaxSites]BombSite{
+			{SiteA, TenthsOf(Vec3{X: 1, Y: 0, Z: 2}), Tenths{30, 40, 50}}, {SiteB, Tenths{60, 0, 70}, Tenths{80, 40, 90}},
 		}},
 		Roster: [MaxSeats]RosterEntry{
 			{true, true, Team1, true, true, 21, 23}, {true, true, Team2, false, false, 2, 3}, {true, true, Team1, false, false, 4, 5},
 		},
-		TeammateCount: 1, Teammates: [MaxTeammates]Teammate{{2, Vec3{10, 11, 12}}},
+		TeammateCount: 1, Teammates: [MaxTeammates]Teammate{{2, Vec3{X: 10, Y: 11, Z: 12}}},
 	}
 	stop := extended
 	stop.Remotes[0] = Remote{
-		Seat: 1, Position: Vec3{7, 8, 9}, Yaw: YawOf(180), PitchDegrees: -30, Weapon: Pistol, MotionPhase: 80, Alive: true,
+		Seat: 1, Position: Vec3{X: 7, Y: 8, Z: 9}, Yaw: YawOf(180), PitchDegrees: -30, Weapon: Pistol, MotionPhase: 80, Alive: true,
 		BlendSource: MotionWalk, BlendStep: FirstBrakingStep, StopPhase: 66,
 	}
-	spectator := Snapshot{Player: extended.Player, HasSpectate: true, Spectate: Spectate{1, Vec3{12, 3, 4}, YawOf(180), PitchOf(2)}}
+	spectator := Snapshot{Player: extended.Player, HasSpectate: true, Spectate: Spectate{1, Vec3{X: 12, Y: 3, Z: 4}, YawOf(180), PitchOf(2)}}
 	p := &spectator.Player
 	p.Grounded, p.Alive, p.FireHeld, p.AI, p.Appearance, p.Health, p.Respawn = false, false, false, false, false, 0, 7
 	cmd := UserCmd{0x01020304, Forward | Fire, YawOf(90), PitchOf(-1.5), Rifle, 128, 4091}
@@ -163,7 +163,7 @@ func TestAngles(t *testing.T) {
 }
 
 func TestRoundingSaturates(t *testing.T) {
-	far := Vec3{1e9, -1e9, -36.9}
+	far := Vec3{X: 1e9, Y: -1e9, Z: -36.9}
 	if q, want := QuartersOf(far), (Quarters{32767, -32767, -148}); q != want || q.Metres().Z != -37 {
 		t.Errorf("quarters: %v", q)
 	}
