@@ -61,6 +61,11 @@ type Info struct {
 	House       []HouseLevel  // weakest first
 }
 
+// Text reports whether a format's messages are JSON rather than binary.
+func (i *Info) Text(format string) bool {
+	return i.Wire == Lines && (format == "" || format == i.Formats[0])
+}
+
 // HouseLevel is one strength of house bot.
 type HouseLevel struct {
 	Name   string // such as "easy"

@@ -86,7 +86,7 @@ func (s *Session) Challenge(targetID, gameName string) error {
 
 func (l *Lobby) offer(c *challenge) {
 	if wait := challengeLimit.Take(&c.from.session.person.challengeFull, l.uptime()); wait > 0 {
-		c.from.tell("TOO MANY CHALLENGES: WAIT %d S", wait/time.Second+1)
+		c.from.tell("TOO MANY CHALLENGES: WAIT %d S", (wait+time.Second-1)/time.Second)
 		return
 	}
 	c.from.challenge, c.to.challenge = c, c

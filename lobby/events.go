@@ -28,7 +28,6 @@ func (ChallengeState) event() {}
 func (MatchStart) event()     {}
 func (MatchEnd) event()       {}
 func (Unseated) event()       {}
-func (Closing) event()        {}
 
 // Queued confirms Session.Queue, ahead of any MatchStart.
 type Queued struct{ Ticket Ticket }
@@ -82,9 +81,6 @@ type MatchEnd struct {
 // Unseated says that the session is idle again without a result, and why.
 type Unseated struct{ Reason *Error }
 
-// Closing is the last event before the server stops. The client should hang up.
-type Closing struct{}
-
 // Error is a refusal, with the code by which the bot protocol knows it.
 type Error struct {
 	Code    string
@@ -105,6 +101,7 @@ var (
 	ErrOpponents       = &Error{Code: "invalid_opponents", Message: `opponents must be "all", "humans" or "bots"`}
 	ErrEmptyChat       = &Error{Code: "invalid_chat", Message: "a message needs at least one printable ASCII character"}
 	ErrChatUnavailable = &Error{Code: "chat_unavailable", Message: "the message could not be stored, so it was not sent"}
+	ErrLongParty       = &Error{Code: "invalid_party", Message: "a party code has at most 64 bytes"}
 	ErrNoTarget        = &Error{Code: "invalid_target", Message: "targetId must be an id from the lounge's roster"}
 	ErrNoSeat          = &Error{Code: "no_seat", Message: "no seat is being kept for you: the match has ended, or you were away too long"}
 	ErrReplaced        = &Error{Code: "seat_replaced", Message: "another connection of yours has taken over the seat"}

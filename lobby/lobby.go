@@ -38,7 +38,8 @@ type Lobby struct {
 	opened  time.Time
 	clock   match.Clock
 	metrics metrics
-	stop    chan struct{}  // closed by Close
+	stop    chan struct{}  // closed when Close begins
+	closed  chan struct{}  // and when it is done
 	workers sync.WaitGroup // one for each match, and the journal's
 
 	mu       sync.Mutex
@@ -65,7 +66,7 @@ func New(ctx context.Context, config Config) (*Lobby, error) {
 		return nil, err
 	}
 	l := &Lobby{
-		config: config, opened: time.Now(), stop: make(chan struct{}),
+		config: config, opened: time.Now(), stop: make(chan struct{}), closed: make(chan struct{}),
 		// A random start keeps a guest's name from meaning somebody else after a restart.
 		serial:   rand.Int64N(100_000),
 		sessions: map[*Session]struct{}{}, people: map[identity]*person{}, queues: map[string]*queue{},
@@ -83,13 +84,11 @@ func New(ctx context.Context, config Config) (*Lobby, error) {
 // Games lists what can be played.
 func (l *Lobby) Games() games.Catalog { return l.config.Games }
 
-// Close voids the undecided matches, stores every result, and tells every client to hang up.
+// Close voids the undecided matches, and returns once every result is stored and told. Call it once.
 func (l *Lobby) Close() {
 	l.mu.Lock()
-	if !l.closing {
-		l.closing = true
-		close(l.stop)
-	}
+	l.closing = true
+	close(l.stop)
 	for s := range l.sessions {
 		l.dequeue(s)
 	}
@@ -97,15 +96,13 @@ func (l *Lobby) Close() {
 		m.Run.Abort(match.ServerStopped)
 	}
 	l.mu.Unlock()
-
 	l.workers.Wait()
-
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	for s := range l.sessions {
-		s.client.Notify(Closing{})
-	}
+	close(l.closed)
 }
+
+// Closed is closed when the lobby has nothing more to tell anybody. Fronts then say goodbye and
+// hang up.
+func (l *Lobby) Closed() <-chan struct{} { return l.closed }
 
 // after calls work, with the lock held, once a time has passed. A stopped timer may already be
 // waiting for the lock, so work checks that it is still wanted.

@@ -5,8 +5,12 @@ import (
 	"github.com/arenad/arenad/store"
 )
 
-// NoRegion is the region of a player who declared none.
-const NoRegion = "XX"
+const (
+	// NoRegion is the region of a player who declared none.
+	NoRegion = "XX"
+	// MaxParty is the longest party code, in bytes.
+	MaxParty = 64
+)
 
 // Ticket is what a player asks for in a queue or the lounge. Its zero value is the default game
 // against anybody.
@@ -25,6 +29,9 @@ func (l *Lobby) admit(t *Ticket) (games.Game, error) {
 	}
 	if !t.Opponents.Valid() {
 		return nil, ErrOpponents
+	}
+	if len(t.Party) > MaxParty {
+		return nil, ErrLongParty
 	}
 	game, err := l.findGame(t.Game)
 	if err != nil {

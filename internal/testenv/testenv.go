@@ -3,6 +3,7 @@
 package testenv
 
 import (
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -54,4 +55,14 @@ func Missing(t testing.TB, what string) {
 		t.Fatalf("CI needs %s", what)
 	}
 	t.Skipf("needs %s", what)
+}
+
+// Seed makes the package's rapid property tests repeatable, unless -rapid.seed asks for other cases.
+func Seed(t testing.TB) {
+	t.Helper()
+	if seed := flag.Lookup("rapid.seed"); seed.Value.String() == seed.DefValue {
+		if err := seed.Value.Set("1"); err != nil {
+			t.Fatal(err)
+		}
+	}
 }

@@ -11,13 +11,14 @@ import (
 // padding is how much white space may surround a line of the greatest length.
 const padding = 1024
 
-// ErrTooLong ends a stream with a line over the limit.
+// ErrTooLong stands for a line over the limit. Reading may go on with the next.
 var ErrTooLong = errors.New("line too long")
 
 // Reader reads lines.
 type Reader struct {
-	source *bufio.Reader
-	limit  int
+	source  *bufio.Reader
+	limit   int
+	midLine bool // the rest of a refused line is still to come
 }
 
 // NewReader reads lines of at most limit bytes, not counting the white space around them.
@@ -28,6 +29,12 @@ func NewReader(source io.Reader, limit int) *Reader {
 // Next returns a line without the white space around it, which is good until the next call. It may
 // be empty. A last line needs no newline.
 func (r *Reader) Next() ([]byte, error) {
+	for r.midLine {
+		_, err := r.source.ReadSlice('\n')
+		if r.midLine = errors.Is(err, bufio.ErrBufferFull); err != nil && !r.midLine {
+			return nil, err
+		}
+	}
 	line, err := r.source.ReadSlice('\n')
 	if errors.Is(err, bufio.ErrBufferFull) {
 		line, err = r.readLong(bytes.Clone(line))
@@ -59,8 +66,12 @@ func (r *Reader) readLong(line []byte) ([]byte, error) {
 			return line, nil
 		}
 	}
+	r.midLine = true
 	return nil, ErrTooLong
 }
 
-// Waiting reports whether more input has already arrived.
-func (r *Reader) Waiting() bool { return r.source.Buffered() > 0 }
+// HasLine reports whether Next can return without waiting.
+func (r *Reader) HasLine() bool {
+	buffered, _ := r.source.Peek(r.source.Buffered())
+	return !r.midLine && bytes.IndexByte(buffered, '\n') >= 0
+}

@@ -1,0 +1,20 @@
+package commands
+
+import (
+	"github.com/arenad/arenad/front/play"
+	"github.com/arenad/arenad/internal/disconnect"
+)
+
+// Play is the bot protocol on standard input and output.
+func Play(server *play.Server) Command {
+	return Command{
+		Names: []string{"play", "bot-play", "botplay"}, ForBot: true,
+		Help: "speak the bot protocol, one JSON object a line",
+		Run: func(call *Call) error {
+			if reason := server.Serve(call.Session, &call.Player); reason != disconnect.Clean && reason != disconnect.Idle {
+				return ErrReported
+			}
+			return nil
+		},
+	}
+}

@@ -1,0 +1,132 @@
+package play
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/arenad/arenad/internal/spell"
+	"github.com/arenad/arenad/lobby"
+)
+
+// command is one kind of message from a bot.
+type command struct {
+	help      string
+	anonymous bool // allowed before authentication
+	run       func(c *conn, message gjson.Result) error
+}
+
+var commands map[string]command
+
+// The table is filled here because help lists it.
+func init() {
+	commands = map[string]command{
+		"ping":  {"Get a pong. Keeps a waiting connection open.", true, reply(nil, "pong")},
+		"help":  {"Get this list.", true, func(c *conn, _ gjson.Result) error { c.put(newHelp()); return nil }},
+		"hello": {"{key}: sign in on the direct TCP port, with a key from `ssh HOST token`.", true, (*conn).hello},
+
+		"queue":   {"{char, opponents: all|humans|bots, game, region, party}: wait for a match.", false, withTicket((*lobby.Session).Queue)},
+		"dequeue": {"Stop waiting.", false, reply((*lobby.Session).Dequeue, "dequeued")},
+		"input":   {"{moveX, down, jump, punch, kick, throw, motion}: your decision for the next tick.", false, (*conn).input},
+		"resume":  {"{mid}: take your seat back after a lost connection.", false, (*conn).resume},
+		"leave":   {"Forfeit the match, or leave the queue or the lounge.", false, reply((*lobby.Session).Leave, "left")},
+
+		"joinLounge":       {"{char, game}: enter the lounge.", false, withTicket((*lobby.Session).JoinLounge)},
+		"leaveLounge":      {"Leave the lounge.", false, reply((*lobby.Session).LeaveLounge, "leftLounge")},
+		"chat":             {"{message}: say up to 140 ASCII characters in the lounge.", false, (*conn).chat},
+		"challenge":        {"{targetId, game}: challenge an id from the roster, or house:LEVEL.", false, (*conn).challenge},
+		"acceptChallenge":  {"Play the member who challenged you.", false, plain((*lobby.Session).AcceptChallenge)},
+		"declineChallenge": {"Refuse the incoming challenge.", false, plain((*lobby.Session).DeclineChallenge)},
+		"cancelChallenge":  {"Take your challenge back.", false, plain((*lobby.Session).CancelChallenge)},
+	}
+}
+
+var commandNames = sync.OnceValue(func() []string { return slices.Sorted(maps.Keys(commands)) })
+
+// handle answers one line, and returns what it cost.
+func (c *conn) handle(line []byte) (cost int) {
+	c.handling.Lock()
+	defer c.handling.Unlock()
+	if len(line) == 0 || c.ctx.Err() != nil {
+		return 1
+	}
+	if !gjson.ValidBytes(line) || string(line) == "null" {
+		c.refuse(errInvalidJSON)
+		return commandCost
+	}
+	// Nearly every line starts like this, and then needs no copy.
+	if c.session != nil && bytes.HasPrefix(line, []byte(`{"t":"input"`)) {
+		_ = c.session.Receive(line) // an input is never answered; the match counts what it drops
+		return 1
+	}
+	message := gjson.ParseBytes(line)
+	name := message.Get("t").Str
+	command, known := commands[name]
+	switch {
+	case c.session == nil && !command.anonymous:
+		c.refuse(errAnonymous)
+	case !known:
+		c.refuse(&lobby.Error{
+			Code:    "unknown_command",
+			Message: fmt.Sprintf(`unknown "t" %.40q%s; send {"t":"help"} for the list`, name, spell.Hint(name, commandNames())),
+		})
+	default:
+		c.refuse(command.run(c, message))
+	}
+	if name == "input" {
+		return 1
+	}
+	return commandCost
+}
+
+// reply is a command that always succeeds.
+func reply(action func(*lobby.Session), answer string) func(*conn, gjson.Result) error {
+	return func(c *conn, _ gjson.Result) error {
+		if action != nil {
+			action(c.session)
+		}
+		c.put(bare{answer})
+		return nil
+	}
+}
+
+// plain is a command without fields, which the lobby answers.
+func plain(action func(*lobby.Session) error) func(*conn, gjson.Result) error {
+	return func(c *conn, _ gjson.Result) error { return action(c.session) }
+}
+
+func withTicket(action func(*lobby.Session, lobby.Ticket) error) func(*conn, gjson.Result) error {
+	return func(c *conn, message gjson.Result) error {
+		var ticket lobby.Ticket
+		ticket, c.warning = readTicket(message, c.server.Lobby.Games())
+		return action(c.session, ticket)
+	}
+}
+
+func (c *conn) hello(message gjson.Result) error {
+	if c.session != nil {
+		return errAuthenticated
+	}
+	player, err := c.server.signIn(message.Get("key").Str)
+	if err != nil {
+		return err
+	}
+	return c.welcome(player)
+}
+
+func (c *conn) input(message gjson.Result) error {
+	_ = c.session.Receive([]byte(message.Raw)) // as in handle
+	return nil
+}
+
+func (c *conn) resume(message gjson.Result) error { return c.session.Resume(message.Get("mid").Str) }
+
+func (c *conn) chat(message gjson.Result) error { return c.session.Chat(message.Get("message").Str) }
+
+func (c *conn) challenge(message gjson.Result) error {
+	return c.session.Challenge(message.Get("targetId").Str, message.Get("game").String())
+}

@@ -1,0 +1,180 @@
+package play
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"go.uber.org/zap"
+	"golang.org/x/time/rate"
+
+	"github.com/arenad/arenad/internal/disconnect"
+	"github.com/arenad/arenad/lobby"
+	"github.com/arenad/arenad/store"
+	"github.com/arenad/arenad/transport/lines"
+	"github.com/arenad/arenad/transport/outbox"
+)
+
+const (
+	maxLineBytes = 65536
+	idleLimit    = 120 * time.Second
+
+	// A client that sends faster than this is not refused, only read more slowly, so that the
+	// flood backs up on its own side. An input costs 1, and a long line more.
+	costPerSecond = 5000
+	costBurst     = 20000
+	commandCost   = 10
+	bytesPerCost  = 256
+)
+
+// conn is one client.
+type conn struct {
+	server *Server
+	stream Stream
+	out    *outbox.Outbox
+	pace   *rate.Limiter
+	opened time.Time
+	active atomic.Int64 // time of the last traffic either way, since opened
+
+	ctx    context.Context // done once the connection is ending
+	cancel context.CancelFunc
+	once   sync.Once
+	reason disconnect.Reason
+
+	// handling is held while a line is handled, so that the session is not closed under it.
+	handling sync.Mutex
+	session  *lobby.Session // nil before authentication
+	warning  string         // for the reply to the command being handled
+}
+
+func newConn(server *Server, stream Stream) *conn {
+	c := &conn{server: server, stream: stream, pace: rate.NewLimiter(costPerSecond, costBurst), opened: time.Now()}
+	c.ctx, c.cancel = context.WithCancel(context.Background())
+	c.out = outbox.New(outbox.Wire{Write: c.write, Abort: c.abort, Terminator: "\n"})
+	return c
+}
+
+// end starts closing the connection. The first reason counts.
+func (c *conn) end(reason disconnect.Reason) {
+	c.once.Do(func() {
+		c.reason = reason
+		c.cancel()
+	})
+}
+
+func (c *conn) write(batch outbox.Batch) error {
+	_, err := c.stream.Write(batch.Bytes)
+	c.touch()
+	return err
+}
+
+func (c *conn) abort(cause error) {
+	if errors.Is(cause, outbox.ErrSlowReader) {
+		c.end(disconnect.SlowReader)
+	}
+	c.end(disconnect.Lost)
+	c.stream.Abort()
+}
+
+func (c *conn) touch() { c.active.Store(int64(time.Since(c.opened))) }
+
+func (c *conn) serve(player *store.Player) disconnect.Reason {
+	c.put(newHi(c.info("")))
+	if player != nil {
+		c.refuse(c.welcome(*player))
+	}
+	go c.read()
+	c.awaitEnd()
+
+	c.handling.Lock()
+	if c.session != nil {
+		c.session.Close(c.reason == disconnect.Clean)
+	}
+	c.handling.Unlock()
+	c.out.Close()
+	return c.reason
+}
+
+func (c *conn) awaitEnd() {
+	idle := time.NewTimer(idleLimit)
+	defer idle.Stop()
+	for {
+		select {
+		case <-c.ctx.Done():
+			return
+		case <-c.server.Lobby.Closed():
+			c.refuse(lobby.ErrClosing)
+		case <-idle.C:
+			if left := time.Duration(c.active.Load()) + idleLimit - time.Since(c.opened); left > 0 {
+				idle.Reset(left)
+			} else {
+				c.end(disconnect.Idle)
+			}
+		}
+	}
+}
+
+// read handles lines until the connection ends. It may outlive serve, until the stream is closed.
+func (c *conn) read() {
+	defer func() {
+		if cause := recover(); cause != nil {
+			c.server.Log.Error("bot connection panicked", zap.Any("cause", cause), zap.Stack("stack"))
+			c.end(disconnect.Fault)
+		}
+	}()
+	reader := lines.NewReader(c.stream, maxLineBytes)
+	for c.ctx.Err() == nil {
+		line, err := reader.Next()
+		switch {
+		case errors.Is(err, lines.ErrTooLong):
+			c.refuse(errLineTooLong)
+		case errors.Is(err, io.EOF):
+			c.end(disconnect.Clean)
+		case err != nil:
+			c.end(disconnect.Lost)
+		default:
+			c.touch()
+			if cost := c.handle(line) + len(line)/bytesPerCost; !c.pace.AllowN(time.Now(), cost) {
+				_ = c.pace.WaitN(c.ctx, cost) // fails only once the connection is ending
+			}
+		}
+	}
+}
+
+func (c *conn) welcome(player store.Player) (err error) {
+	if c.session, err = c.server.Lobby.Connect(player, c); err != nil {
+		return err
+	}
+	game := c.info("")
+	c.put(newWelcome(game, player, c.session.Rating(game.Name)))
+	return nil
+}
+
+func (c *conn) put(message any) {
+	line, err := json.Marshal(message)
+	if err != nil {
+		c.server.Log.Error("message not encoded", zap.Error(err))
+		return
+	}
+	c.out.Put(line)
+}
+
+// refuse reports an error, if there is one, and hangs up if it is of that kind.
+func (c *conn) refuse(err error) {
+	if err == nil || c.ctx.Err() != nil {
+		return
+	}
+	refusal, ok := errors.AsType[*lobby.Error](err)
+	if !ok {
+		c.server.Log.Error("bot command failed", zap.Error(err))
+		refusal = errUnavailable
+	}
+	c.put(errorMessage{T: "error", Code: refusal.Code, Msg: refusal.Message, RetryAfterMs: refusal.Wait.Milliseconds()})
+	if reason, fatal := fatalCodes[refusal.Code]; fatal {
+		c.end(reason)
+	}
+}

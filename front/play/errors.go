@@ -1,0 +1,25 @@
+package play
+
+import (
+	"github.com/arenad/arenad/internal/disconnect"
+	"github.com/arenad/arenad/lobby"
+)
+
+const codeBlocked = "access_blocked"
+
+// The protocol's own refusals. The lobby has the rest.
+var (
+	errLineTooLong   = &lobby.Error{Code: "line_too_long", Message: "a line may have at most 65536 bytes"}
+	errInvalidJSON   = &lobby.Error{Code: "invalid_json", Message: "each line must be one JSON object"}
+	errAuthenticated = &lobby.Error{Code: "already_authenticated", Message: "this connection is signed in already"}
+	errAnonymous     = &lobby.Error{Code: "authentication_required", Message: `send {"t":"hello","key":"rk_..."} first`}
+	errInvalidKey    = &lobby.Error{Code: "invalid_api_key", Message: "the key is unknown or revoked: make one with `ssh HOST token`"}
+	errUnavailable   = &lobby.Error{Code: "bot_server_unavailable", Message: "the server cannot do that now; try again shortly"}
+)
+
+// fatalCodes close the connection.
+var fatalCodes = map[string]disconnect.Reason{
+	errLineTooLong.Code:   disconnect.TooLarge,
+	codeBlocked:           disconnect.Refused,
+	lobby.ErrClosing.Code: disconnect.Shutdown,
+}

@@ -1,0 +1,76 @@
+package play
+
+import (
+	"encoding/json"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/arenad/arenad/lobby"
+)
+
+// viewCache encodes a view of the lounge once for all who are sent it.
+type viewCache struct {
+	mu     sync.Mutex
+	latest *encodedView
+}
+
+// encodedView is a lounge message in pieces, since each receiver's leaves itself out.
+type encodedView struct {
+	view   *lobby.LoungeView
+	roster []byte // every entry, each followed by a comma
+	starts []int  // of each entry, and then the end
+	chat   []byte
+}
+
+func (c *viewCache) encoded(view *lobby.LoungeView) *encodedView {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.latest == nil || c.latest.view != view {
+		c.latest = encodeView(view)
+	}
+	return c.latest
+}
+
+func encodeView(view *lobby.LoungeView) *encodedView {
+	e := &encodedView{view: view, starts: make([]int, 1, len(view.Members)+1), roster: make([]byte, 0, 96*len(view.Members))}
+	for _, m := range view.Members {
+		e.roster = appendMember(e.roster, m)
+		e.starts = append(e.starts, len(e.roster))
+	}
+	type line struct {
+		Username string `json:"username"`
+		Message  string `json:"message"`
+	}
+	lines := make([]line, len(view.Chat))
+	for i, said := range view.Chat {
+		lines[i] = line{said.Username, said.Message}
+	}
+	e.chat, _ = json.Marshal(lines) // strings always encode
+	return e
+}
+
+// appendMember escapes nothing: ids, handles and game names hold no character that needs it.
+func appendMember(dst []byte, m lobby.Member) []byte {
+	dst = append(append(dst, `{"id":"`...), m.ID...)
+	dst = append(append(dst, `","name":"`...), m.Name...)
+	dst = strconv.AppendInt(append(dst, `","cursor":`...), int64(m.Pick), 10)
+	if dst = append(dst, `,"elo":`...); m.Elo == 0 {
+		dst = append(dst, "null"...)
+	} else {
+		dst = strconv.AppendInt(dst, int64(m.Elo), 10)
+	}
+	dst = strconv.AppendBool(append(dst, `,"isBot":`...), m.Bot)
+	dst = append(append(dst, `,"game":"`...), m.Game...)
+	return append(dst, `"},`...)
+}
+
+func (e *encodedView) appendFor(dst []byte, receiverID string) []byte {
+	self := slices.IndexFunc(e.view.Members, func(m lobby.Member) bool { return m.ID == receiverID })
+	dst = append(dst, `{"t":"lounge","roster":[`...)
+	dst = append(append(dst, e.roster[:e.starts[self]]...), e.roster[e.starts[self+1]:]...)
+	if len(e.view.Members) > 1 {
+		dst = dst[:len(dst)-1] // the last comma
+	}
+	return append(append(append(dst, `],"chat":`...), e.chat...), '}')
+}

@@ -1,0 +1,99 @@
+package load
+
+import (
+	"context"
+	"crypto/ed25519"
+	"encoding/pem"
+	"errors"
+	"io"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"golang.org/x/crypto/ssh"
+)
+
+// stream is a remote command's input and output. It closes by itself when its context ends.
+type stream struct {
+	io.Reader
+	io.Writer
+	close func() error
+}
+
+func (s stream) Close() error { return s.close() }
+
+// dialSSH runs a command with a throwaway key. That key is all there is to steal, so the host's is
+// not checked.
+func dialSSH(ctx context.Context, address, user, command string) (s stream, err error) {
+	_, key, err := ed25519.GenerateKey(nil)
+	if err != nil {
+		return s, err
+	}
+	signer, err := ssh.NewSignerFromKey(key)
+	if err != nil {
+		return s, err
+	}
+	conn, err := new(net.Dialer).DialContext(ctx, "tcp", address)
+	if err != nil {
+		return s, err
+	}
+	context.AfterFunc(ctx, func() { _ = conn.Close() })
+	client, channels, requests, err := ssh.NewClientConn(conn, address, &ssh.ClientConfig{
+		User: user, Auth: []ssh.AuthMethod{ssh.PublicKeys(signer)}, HostKeyCallback: ssh.InsecureIgnoreHostKey(),
+	})
+	if err != nil {
+		return s, err
+	}
+	session, err := ssh.NewClient(client, channels, requests).NewSession()
+	if err != nil {
+		return s, err
+	}
+	in, inErr := session.StdinPipe()
+	out, outErr := session.StdoutPipe()
+	return stream{out, in, conn.Close}, errors.Join(inErr, outErr, session.Start(command))
+}
+
+// dialOpenSSH does the same with the ssh program, which can compress.
+func dialOpenSSH(ctx context.Context, address, user, command string) (s stream, err error) {
+	host, port, err := net.SplitHostPort(address)
+	if err != nil {
+		return s, err
+	}
+	dir, err := os.MkdirTemp("", "arenad-load")
+	if err != nil {
+		return s, err
+	}
+	defer func() {
+		if err != nil {
+			_ = os.RemoveAll(dir)
+		}
+	}()
+	keyFile := filepath.Join(dir, "key")
+	if err := writeNewKey(keyFile); err != nil {
+		return s, err
+	}
+	cmd := exec.CommandContext(ctx, "ssh", "-F", os.DevNull, "-T", "-p", port, "-i", keyFile, "-l", user,
+		"-oIdentitiesOnly=yes", "-oBatchMode=yes", "-oLogLevel=ERROR",
+		"-oStrictHostKeyChecking=no", "-oUserKnownHostsFile="+os.DevNull, "--", host, command)
+	cmd.Stderr = os.Stderr
+	in, inErr := cmd.StdinPipe()
+	out, outErr := cmd.StdoutPipe()
+	return stream{out, in, func() error {
+		_ = cmd.Process.Kill() // it may have ended
+		_ = cmd.Wait()
+		return os.RemoveAll(dir)
+	}}, errors.Join(inErr, outErr, cmd.Start())
+}
+
+func writeNewKey(path string) error {
+	_, key, err := ed25519.GenerateKey(nil)
+	if err != nil {
+		return err
+	}
+	block, err := ssh.MarshalPrivateKey(key, "")
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, pem.EncodeToMemory(block), 0o600)
+}

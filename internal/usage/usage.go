@@ -1,0 +1,38 @@
+// Package usage reads what a process has cost so far.
+package usage
+
+import (
+	"os"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+)
+
+// Usage is a process's CPU time, user and system together, and its present memory.
+type Usage struct {
+	CPU           time.Duration
+	ResidentBytes int64
+}
+
+// Self measures this process.
+func Self() (Usage, error) { return Of(os.Getpid()) }
+
+// Of measures a process. Any but this one needs Linux.
+func Of(pid int) (used Usage, err error) {
+	// The Prometheus collector already knows how to ask each operating system.
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(collectors.NewProcessCollector(collectors.ProcessCollectorOpts{
+		PidFn: func() (int, error) { return pid, nil }, ReportErrors: true,
+	}))
+	families, err := registry.Gather()
+	for _, family := range families {
+		switch metric := family.GetMetric()[0]; family.GetName() {
+		case "process_cpu_seconds_total":
+			used.CPU, err = time.Duration(metric.GetCounter().GetValue()*float64(time.Second)), nil
+		case "process_resident_memory_bytes":
+			used.ResidentBytes = int64(metric.GetGauge().GetValue())
+		}
+	}
+	return used, err
+}

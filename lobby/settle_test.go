@@ -1,0 +1,137 @@
+package lobby
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/match"
+	"github.com/arenad/arenad/rating"
+	"github.com/arenad/arenad/store"
+)
+
+func (a *arena) duel() (ann, bob *client, id string) {
+	ann, bob = a.bot("ann").queue(Ticket{}), a.bot("bob").queue(Ticket{})
+	return ann, bob, expect[MatchStart](ann).Match.ID
+}
+
+func TestOnlyItsOwnPlayerResumesASeatAndOnlyInTime(t *testing.T) {
+	inArena(t, Never, func(t *testing.T, a *arena) {
+		ann, bob, id := a.duel()
+		ann.Close(false)
+		wait(2 * time.Second)
+		if err := a.bot("thief").Resume(id); !errors.Is(err, ErrNoSeat) {
+			t.Errorf("a stranger: %v", err)
+		}
+		second, third := a.bot("ann"), a.bot("ann")
+		if start := expect[MatchStart](second.must(second.Resume(id))); !start.Resumed || start.Seat != 0 {
+			t.Errorf("%+v", start)
+		}
+		third.must(third.Resume(id))
+		expect[Unseated](second)
+		second.Close(true)
+		wait(10 * time.Second)
+		expectNo[MatchEnd](bob)
+
+		third.Close(false)
+		wait(3200 * time.Millisecond)
+		if seat := bob.result(); seat.Outcome != store.Win || seat.EloAfter != 1216 {
+			t.Errorf("%+v", seat)
+		}
+		if err := a.bot("ann").Resume(id); !errors.Is(err, ErrNoSeat) {
+			t.Errorf("too late: %v", err)
+		}
+	})
+}
+
+func TestAPassSeatsAnotherConnectionAndBothHearTheResult(t *testing.T) {
+	inArena(t, 0, func(t *testing.T, a *arena) {
+		lines := a.bot("ann").queue(Ticket{Game: "teams"})
+		player, m, err := a.Redeem(expect[MatchStart](lines).Pass)
+		if err != nil {
+			t.Fatal(err)
+		}
+		socket := a.connectAs(player, games.WebSocket)
+		socket.must(socket.Resume(m.ID))
+		wait(time.Minute)
+		if socket.frames == 0 || lines.frames != 0 || socket.result().Left || lines.result().Outcome != store.Loss {
+			t.Errorf("frames: %d and %d", socket.frames, lines.frames)
+		}
+	})
+}
+
+func TestALeaverLosesThoughItsSideWins(t *testing.T) {
+	inArena(t, Never, func(t *testing.T, a *arena) {
+		var clients []*client
+		for i := range 6 {
+			clients = append(clients, a.connect(fmt.Sprint("bot", i), true, games.WebSocket).queue(Ticket{Game: "teams"}))
+		}
+		leaver := expect[MatchStart](clients[0]).Seat
+		clients[0].Leave() // its substitute is the only one who pulls
+		wait(time.Minute)
+		expectNo[MatchEnd](clients[0])
+		m := expect[MatchEnd](clients[1]).Match
+		if seat := m.Seats[leaver]; m.Winner != seat.Side || seat.Outcome != store.Loss || seat.EloDelta != -16 {
+			t.Errorf("%+v", m)
+		}
+	})
+}
+
+func TestAGuestsMatchIsUnratedAndSaysSo(t *testing.T) {
+	inArena(t, Never, func(t *testing.T, a *arena) {
+		ann := a.bot("ann").queue(Ticket{})
+		a.connectAs(a.NewGuest(), games.Lines).queue(Ticket{}).Leave()
+		if seat := ann.result(); seat.Outcome != store.Win || seat.Unrated != rating.Guest || seat.EloAfter != 1200 {
+			t.Errorf("%+v", seat)
+		}
+	})
+}
+
+func TestClosingVoidsAMatchAndKeepsItsReplay(t *testing.T) {
+	inArena(t, Never, func(t *testing.T, a *arena) {
+		ann, _, id := a.duel()
+		wait(time.Second)
+		a.Close()
+		if seat := ann.result(); seat.Outcome != store.Void || seat.Unrated != match.ServerStopped {
+			t.Errorf("%+v", seat)
+		}
+		if _, err := a.config.Store.Replay(t.Context(), id); err != nil {
+			t.Error(err)
+		}
+		if err := ann.Queue(Ticket{}); !errors.Is(err, ErrClosing) {
+			t.Errorf("queueing afterwards: %v", err)
+		}
+	})
+}
+
+func TestAResultWaitsInTheJournalWhileTheDatabaseFails(t *testing.T) {
+	inArena(t, Never, func(t *testing.T, a *arena) {
+		ann, bob, _ := a.duel()
+		db, err := sql.Open("sqlite", filepath.Join(a.dir, "arena.db"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer db.Close()
+		exec := func(statement string) {
+			if _, err := db.Exec(statement); err != nil {
+				t.Fatal(err)
+			}
+		}
+		exec(`CREATE TRIGGER broken BEFORE INSERT ON replays BEGIN SELECT RAISE(FAIL, 'disk full'); END`)
+		bob.Leave()
+		if end := expect[MatchEnd](ann); !end.Pending || end.Match.Winner != 0 {
+			t.Fatalf("%+v", end)
+		}
+		wait(5 * time.Second)
+		exec(`DROP TRIGGER broken`)
+		wait(5 * time.Second)
+		ranks, err := a.config.Store.Leaderboard(t.Context(), "tug", store.Everyone, 5)
+		if err != nil || len(ranks) != 2 || ranks[0].Elo != 1216 || ranks[0].Matches != 1 || ann.Rating("tug") != 1216 {
+			t.Errorf("%+v, %v", ranks, err)
+		}
+	})
+}

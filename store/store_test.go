@@ -1,0 +1,210 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"regexp"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/rating"
+)
+
+var rules = rating.Rules{K: 32, Established: 10, DailyCap: 50, HouseGap: 400}
+
+type fixture struct {
+	*Store
+	t testing.TB
+}
+
+func open(t testing.TB, dir string) fixture {
+	t.Helper()
+	s, err := Open(t.Context(), dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = s.Close() })
+	return fixture{s, t}
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func (f fixture) signIn(name string, bot bool) Player {
+	return must(f.SignIn(f.t.Context(), "key of "+name, name, bot))
+}
+
+func win(id string, winner, loser Player) Record {
+	return Record{
+		Match: Match{ID: id, Game: "tug", Mode: Versus, End: "ko", Seats: []Seat{
+			{PlayerID: winner.ID, Kind: Bot, Role: "strong", Outcome: Win, Stats: Stats{"hits": len(id)}},
+			{PlayerID: loser.ID, Kind: Bot, Role: "weak", Outcome: Loss, Side: 1},
+		}},
+		Replay: []byte("tape"), MapHash: "hash", MapData: []byte("+map"),
+	}
+}
+
+func (f fixture) settle(record Record, rules rating.Rules) Match {
+	return must(f.Settle(f.t.Context(), record, rules))
+}
+
+func TestHandles(t *testing.T) {
+	f := open(t, t.TempDir())
+	for i, c := range []struct{ wish, want string }{
+		{"Ann", `^Ann$`},
+		{"ANN", `^ANN\d\d$`},
+		{"a-very-long-user-name", `^a-very-long-$`},
+		{"a-very-long-other", `^a-very-lon\d\d$`},
+		{"j", `^j\d\d$`},
+		{"\x1b'; --", `^--\d\d$`},
+		{"名前", `^player\d\d$`},
+		{"house-easy", `^player\d+$`},
+	} {
+		if got := must(f.SignIn(t.Context(), fmt.Sprint("key", i), c.wish, false)).Handle; !regexp.MustCompile(c.want).MatchString(got) {
+			t.Errorf("%q became %q", c.wish, got)
+		}
+	}
+	bob := f.signIn("bob", false)
+	for _, c := range []struct {
+		handle string
+		want   error
+	}{{"ann", ErrHandleTaken}, {"b b", ErrBadHandle}, {"Guest-1", ErrReservedHandle}, {"Bob", nil}, {"Bob", nil}, {"rob", ErrAlreadyRenamed}} {
+		if err := f.Rename(t.Context(), bob.ID, c.handle); !errors.Is(err, c.want) {
+			t.Errorf("renaming to %q: %v, want %v", c.handle, err, c.want)
+		}
+	}
+	if got := f.signIn("bob", false).Handle; got != "Bob" {
+		t.Errorf("the key is now %q", got)
+	}
+}
+
+func TestARatedHumanCannotBecomeABot(t *testing.T) {
+	f := open(t, t.TempDir())
+	f.settle(win("m", f.signIn("human", false), f.signIn("bot", true)), rules)
+	f.signIn("fresh", false)
+	if _, err := f.SignIn(t.Context(), "key of human", "", true); !errors.Is(err, ErrHuman) {
+		t.Errorf("got %v", err)
+	}
+	if f.signIn("human", false).Bot || !f.signIn("fresh", true).Bot || !f.signIn("fresh", false).Bot {
+		t.Error("wrong bot marks")
+	}
+}
+
+func TestKeys(t *testing.T) {
+	f := open(t, t.TempDir())
+	ann, bob := f.signIn("ann", false), f.signIn("bob", false)
+	key, _, _ := f.MintKey(t.Context(), ann.ID)
+	if p := must(f.BotByKey(t.Context(), key)); p.ID != ann.ID || !p.Bot {
+		t.Errorf("%+v", p)
+	}
+	if must(exists(t.Context(), f.reader, `SELECT 1 FROM api_keys WHERE $1 IN (hash, label)`, key)) {
+		t.Error("the key is stored in the clear")
+	}
+	for i := 1; i <= maxKeys; i++ {
+		if _, evicted, err := f.MintKey(t.Context(), ann.ID); err != nil || (evicted != "") != (i == maxKeys) || evicted == key[:labelLength] {
+			t.Fatalf("key %d evicted %q: %v", i, evicted, err)
+		}
+	}
+	if err := f.RevokeKey(t.Context(), bob.ID, key); !errors.Is(err, ErrNotFound) {
+		t.Errorf("revoking another's key: %v", err)
+	}
+	if err := f.RevokeKey(t.Context(), ann.ID, key[:labelLength]); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := f.PlayerByKey(t.Context(), key); !errors.Is(err, ErrNotFound) {
+		t.Errorf("a revoked key: %v", err)
+	}
+}
+
+func TestConcurrentAndRepeatedResultsCountOnce(t *testing.T) {
+	f := open(t, t.TempDir())
+	ann, bob := f.signIn("ann", true), f.signIn("bob", true)
+	var wg sync.WaitGroup
+	for i := range 24 {
+		wg.Go(func() { f.settle(win(strings.Repeat("m", 1+i%8), ann, bob), rules) })
+	}
+	wg.Wait()
+	elo := rating.Start
+	matches := must(f.PlayerMatches(t.Context(), ann.ID, "tug", 99))
+	for i := range matches {
+		seat := matches[len(matches)-1-i].Seats[0]
+		if seat.EloBefore != elo {
+			t.Errorf("the ledger jumps from %d to %d", elo, seat.EloBefore)
+		}
+		elo = seat.EloAfter
+	}
+	want := Profile{
+		Standing: Standing{Elo: elo, PeakElo: elo, Matches: 8, Wins: 8, Proven: 8},
+		Roles:    []RoleRecord{{Role: "strong", Games: 8, Wins: 8}}, Totals: Stats{"hits": 36}, Bests: Stats{"hits": 8},
+	}
+	if got := must(f.Profile(t.Context(), ann.ID, "tug")); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+	if got := string(must(f.Replay(t.Context(), "mm"))); got != "tape+map" {
+		t.Errorf("replay %q", got)
+	}
+}
+
+func TestTheDailyCapEndsWithTheDay(t *testing.T) {
+	f := open(t, t.TempDir())
+	ann, bob, capped := f.signIn("ann", true), f.signIn("bob", true), rules
+	capped.DailyCap = 2
+	for i, want := range []string{"", "", rating.DailyCap, rating.DailyCap, ""} {
+		record := win(fmt.Sprint(i), ann, bob)
+		record.EndedAt = int64(i) * 6 * 3600_000
+		if got := f.settle(record, capped).Seats[1].Unrated; got != want {
+			t.Errorf("match %d: unrated %q, want %q", i, got, want)
+		}
+		ann, bob = bob, ann
+	}
+}
+
+func TestForfeitsEstablishNobody(t *testing.T) {
+	f := open(t, t.TempDir())
+	ann := f.signIn("ann", true)
+	record := win("m", ann, f.signIn("bob", true))
+	record.End = games.Forfeit
+	f.settle(record, rules)
+	if got := must(f.Profile(t.Context(), ann.ID, "tug")); got.Proven != 0 || got.Elo != 1216 {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestRecoverySettlesTheJournalAndVoidsTheRest(t *testing.T) {
+	dir := t.TempDir()
+	f := open(t, dir)
+	ann, bob := f.signIn("ann", true), f.signIn("bob", true)
+	for _, id := range []string{"told", "lost"} {
+		void := win(id, ann, bob).Match
+		void.Void, void.Unrated = true, "crash"
+		if err := f.Begin(t.Context(), void); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := errors.Join(f.Postpone(win("told", ann, bob)), f.Close()); err != nil {
+		t.Fatal(err)
+	}
+	f = open(t, dir)
+	if err := errors.Join(f.Recover(t.Context(), rules), f.Recover(t.Context(), rules)); err != nil {
+		t.Fatal(err)
+	}
+	told, lost := must(f.Match(t.Context(), "told")), must(f.Match(t.Context(), "lost"))
+	if profile := must(f.Profile(t.Context(), ann.ID, "tug")); told.Void || !lost.Void || profile.Matches != 1 || profile.Elo != 1216 {
+		t.Errorf("told %+v, lost %+v, profile %+v", told, lost, profile)
+	}
+}
+
+func TestANewerDatabaseIsRefused(t *testing.T) {
+	dir := t.TempDir()
+	must(open(t, dir).writer.Exec(`INSERT INTO migrations VALUES (999)`))
+	if _, err := Open(t.Context(), dir); err == nil || !strings.Contains(err.Error(), "newer arenad") {
+		t.Errorf("got %v", err)
+	}
+}
