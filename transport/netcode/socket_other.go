@@ -1,0 +1,7 @@
+//go:build !linux
+
+package netcode
+
+type batchHeaders struct{}
+
+var newSocket = newPlainSocket
