@@ -1,0 +1,55 @@
+package sshfighter
+
+import (
+	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/games/sshfighter/wire"
+)
+
+func (m *match) NewLink(seat int, format string, previous games.Link) (games.Link, error) {
+	if !isSeat(seat) && seat != games.Public && seat != games.AllSeeing {
+		return nil, noSuchSeat(seat)
+	}
+	switch format {
+	case "", FormatJSON:
+		link := &jsonLink{match: m, seat: seat}
+		if last, ok := previous.(*jsonLink); ok {
+			link.inputs = last.inputs
+		}
+		return link, nil
+	}
+	return nil, unknown("format", format, []string{FormatJSON, FormatSprite})
+}
+
+// jsonLink speaks bot protocol 2. A fight has no secrets, so a reader without a seat sees it as a does.
+type jsonLink struct {
+	match *match
+	seat  int
+
+	inputs      int // on this connection, over all its matches
+	latest      int // the number of the latest input of this match, or 0
+	latestFrame int // the frame after which it came
+	earlier     int // the number of the latest input before that frame, or 0
+}
+
+func (l *jsonLink) Receive(dst, message []byte) ([]byte, bool, error) {
+	in, err := wire.ParseInput(message)
+	if err != nil || !isSeat(l.seat) {
+		return dst, false, err
+	}
+	l.earlier = l.ack()
+	l.inputs++
+	l.latest, l.latestFrame = l.inputs, l.match.fight.Frame
+	return wire.AppendInput(dst, in), true, nil
+}
+
+// ack is the number of the latest input that a tick has used.
+func (l *jsonLink) ack() int {
+	if l.latestFrame == l.match.fight.Frame {
+		return l.earlier
+	}
+	return l.latest
+}
+
+func (l *jsonLink) Observe(send func([]byte)) {
+	send(l.match.states.Encode(l.match.fight, max(l.seat, 0), l.ack()))
+}
