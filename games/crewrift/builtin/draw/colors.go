@@ -6,7 +6,8 @@ import (
 )
 
 // Each colour is chosen for the Bitscreen palette entry that it falls to as well: the hull is navy
-// and black, the rims of the walls are light, and every floor differs from both.
+// and black, the rims of the walls are light, and every floor differs from both. None falls to
+// the bright yellow of the task arrows.
 var (
 	void      = rgb(0x05060f)
 	ink       = rgb(0x0a0c18)
@@ -20,8 +21,8 @@ var (
 	white     = rgb(0xf6f2ee)
 	sky       = rgb(0x38b0f8)
 	ice       = rgb(0xa8e4ff)
-	amber     = rgb(0xf8a01c)
-	yellow    = rgb(0xfce040)
+	amber     = rgb(0xf08c18)
+	yellow    = rgb(0xfcbc20)
 	red       = rgb(0xf02848)
 	wine      = rgb(0x7e2553)
 	pink      = rgb(0xff80b0)

@@ -59,10 +59,43 @@ func (s *ship) window(pane polygon) {
 	glass.grow(s.NRGBA, sky, ink)
 }
 
+const helm = `
+	..#############..
+	.#lllllllllllll#.
+	#lnnnnnnlnnnnnnl#
+	#lnbnnbnlngggnnl#
+	#lnbbibnlnnngnnl#
+	#lnnnnnnlnnnnnnl#
+	#lllllllllllllll#
+	#mrmymgmmmbmbmwm#
+	#mmmmmmmmmmmmmmm#
+	.#ss#########ss#.
+	..###vvvvvvv###..
+	....#vvvvvvv#....
+	.....#######.....`
+
+// monitor hangs a screen with a bar chart on a wall.
+func (s *ship) monitor(r image.Rectangle) {
+	s.slab(r, silver)
+	r = r.Inset(2)
+	s.fill(r, hullDark)
+	c := s.pick(sky, leaf, amber)
+	for x := r.Min.X + 1; x < r.Max.X-1; x += 2 {
+		s.fill(image.Rect(x, r.Min.Y+1+s.random.IntN(r.Dy()-1), x+1, r.Max.Y), c)
+	}
+}
+
 func (s *ship) furnishBridge() {
 	s.window(polygon{{40, 324}, {62, 324}, {62, 368}, {40, 368}})
 	s.window(polygon{{44, 314}, {116, 242}, {128, 242}, {68, 302}, {64, 314}})
 	s.window(polygon{{44, 378}, {66, 378}, {132, 444}, {132, 454}, {120, 454}})
+	for _, at := range []image.Point{{94, 291}, {115, 270}, {94, 391}, {115, 412}} {
+		s.stamp(at, helm)
+		s.block(box(at.X, at.Y, 17, 13), 5)
+	}
+	for i := range 4 {
+		s.monitor(box(150+20*i, 247, 19, 10))
+	}
 	s.ring(home, 40, 40, rgb(0x7888b8))
 	s.ring(home, 40, 1, silver)
 	s.ring(home, 37, 1, rgb(0x94a0c8))
@@ -155,8 +188,13 @@ func (s *ship) furnishShuttleBay() {
 	s.fill(box(260, 518, 50, 28), rgb(0x34384c))
 	s.stamp(pt(263, 521), shuttle)
 	s.block(berth, 0)
-	s.slab(box(232, 510, 22, 44), slate)
-	s.hazard(box(235, 530, 16, 4))
+	for _, y := range []int{510, 532} {
+		s.slab(box(228, y, 27, 22), slate)
+		s.fill(box(232, y+8, 19, 6), ink)
+		s.hazard(box(233, y+9, 17, 4))
+	}
+	s.crate(box(356, 472, 14, 14), pine)
+	s.block(box(356, 472, 14, 14), 3)
 	s.ring(pt(342, 532), 18, 2, amber)
 	s.fill(box(335, 524, 3, 16), silver)
 	s.fill(box(346, 524, 3, 16), silver)
@@ -202,6 +240,8 @@ func (s *ship) furnishLabs() {
 		s.stamp(at, bed)
 		s.block(box(at.X, at.Y, 13, 14), 3)
 	}
+	s.monitor(box(676, 453, 22, 10))
+	s.monitor(box(724, 453, 22, 10))
 	s.disc(pt(710, 503), 12, white)
 	s.fill(box(707, 495, 6, 16), rgb(0x10985c))
 	s.fill(box(702, 500, 16, 6), rgb(0x10985c))
@@ -256,6 +296,10 @@ func (s *ship) furnishMachineRooms() {
 		s.fill(around(gear.Add(tooth), 3), rgb(0xc08030))
 	}
 	s.ring(gear, 12, 6, rgb(0xc08030))
+
+	for _, at := range []image.Point{{912, 245}, {968, 245}, {940, 91}, {960, 91}, {962, 405}, {551, 89}, {611, 89}} {
+		s.monitor(box(at.X, at.Y, 18, 10))
+	}
 
 	core := pt(951, 309)
 	s.ring(core, 27, 27, rgb(0x7880a8))

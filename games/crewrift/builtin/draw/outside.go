@@ -109,6 +109,17 @@ func (s *ship) drawPanel(r image.Rectangle) {
 	}
 }
 
+func (s *ship) drawPipes() {
+	for _, pipe := range pipes {
+		along(pipe, func(at, _ image.Point) { s.disc(at, 3, ink) })
+		along(pipe, func(at, _ image.Point) { s.disc(at, 2, hullTrim) })
+		along(pipe, func(at, _ image.Point) { s.set(at.Sub(pt(1, 1)), rgb(0x5c6ca0)) })
+		for _, joint := range pipe {
+			s.slab(around(joint, 4), hullTrim)
+		}
+	}
+}
+
 // drawDrives draws the three turbines behind the aft rooms, with their nozzles and exhaust.
 func (s *ship) drawDrives() {
 	for _, y := range engineRows {

@@ -22,8 +22,10 @@ func drawShip() []layer {
 	s := &ship{NRGBA: scene.NewImage(width, height), random: rand.New(rand.NewPCG(1235, 659)), deck: new(region)}
 	s.drawSpace()
 	s.drawHull()
+	s.drawPipes()
 	s.drawCorridors()
 	for _, room := range rooms {
+		s.drawDoorways(room.floor)
 		s.lay(room.floor, room.flooring)
 	}
 	s.floor = new(*s.deck)
@@ -77,6 +79,17 @@ func (s *ship) drawCorridors() {
 	}
 }
 
+// drawDoorways paints a dashed line across each corridor where it meets a room.
+func (s *ship) drawDoorways(room polygon) {
+	room.each(func(p image.Point) {
+		for _, side := range sides {
+			if q := p.Add(side.Mul(2)); s.deck.has(q) && !room.contains(q) && (q.X*side.Y*side.Y+q.Y*side.X*side.X)%5 < 3 {
+				s.set(q, rgb(0xd89c38))
+			}
+		}
+	})
+}
+
 const faceHeight = 11
 
 func (s *ship) drawWalls() {
@@ -128,7 +141,7 @@ func (s *ship) drawSigns() {
 
 var signs = map[string]image.Point{
 	"Bridge": {174, 231}, "Hydroponics": {388, 391}, "Observatory": {306, 72}, "Shuttle Bay": {288, 593},
-	"Science Bay": {452, 574}, "Med Bay": {690, 436}, "Engineering Nook": {846, 569}, "Storage Deck": {619, 409},
+	"Science Bay": {452, 567}, "Med Bay": {690, 436}, "Engineering Nook": {846, 569}, "Storage Deck": {619, 409},
 	"Reactor": {966, 228}, "Starboard Engine": {910, 74}, "Port Engine": {924, 509}, "Data Storage": {698, 108},
 	"Engineering": {564, 70},
 }
