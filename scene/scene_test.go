@@ -9,6 +9,8 @@ import (
 
 	"github.com/klauspost/compress/snappy"
 	"pgregory.net/rapid"
+
+	"github.com/arenad/arenad/internal/testenv"
 )
 
 var (
@@ -64,6 +66,7 @@ func TestEncoderSendsOnlyWhatTheReaderLacks(t *testing.T) {
 }
 
 func TestReaderEndsUpWithTheSceneWhateverIsSkipped(t *testing.T) {
+	testenv.Seed(t)
 	rapid.Check(t, func(t *rapid.T) {
 		var canvas Canvas
 		canvas.Redraw(1, 1)
@@ -104,6 +107,7 @@ func TestReaderEndsUpWithTheSceneWhateverIsSkipped(t *testing.T) {
 
 func TestShadeCompressesToItsPixels(t *testing.T) {
 	word := rapid.OneOf(rapid.Just(uint64(0)), rapid.Just(^uint64(0)), rapid.Uint64())
+	testenv.Seed(t)
 	rapid.Check(t, func(t *rapid.T) {
 		shade := NewShade("shadow", color.NRGBA{R: 1, G: 2, B: 3, A: 200})
 		mask, fill := shade.Redraw(), word.Draw(t, "fill")
@@ -121,6 +125,7 @@ func TestShadeCompressesToItsPixels(t *testing.T) {
 }
 
 func TestBitscreenShowsWhatTheImageShows(t *testing.T) {
+	testenv.Seed(t)
 	rapid.Check(t, func(t *rapid.T) {
 		s := &Scene{Layers: append(screen[:1:1], Layer{ID: 1, Anchor: Anchor(rapid.IntRange(0, 9).Draw(t, "anchor")), Width: 31, Height: 40})}
 		s.Add(Object{Z: -1, Sprite: block("", ScreenSize, ScreenSize, Palette[emptyIndex])})

@@ -44,13 +44,13 @@ const (
 	................
 	................
 	................
-	.....hhhhhh.....
-	....hhcccccc....
-	...hcccxxxxxx...
-	...cccxxexxexx..
-	...cccxxexxexx..
-	...dcccxxxxxx...
-	....ddcccccd....
+	.....hhhhhhh....
+	....hhccccccc...
+	...hcccxxxxxxc..
+	...cccxxexxexc..
+	...cccxxexxexc..
+	...dcccxxxxxxd..
+	....ddccccccd...
 	..ll.dddddd.....
 	..lmhccccwcc....
 	..lmcccccccc....
@@ -183,33 +183,42 @@ var sharedGallery = sync.OnceValue(func() *gallery {
 		g.add(int(icon.id), scene.NewSprite(icon.label, scene.Pattern(icon.art, colors)))
 	}
 	g.add(arrowSprite, scene.NewSprite("task arrow", scene.Pattern("y", inks)))
-	g.add(backdropSprite, scene.NewSprite("interstitial background", drawBackdrop()))
-	g.add(cursorSprite, scene.NewSprite("vote cursor", drawCursor(figureSize, 20)))
-	g.add(skipCursorSprite, scene.NewSprite("vote skip cursor", drawCursor(30, 8)))
+	g.add(backdropSprite, newBackdrop())
+	g.add(cursorSprite, scene.NewSprite("vote cursor", drawCursor()))
+	g.add(skipCursorSprite, scene.NewSprite("vote skip cursor", drawSkipCursor()))
 	for c := range rules.Color(rules.MaxSeats) {
 		g.addColor(c)
 	}
 	return g
 })
 
-// drawBackdrop is a night sky that stays black in the palette, so that nothing in it can be taken
-// for a letter or a vote.
-func drawBackdrop() *image.NRGBA {
-	img := scene.NewImage(screenSize, screenSize)
+// newBackdrop is a night sky. On Bitscreen it is plain black, so that no star can be taken for a vote.
+func newBackdrop() *scene.Sprite {
+	sky, plain := scene.NewImage(screenSize, screenSize), scene.NewImage(screenSize, screenSize)
+	scene.Fill(plain, plain.Rect, black)
 	for y := range screenSize {
-		scene.Fill(img, scene.Box(0, y, screenSize, 1), scene.Mix(scene.RGB(0x04050e), scene.RGB(0x0c1028), y/8*100/15))
+		scene.Fill(sky, scene.Box(0, y, screenSize, 1), scene.Mix(scene.RGB(0x070918), scene.RGB(0x161a3c), y/8*100/15))
 	}
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 70 {
-		img.SetNRGBA(random.IntN(screenSize), random.IntN(screenSize), scene.RGB(0x20161c))
+	for range 60 {
+		sky.SetNRGBA(random.IntN(screenSize), random.IntN(screenSize), scene.Mix(navy, violet, 10+random.IntN(40)))
 	}
+	return scene.NewSpriteWithFallback("interstitial background", sky, plain)
+}
+
+func drawCursor() *image.NRGBA {
+	img := scene.NewImage(figureSize, 20)
+	scene.Fill(img, img.Rect, navy)
+	scene.Frame(img, img.Rect, yellow)
 	return img
 }
 
-func drawCursor(width, height int) *image.NRGBA {
-	img := scene.NewImage(width, height)
-	scene.Fill(img, img.Rect, navy)
-	scene.Frame(img, img.Rect, yellow)
+// drawSkipCursor underlines the word and points at it, as a frame would touch its letters.
+func drawSkipCursor() *image.NRGBA {
+	img := scene.NewImage(30, 8)
+	scene.Fill(img, scene.Box(0, 0, 18, 7), navy)
+	scene.Fill(img, scene.Box(0, 7, 18, 1), yellow)
+	scene.Stamp(img, image.Pt(20, 1), scene.Pattern("..y .yy yyyyyyy .yy ..y", inks))
 	return img
 }
 

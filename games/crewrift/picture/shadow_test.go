@@ -1,0 +1,44 @@
+package picture
+
+import (
+	"image"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/arenad/arenad/games/crewrift/shipmap"
+	"github.com/arenad/arenad/scene"
+)
+
+func checkShadow(t *testing.T, s *sight, from image.Point) {
+	var mask scene.Mask
+	s.shade(&mask, from)
+	for i := range screenSize * screenSize {
+		offset := image.Pt(i%screenSize-radius, i/screenSize-radius)
+		want := !s.m.BlocksSight(from.X+offset.X, from.Y+offset.Y) && s.m.Shadowed(from, offset)
+		if got := mask[i/64]>>(i%64)&1 != 0; got != want {
+			t.Fatalf("from %v, the pixel at %v is shaded: %v, want %v", from, offset, got, want)
+		}
+	}
+}
+
+func TestShadowsFollowTheRuleForOnePixel(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, oneIn := range []int{2, 8, 30, 100, 400, 5000} {
+		const width, height, stride = 192, 150, 3
+		walls := shipmap.Mask{Width: width, Height: height, Stride: stride, Words: make([]uint64, stride*height)}
+		for range width * height / oneIn {
+			walls.Words[random.IntN(len(walls.Words))] |= 1 << random.IntN(64)
+		}
+		s := newSight(&shipmap.Map{Width: width, Height: height, Walls: walls})
+		for _, from := range []image.Point{{0, 0}, {width - 1, height - 1}, {70, 70}} {
+			checkShadow(t, s, from)
+		}
+		for range 8 {
+			checkShadow(t, s, image.Pt(random.IntN(width), random.IntN(height)))
+		}
+	}
+	m := builtinMap(t)
+	for _, task := range m.Tasks {
+		checkShadow(t, worldOf(m).sight, task.Spot)
+	}
+}
