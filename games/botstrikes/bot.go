@@ -1,0 +1,61 @@
+package botstrikes
+
+import (
+	"errors"
+
+	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/games/botstrikes/sim"
+	"github.com/arenad/arenad/games/botstrikes/wire"
+)
+
+// A Brain plays a seat from inside the process, on the snapshot that a client would decode.
+type Brain interface {
+	// Think is called once a tick. The view holds each event once, and must not be kept.
+	Think(view *wire.Snapshot) Orders
+}
+
+// Orders are what a brain wants for one tick.
+type Orders struct {
+	Cmd    wire.UserCmd // its Sequence and ViewTick are filled in
+	Say    wire.ChatSay // dropped unless it is a valid line
+	Cheats sim.Cheats   // dropped outside a sandbox
+}
+
+// NewBot implements games.Match.
+func (m *Match) NewBot(int, games.BotSpec) (games.Bot, error) {
+	return nil, errors.New("BotStrikes has no house bots")
+}
+
+// Drive seats a brain. Its commands go through the same queue and motor limits as a client's.
+func (m *Match) Drive(seat int, brain Brain) games.Bot {
+	return &bot{match: m, seat: seat, brain: brain, nextEvent: m.world.EventCount(seat)}
+}
+
+type bot struct {
+	match     *Match
+	seat      int
+	brain     Brain
+	nextEvent uint32
+	view      wire.Snapshot
+}
+
+// Act implements games.Bot.
+func (b *bot) Act(dst []byte) []byte {
+	world, view := b.match.world, &b.view
+	if !world.Present(b.seat) {
+		return dst
+	}
+	world.View(b.seat, view)
+	b.nextEvent = world.ViewEvents(b.seat, b.nextEvent, 1, view) + uint32(view.EventCount)
+	orders := b.brain.Think(view)
+
+	orders.Cmd.Sequence, orders.Cmd.ViewTick = world.NextSequence(b.seat), uint16(world.Tick())
+	dst = appendCommand(dst, orders.Cmd, world.Tick())
+	if b.match.options.Sandbox && orders.Cheats != (sim.Cheats{}) {
+		dst = appendCheats(dst, orders.Cheats)
+	}
+	if len(orders.Say.Text) > 0 && orders.Say.Validate() == nil {
+		dst = orders.Say.Append(dst)
+	}
+	return dst
+}

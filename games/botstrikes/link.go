@@ -1,0 +1,133 @@
+package botstrikes
+
+import (
+	"fmt"
+
+	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/games/botstrikes/sim"
+	"github.com/arenad/arenad/games/botstrikes/wire"
+)
+
+// link is a connection's end of a match. Its ticks and event ids go on from the connection's last
+// link, so they differ from the match's by an offset.
+type link struct {
+	world  *sim.World
+	seat   int // or games.Public, or games.AllSeeing
+	reader int // whose events and chat it gets
+
+	tickOffset uint32
+	sentTick   uint32 // of the latest snapshot, as the client knows it
+	commandAck uint32
+
+	firstID   uint16 // of the reader's event with index 0
+	nextEvent uint32 // index of the oldest event that is not acknowledged
+	inFlight  int    // events from there on that have been sent
+	// firstSent is the tick since which every snapshot has held each of those.
+	firstSent [wire.MaxEvents]uint32
+
+	nextLine uint32
+	view     wire.Snapshot
+	buffer   [wire.MaxSnapshotBytes]byte
+}
+
+// NewLink implements games.Match.
+func (m *Match) NewLink(seat int, format string, previous games.Link) (games.Link, error) {
+	if format != "" && format != Format {
+		return nil, fmt.Errorf("unknown format %.40q: BotStrikes has only %s", format, Format)
+	}
+	l := &link{world: m.world, seat: seat, reader: seat, nextLine: m.world.ChatCount()}
+	if seat == games.Public || seat == games.AllSeeing {
+		l.reader = sim.AllSeeing
+	} else if !m.hasSeat(seat) {
+		return nil, fmt.Errorf("the table has no seat %d", seat)
+	}
+	nextID := uint16(1)
+	if last, ok := previous.(*link); ok {
+		l.sentTick, l.commandAck = last.sentTick, last.commandAck
+		l.tickOffset = max(last.sentTick+1, m.world.Tick()) - m.world.Tick()
+		nextID = last.firstID + uint16(last.nextEvent) + uint16(last.inFlight)
+	}
+	l.nextEvent = m.world.EventCount(l.reader)
+	l.firstID = nextID - uint16(l.nextEvent)
+	return l, nil
+}
+
+// Receive implements games.Link. It leaves out the commands that the seat's queue has already.
+func (l *link) Receive(dst, message []byte) (input []byte, answered bool, err error) {
+	if len(message) > 0 && message[0] == wire.TypeChat {
+		var say wire.ChatSay
+		if err := say.Decode(message); err != nil || l.seat < 0 {
+			return dst, false, err
+		}
+		return append(dst, message...), false, nil
+	}
+	var packet wire.Commands
+	if err := packet.Decode(message); err != nil {
+		return dst, false, err
+	}
+	if packet.SnapshotAck <= l.sentTick {
+		l.acknowledge(packet.SnapshotAck)
+	}
+	if l.seat >= 0 {
+		l.world.Sift(l.seat, &packet)
+		for _, cmd := range packet.List() {
+			cmd.ViewTick -= uint16(l.tickOffset)
+			dst = appendCommand(dst, cmd, l.world.Tick())
+		}
+	}
+	return dst, packet.SnapshotAck == l.sentTick, nil
+}
+
+// acknowledge lets go of the events that a snapshot held.
+func (l *link) acknowledge(tick uint32) {
+	held := 0
+	for held < l.inFlight && l.firstSent[held] <= tick {
+		held++
+	}
+	l.release(held)
+}
+
+func (l *link) release(events int) {
+	l.nextEvent += uint32(events)
+	l.inFlight = copy(l.firstSent[:], l.firstSent[min(events, l.inFlight):l.inFlight])
+}
+
+// Observe implements games.Link. It sends a snapshot, and then any chat.
+func (l *link) Observe(send func(message []byte)) {
+	s := &l.view
+	switch l.seat {
+	case games.Public:
+		l.world.ViewPublic(s)
+	case games.AllSeeing:
+		l.world.ViewAll(s)
+	default:
+		l.world.View(l.seat, s)
+	}
+	s.Player.Tick += l.tickOffset
+	l.commandAck = max(s.Player.CommandAck, l.commandAck)
+	s.Player.CommandAck = l.commandAck
+	if l.seat != games.Public {
+		l.addEvents(s)
+	}
+	l.sentTick = s.Player.Tick
+	send(s.Append(l.buffer[:0]))
+
+	for l.seat != games.Public {
+		line, ok := l.world.Hear(l.reader, &l.nextLine)
+		if !ok {
+			break
+		}
+		send(line.Append(l.buffer[:0]))
+	}
+}
+
+func (l *link) addEvents(s *wire.Snapshot) {
+	l.release(int(l.world.ViewEvents(l.reader, l.nextEvent, l.firstID, s) - l.nextEvent))
+	// If this tick has been sent before, its acknowledgement may be for that other snapshot.
+	for since := max(s.Player.Tick, l.sentTick+1); l.inFlight < int(s.EventCount); l.inFlight++ {
+		l.firstSent[l.inFlight] = since
+	}
+	if l.seat == games.AllSeeing {
+		l.release(l.inFlight) // its readers are on reliable streams, and acknowledge nothing
+	}
+}

@@ -1,0 +1,134 @@
+package sim
+
+import (
+	"math"
+
+	"github.com/arenad/arenad/games/botstrikes/geom"
+	"github.com/arenad/arenad/games/botstrikes/level"
+	"github.com/arenad/arenad/games/botstrikes/physics"
+	"github.com/arenad/arenad/games/botstrikes/wire"
+)
+
+// What a seat perceives. Distances are in metres.
+const (
+	FieldOfView  = 120 // degrees of yaw, for a bot; a person's screen does this job
+	HearingRange = 60
+	gunshotGrid  = 1
+	tracerRange  = 90
+	tracerStep   = 3 // between the points of a bullet's path that are tested for sight
+	// elbowRoom puts the tip of the field of view behind the eye, so that it holds whoever is beside.
+	elbowRoom = 1
+)
+
+// bodyPoints are tried when the eyes do not meet: metres to the side, and a share of the height.
+var bodyPoints = [...]struct{ side, height float32 }{{-0.35, 0.7}, {0.35, 0.7}, {0, 0.15}}
+
+// A line remembers a test of sight. While its ends stay put the answer stands, and when they move a
+// little the same solid is usually in the way.
+type line struct {
+	from, to geom.Vec
+	blocker  *level.Solid
+	tested   bool
+}
+
+func (l *line) open(in *level.Level, from, to geom.Vec) bool {
+	if !l.tested || from != l.from || to != l.to {
+		l.from, l.to, l.tested = from, to, true
+		in.VisiblePast(from, to, &l.blocker)
+	}
+	return l.blocker == nil
+}
+
+type sightCache struct {
+	eyes   [MaxSeats][MaxSeats]line // by the lower seat first, since it serves both ways
+	bodies [MaxSeats][MaxSeats][len(bodyPoints)]line
+}
+
+// A cone is a field of view, as seen from above.
+type cone struct {
+	tip, axis geom.Vec // the axis is zero for sight all round
+}
+
+func (f *frame) cone(seat int) cone {
+	if !f.limited.has(seat) {
+		return cone{}
+	}
+	axis := geom.Heading(f.bodies[seat].Yaw.Degrees())
+	return cone{f.bodies[seat].Position.Sub(axis.Scale(elbowRoom)), axis}
+}
+
+func (c *cone) holds(p geom.Vec) bool {
+	const tanHalfField = 1.7320508 // of FieldOfView / 2
+	p = p.Sub(c.tip)
+	return geom.Abs(p.Dot(c.axis.Right())) <= float32(p.Dot(c.axis)*tanHalfField)
+}
+
+// sees is the bodies that a seat could see in a frame.
+func (w *World) sees(f *frame, seat int) seatSet {
+	if f.looked.has(seat) {
+		return f.seen[seat]
+	}
+	var seen seatSet
+	if f.living.has(seat) {
+		view := f.cone(seat)
+		for other := range f.shown.all {
+			if other != seat && view.holds(f.bodies[other].Position) && w.inSight(f, seat, other) {
+				seen.add(other)
+			}
+		}
+	}
+	f.looked.add(seat)
+	f.seen[seat] = seen
+	return seen
+}
+
+func (w *World) inSight(f *frame, seat, other int) bool {
+	l, low, high := w.config.Level, min(seat, other), max(seat, other)
+	if w.sight.eyes[low][high].open(l, f.eye(low), f.eye(high)) {
+		return true
+	}
+	if w.allies(seat, other) {
+		return false // its position is sent anyway, so a closer look would buy little
+	}
+	eye, body := f.eye(seat), &f.bodies[other]
+	side, height := body.Position.Sub(eye).Right().Unit(), physics.Height(body.Crouched)
+	for i, point := range &bodyPoints {
+		if w.sight.bodies[seat][other][i].open(l, eye, body.Position.Add(side.Scale(point.side)).Up(float32(height*point.height))) {
+			return true
+		}
+	}
+	return false
+}
+
+// clip is the first stretch of a bullet's path that a seat could see.
+func (w *World) clip(f *frame, seat int, s *shot) (tracer wire.Tracer, ok bool) {
+	const shortOfImpact = 0.05 // metres, so that the last point is not in the wall
+	view, eye := f.cone(seat), f.eye(seat)
+	direction, length := s.to.Sub(s.from).Unit(), min(s.to.Dist(s.from)-shortOfImpact, tracerRange)
+	// The points are spaced from the world's origin. Spaced from the muzzle, they would locate it.
+	offset := s.from.Dot(direction)
+	first := float32(float32(math.Floor(float64(offset/tracerStep)))*tracerStep) - offset
+
+	var blocker *level.Solid
+	points := 0
+	for along := first; along < length+tracerStep; along += tracerStep {
+		point := s.from.Add(direction.Scale(geom.Clamp(along, 0, length)))
+		if view.holds(point) && w.config.Level.VisiblePast(eye, point, &blocker) {
+			if points++; points == 1 {
+				tracer.Start = point
+			}
+			tracer.End = point
+		} else if points > 1 {
+			break
+		} else {
+			points = 0
+		}
+	}
+	return tracer, points > 1
+}
+
+// blur is where a gunshot seems to come from.
+func blur(p geom.Vec) wire.Quarters {
+	p = p.Scale(1.0 / gunshotGrid)
+	return wire.QuartersOf(geom.Vec{X: geom.Round(p.X), Y: geom.Round(p.Y), Z: geom.Round(p.Z)}.Scale(gunshotGrid))
+}

@@ -1,0 +1,114 @@
+package sim
+
+import (
+	"github.com/arenad/arenad/games/botstrikes/physics"
+	"github.com/arenad/arenad/games/botstrikes/wire"
+)
+
+// OnlookerSeat is the seat that a snapshot names when its reader has none. Nobody ever sits there.
+const OnlookerSeat = wire.MaxSeats - 1
+
+// View writes all that a seat may know, but for its events. Rows past a list's count are stale.
+func (w *World) View(seat int, s *wire.Snapshot) {
+	p := &w.players[seat]
+	w.viewTable(s)
+	s.Seat, s.Player = uint8(seat), p.Player
+	s.Player.Tick, s.Player.InputDepth = w.tick, p.queue.depth()
+	f := w.now()
+	if p.AI {
+		s.HasMotor, s.Motor = true, p.motor
+		f = w.frame(w.tick - physics.PerceptionDelayTicks)
+	}
+	zone := w.config.Level.Supplies[w.Role(p.Team)]
+	s.Supply = wire.Supply{Position: zone.Center, Radius: zone.Radius}
+	w.viewBomb(s, p.Team == w.round.Attackers, p.workTicks)
+
+	if p.Alive {
+		w.viewThrough(s, f, seat)
+		w.viewTeammates(s, f, seat)
+	} else if watched, ok := w.watched(seat); ok && p.present && f.living.has(watched) {
+		s.HasSpectate = true
+		s.Spectate = wire.Spectate{Seat: uint8(watched), Position: f.eye(watched), Yaw: f.bodies[watched].Yaw, Pitch: f.pitches[watched]}
+		w.viewThrough(s, f, watched)
+	}
+}
+
+// viewTable writes what everyone knows, and empties the rest but for Player and Bomb.
+func (w *World) viewTable(s *wire.Snapshot) {
+	s.Round, s.Roster = w.round, w.roster
+	s.HasMotor, s.Motor, s.HasSpectate, s.Spectate = false, wire.Motor{}, false, wire.Spectate{}
+	s.RemoteCount, s.EventCount, s.TracerCount, s.GunshotCount, s.TeammateCount = 0, 0, 0, 0, 0
+}
+
+// viewThrough adds what a living player saw and heard in a frame.
+func (w *World) viewThrough(s *wire.Snapshot, f *frame, witness int) {
+	if !f.living.has(witness) {
+		return
+	}
+	for other := range w.sees(f, witness).all {
+		if other != int(s.Seat) {
+			addRemote(s, &f.bodies[other])
+		}
+	}
+	for shooter := range f.shooters.all {
+		if shooter == int(s.Seat) {
+			continue // its own shots are events
+		}
+		shot := &f.shots[shooter]
+		if tracer, ok := w.clip(f, witness, shot); ok {
+			addTracer(s, tracer)
+		}
+		// Earshot goes by the rounded position too, or its edge would give away the true one.
+		if shot.heardAt.Metres().Dist(f.bodies[witness].Position) <= HearingRange {
+			addGunshot(s, shot)
+		}
+	}
+}
+
+// viewTeammates lists those who were out of sight, and are alive now.
+func (w *World) viewTeammates(s *wire.Snapshot, f *frame, seat int) {
+	for other := range (f.living &^ w.sees(f, seat)).all {
+		if other != seat && w.allies(seat, other) && w.players[other].Alive {
+			s.Teammates[s.TeammateCount] = wire.Teammate{Seat: uint8(other), Position: f.bodies[other].Position}
+			s.TeammateCount++
+		}
+	}
+}
+
+// ViewPublic writes the round, the score and the roster, and nothing else.
+func (w *World) ViewPublic(s *wire.Snapshot) {
+	w.viewTable(s)
+	s.Seat, s.Player = OnlookerSeat, wire.Player{Tick: w.tick, Weapon: wire.Rifle}
+	s.Supply, s.HasBomb, s.Bomb = wire.Supply{}, false, wire.Bomb{}
+}
+
+// ViewAll writes every body and shot of this tick, and the bomb.
+func (w *World) ViewAll(s *wire.Snapshot) {
+	w.ViewPublic(s)
+	w.viewBomb(s, true, 0)
+	f := w.now()
+	for seat := range f.shown.all {
+		addRemote(s, &f.bodies[seat])
+	}
+	for seat := range f.shooters.all {
+		addTracer(s, wire.Tracer{Start: f.shots[seat].from, End: f.shots[seat].to})
+		addGunshot(s, &f.shots[seat])
+	}
+}
+
+func addRemote(s *wire.Snapshot, body *wire.Remote) {
+	s.Remotes[s.RemoteCount] = *body
+	s.RemoteCount++
+}
+
+func addTracer(s *wire.Snapshot, tracer wire.Tracer) {
+	if s.TracerCount < wire.MaxTracers {
+		s.Tracers[s.TracerCount] = tracer
+		s.TracerCount++
+	}
+}
+
+func addGunshot(s *wire.Snapshot, shot *shot) {
+	s.Gunshots[s.GunshotCount] = wire.Gunshot{Position: shot.heardAt, Weapon: shot.weapon}
+	s.GunshotCount++
+}
