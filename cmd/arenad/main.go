@@ -1,0 +1,42 @@
+// Command arenad is an authoritative arena for game bots.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+type cli struct {
+	Serve   serveCommand   `cmd:"" help:"Run the arena."`
+	Gym     gymCommand     `cmd:"" help:"Play a game in lockstep on standard input and output."`
+	Replay  replayCommand  `cmd:"" help:"Check and read replays."`
+	Load    loadCommand    `cmd:"" help:"Put a server of your own under load, and measure it."`
+	Version versionCommand `cmd:"" help:"Print the commit and the engine versions."`
+}
+
+func main() {
+	parser := kong.Must(&cli{},
+		kong.Name("arenad"), kong.Description("An authoritative arena for game bots."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
+		kong.BindSingletonProvider(untilSignal),
+		kong.PostBuild(nameVariables))
+	args := os.Args[1:]
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	command, err := parser.Parse(args)
+	parser.FatalIfErrorf(err)
+	parser.FatalIfErrorf(command.Run())
+}
+
+// untilSignal is the context of a command whose Run asks for one. The first signal ends it, for a
+// clean stop, and a second kills. Other commands die at the first.
+func untilSignal() context.Context {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx
+}

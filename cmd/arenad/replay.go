@@ -1,0 +1,90 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/games/replay"
+)
+
+type replayCommand struct {
+	Verify replayVerifyCommand `cmd:"" help:"Simulate a replay again and check every tick's hash."`
+	Events replayEventsCommand `cmd:"" help:"List a replay's events, one JSON object a line."`
+}
+
+// replaySource is the replay that a subcommand reads.
+type replaySource struct {
+	File string `arg:"" help:"A replay file, as /api/matches/ID/file gives it."`
+}
+
+func (s replaySource) open() (*replay.Replay, *replay.Player, error) {
+	data, err := s.read()
+	if err != nil {
+		return nil, nil, err
+	}
+	catalog, err := gameSettings{}.open()
+	if err != nil {
+		return nil, nil, err
+	}
+	recording, err := replay.Decode(data)
+	if errors.Is(err, replay.ErrNotReplay) {
+		err = fmt.Errorf("%w (a server has them at /api/matches/ID/file)", err)
+	}
+	if err != nil {
+		return nil, nil, s.blame(err)
+	}
+	player, err := recording.Play(catalog)
+	return recording, player, s.blame(err)
+}
+
+func (s replaySource) read() ([]byte, error) {
+	file, err := os.Open(s.File)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, replay.MaxBytes+1))
+	if len(data) > replay.MaxBytes {
+		return nil, s.blame(fmt.Errorf("a replay has at most %d MB", replay.MaxBytes>>20))
+	}
+	return data, err
+}
+
+func (s replaySource) blame(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", s.File, err)
+}
+
+type replayVerifyCommand struct{ replaySource }
+
+func (c replayVerifyCommand) Run() error {
+	recording, player, err := c.open()
+	if err != nil {
+		return err
+	}
+	if err := player.Each(nil); err != nil {
+		return c.blame(err)
+	}
+	fmt.Printf("ok: %s (%s), %d ticks, every hash matches\n", recording.Game, recording.Engine, player.Tick())
+	return nil
+}
+
+type replayEventsCommand struct{ replaySource }
+
+func (c replayEventsCommand) Run() error {
+	_, player, err := c.open()
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(os.Stdout)
+	encoder := json.NewEncoder(out)
+	player.Match.OnEvent(func(event games.Event) { _ = encoder.Encode(event) }) // Flush reports a failure
+	return errors.Join(c.blame(player.Each(nil)), out.Flush())
+}

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/alecthomas/kong"
+	"github.com/gofrs/flock"
+
+	"github.com/arenad/arenad/lobby"
+	"github.com/arenad/arenad/store"
+)
+
+type serveCommand struct {
+	Config     configFile `placeholder:"FILE" help:"A TOML file with any of these flags as keys."`
+	Data       string     `default:"arenad-data" placeholder:"DIR" help:"The folder for the database and the host key (default ${default})."`
+	Listen     string     `default:"127.0.0.1" help:"The address to listen on. 0.0.0.0 opens the arena to the network."`
+	PublicHost string     `placeholder:"NAME" help:"The name or address by which players reach this arena."`
+
+	SSHPort       port   `name:"ssh-port" default:"2223" help:"For bots and terminals. Any port may be 0 for a free one, or \"off\"."`
+	HTTPPort      port   `name:"http-port" default:"8080" help:"For REST, pages and WebSockets."`
+	BotPort       port   `default:"off" help:"The bot protocol on plain TCP, unencrypted."`
+	MetricsPort   port   `default:"9464" help:"For Prometheus."`
+	MetricsListen string `default:"127.0.0.1" help:"The address of the metrics port."`
+
+	Lobby lobby.Settings `embed:"" group:"Lobby and ladder"`
+	Games gameSettings   `embed:"" group:"Games"`
+	Log   logSettings    `embed:"" group:"Logging"`
+}
+
+// BeforeResolve runs after variables have been read and before flags are applied.
+func (c *serveCommand) BeforeResolve(ctx *kong.Context) error {
+	for _, flag := range ctx.Selected().Flags {
+		if path, ok := ctx.FlagValue(flag).(configFile); ok {
+			return path.load(ctx)
+		}
+	}
+	return nil
+}
+
+func (c *serveCommand) Run(ctx context.Context) error {
+	log := c.Log.logger()
+	catalog, err := c.Games.open()
+	if err != nil {
+		return err
+	}
+	lock, err := lockFolder(c.Data)
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	db, err := store.Open(ctx, c.Data)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+
+	a, err := newArena(ctx, c, catalog, db, log)
+	if err != nil {
+		return err
+	}
+	defer a.close()
+	if err := a.open(); err != nil {
+		return err
+	}
+	a.printWelcome(os.Stdout)
+	return a.run(ctx)
+}
+
+// lockFolder makes the data folder and keeps any other arenad out of it.
+func lockFolder(dir string) (*flock.Flock, error) {
+	lock := flock.New(filepath.Join(dir, "lock"))
+	locked, err := false, os.MkdirAll(dir, 0o700)
+	if err == nil {
+		locked, err = lock.TryLock()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot write to the data folder %s (choose another with --data): %w", dir, err)
+	}
+	if !locked {
+		return nil, fmt.Errorf("another arenad is using the data folder %s", dir)
+	}
+	return lock, nil
+}

@@ -1,0 +1,118 @@
+package rest
+
+import (
+	"cmp"
+	"math"
+	"net/http"
+	"slices"
+
+	"github.com/arenad/arenad/games/sshfighter"
+	"github.com/arenad/arenad/store"
+)
+
+const recentMatches = 10
+
+func (a *API) stats(r *http.Request) (any, error) {
+	game, err := a.game(r)
+	if err != nil {
+		return nil, err
+	}
+	return a.store.Counts(r.Context(), game.Name)
+}
+
+func (a *API) leaderboard(r *http.Request) (any, error) {
+	game, err := a.game(r)
+	if err != nil {
+		return nil, err
+	}
+	scope := cmp.Or(store.Scope(r.URL.Query().Get("scope")), store.Everyone)
+	if !scope.Valid() {
+		return nil, &Problem{Status: http.StatusBadRequest, Code: "invalid_scope", Message: "scope must be humans, bots, or all"}
+	}
+	ranks, err := a.store.Leaderboard(r.Context(), game.Name, scope, number(r, "limit", 25, 200))
+	return mapped(ranks, func(rank store.Rank) object {
+		return object{
+			"username": rank.Handle, "wins": rank.Wins, "losses": rank.Losses, "matches": rank.Matches,
+			"elo": rank.Elo, "is_bot": flag(rank.Bot), "win_pct": float64(rank.Wins) / float64(max(1, rank.Matches)),
+		}
+	}), err
+}
+
+// percent has one decimal. The leaderboard's win_pct is a fraction instead, as in the original.
+func percent(role store.RoleRecord) float64 {
+	return math.Round(1000*float64(role.Wins)/float64(max(1, role.Games))) / 10
+}
+
+func (a *API) characters(r *http.Request) (any, error) {
+	game, err := a.game(r)
+	if err != nil {
+		return nil, err
+	}
+	roles, err := a.store.Roles(r.Context(), game.Name)
+	return mapped(roles, func(role store.RoleRecord) object {
+		return object{"char": role.Role, "picks": role.Games, "wins": role.Wins, "games": role.Games, "win_pct": percent(role)}
+	}), err
+}
+
+func (a *API) matchups(r *http.Request) (any, error) {
+	game, err := a.game(r)
+	if err != nil {
+		return nil, err
+	}
+	pairs, err := a.store.Matchups(r.Context(), game.Name)
+	return mapped(pairs, func(pair store.RoleRecord) object {
+		return object{"a_char": pair.Role, "b_char": pair.Rival, "a_wins": pair.Wins, "games": pair.Games, "a_win_pct": percent(pair)}
+	}), err
+}
+
+func (a *API) player(r *http.Request) (any, error) {
+	game, err := a.game(r)
+	if err != nil {
+		return nil, err
+	}
+	p, err := a.store.PlayerByHandle(r.Context(), r.PathValue("handle"))
+	if err != nil {
+		return nil, orNotFound(err, "player not found")
+	}
+	profile, err := a.store.Profile(r.Context(), p.ID, game.Name)
+	if err != nil {
+		return nil, err
+	}
+	recent, err := a.store.PlayerMatches(r.Context(), p.ID, game.Name, recentMatches)
+	if err != nil {
+		return nil, err
+	}
+	mainPick := 0
+	if len(profile.Roles) > 0 {
+		mainPick = max(0, slices.Index(game.Picks, profile.Roles[0].Role))
+	}
+	totals := object{"games": profile.Matches, "wins": profile.Wins}
+	if game.Name == sshfighter.Name {
+		with(totals, fighterTotals(profile))
+	} else {
+		totals = with(counters(profile.Totals), totals)
+	}
+	return object{
+		"player": object{
+			"id": p.ID, "fingerprint": orNull(p.Fingerprint), "username": p.Handle, "main_char": mainPick,
+			"wins": profile.Wins, "losses": profile.Losses, "matches": profile.Matches, "rounds_won": profile.Score,
+			"elo": profile.Elo, "peak_elo": profile.PeakElo, "is_bot": flag(p.Bot), "created_at": p.CreatedAt, "last_seen": p.LastSeen,
+			// The original publishes its terminal settings too. Ours are private, so these are its defaults.
+			"match_pool": "humans", "key_bindings_json": nil, "calibrated": 1, "view_mode": "quadrant",
+		},
+		"ratings": p.Elo,
+		"totals":  totals,
+		"by_character": mapped(profile.Roles, func(role store.RoleRecord) object {
+			return object{"char": role.Role, "games": role.Games, "wins": role.Wins}
+		}),
+		"recent": mapped(recent, matchRow(game)),
+	}, nil
+}
+
+func counters(stats store.Stats) object {
+	converted := make(object, len(stats))
+	for name, amount := range stats {
+		converted[name] = amount
+	}
+	return converted
+}

@@ -1,0 +1,62 @@
+package rest
+
+import (
+	"net/http"
+
+	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/games/sshfighter"
+	"github.com/arenad/arenad/lobby"
+)
+
+func (a *API) live(r *http.Request) (any, error) {
+	game, err := a.game(r)
+	if err != nil {
+		return nil, err
+	}
+	live := []object{}
+	for _, m := range a.lobby.Live(game.Name) {
+		if row := liveRow(m); row != nil {
+			live = append(live, row)
+		}
+	}
+	c := a.lobby.Census(game.Name)
+	return object{
+		"players": c.Seated + c.Queued(), "matches": c.Matches, "queued": c.Queued(), "lounge": c.Lounge,
+		"queue": object{"humans": c.QueuedHumans, "bots": c.QueuedBots}, "ops": a.ops.latest(), "live": live,
+	}, nil
+}
+
+// liveRow holds only what every seat knows. It is nil if the match has just ended.
+func liveRow(m *lobby.LiveMatch) object {
+	var summary any
+	var tick int
+	if !m.Run.Inspect(func(played games.Match, ticks int) { summary, tick = played.Summary(), ticks }) {
+		return nil
+	}
+	row := object{"mid": m.ID, "game": m.Game.Name, "stage": m.Arena, "tick": tick}
+	if fight, ok := summary.(sshfighter.Summary); ok {
+		return with(row, liveFight(m, fight))
+	}
+	row["summary"] = summary
+	row["seats"] = mapped(m.Seats, func(seat lobby.LiveSeat) object { return object{"name": seat.Name, "bot": seat.Kind.IsBot()} })
+	return row
+}
+
+func (a *API) liveMatch(r *http.Request) (any, error) {
+	var view object
+	switch m := a.lobby.Find(r.PathValue("id")); {
+	case m == nil:
+	default:
+		view = liveRow(m)
+	}
+	if view == nil {
+		return nil, NotFound("match not live")
+	}
+	return view, nil
+}
+
+func (a *API) chat(r *http.Request) (any, error) {
+	messages, err := a.store.Chat(r.Context(), number(r, "limit", 40, lobby.ChatHistory))
+	c := a.lobby.Census("")
+	return object{"messages": messages, "lounge": c.Lounge, "players": c.Seated + c.Queued()}, err
+}

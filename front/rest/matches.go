@@ -1,0 +1,125 @@
+package rest
+
+import (
+	"errors"
+	"net/http"
+
+	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/games/replay"
+	"github.com/arenad/arenad/store"
+)
+
+// matchRow has the original's a_ and b_ fields in a game for two, and a list of seats otherwise.
+func matchRow(game *games.Info) func(store.Match) object {
+	return func(m store.Match) object {
+		row := object{
+			"id": m.ID, "game": m.Game, "mode": m.Mode, "stage": m.Arena, "seed": m.Seed, "region": m.Region,
+			"engine_version": m.Engine, "engine_commit": m.Build.Commit, "engine_dirty": nil,
+			"winner": nil, "end_reason": m.End, "void": flag(m.Void), "unrated_reason": orNull(m.Unrated),
+			"duration_frames": m.Ticks, "started_at": m.StartedAt, "ended_at": m.EndedAt,
+		}
+		if m.Build.Dirty != nil {
+			row["engine_dirty"] = flag(*m.Build.Dirty)
+		}
+		if m.Winner != games.Draw {
+			row["winner"] = game.Sides[m.Winner]
+		}
+		if len(m.Seats) != 2 {
+			row["seats"] = mapped(m.Seats, func(seat store.Seat) object { return seatBrief(game, seat) })
+			return row
+		}
+		for i, seat := range m.Seats {
+			brief := seatBrief(game, seat)
+			brief["rounds"] = seat.Score
+			for _, field := range []string{"fp", "name", "char", "is_bot", "rounds", "elo_before", "elo_after"} {
+				row[game.Sides[i]+"_"+field] = brief[field]
+			}
+		}
+		return row
+	}
+}
+
+func seatBrief(game *games.Info, seat store.Seat) object {
+	brief := object{
+		"side": game.Sides[seat.Side], "fp": orNull(seat.Fingerprint), "name": seat.Name, "char": seat.Role,
+		"is_bot": flag(seat.Kind.IsBot()), "kind": seat.Kind, "outcome": seat.Outcome,
+		"elo_before": nil, "elo_after": nil, "elo_delta": nil, "unrated_reason": orNull(seat.Unrated),
+	}
+	if seat.Rated() || seat.Kind == store.House {
+		brief["elo_before"], brief["elo_after"], brief["elo_delta"] = seat.EloBefore, seat.EloAfter, seat.EloDelta
+	}
+	return brief
+}
+
+func (a *API) matches(r *http.Request) (any, error) {
+	game, err := a.game(r)
+	if err != nil {
+		return nil, err
+	}
+	matches, err := a.store.Matches(r.Context(), game.Name, r.URL.Query().Get("mode"), number(r, "limit", 25, 200))
+	return mapped(matches, matchRow(game)), err
+}
+
+func (a *API) match(r *http.Request) (any, error) {
+	m, err := a.store.Match(r.Context(), r.PathValue("id"))
+	if err != nil {
+		return nil, orNotFound(err, "match not found")
+	}
+	game, err := a.lobby.Games().Find(m.Game)
+	if err != nil {
+		return nil, err
+	}
+	players := mapped(m.Seats, func(seat store.Seat) object {
+		return with(with(counters(seat.Stats), seatBrief(game.Info(), seat)), object{
+			"match_id": m.ID, "won": flag(seat.Outcome == store.Win), "rounds_won": seat.Score, "left": flag(seat.Left),
+		})
+	})
+	report := object{"match": matchRow(game.Info())(m), "players": players}
+	// A match is still worth showing when its replay is lost or is from another engine.
+	if report["events"], err = a.events(r); err != nil {
+		if _, expected := errors.AsType[*Problem](err); !expected {
+			return nil, err
+		}
+		report["events_error"] = err.Error()
+	}
+	return report, nil
+}
+
+// events are derived from the replay, so they cost nothing to store.
+func (a *API) events(r *http.Request) ([]object, error) {
+	events := []object{}
+	_, player, err := a.openReplay(r)
+	if err != nil {
+		return events, err
+	}
+	player.Match.OnEvent(func(event games.Event) {
+		events = append(events, object{"frame": event.Tick, "type": event.Type, "data": event.Data})
+	})
+	err = unplayable(player.Each(nil))
+	return events, err
+}
+
+func (a *API) replayFile(r *http.Request) (any, error) {
+	file, err := a.store.Replay(r.Context(), r.PathValue("id"))
+	return File{ContentType: "application/octet-stream", Name: r.PathValue("id") + ".replay", Data: file}, orNotFound(err, "replay not found")
+}
+
+func (a *API) openReplay(r *http.Request) (*replay.Replay, *replay.Player, error) {
+	file, err := a.store.Replay(r.Context(), r.PathValue("id"))
+	if err != nil {
+		return nil, nil, orNotFound(err, "replay not found")
+	}
+	recording, err := replay.Decode(file)
+	if err != nil {
+		return nil, nil, unplayable(err)
+	}
+	player, err := recording.Play(a.lobby.Games())
+	return recording, player, unplayable(err)
+}
+
+func unplayable(err error) error {
+	if err == nil {
+		return nil
+	}
+	return &Problem{Status: http.StatusConflict, Code: "replay cannot be played", Message: err.Error()}
+}
