@@ -1,0 +1,141 @@
+package botstrikes
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/arenad/arenad/games/botstrikes/maps"
+	"github.com/arenad/arenad/games/botstrikes/wire"
+	"github.com/arenad/arenad/transport/netcode"
+)
+
+// ErrClosed is the ordinary end of a connection.
+var ErrClosed = errors.New("the server closed the connection: the match is over, or another connection has the seat")
+
+// cancelCheck is how long Next may take to notice that its context has ended.
+const cancelCheck = 50 * time.Millisecond
+
+// Options are an agent's choices. The zero value suits any arenad server.
+type Options struct {
+	// Map is a .bsm file or the name of a built-in map, which must be the server's. If it is empty,
+	// the server's map is found among the built-in ones or fetched.
+	Map string
+}
+
+// An Agent is one bot's connection. It stays connected however long the bot thinks. One goroutine
+// at a time may use it.
+type Agent struct {
+	mind
+	client *netcode.Client
+	order  uint64 // the transport's sequence of the newest snapshot
+}
+
+// Connect joins the server that issued an invitation: the 2048 bytes of a connect token, or the same
+// in base64. Where the invitation is at fault, the error wraps one of this package's and says what
+// to do.
+func Connect(ctx context.Context, token []byte, options Options) (*Agent, error) {
+	invitation, err := readInvitation(token)
+	if err != nil {
+		return nil, err
+	}
+	a := &Agent{}
+	if a.world, err = invitation.chooseMap(ctx, options.Map); err != nil {
+		return nil, err
+	}
+	if a.client, err = invitation.dial(ctx); err != nil {
+		return nil, err
+	}
+	return a, nil
+}
+
+// Map is the server's map, with its navigation mesh for nav.NewFollower. It is nil only if neither
+// the invitation nor the options name one.
+func (a *Agent) Map() *maps.Map { return a.world }
+
+// Poll waits up to the timeout for a snapshot, and returns nil if none has come. The observation is
+// valid until the next one. A bot that falls behind gets the newest, and misses no event.
+func (a *Agent) Poll(timeout time.Duration) (*Observation, error) {
+	for deadline := time.Now().Add(timeout); ; a.client.Wait(timeout) {
+		err := a.drain()
+		if a.fresh { // the last snapshot comes before the news that it was the last
+			a.observe()
+			return &a.observation, nil
+		}
+		if timeout = time.Until(deadline); err != nil || timeout <= 0 {
+			return nil, err
+		}
+	}
+}
+
+func (a *Agent) drain() error {
+	for {
+		message, err := a.client.Receive()
+		if message == nil {
+			return explain(err)
+		}
+		if message[0] != wire.TypeChat {
+			if a.client.Sequence() < a.order {
+				continue // overtaken on the way
+			}
+			a.order = a.client.Sequence()
+		}
+		if err := a.hear(message); err != nil {
+			return fmt.Errorf("reading from the server: %w", err)
+		}
+	}
+}
+
+func explain(err error) error {
+	switch {
+	case errors.Is(err, netcode.ErrDisconnected):
+		return ErrClosed
+	case errors.Is(err, netcode.ErrTimedOut):
+		return fmt.Errorf("the connection was lost (%w); a new invitation resumes the seat", err)
+	}
+	return err
+}
+
+// Next waits for the next observation, which is valid until the one after.
+func (a *Agent) Next(ctx context.Context) (*Observation, error) {
+	for ctx.Err() == nil {
+		if observation, err := a.Poll(cancelCheck); observation != nil || err != nil {
+			return observation, err
+		}
+	}
+	return nil, ctx.Err()
+}
+
+// Act answers the latest observation. Only the first answer to each is sent.
+func (a *Agent) Act(action Action) error { return a.send(a.act(action)) }
+
+// Say sends a line of chat. The server lets three through at once, and then one a second.
+func (a *Agent) Say(scope wire.Scope, text string) error { return a.send(a.say(scope, text)) }
+
+// send leaves it to Poll to report a connection that has ended.
+func (a *Agent) send(message []byte, err error) error {
+	if message != nil {
+		_ = a.client.Send(message)
+	}
+	return err
+}
+
+// Run answers each observation with the policy's action. It returns nil when the server closes the
+// connection or the context ends.
+func (a *Agent) Run(ctx context.Context, policy func(*Observation) Action) error {
+	for {
+		observation, err := a.Next(ctx)
+		if err == nil {
+			err = a.Act(policy(observation))
+		}
+		if errors.Is(err, ErrClosed) || ctx.Err() != nil {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+}
+
+// Close disconnects. The server keeps the seat for a while, for a new invitation to resume.
+func (a *Agent) Close() { a.client.Close() }
