@@ -6,6 +6,7 @@ package sshfighter
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -74,7 +75,7 @@ func (g *game) Prepare(request games.Request) (games.Setup, error) {
 		return games.Setup{}, err
 	}
 	if chosen.Practice && request.Purpose == games.Ladder {
-		return games.Setup{}, fmt.Errorf("a practice fight cannot be played on the ladder")
+		return games.Setup{}, errors.New("a practice fight cannot be played on the ladder")
 	}
 	seats := fillSeats(request.Seats, chosen.Practice)
 	if chosen.Chars == nil {

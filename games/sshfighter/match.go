@@ -9,11 +9,10 @@ import (
 	"github.com/arenad/arenad/games/sshfighter/wire"
 )
 
-// How a match can end, as Result.End.
+// How a match can end, besides games.Forfeit.
 const (
 	EndKO         = "ko"
 	EndTime       = "time"
-	EndForfeit    = "forfeit"
 	EndRoundLimit = "round_limit" // a draw
 )
 
@@ -108,7 +107,7 @@ func (m *match) Result() games.Result {
 	}
 	switch {
 	case m.leaver != rules.Nobody:
-		result.End, result.Winner = EndForfeit, 1-m.leaver
+		result.End, result.Winner = games.Forfeit, 1-m.leaver
 		result.Seats[result.Winner].Score = rules.RoundsToWin
 	case f.Phase != rules.MatchOver:
 	case f.Winner() == rules.Nobody:

@@ -18,6 +18,7 @@ const (
 	LeftWall      = 22
 	RightWall     = 218
 	FighterHeight = 58
+	FloorY        = 150 // from the top of the world
 )
 
 // The match.

@@ -98,6 +98,12 @@ func (m Motion) String() string {
 	return string(letters)
 }
 
+// Arrows shows the motion to people, as in "↓ →".
+func (m Motion) Arrows() string {
+	arrows := strings.NewReplacer("L", " ←", "R", " →", "D", " ↓", "U", " ↑", "N", "")
+	return strings.TrimSpace(arrows.Replace(m.String()))
+}
+
 func (m Motion) endsWith(suffix Motion) bool {
 	n := suffix.length()
 	return m.length() >= n && m.last(n) == suffix.last(n)

@@ -164,5 +164,5 @@ var moves = [MoveCount]Move{
 	}},
 }
 
-// turretShot is what a turret fires, towards its target.
-var turretShot = Shot{Style: Mote, Ahead: 6, Y: 26, VX: 3.2, TTL: 96}
+// TurretShot is what a turret fires, towards its target.
+var TurretShot = Shot{Style: Mote, Ahead: 6, Y: 26, VX: 3.2, TTL: 96}

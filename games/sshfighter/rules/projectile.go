@@ -173,7 +173,7 @@ func (f *Fight) runTurret(turret *Projectile) {
 		return
 	}
 	turret.Reload = TurretReload
-	shot := turretShot.fire(turret.Owner, turret.Source, turret.X, towards(turret.X, f.Fighters[1-turret.Owner].X))
+	shot := TurretShot.fire(turret.Owner, turret.Source, turret.X, towards(turret.X, f.Fighters[1-turret.Owner].X))
 	shot.Parent = turret.ID
 	f.add(shot)
 }

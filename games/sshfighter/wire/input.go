@@ -93,10 +93,11 @@ func sign(value gjson.Result) int8 {
 //	flags   bits 0-1 moveX + 1, then jump, down, punch, kick, throw
 //	motion  a rules.Motion
 func AppendInput(dst []byte, in rules.Input) []byte {
-	return append(dst, flags(in), byte(in.Motion))
+	return append(dst, Flags(in), byte(in.Motion))
 }
 
-func flags(in rules.Input) byte { return byte(in.MoveX+1) | byte(in.Buttons)<<2 }
+// Flags is the first byte of a packed input.
+func Flags(in rules.Input) byte { return byte(in.MoveX+1) | byte(in.Buttons)<<2 }
 
 // UnpackInput reverses AppendInput.
 func UnpackInput(packed []byte) (rules.Input, error) {
