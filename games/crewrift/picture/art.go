@@ -253,7 +253,7 @@ func (s suit) figure(size int, facingLeft bool, layers ...string) *image.NRGBA {
 // dot is a vote, which has a light half where the suit is too dark to show.
 func (s suit) dot() *image.NRGBA {
 	if s.outline == black {
-		return scene.Pattern("cc", s.inks)
+		return scene.Pattern("ch", s.inks)
 	}
 	return scene.Pattern("cl", s.inks)
 }

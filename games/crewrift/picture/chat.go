@@ -40,7 +40,7 @@ func rowHeight(lines int) int { return max(figureSize, scene.LineHeight*lines) +
 
 func (p *painter) paintChat(top int) {
 	c := &p.chat
-	c.update(p.view, chatBottom-top)
+	c.update(p.view, chatBottom-top, p.frames == 1)
 	p.placeOwn(chatPanelObject, chatPanelSprite, &c.Sprite, image.Pt(0, top), panelZ)
 	y := top + 1
 	for i, row := range c.rows {
@@ -52,8 +52,9 @@ func (p *painter) paintChat(top int) {
 	}
 }
 
-// update scrolls to the messages that are new, in a panel of the given height.
-func (c *chatPanel) update(v *rules.View, height int) {
+// update scrolls to the messages that are new, in a panel of the given height. A reader who has just
+// arrived goes straight to the newest.
+func (c *chatPanel) update(v *rules.View, height int, arrived bool) {
 	meeting := meetingID{v.Round, v.Meeting.Number}
 	if meeting != c.meeting || c.room != height-2 {
 		c.meeting, c.room, c.rows, c.taken, c.turnsPage = meeting, height-2, c.rows[:0], 0, 0
@@ -70,7 +71,7 @@ func (c *chatPanel) update(v *rules.View, height int) {
 			continue
 		}
 		row := c.newRow(line)
-		if unseen += rowHeight(row.lines); unseen > c.room {
+		if unseen += rowHeight(row.lines); unseen > c.room && !arrived {
 			// At this pace the pages keep up with everyone speaking as often as allowed.
 			c.turnsPage = v.Tick + v.Config.MessageCooldownTicks/len(v.Players)
 			break

@@ -118,7 +118,7 @@ func TestAMessageTooTallForTheScreenHidesNothing(t *testing.T) {
 func TestEveryMessageIsShownInOrderHoweverFastTheyCome(t *testing.T) {
 	for _, players := range []int{5, 8, 16} {
 		g, random := newVote(t, players), rand.New(rand.NewPCG(1, 2))
-		r := newReader(g, 0)
+		r := newReader(g, 0).look(t, g)
 		var said, seen []string
 		for tick := range 700 {
 			for slot := range players * bit(tick < 500) {
@@ -138,6 +138,9 @@ func TestEveryMessageIsShownInOrderHoweverFastTheyCome(t *testing.T) {
 		}
 		if !slices.Equal(seen, said) {
 			t.Errorf("%d players said %d lines, and %d were shown", players, len(said), len(seen))
+		}
+		if got := newReader(g, 0).look(t, g).chat(); !slices.Equal(got, r.chat()) {
+			t.Errorf("a newcomer sees %q, want the newest lines %q", got, r.chat())
 		}
 	}
 }

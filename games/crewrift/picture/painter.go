@@ -21,8 +21,9 @@ const (
 // reader's own, and redraws each only when it changes.
 type painter struct {
 	scene.Scene
-	view  *rules.View
-	world *world
+	view   *rules.View
+	frames int // begun so far
+	world  *world
 
 	texts     []*text // by rank on the screen
 	textsUsed int
@@ -48,6 +49,7 @@ func newPainter(w *world) *painter {
 func (p *painter) begin(v *rules.View) {
 	p.Reset()
 	p.view, p.textsUsed = v, 0
+	p.frames++
 }
 
 // paint draws a view as a seat's screen.
@@ -136,7 +138,7 @@ func (t *text) set(label, shown []byte, look style) *scene.Sprite {
 		}
 		scene.DrawText(img, 0, bit(look.backed), shown, look.ink)
 		if look.struck {
-			scene.Fill(img, scene.Box(0, 2, img.Rect.Dx(), 1), white)
+			scene.Fill(img, scene.Box(0, 2+bit(look.backed), img.Rect.Dx(), 1), white)
 		}
 	}
 	return &t.Sprite
