@@ -27,28 +27,37 @@ type File struct {
 	Seed    int64
 	MapPath string   // "" for the default map
 	Tokens  []string // by slot; "" where a slot needs none
-	// Unknown describes each key that means nothing, with the nearest spelling. The original
-	// ignores such keys, so the caller chooses between a warning and an error.
-	Unknown []string
+
+	unknown   []string // a complaint about each key that means nothing
+	isVariant bool
 }
 
 // NewFile is the empty config file.
 func NewFile() *File { return &File{Config: DefaultConfig(), Seed: RandomSeed} }
 
-// Variants are the names that SetVariant knows.
-var Variants = []string{"classic", "prime"}
+// variants are the published configs, without the roster that a runner supplies.
+var variants = map[string]string{
+	"classic": `{"imposterCount": 2}`,
+	"prime":   `{"imposterCount": 2, "killCooldownTicks": 500, "voteTimerTicks": 1200}`,
+	"prime-hunt-isolated": `{` + drill + firstIsImposter + `"seed": 2001, "tasksPerPlayer": 4, "maxTicks": 2000,
+		"killCooldownTicks": 200, "buttonCalls": 0}`,
+	"prime-vote-basic":    `{` + drill + firstIsImposter + `"seed": 1001, "tasksPerPlayer": 2, "maxTicks": 3000, "killCooldownTicks": 300}`,
+	"prime-task-pressure": `{` + drill + `"seed": 3001, "tasksPerPlayer": 12, "maxTicks": 4000, "killCooldownTicks": 500}`,
+}
 
-// SetVariant applies a published variant. Its roster closes once Read finds the tokens.
+const (
+	drill           = `"imposterCount": 1, "startWaitTicks": 0, "roleRevealTicks": 0, "gameOverTicks": 72, "voteTimerTicks": 600,`
+	firstIsImposter = `"slots": [{"role": "imposter"}],`
+)
+
+// SetVariant applies a published variant: one game, whose roster closes if a later Read has tokens.
 func (f *File) SetVariant(name string) error {
-	switch strings.ToLower(name) {
-	case "prime":
-		f.KillCooldownTicks, f.VoteTimerTicks = 500, 1200
-	case "classic":
-	default:
-		return fmt.Errorf("the variant %.40q is neither classic nor prime", name)
+	config, ok := variants[strings.TrimPrefix(strings.ToLower(name), "crewrift-")]
+	if !ok {
+		return fmt.Errorf("the variant %.40q is none of %s", name, strings.Join(slices.Sorted(maps.Keys(variants)), ", "))
 	}
-	f.MinPlayers, f.MaxGames, f.ImposterCount, f.AutoImposterCount = 8, 1, 2, false
-	return nil
+	f.MaxGames, f.isVariant = 1, true
+	return f.Read([]byte(config))
 }
 
 // aliases are the other spellings of keys. They win over the usual ones, except for "map".
@@ -57,7 +66,8 @@ var aliases = map[string]string{
 	"gameStartWaitTicks": "startWaitTicks", "maxGameTicks": "maxTicks", "map": "mapPath",
 }
 
-// Read lays a JSON object over the file, key by key, and checks the outcome.
+// Read lays a JSON object over the file, key by key, and checks the outcome. Like the original,
+// it passes over unknown keys.
 func (f *File) Read(data []byte) error {
 	if len(data) > MaxConfigBytes {
 		return fmt.Errorf("the config is larger than %d bytes", MaxConfigBytes)
@@ -81,6 +91,9 @@ func (f *File) Read(data []byte) error {
 	if values["imposterCount"] != nil {
 		f.AutoImposterCount = false
 	}
+	if f.isVariant && values["tokens"] != nil {
+		f.ClosedRoster = true
+	}
 	var slots, players []object
 	targets := map[string]any{"seed": &f.Seed, "mapPath": &f.MapPath, "tokens": &f.Tokens}
 	for field, value := range reflect.ValueOf(&f.Config).Elem().Fields() {
@@ -99,6 +112,15 @@ func (f *File) Read(data []byte) error {
 	return f.Check()
 }
 
+// ReadStrict is Read, with an unknown key as an error that gives the nearest spelling.
+func (f *File) ReadStrict(data []byte) error {
+	err := f.Read(data)
+	if len(f.unknown) > 0 {
+		return errors.New(strings.Join(f.unknown[:min(len(f.unknown), 5)], "; "))
+	}
+	return err
+}
+
 type object = map[string]json.RawMessage
 
 func describeSyntax(data []byte, err error) error {
@@ -115,7 +137,7 @@ func (f *File) assign(prefix string, values object, targets map[string]any) erro
 		target := targets[key]
 		if target == nil {
 			hint := spell.Hint(key, slices.Collect(maps.Keys(targets)))
-			f.Unknown = append(f.Unknown, fmt.Sprintf("unknown config key %.80q%s", prefix+key, hint))
+			f.unknown = append(f.unknown, fmt.Sprintf("unknown config key %.80q%s", prefix+key, hint))
 			continue
 		}
 		err := json.Unmarshal(values[key], target)

@@ -28,6 +28,9 @@ func (g *Game) SetButtons(slot int, mask Buttons) {
 	}
 }
 
+// Held is the mask that the player's seat last sent.
+func (p *Player) Held() Buttons { return p.pad.held }
+
 // Admit seats a player between ticks. It fails outside the lobby, and if the slot is taken.
 func (g *Game) Admit(slot int, name string) (ok bool) {
 	if g.Phase != Lobby || slot < 0 || slot >= MaxSeats || g.Index(slot) != None {
@@ -142,19 +145,25 @@ func (g *Game) Forfeit(slot int) {
 	g.emit(Event{Type: "forfeit", Slot: slot, Target: None})
 }
 
-// checkDisconnects makes players forfeit who have been away too long.
+// checkDisconnects makes players forfeit who have been away too long. The rest play on without them.
 func (g *Game) checkDisconnects() (ended bool) {
-	gone := 0
+	late, connected := make([]int, 0, MaxSeats), 0
 	for i := range g.Players {
-		if p := &g.Players[i]; p.droppedAt != None && g.Tick-p.droppedAt >= g.Config.DisconnectTimeoutTicks {
+		if p := &g.Players[i]; p.droppedAt == None {
+			connected++
+		} else if g.Tick-p.droppedAt >= g.Config.DisconnectTimeoutTicks {
 			g.Forfeit(p.Slot)
-			gone++
+			late = append(late, p.Slot)
 		}
 	}
-	if ended = gone > 0 && (g.Config.DisconnectDraws || gone == len(g.Players)); ended {
+	if len(late) > 0 && (g.Config.DisconnectDraws || connected == 0) {
 		g.end(NoRole, ByDisconnected)
+		return true
 	}
-	return ended
+	for _, slot := range late {
+		g.Remove(slot)
+	}
+	return !g.inProgress()
 }
 
 // checkNoShows ends a game whose closed roster has not filled in time.

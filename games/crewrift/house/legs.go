@@ -1,0 +1,131 @@
+package house
+
+import (
+	"cmp"
+	"image"
+
+	"github.com/arenad/arenad/games/crewrift/rules"
+	"github.com/arenad/arenad/games/crewrift/shipmap"
+)
+
+const (
+	lookAhead    = 6  // waypoints that a bot tries to cut across
+	offRoute     = 10 // pixels from its next waypoint at which it plans again, unless the way is open
+	stalledTicks = 12
+)
+
+// legs turns "go there" into buttons.
+type legs struct {
+	path    []image.Point // the goal first and the next waypoint last
+	last    image.Point   // where the bot stood a tick ago
+	stalled int           // ticks without moving
+}
+
+// nearest plans for the closest of some floor pixels and returns which that is, or -1.
+func (l *legs) nearest(v *rules.View, goals []image.Point) (goal int) {
+	me := v.Me()
+	l.path, goal = l.path[:0], -1
+	if !me.Dead {
+		// A crowded home circle can put a player on furniture, next to the floor.
+		from, _ := v.Map.Snap(me.Pos)
+		l.path, goal = graphOf(v.Map).route(l.path, from, goals)
+		return goal
+	}
+	for i, p := range goals {
+		if goal < 0 || span(me.Pos, p) < span(me.Pos, goals[goal]) {
+			goal = i
+		}
+	}
+	return goal
+}
+
+// toward gives this tick's buttons for reaching a floor pixel and stopping on it. It reports
+// whether there is a way.
+func (l *legs) toward(v *rules.View, goal image.Point) (buttons rules.Buttons, ok bool) {
+	me, floor := v.Me(), &v.Map.Floor
+	if l.stalled++; me.Pos != l.last {
+		l.last, l.stalled = me.Pos, 0
+	}
+	if me.Dead || span(me.Pos, goal) <= rules.ViewRadius && isOpen(floor, me.Pos, goal) {
+		l.path = l.path[:0]
+		return steer(v, goal), true
+	}
+	if len(l.path) == 0 || span(l.path[0], goal) > cellSize || !l.advance(floor, me.Pos) {
+		if l.nearest(v, []image.Point{goal}) < 0 {
+			return 0, false
+		}
+		l.advance(floor, me.Pos)
+	}
+	aim := l.path[len(l.path)-1]
+	if l.stalled > stalledTicks || !isOpen(floor, me.Pos, aim) {
+		aim = firstStep(floor, me.Pos, aim)
+	}
+	return steer(v, aim), true
+}
+
+// advance drops the waypoints that can be skipped, and reports whether the bot is still on its route.
+func (l *legs) advance(floor *shipmap.Mask, from image.Point) (onRoute bool) {
+	next := len(l.path) - 1
+	for i := max(0, next-2); i <= next; i++ {
+		if span(from, l.path[i]) <= lookAhead*cellSize && isOpen(floor, from, l.path[i]) {
+			if from == l.path[i] {
+				i = max(0, i-1)
+			}
+			l.path = l.path[:i+1]
+			return true
+		}
+	}
+	return span(from, l.path[next]) <= offRoute
+}
+
+// isOpen reports whether steer's way is all floor: diagonally while both axes differ, then straight.
+func isOpen(floor *shipmap.Mask, from, to image.Point) bool {
+	for from != to {
+		next := from.Add(image.Pt(cmp.Compare(to.X, from.X), cmp.Compare(to.Y, from.Y)))
+		if !canStep(floor, from, next) {
+			return false
+		}
+		from = next
+	}
+	return true
+}
+
+// firstStep searches pixel by pixel, for tight places where no waypoint is in a straight line. It
+// returns the neighbour of from that leads to a goal nearby, or the goal itself if none does.
+func firstStep(floor *shipmap.Mask, from, goal image.Point) image.Point {
+	const side = 2*offRoute + 1
+	corner := from.Sub(image.Pt(offRoute, offRoute))
+	var seen [side][side]bool
+	queue := append(make([]image.Point, 0, side*side+1), goal)
+	for i := 0; i < len(queue); i++ {
+		for _, step := range straightSteps {
+			p := queue[i].Add(step)
+			if p == from {
+				return queue[i]
+			}
+			if at := p.Sub(corner); span(p, from) <= offRoute && !seen[at.Y][at.X] && floor.At(p.X, p.Y) {
+				seen[at.Y][at.X] = true
+				queue = append(queue, p)
+			}
+		}
+	}
+	return goal
+}
+
+// steer pushes each axis toward the aim, and lets go in time to coast onto it.
+func steer(v *rules.View, aim image.Point) rules.Buttons {
+	gap := aim.Sub(v.Me().Pos)
+	return push(&v.Config, gap.X, v.Self.Velocity.X, rules.Left, rules.Right) |
+		push(&v.Config, gap.Y, v.Self.Velocity.Y, rules.Up, rules.Down)
+}
+
+func push(c *rules.Config, gap, velocity int, back, forward rules.Buttons) rules.Buttons {
+	coast := velocity * c.FrictionNum / max(c.FrictionDen-c.FrictionNum, 1) / c.MotionScale
+	switch {
+	case gap > coast:
+		return forward
+	case gap < coast:
+		return back
+	}
+	return 0
+}

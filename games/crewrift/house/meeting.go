@@ -1,0 +1,177 @@
+package house
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/arenad/arenad/games/crewrift/rules"
+)
+
+const (
+	speakEveryTicks = 14  // bots take turns, as the screen holds only a few lines
+	listenTicks     = 48  // after the last turn, before voting
+	votingTicks     = 48  // enough to move the cursor anywhere
+	convicts        = 45  // the suspicion that earns a vote
+	worthSaying     = 12  // the suspicion that earns an accusation
+	eyewitness      = 60  // what a bot makes of another's claim to have seen a kill or a vent
+	hearsay         = 18  // and of any other accusation
+	voteWeight      = 10  // and of another's vote
+	vouchedWeight   = -50 // for someone seen to finish a task
+)
+
+// meeting is a bot's state during one vote.
+type meeting struct {
+	speakAt, voteAt int // ticks
+	nextLine        int // the number of the first chat line not yet read
+	heard           [rules.MaxSeats]int
+	accused         [rules.MaxSeats]bool // by speaker: only its first accusation counts
+	choice          int                  // the cursor position to vote at, or rules.None
+}
+
+func (b *Bot) openMeeting(v *rules.View) {
+	b.memory.weighDeaths(v, &b.skill)
+	n := len(v.Players)
+	turn := (v.Self.Index - v.Meeting.Caller + n) % max(n, 1) // whoever called speaks first
+	latest := v.Tick + v.Meeting.VoteTimer - votingTicks
+	b.meeting = meeting{
+		speakAt: min(v.Tick+(turn+1)*speakEveryTicks, latest),
+		voteAt:  min(v.Tick+n*speakEveryTicks+listenTicks+b.random.IntN(listenTicks), latest),
+		choice:  rules.None,
+	}
+}
+
+// confer plays a tick of a vote as a living player.
+func (b *Bot) confer(v *rules.View) (buttons rules.Buttons, say string) {
+	m := &b.meeting
+	for _, line := range v.Meeting.Chat {
+		if line.Number >= m.nextLine {
+			m.nextLine = line.Number + 1
+			b.hear(v, line)
+		}
+	}
+	if v.Tick >= m.speakAt {
+		m.speakAt, say = rules.MaxSetting, b.statement(v)
+	}
+	if v.Tick < m.voteAt || v.Meeting.Votes[v.Self.Index] != rules.None {
+		return 0, say
+	}
+	skip := len(v.Players)
+	if m.choice == rules.None || m.choice > skip || m.choice < skip && v.Players[m.choice].Dead {
+		m.choice = b.verdict(v)
+	}
+	if v.Self.Cursor != m.choice {
+		return b.tap(rules.Right), say
+	}
+	return b.tap(rules.A), say
+}
+
+var (
+	eyewitnessWords = []string{"kill", "kills", "killed", "vent", "vents", "vented", "venting"}
+	accusingWords   = []string{"sus", "suspect", "suspicious", "near", "last", "vote", "voting", "imposter", "impostor", "lying"}
+)
+
+// hear takes a line as an accusation if it has a living player's colour and a telling word.
+func (b *Bot) hear(v *rules.View, line rules.ChatLine) {
+	target, weight := rules.None, 0
+	for word := range strings.FieldsFuncSeq(line.Text, func(r rune) bool { return !unicode.IsLetter(r) }) {
+		is := func(known string) bool { return strings.EqualFold(word, known) }
+		for _, other := range v.Players {
+			if target == rules.None && !other.Dead && other.Slot != line.Slot && is(other.Color.String()) {
+				target = other.Slot
+			}
+		}
+		if slices.ContainsFunc(eyewitnessWords, is) {
+			weight = eyewitness
+		} else if slices.ContainsFunc(accusingWords, is) {
+			weight = max(weight, hearsay)
+		}
+	}
+	m, me := &b.meeting, v.Me()
+	if target == rules.None || weight == 0 || line.Slot == me.Slot || m.accused[line.Slot] {
+		return
+	}
+	m.accused[line.Slot] = true
+	switch {
+	case target == me.Slot && weight == eyewitness:
+		b.memory.of[line.Slot].suspicion += certain // crew know it for a lie, and an imposter for a threat
+	case !b.deduces:
+		m.heard[target] += weight / 2
+	case b.memory.of[line.Slot].suspicion+m.heard[line.Slot] < convicts:
+		m.heard[target] += weight
+	}
+}
+
+// suspect is the index of the living player that looks worst, with the case against it. An imposter
+// looks for a scapegoat in the same way, leaving out its partners.
+func (b *Bot) suspect(v *rules.View, withOthers bool) (index, points int) {
+	index = rules.None
+	for i, other := range v.Players {
+		if other.Dead || other.Role != rules.NoRole {
+			continue
+		}
+		d := &b.memory.of[other.Slot]
+		against := d.suspicion
+		if d.vouched && d.clue < vented {
+			against += vouchedWeight
+		}
+		if withOthers {
+			against += b.meeting.heard[other.Slot]
+			for _, vote := range v.Meeting.Votes {
+				if vote == i {
+					against += voteWeight
+				}
+			}
+		}
+		if index == rules.None || against > points {
+			index, points = i, against
+		}
+	}
+	return index, points
+}
+
+// verdict is the cursor position to vote at.
+func (b *Bot) verdict(v *rules.View) int {
+	living := 0
+	for _, other := range v.Players {
+		if !other.Dead {
+			living++
+		}
+	}
+	needed := convicts
+	if v.Me().Role == rules.Imposter || b.deduces && living <= 2*v.Config.Imposters(len(v.Players))+1 {
+		needed = worthSaying // one more kill may end the game, so a skip is no safer than a guess
+	}
+	if index, points := b.suspect(v, true); points >= needed {
+		return index
+	}
+	return len(v.Players)
+}
+
+var accusations = [...]string{
+	noClue: "%s is sus", lastWithVictim: "%s was last with them in %s", nearBody: "%s was near the body in %s",
+	vented: "%s vented in %s", killed: "saw %s kill in %s",
+}
+
+// statement is a bot's one line of a meeting.
+func (b *Bot) statement(v *rules.View) string {
+	me := v.Me()
+	place := func(room string) string { return cmp.Or(room, "the ship") }
+	if index, points := b.suspect(v, false); points >= worthSaying {
+		other := v.Players[index]
+		d := &b.memory.of[other.Slot]
+		switch {
+		case me.Role == rules.Imposter:
+			return fmt.Sprintf("%s is lying", other.Color)
+		case d.clue == noClue:
+			return fmt.Sprintf(accusations[noClue], other.Color)
+		}
+		return fmt.Sprintf(accusations[d.clue], other.Color, place(d.room))
+	}
+	if b.memory.foundBody {
+		return fmt.Sprintf("found %s in %s", b.memory.body.Color, place(v.Map.RoomAt(b.memory.body.Pos)))
+	}
+	return "I was in " + place(v.Map.RoomAt(b.memory.of[me.Slot].pos))
+}
