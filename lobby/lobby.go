@@ -84,6 +84,9 @@ func New(ctx context.Context, config Config) (*Lobby, error) {
 // Games lists what can be played.
 func (l *Lobby) Games() games.Catalog { return l.config.Games }
 
+// Poll is match.Clock.Poll for the lobby's matches.
+func (l *Lobby) Poll(wire games.Wire, poll func()) { l.clock.Poll(wire, poll) }
+
 // Close voids the undecided matches, and returns once every result is stored and told. Call it once.
 func (l *Lobby) Close() {
 	l.mu.Lock()

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/arenad/arenad/games"
 )
 
 const (
@@ -19,6 +21,7 @@ const (
 type Clock struct {
 	mu    sync.Mutex
 	beats []*beat
+	polls map[games.Wire]func()
 }
 
 // beat is one goroutine's matches. Its fields are guarded by Clock.mu.
@@ -26,6 +29,17 @@ type beat struct {
 	game  string
 	seats int
 	added []*Run
+}
+
+// Poll has the clock call poll, which must not block, ahead of the ticks of a wire's games. A
+// transport can then read its input in batches, just when it is needed. Call it before Add.
+func (c *Clock) Poll(wire games.Wire, poll func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.polls == nil {
+		c.polls = map[games.Wire]func(){}
+	}
+	c.polls[wire] = poll
 }
 
 // Add ticks a run at its game's rate until it ends.
@@ -36,13 +50,13 @@ func (c *Clock) Add(r *Run) {
 	if i < 0 {
 		i = len(c.beats)
 		c.beats = append(c.beats, &beat{game: r.info.Name})
-		go c.keep(c.beats[i], r.period(), r.metrics)
+		go c.keep(c.beats[i], r.period(), r.metrics, c.polls[r.info.Wire])
 	}
 	c.beats[i].added = append(c.beats[i].added, r)
 	c.beats[i].seats += len(r.seats)
 }
 
-func (c *Clock) keep(b *beat, period time.Duration, metrics gameMetrics) {
+func (c *Clock) keep(b *beat, period time.Duration, metrics gameMetrics, poll func()) {
 	var runs []*Run
 	due := time.Now()
 	for {
@@ -61,6 +75,9 @@ func (c *Clock) keep(b *beat, period time.Duration, metrics gameMetrics) {
 		runs = c.collect(b, runs)
 		if len(runs) == 0 {
 			return
+		}
+		if poll != nil {
+			poll()
 		}
 		for _, r := range runs {
 			r.Tick()

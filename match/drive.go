@@ -12,6 +12,8 @@ type Pace struct {
 	Period time.Duration
 	// Lockstep ticks as soon as every connected seat has answered.
 	Lockstep bool
+	// Poll, if set, is called ahead of each tick, as by Clock.Poll. Lockstep has no use for it.
+	Poll func()
 }
 
 // Drive ticks the run on the calling goroutine until it ends. Cancelling ctx aborts the match.
@@ -33,6 +35,9 @@ func (r *Run) Drive(ctx context.Context, pace Pace) Outcome {
 		early := r.await(ctx, timer.C, answers)
 		if now := time.Now(); early || now.Sub(due) > wait {
 			due = now
+		}
+		if pace.Poll != nil && !pace.Lockstep {
+			pace.Poll()
 		}
 	}
 	return r.Outcome()

@@ -32,11 +32,12 @@ type API struct {
 // A Route answers a request with a value to send as JSON, or a File.
 type Route func(*http.Request) (any, error)
 
-// File is an answer that is not JSON. It never changes, so it may be cached.
+// File is an answer that is not JSON.
 type File struct {
 	ContentType string
 	Name        string // to save it under; empty to show it
 	Data        []byte
+	Volatile    bool // it is a secret or may change, so it must not be cached
 }
 
 // Problem is an error that the client is told.
@@ -93,8 +94,11 @@ func New(l *lobby.Lobby, db *store.Store, log *zap.Logger) *API {
 }
 
 // Handle adds a route, with a pattern as for http.ServeMux.
-func (a *API) Handle(pattern string, route Route) {
-	a.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+func (a *API) Handle(pattern string, route Route) { a.mux.Handle(pattern, route.Handler(a.log)) }
+
+// Handler serves the route on its own.
+func (route Route) Handler(log *zap.Logger) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Access-Control-Allow-Origin", "*")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		answer, err := route(r)
@@ -103,7 +107,7 @@ func (a *API) Handle(pattern string, route Route) {
 			problem, ok := errors.AsType[*Problem](err)
 			if !ok {
 				if r.Context().Err() == nil {
-					a.log.Error("request failed", zap.String("route", pattern), zap.Error(err))
+					log.Error("request failed", zap.String("route", r.Pattern), zap.Error(err))
 				}
 				problem = &Problem{Status: http.StatusInternalServerError, Code: "internal error"}
 			}
@@ -123,6 +127,9 @@ func (a *API) Handle(pattern string, route Route) {
 func (f File) send(w http.ResponseWriter) {
 	w.Header().Set("Content-Type", f.ContentType)
 	w.Header().Set("Cache-Control", "public, max-age=86400")
+	if f.Volatile {
+		w.Header().Set("Cache-Control", "no-store")
+	}
 	if f.Name != "" {
 		w.Header().Set("Content-Disposition", fmt.Sprintf("attachment; filename=%q", f.Name))
 	}

@@ -29,7 +29,6 @@ type Options struct {
 type Agent struct {
 	mind
 	client *netcode.Client
-	order  uint64 // the transport's sequence of the newest snapshot
 }
 
 // Connect joins the server that issued an invitation: the 2048 bytes of a connect token, or the same
@@ -74,12 +73,6 @@ func (a *Agent) drain() error {
 		message, err := a.client.Receive()
 		if message == nil {
 			return explain(err)
-		}
-		if message[0] != wire.TypeChat {
-			if a.client.Sequence() < a.order {
-				continue // overtaken on the way
-			}
-			a.order = a.client.Sequence()
 		}
 		if err := a.hear(message); err != nil {
 			return fmt.Errorf("reading from the server: %w", err)

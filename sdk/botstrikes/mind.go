@@ -36,7 +36,7 @@ type mind struct {
 	message   []byte         // scratch
 }
 
-// hear takes a message from the server. A snapshot must be newer than the one before.
+// hear takes a message from the server. Ticks and event ids run on from one match to the next.
 func (m *mind) hear(message []byte) error {
 	if message[0] == wire.TypeChat {
 		return m.hearChat(message)
@@ -45,9 +45,8 @@ func (m *mind) hear(message []byte) error {
 	if err := s.Decode(message); err != nil {
 		return err
 	}
-	if s.Player.Tick < m.newest.Player.Tick || s.Player.CommandAck < m.newest.Player.CommandAck {
-		m.pending = m.pending[:0] // they went to the match before this one
-		m.heardEvent = m.heardEvent && s.Player.Tick > m.newest.Player.Tick
+	if s.Player.Tick < m.newest.Player.Tick {
+		return nil // overtaken on the way
 	}
 	if m.fresh { // these are sent only once, unlike events
 		s.TracerCount += uint8(copy(s.Tracers[s.TracerCount:], m.newest.TracerList()))

@@ -173,9 +173,6 @@ func (c *Client) Receive() ([]byte, error) {
 	return nil, c.err
 }
 
-// Sequence places the payload that Receive last returned in the order of sending.
-func (c *Client) Sequence() uint64 { return c.opener.last }
-
 // Wait returns when Receive may have something, or after the timeout.
 func (c *Client) Wait(timeout time.Duration) {
 	if c.err == nil && c.next == c.in.count {

@@ -112,7 +112,6 @@ type opener struct {
 	box
 	takes  typeSet
 	window replayWindow
-	last   uint64 // sequence of the packet that was opened last
 }
 
 // open checks a packet in the standard's order and decrypts it in place.
@@ -143,7 +142,6 @@ func (o *opener) open(packet []byte) (packetType, []byte, Drop) {
 	if !t.fits(len(body)) {
 		return 0, nil, DropMalformed
 	}
-	o.last = sequence
 	return t, body, accepted
 }
 
