@@ -3,22 +3,24 @@ package scene
 import (
 	"slices"
 	"sync"
+	"weak"
 )
 
 // A Background is the part of a Sprite v1 stream that is the same for every reader: sprites to
 // define ahead of their use, and objects that never move and are never deleted. It is encoded
 // once, on first use, and shared. Only Sprite v1 carries it, so its objects are invisible markers.
 type Background struct {
-	sprites map[uint16]*Sprite
+	// Sprites that only the background uses, which can be large, are freed once it is encoded.
+	sprites map[uint16]weak.Pointer[Sprite]
 	encoded func() []byte
 }
 
 // NewBackground makes a background of sprites from NewSprite. It defines the sprite of each entry
 // in order, and also places the entries whose ID is not 0.
 func NewBackground(entries []Object) *Background {
-	b := &Background{sprites: make(map[uint16]*Sprite, len(entries))}
+	b := &Background{sprites: make(map[uint16]weak.Pointer[Sprite], len(entries))}
 	for _, o := range entries {
-		b.sprites[o.SpriteID] = o.Sprite
+		b.sprites[o.SpriteID] = weak.Make(o.Sprite)
 	}
 	b.encoded = sync.OnceValue(func() []byte {
 		var out []byte
@@ -121,7 +123,7 @@ func (e *SpriteEncoder) appendObjects(out []byte, objects []Object) []byte {
 func (e *SpriteEncoder) sent(id uint16) sentSprite {
 	sent, ok := e.sprites[id]
 	if !ok && e.background != nil {
-		sent.sprite = e.background.sprites[id]
+		sent.sprite = e.background.sprites[id].Value()
 	}
 	return sent
 }

@@ -28,7 +28,8 @@ func gameLabels(t *testing.T) map[string]bool {
 		screens := []*Screen{NewScreen(g.Map, 0, Sprite), NewScreen(g.Map, 1, Sprite), NewScreen(g.Map, games.Public, Sprite)}
 		collect := func() {
 			for _, screen := range screens {
-				for r := range scene.Records(screen.Frame(g)) {
+				for r, err := range scene.Records(screen.Frame(g)) {
+					must(t, err)
 					labels[string(r.Label)] = true
 				}
 			}
