@@ -10,6 +10,7 @@ package games
 
 import (
 	"encoding/json"
+	"slices"
 	"time"
 )
 
@@ -59,6 +60,28 @@ type Info struct {
 	Grace       time.Duration // how long a dropped player keeps the seat, unless the operator says
 	Picks       []string      // what a player chooses before a match, such as a fighter
 	House       []HouseLevel  // weakest first
+	Showing     Showing
+}
+
+// Showing is what spectators see of a match that has a player in it.
+type Showing uint8
+
+// The zero value gives nothing away.
+const (
+	ShowPublic    Showing = iota // live, as Public
+	ShowAll                      // live, as AllSeeing: the game has no secrets
+	ShowRoundLate                // as AllSeeing, each round once it is over; the match implements Rounds
+)
+
+// SpriteFormat is the name of Sprite v1 in every game that offers it.
+const SpriteFormat = "sprite"
+
+// Picture is the format in which people see the game.
+func (i *Info) Picture() string {
+	if slices.Contains(i.Formats, SpriteFormat) {
+		return SpriteFormat
+	}
+	return i.Formats[0]
 }
 
 // Text reports whether a format's messages are JSON rather than binary.

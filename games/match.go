@@ -34,6 +34,12 @@ type Match interface {
 	Clone() Match
 }
 
+// Rounds is a Match whose secrets last no longer than a round.
+type Rounds interface {
+	// Round changes on the first tick of each round.
+	Round() int
+}
+
 // Readers without a seat.
 const (
 	// Public sees only what every seat knows.

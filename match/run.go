@@ -69,6 +69,8 @@ type Run struct {
 	ticks   int
 	input   []byte // scratch
 	outcome *Outcome
+
+	audience audience
 }
 
 // New sets a match up. Nothing moves until a Clock, Drive or the caller ticks it.
@@ -153,6 +155,7 @@ func (r *Run) Tick() (running bool) {
 	for _, conn := range r.readers {
 		conn.sink.Flush()
 	}
+	r.audience.noteTick(r.game, r.ticks)
 	r.stopIfOver()
 	return r.outcome == nil
 }
@@ -185,6 +188,9 @@ func (r *Run) Inspect(look func(m games.Match, ticks int)) (running bool) {
 	look(r.game, r.ticks)
 	return true
 }
+
+// Map is the match's map, or nil if the game has none.
+func (r *Run) Map() *games.Map { return r.config.Setup.Map }
 
 // Done is closed when the match has ended.
 func (r *Run) Done() <-chan struct{} { return r.done }

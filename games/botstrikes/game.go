@@ -45,7 +45,7 @@ func (s Settings) Open() (games.Game, error) {
 	g.info = &games.Info{
 		Name: Name, Title: "BotStrikes", Engine: "bs-1", TickRate: wire.TickRate,
 		Wire: games.Datagrams, Formats: []string{Format},
-		Seats: sim.MaxSeats, Sides: sides, Substitutes: true, Grace: 30 * time.Second,
+		Seats: sim.MaxSeats, Sides: sides, Substitutes: true, Grace: 30 * time.Second, Showing: games.ShowRoundLate,
 	}
 	return g, nil
 }

@@ -125,6 +125,9 @@ func (m *Match) Result() games.Result {
 	return result
 }
 
+// Round implements games.Rounds.
+func (m *Match) Round() int { return int(m.world.Round().Number) }
+
 // Reward implements games.Match.
 func (m *Match) Reward(seat int) float64 { return float64(m.world.Reward(seat)) }
 

@@ -54,6 +54,7 @@ func (s Settings) Open() (games.Game, error) {
 		Sides:    wire.SideNames[:],
 		Grace:    3 * time.Second,
 		Picks:    rules.Names(),
+		Showing:  games.ShowAll,
 	}
 	for _, level := range house.Levels {
 		info.House = append(info.House, games.HouseLevel{Name: level.Name, Rating: level.Rating})
