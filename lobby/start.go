@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/binary"
 	"fmt"
+	mathrand "math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
@@ -147,6 +148,10 @@ func arrange(info *games.Info, entrants []entrant, level int, seed int64) []entr
 		}
 		counts[house.side]++
 		entrants = append(entrants, house)
+	}
+	if info.DealsSides {
+		// Otherwise a seat's number would tell the players from the house bots.
+		mathrand.Shuffle(len(entrants), func(i, j int) { entrants[i], entrants[j] = entrants[j], entrants[i] })
 	}
 	slices.SortStableFunc(entrants, func(a, b entrant) int { return cmp.Compare(a.side, b.side) })
 	return entrants

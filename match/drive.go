@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"time"
+
+	"github.com/arenad/arenad/games"
 )
 
 // Pace is how fast Drive ticks.
@@ -12,6 +14,9 @@ type Pace struct {
 	Period time.Duration
 	// Lockstep ticks as soon as every connected seat has answered.
 	Lockstep bool
+	// Expecting, if set, says when the match is waiting for an absent player. Lockstep then runs no
+	// faster than real time, so that quick bots cannot use up a time-out that is counted in ticks.
+	Expecting func(games.Match) bool
 	// Poll, if set, is called ahead of each tick, as by Clock.Poll. Lockstep has no use for it.
 	Poll func()
 }
@@ -30,9 +35,14 @@ func (r *Run) Drive(ctx context.Context, pace Pace) Outcome {
 		if pace.Lockstep && r.connectedSeats() == 0 {
 			wait = min(period, r.period()) // nobody to wait for, and nobody to hurry for
 		}
+		soonest := due.Add(min(wait, r.period()))
 		due = due.Add(wait)
 		timer.Reset(time.Until(due))
 		early := r.await(ctx, timer.C, answers)
+		if early && pace.Expecting != nil && r.holds(pace.Expecting) {
+			timer.Reset(time.Until(soonest))
+			r.await(ctx, timer.C, nil)
+		}
 		if now := time.Now(); early || now.Sub(due) > wait {
 			due = now
 		}
@@ -60,6 +70,11 @@ func (r *Run) await(ctx context.Context, due <-chan time.Time, answers <-chan st
 			return false
 		}
 	}
+}
+
+func (r *Run) holds(condition func(games.Match) bool) (holds bool) {
+	r.Inspect(func(m games.Match, _ int) { holds = condition(m) })
+	return holds
 }
 
 func (r *Run) wake() {

@@ -46,6 +46,15 @@ func (r *Run) Tell(seat int, event games.SeatEvent) {
 	}
 }
 
+// Input passes the match an input that the table's host has made, rather than a seat's link.
+func (r *Run) Input(seat int, input []byte) error {
+	defer r.exit()
+	if !r.enter() {
+		return ErrOver
+	}
+	return r.match.Input(seat, input)
+}
+
 // expireSeats counts absence in ticks, so that a stall of the server is charged to nobody.
 func (r *Run) expireSeats() {
 	if r.graceTicks == 0 {

@@ -19,6 +19,7 @@ import (
 	"github.com/arenad/arenad/front/commands"
 	"github.com/arenad/arenad/front/play"
 	"github.com/arenad/arenad/front/rest"
+	"github.com/arenad/arenad/front/wsseat"
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/internal/disconnect"
 	"github.com/arenad/arenad/lobby"
@@ -41,6 +42,7 @@ type arena struct {
 	play     *play.Server
 	commands *commands.Router
 	rest     *rest.API
+	sockets  *wsseat.Server
 	web      *http.ServeMux // the HTTP port; what it does not route goes to rest
 
 	services []service
@@ -66,6 +68,7 @@ func newArena(ctx context.Context, settings *serveCommand, catalog games.Catalog
 		commands.Play(a.play), commands.Token(db), commands.Rename(db),
 	}}
 	a.rest = rest.New(a.lobby, db, log)
+	a.sockets = &wsseat.Server{Lobby: a.lobby, Store: db, Log: log, Disconnects: a.disconnects}
 	a.web.Handle("/", a.rest)
 	a.web.HandleFunc("/healthz", a.healthz)
 	return a, nil
@@ -76,6 +79,7 @@ func (a *arena) open() error {
 	for _, open := range []func() error{
 		a.openSSH,
 		a.openHTTP,
+		a.openWebSockets,
 		a.openBotPort,
 		a.openMetrics,
 	} {
@@ -119,6 +123,19 @@ func (a *arena) openBotPort() error {
 
 func (a *arena) openHTTP() error {
 	return a.addHTTP(a.settings.Listen, &a.settings.HTTPPort, "http-port", a.web)
+}
+
+// openWebSockets follows openHTTP, whose port it shares.
+func (a *arena) openWebSockets() error {
+	if a.settings.HTTPPort == portOff {
+		return nil
+	}
+	address := a.settings.HTTPPort.on(a.settings.host())
+	a.web.Handle(wsseat.Path, a.sockets)
+	a.play.Joiners[games.WebSocket] = func(start lobby.MatchStart, _ store.Player) any {
+		return map[string]string{"url": wsseat.JoinURL(address, start.Pass)}
+	}
+	return nil
 }
 
 func (a *arena) openMetrics() error {
@@ -186,4 +203,5 @@ func (a *arena) close() {
 		a.serving.Go(func() { s.stop(ctx) })
 	}
 	a.serving.Wait()
+	a.sockets.Wait()
 }

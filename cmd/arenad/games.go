@@ -6,12 +6,14 @@ import (
 	"strings"
 
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/games/crewrift"
 	"github.com/arenad/arenad/games/sshfighter"
 )
 
 // gameSettings lists the games, one to a line. The first is the default.
 type gameSettings struct {
 	SSHFighter sshfighter.Settings `embed:"" prefix:"sshfighter-"`
+	Crewrift   crewrift.Settings   `embed:"" prefix:"crewrift-"`
 }
 
 func (s gameSettings) open() (catalog games.Catalog, err error) {

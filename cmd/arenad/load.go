@@ -8,15 +8,22 @@ import (
 )
 
 type loadCommand struct {
-	SSHFighter loadFighterCommand `cmd:"" name:"sshfighter" help:"Play SSH Fighter matches over SSH."`
+	SSHFighter loadFighterCommand  `cmd:"" name:"sshfighter" help:"Play SSH Fighter matches over SSH."`
+	Crewrift   loadCrewriftCommand `cmd:"" help:"Play Crewrift games over WebSockets."`
 }
 
 type loadFighterCommand struct{ load.Fighter }
 
-func (c loadFighterCommand) Run(ctx context.Context) error {
-	report, err := c.Measure(ctx)
+func (c loadFighterCommand) Run(ctx context.Context) error { return printLoad(ctx, c.Measure, c.JSON) }
+
+type loadCrewriftCommand struct{ load.Crewrift }
+
+func (c loadCrewriftCommand) Run(ctx context.Context) error { return printLoad(ctx, c.Measure, c.JSON) }
+
+func printLoad(ctx context.Context, measure func(context.Context) (load.Report, error), asJSON bool) error {
+	report, err := measure(ctx)
 	if err != nil {
 		return err
 	}
-	return report.Print(os.Stdout, c.JSON)
+	return report.Print(os.Stdout, asJSON)
 }

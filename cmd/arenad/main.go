@@ -12,6 +12,7 @@ import (
 
 type cli struct {
 	Serve   serveCommand   `cmd:"" help:"Run the arena."`
+	Host    hostCommand    `cmd:"" help:"Run one private table, in place of a game's original server."`
 	Gym     gymCommand     `cmd:"" help:"Play a game in lockstep on standard input and output."`
 	Replay  replayCommand  `cmd:"" help:"Check and read replays."`
 	Load    loadCommand    `cmd:"" help:"Put a server of your own under load, and measure it."`
@@ -28,7 +29,7 @@ func main() {
 	if len(args) == 0 {
 		args = []string{"--help"}
 	}
-	command, err := parser.Parse(args)
+	command, err := parser.Parse(acceptColons(args))
 	parser.FatalIfErrorf(err)
 	parser.FatalIfErrorf(command.Run())
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/games/crewrift/bitreplay"
 	"github.com/arenad/arenad/games/replay"
 )
 
@@ -19,7 +20,16 @@ type replayCommand struct {
 
 // replaySource is the replay that a subcommand reads.
 type replaySource struct {
-	File string `arg:"" help:"A replay file, as /api/matches/ID/file gives it."`
+	File string `arg:"" help:"A replay file, as /api/matches/ID/file gives it, or a Crewrift .bitreplay."`
+	Map  string `placeholder:"FILE" help:"The .resources file of a .bitreplay's map, in place of the path inside it."`
+}
+
+// decodeReplay reads a replay of ours, or one of the original Crewrift server's.
+func decodeReplay(data []byte, mapPath string) (*replay.Replay, error) {
+	if bitreplay.Is(data) {
+		return bitreplay.Convert(data, mapPath)
+	}
+	return replay.Decode(data)
 }
 
 func (s replaySource) open() (*replay.Replay, *replay.Player, error) {
@@ -31,7 +41,7 @@ func (s replaySource) open() (*replay.Replay, *replay.Player, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	recording, err := replay.Decode(data)
+	recording, err := decodeReplay(data, s.Map)
 	if errors.Is(err, replay.ErrNotReplay) {
 		err = fmt.Errorf("%w (a server has them at /api/matches/ID/file)", err)
 	}

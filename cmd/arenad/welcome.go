@@ -30,6 +30,7 @@ func (a *arena) printWelcome(w io.Writer) {
 	}{
 		{"ssh", "ssh://%s", host, s.SSHPort},
 		{"http", "http://%s", host, s.HTTPPort},
+		{"crewrift", "ws://%s/player?token=API_KEY", host, s.HTTPPort},
 		{"bots", "tcp://%s", host, s.BotPort},
 		{"metrics", "http://%s/metrics", s.MetricsListen, s.MetricsPort},
 	} {

@@ -2,6 +2,8 @@ package rest
 
 import (
 	"net/http"
+	"slices"
+	"strings"
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/sshfighter"
@@ -38,7 +40,12 @@ func liveRow(m *lobby.LiveMatch) object {
 		return with(row, liveFight(m, fight))
 	}
 	row["summary"] = summary
-	row["seats"] = mapped(m.Seats, func(seat lobby.LiveSeat) object { return object{"name": seat.Name, "bot": seat.Kind.IsBot()} })
+	seats := m.Seats
+	if m.Game.DealsSides {
+		// Who sits where is part of what such a game hides.
+		seats = slices.SortedFunc(slices.Values(seats), func(a, b lobby.LiveSeat) int { return strings.Compare(a.Name, b.Name) })
+	}
+	row["seats"] = mapped(seats, func(seat lobby.LiveSeat) object { return object{"name": seat.Name, "bot": seat.Kind.IsBot()} })
 	return row
 }
 

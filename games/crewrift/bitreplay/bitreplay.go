@@ -33,9 +33,9 @@ const magic, version = "CREWRIFT", 3
 // Is reports whether a file starts as a .bitreplay does.
 func Is(file []byte) bool { return bytes.HasPrefix(file, []byte(magic)) }
 
-// Convert simulates a .bitreplay, checks every hash in it, and returns it as a replay of ours, which
-// has none of its tokens. mapPath, if not empty, replaces the one in the file. A
-// *replay.MismatchError comes with the replay as far as that tick.
+// Convert simulates a .bitreplay and returns it as a replay of ours, which has none of its tokens.
+// If a hash differs, the replay ends at that tick with the recorded hash, so playing it reports the
+// mismatch. mapPath, if not empty, replaces the one in the file.
 func Convert(file []byte, mapPath string) (*replay.Replay, error) {
 	in := &reader{rest: file}
 	if string(in.take(len(magic))) != magic {
@@ -58,13 +58,13 @@ func Convert(file []byte, mapPath string) (*replay.Replay, error) {
 		return nil, err
 	}
 	recorder.Replay().StartedAt = int64(startedAt)
-	err = (&converter{Recorder: recorder, game: recorder.Match.(*crewrift.Match).Game()}).run(hashes, inputs)
-	if _, mismatch := errors.AsType[*replay.MismatchError](err); err != nil && !mismatch {
+	c := converter{Recorder: recorder, game: recorder.Match.(*crewrift.Match).Game()}
+	if err := c.run(hashes, inputs); err != nil {
 		return nil, err
 	}
 	result := recorder.Result()
 	recorder.Replay().Result = &result
-	return recorder.Replay(), err
+	return recorder.Replay(), nil
 }
 
 func start(config []byte, mapPath string) (*replay.Recorder, error) {
@@ -125,8 +125,8 @@ func (in *reader) records() (hashes, inputs []record, err error) {
 		}
 		latest[r.kind] = r.at
 	}
-	if len(hashes) == 0 {
-		return nil, nil, errors.New("the .bitreplay holds no ticks")
+	if len(hashes) == 0 || hashes[0].at == 0 {
+		return nil, nil, errors.New("the .bitreplay has no hash for its first tick")
 	}
 	slices.SortStableFunc(inputs, func(a, b record) int { return cmp.Or(a.at-b.at, applyOrder[a.kind]-applyOrder[b.kind]) })
 	return hashes, inputs, nil
@@ -150,8 +150,9 @@ func (c *converter) run(hashes, inputs []record) error {
 			}
 			c.Step()
 		}
-		if c.game.Tick != want.at || c.Hash() != want.hash {
-			return &replay.MismatchError{Tick: c.Replay().Ticks()}
+		if c.Hash() != want.hash {
+			c.Replay().FinalHash = want.hash
+			break
 		}
 	}
 	return nil

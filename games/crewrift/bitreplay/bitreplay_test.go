@@ -45,11 +45,23 @@ func TestTheOriginalsReplayMatchesHashForHash(t *testing.T) {
 	}
 }
 
+func verify(file []byte, mapPath string) error {
+	converted, err := bitreplay.Convert(file, mapPath)
+	if err != nil {
+		return err
+	}
+	player, err := converted.Play(games.Catalog{crewrift.New()})
+	if err != nil {
+		return err
+	}
+	return player.Each(nil)
+}
+
 func TestDamageIsNamed(t *testing.T) {
 	file, croatoan := original(t), crewtest.CroatoanPath(t)
 	wrongHash := bytes.Clone(file)
 	wrongHash[len(file)-1] ^= 1
-	_, err := bitreplay.Convert(wrongHash, croatoan)
+	err := verify(wrongHash, croatoan)
 	if mismatch, ok := errors.AsType[*replay.MismatchError](err); !ok || mismatch.Tick != 8230 {
 		t.Errorf("a wrong last hash gives %v", err)
 	}
@@ -62,7 +74,7 @@ func TestDamageIsNamed(t *testing.T) {
 		"--map":          {file, ""},
 		"does not match": {file, builtin.Name},
 	} {
-		if _, err := bitreplay.Convert(c.file, c.mapPath); err == nil || !strings.Contains(err.Error(), want) {
+		if err := verify(c.file, c.mapPath); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -105,7 +117,7 @@ func TestTracesWrittenAsReplaysMatch(t *testing.T) {
 			file = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint32(append(file, 1), uint32(line.T)), hash)
 		}
 		converted, err := bitreplay.Convert(file, crewtest.CroatoanPath(t))
-		if err != nil || converted.Ticks() != len(trace.Lines) || bytes.Contains(converted.Setup.Options, []byte("tok0")) {
+		if err != nil || verify(file, crewtest.CroatoanPath(t)) != nil || converted.Ticks() != len(trace.Lines) || bytes.Contains(converted.Setup.Options, []byte("tok0")) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
@@ -114,8 +126,8 @@ func TestTracesWrittenAsReplaysMatch(t *testing.T) {
 func FuzzConvert(f *testing.F) {
 	f.Add(append(header(`{"minPlayers": 1}`), "\x03\x00\x00\x00\x00\x00\x01\x00a\xff\xff\x00\x00\x02\x00\x00\x00\x00\x00\x08\x01\x01\x00\x00\x00hashhash"...))
 	f.Fuzz(func(t *testing.T, file []byte) {
-		if converted, err := bitreplay.Convert(file, builtin.Name); converted == nil && err == nil {
-			t.Error("neither a replay nor an error")
+		if err := verify(file, builtin.Name); err == nil && !bitreplay.Is(file) {
+			t.Error("a file of another kind was accepted")
 		}
 	})
 }

@@ -184,3 +184,13 @@ func (g *Game) checkNoShows() (ended bool) {
 	g.end(NoRole, ByNoShow)
 	return true
 }
+
+// Expecting reports whether the game is waiting for somebody to arrive or to come back.
+func (g *Game) Expecting() bool {
+	for i := range g.Players {
+		if g.inProgress() && g.Players[i].droppedAt != None {
+			return true
+		}
+	}
+	return g.Phase == Lobby && len(g.Players) < g.Config.Needed()
+}

@@ -1,0 +1,63 @@
+// Command crewbot is a small Crewrift bot to start from. It reads Sprite v1, walks to its tasks and
+// does them, reports the bodies that it passes, kills when it is an imposter, and skips every vote.
+//
+//	go run ./examples/crewbot 'ws://127.0.0.1:8080/player?token=API_KEY'
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"os"
+
+	"github.com/gorilla/websocket"
+
+	"github.com/arenad/arenad/scene"
+)
+
+func main() {
+	url := os.Getenv("COWORLD_PLAYER_WS_URL")
+	if len(os.Args) > 1 {
+		url = os.Args[1]
+	}
+	if url == "" {
+		log.Fatal("usage: crewbot ws://HOST:PORT/player?token=TOKEN")
+	}
+	goodbye, err := play(url)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(goodbye)
+}
+
+// play answers each frame until the server closes the socket, and returns what it said then.
+func play(url string) (goodbye string, err error) {
+	socket, response, err := websocket.DefaultDialer.Dial(url, nil)
+	if errors.Is(err, websocket.ErrBadHandshake) {
+		why, _ := io.ReadAll(response.Body)
+		return "", fmt.Errorf("%s: %s", response.Status, why)
+	} else if err != nil {
+		return "", err
+	}
+	defer socket.Close()
+	var b bot
+	for {
+		_, frame, err := socket.ReadMessage()
+		if closed, ok := errors.AsType[*websocket.CloseError](err); ok && closed.Code == websocket.CloseNormalClosure {
+			return closed.Text, nil
+		} else if err != nil {
+			return "", err
+		}
+		if err := b.screen.Apply(frame); err != nil {
+			return "", err
+		}
+		// Buttons stay down until the next mask, so only changes are sent. A failed write shows up
+		// in the next read.
+		if buttons := b.decide(); buttons != b.held {
+			b.held = buttons
+			_ = socket.WriteMessage(websocket.BinaryMessage, []byte{byte(scene.Buttons), buttons})
+		}
+		_ = socket.WriteMessage(websocket.BinaryMessage, []byte{byte(scene.Ready)}) // lets a lockstep table go on
+	}
+}

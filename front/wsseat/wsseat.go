@@ -1,0 +1,190 @@
+// Package wsseat seats WebSocket clients in the lobby's matches, for any game and format. The
+// socket carries the game's own messages and nothing else; it closes, with the result as the
+// close frame's text, when the match ends.
+package wsseat
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+
+	"go.uber.org/zap"
+
+	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/internal/disconnect"
+	"github.com/arenad/arenad/lobby"
+	"github.com/arenad/arenad/match"
+	"github.com/arenad/arenad/store"
+	"github.com/arenad/arenad/transport/ws"
+)
+
+// Path is where bots connect.
+const Path = "/player"
+
+// Server serves seats. Its fields must not change once it does.
+type Server struct {
+	Lobby       *lobby.Lobby
+	Store       *store.Store
+	Log         *zap.Logger
+	Disconnects *disconnect.Counter
+
+	serving sync.WaitGroup
+}
+
+// Request is who wants to play what.
+type Request struct {
+	Player  store.Player
+	Ticket  lobby.Ticket // its Game may be empty, for the first whose bots use WebSockets
+	Format  string       // empty for the game's default
+	MatchID string       // to take a seat in that match only, and never queue
+}
+
+// JoinURL is where the holder of a pass takes its seat, on a server at host and port.
+func JoinURL(hostPort, pass string) string {
+	return (&url.URL{Scheme: "ws", Host: hostPort, Path: Path, RawQuery: url.Values{"token": {pass}}.Encode()}).String()
+}
+
+// ServeHTTP seats a bot: ?token=API_KEY or a pass, with optional protocol, game and opponents.
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	query := r.URL.Query()
+	token := strings.TrimSpace(query.Get("token"))
+	if !ws.IsUpgrade(r) || token == "" {
+		s.refuse(w, http.StatusBadRequest, "connect a WebSocket to "+Path+"?token=API_KEY; the command `ssh HOST token` makes a key")
+		return
+	}
+	request := Request{
+		Format: query.Get("protocol"),
+		Ticket: lobby.Ticket{Game: query.Get("game"), Opponents: store.Scope(query.Get("opponents"))},
+	}
+	player, seatedIn, err := s.Lobby.Redeem(token)
+	if err == nil {
+		request.MatchID, request.Ticket.Game = seatedIn.ID, seatedIn.Game.Name
+	} else {
+		player, err = s.Store.BotByKey(r.Context(), token)
+	}
+	request.Player = player
+	_, refused := errors.AsType[store.Refusal](err)
+	switch {
+	case err == nil:
+		s.Play(w, r, request)
+	case errors.Is(err, store.ErrNotFound):
+		s.refuse(w, http.StatusForbidden, "the token is neither an API key nor the pass of a match in play")
+	case refused:
+		s.refuse(w, http.StatusForbidden, err.Error())
+	default:
+		s.Log.Error("API key not checked", zap.Error(err))
+		s.refuse(w, http.StatusServiceUnavailable, "the database is away: try again shortly")
+	}
+}
+
+func (s *Server) refuse(w http.ResponseWriter, status int, why string) {
+	s.Disconnects.Count("ws", disconnect.Refused)
+	http.Error(w, why, status)
+}
+
+// Play upgrades a request from a player who has been identified. It resumes the player's seat in
+// the game, or else queues, and returns when the connection has ended.
+func (s *Server) Play(w http.ResponseWriter, r *http.Request, request Request) {
+	s.serving.Add(1)
+	defer s.serving.Done()
+	c, err := s.newClient(&request)
+	if err != nil {
+		s.refuse(w, http.StatusBadRequest, err.Error())
+		return
+	}
+	kind := ws.Binary
+	if c.game.Text(c.format) {
+		kind = ws.Text
+	}
+	if c.conn, err = ws.Upgrade(w, r, kind); err != nil {
+		return
+	}
+	s.Disconnects.Count("ws", s.serve(c, request))
+}
+
+// Wait returns once every connection has ended, which they do when the lobby closes.
+func (s *Server) Wait() { s.serving.Wait() }
+
+func (s *Server) newClient(request *Request) (*client, error) {
+	catalog := s.Lobby.Games()
+	usual := slices.IndexFunc(catalog, func(game games.Game) bool { return game.Info().Wire == games.WebSocket })
+	game, err := catalog.Find(cmp.Or(request.Ticket.Game, catalog[max(usual, 0)].Info().Name))
+	if err != nil {
+		return nil, err
+	}
+	c := &client{game: game.Info(), format: cmp.Or(strings.ToLower(request.Format), game.Info().Formats[0])}
+	if !slices.Contains(c.game.Formats, c.format) {
+		return nil, fmt.Errorf("the protocol of %s is %s, not %.40q", c.game.Name, strings.Join(c.game.Formats, " or "), request.Format)
+	}
+	request.Ticket.Game = c.game.Name
+	return c, nil
+}
+
+func (s *Server) serve(c *client, request Request) disconnect.Reason {
+	session, err := s.Lobby.Connect(request.Player, c)
+	if err != nil {
+		c.conn.End(disconnect.Shutdown, err.Error())
+		return c.conn.Serve(func([]byte) {}, func() {})
+	}
+	if request.MatchID != "" {
+		err = session.Resume(request.MatchID)
+	} else {
+		err = session.Play(request.Ticket)
+	}
+	if err != nil {
+		c.conn.End(disconnect.Refused, err.Error())
+	}
+	go func() {
+		select {
+		case <-s.Lobby.Closed():
+			c.conn.End(disconnect.Shutdown, lobby.ErrClosing.Message)
+		case <-c.conn.Ending():
+		}
+	}()
+	// The runner counts bad messages. This wire has no way to answer them, and any close is a drop.
+	return c.conn.Serve(func(message []byte) { _ = session.Receive(message) }, func() { session.Close(false) })
+}
+
+// client is the lobby's view of one socket.
+type client struct {
+	conn   *ws.Conn
+	game   *games.Info
+	format string
+}
+
+func (c *client) Carry(game *games.Info) (match.Sink, string) {
+	if game.Name != c.game.Name {
+		return nil, ""
+	}
+	return c.conn, c.format
+}
+
+func (c *client) Notify(event lobby.Event) {
+	switch e := event.(type) {
+	case lobby.MatchEnd:
+		c.conn.End(disconnect.Clean, describeEnd(e))
+	case lobby.Unseated:
+		reason := disconnect.Fault
+		if e.Reason == lobby.ErrReplaced {
+			reason = disconnect.Replaced
+		}
+		c.conn.End(reason, e.Reason.Message)
+	}
+}
+
+func describeEnd(e lobby.MatchEnd) string {
+	seat := e.Match.Seats[e.Seat]
+	text := fmt.Sprintf("match %s: %s (%s), ", e.Match.ID, seat.Outcome, e.Match.End)
+	switch {
+	case e.Pending:
+		return text + "rating pending"
+	case seat.Rated():
+		return text + fmt.Sprintf("rating %d to %d", seat.EloBefore, seat.EloAfter)
+	}
+	return text + "unrated: " + cmp.Or(seat.Unrated, e.Match.Unrated)
+}
