@@ -72,6 +72,11 @@ type Bot interface {
 // BotSpec chooses a house bot.
 type BotSpec struct {
 	Level int // index into Info.House
+	// Rated holds the bot to whatever further limits the game has for the ladder.
+	Rated bool
+	// Program, if set, plays in place of the house level. Owner tells its author from others.
+	Program Program
+	Owner   string
 }
 
 // SeatEvent is a change in who holds a seat.

@@ -15,6 +15,7 @@ type cli struct {
 	Host    hostCommand    `cmd:"" help:"Run one private table, in place of a game's original server."`
 	Gym     gymCommand     `cmd:"" help:"Play a game in lockstep on standard input and output."`
 	Replay  replayCommand  `cmd:"" help:"Check and read replays."`
+	Tree    treeCommand    `cmd:"" help:"Check and trace behavior trees."`
 	Load    loadCommand    `cmd:"" help:"Put a server of your own under load, and measure it."`
 	Version versionCommand `cmd:"" help:"Print the commit and the engine versions."`
 }

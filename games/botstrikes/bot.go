@@ -1,8 +1,6 @@
 package botstrikes
 
 import (
-	"errors"
-
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/botstrikes/sim"
 	"github.com/arenad/arenad/games/botstrikes/wire"
@@ -19,11 +17,6 @@ type Orders struct {
 	Cmd    wire.UserCmd // its Sequence and ViewTick are filled in
 	Say    wire.ChatSay // dropped unless it is a valid line
 	Cheats sim.Cheats   // dropped outside a sandbox
-}
-
-// NewBot implements games.Match.
-func (m *Match) NewBot(int, games.BotSpec) (games.Bot, error) {
-	return nil, errors.New("BotStrikes has no house bots")
 }
 
 // Drive seats a brain. Its commands go through the same queue and motor limits as a client's.

@@ -30,11 +30,13 @@ var sides = []string{"Amber", "Teal"} // wire teams 1 and 2; the first attacks f
 type Settings struct {
 	Map    string `placeholder:"NAME|FILE" help:"BotStrikes map: kiln, crucible or a .bsm file (default: kiln)."`
 	Rounds int    `placeholder:"N" help:"Rounds that win a BotStrikes ladder match (default: 8)."`
+
+	House HouseSettings `kong:"-"`
 }
 
 // Open checks the settings and reads the map.
 func (s Settings) Open() (games.Game, error) {
-	g := &Game{rounds: cmp.Or(s.Rounds, defaultRounds), customMap: s.Map != ""}
+	g := &Game{rounds: cmp.Or(s.Rounds, defaultRounds), customMap: s.Map != "", house: s.House}
 	if g.rounds < 1 || g.rounds > maxRounds {
 		return nil, fmt.Errorf("botstrikes: rounds must be from 1 to %d, not %d", maxRounds, g.rounds)
 	}
@@ -47,6 +49,9 @@ func (s Settings) Open() (games.Game, error) {
 		Wire: games.Datagrams, Formats: []string{Format},
 		Seats: sim.MaxSeats, Sides: sides, Substitutes: true, Grace: 30 * time.Second, Showing: games.ShowRoundLate,
 	}
+	if g.info.House, g.firstSkill, err = s.House.levels(); err != nil {
+		return nil, err
+	}
 	return g, nil
 }
 
@@ -56,6 +61,9 @@ type Game struct {
 	file      *games.Map
 	customMap bool
 	rounds    int
+
+	house      HouseSettings
+	firstSkill int // of info.House[0]
 }
 
 // Info implements games.Game.

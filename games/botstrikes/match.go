@@ -8,6 +8,7 @@ import (
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/botstrikes/maps"
 	"github.com/arenad/arenad/games/botstrikes/sim"
+	"github.com/arenad/arenad/games/botstrikes/treebot"
 	"github.com/arenad/arenad/games/botstrikes/wire"
 )
 
@@ -19,6 +20,7 @@ type Match struct {
 	config  sim.Config
 	arena   *maps.Map
 	world   *sim.World
+	trees   *treebot.Table // nil until the first bot
 }
 
 var (

@@ -118,8 +118,11 @@ func (a *Agent) Tick() bool {
 	return a.steps <= MaxSteps
 }
 
-// Spend counts work against the tick's budget.
-func (a *Agent) Spend(steps int) { a.steps += steps }
+// Spend counts work against the tick's budget, and reports whether there is any left.
+func (a *Agent) Spend(steps int) bool {
+	a.steps += steps
+	return a.steps <= MaxSteps
+}
 
 // Forget drops what the bot knows of something that is publicly gone.
 func (a *Agent) Forget(id int32) {
@@ -137,15 +140,33 @@ func (a *Agent) Forget(id int32) {
 	}
 }
 
-// Missing logs, once a life for each node, that a value which it needs cannot be worked out.
-func (a *Agent) Missing(n *Node, e Expr) {
+// NeedNumber is Number for a node that cannot do without it.
+func (a *Agent) NeedNumber(n *Node, e Expr) (float64, bool) {
+	number, ok := a.Number(e)
+	if !ok {
+		a.missing(n, e)
+	}
+	return number, ok
+}
+
+// NeedPosition is Position for a node that cannot do without it.
+func (a *Agent) NeedPosition(n *Node, e Expr) (Entry, bool) {
+	entry, ok := a.Position(e)
+	if !ok {
+		a.missing(n, e)
+	}
+	return entry, ok
+}
+
+// missing logs, once a life for each node, that a value cannot be worked out.
+func (a *Agent) missing(n *Node, e Expr) {
 	if s := &a.states[n.id]; !s.warned && a.Log != nil {
 		s.warned = true
 		word := e.word
 		if held := a.text(e); held != nil {
 			word = held
 		}
-		a.Log(n.Where, "Blackboard entry '"+word.Text+"' does not exist nor it is a valid entity name")
+		a.Log(n.Where, "Blackboard entry '"+printable(word.Text)+"' does not exist nor it is a valid entity name")
 	}
 }
 

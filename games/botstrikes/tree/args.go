@@ -33,6 +33,9 @@ func (g Args) Report(severity Severity, name, format string, args ...any) {
 	g.file.Report(severity, g.where(name).Pos, format, args...)
 }
 
+// Saturated reports that further warnings are not worth the work of wording them.
+func (g Args) Saturated() bool { return g.file.c.saturated() }
+
 func (g Args) where(name string) Where {
 	if v := g.table.Get(name); v != nil {
 		return g.file.at(v.Pos)
@@ -104,7 +107,7 @@ func (g Args) Out(name string) Slot { return g.write(name, false) }
 
 // Label is a name that is neither read nor written here, such as a flag's.
 func (g Args) Label(name string) Slot {
-	if !g.Has(name) {
+	if v, _ := g.get(name); !g.Has(name) || v.Kind != kv3.String {
 		return missingSlot
 	}
 	return g.file.c.slot(g.Text(name), g.where(name))
@@ -139,6 +142,9 @@ func (g Args) constant(slot Slot, name string, word *Word) {
 	constants := g.file.c.usage.constants
 	constants[slot] = append(constants[slot], Place{Word: word, Where: g.where(name)})
 }
+
+// Given reports whether the file gave the key that a slot came from.
+func (s Slot) Given() bool { return s > discardSlot }
 
 // Expr is a number, string or value that is worked out when the node runs.
 func (g Args) Expr(name string) Expr {

@@ -57,8 +57,9 @@ const (
 // Entry is one item of a list: a copy of something sensed, frozen when it was last sensed.
 type Entry struct {
 	At       Vec
-	Height   float32 // how far above At to aim
-	ID       int32   // 0 if the bot cannot tell what it was
+	Height   float32    // how far above At to aim
+	Spread   [2]float32 // of an area: half its size along x and y
+	ID       int32      // 0 if the bot cannot tell what it was
 	Kind     Kind
 	Age      uint8   // how many ticks old the news already was at Time
 	owner    uint8   // of a tag: the seat that set it

@@ -22,11 +22,11 @@ type compiler struct {
 	checked map[*kv3.Value]checkedNode
 	usage   usage
 
-	bytes, values int
-	refused       bool // a limit is passed, so nothing more is read
-	diagnostics   []Diagnostic
-	reported      map[Diagnostic]bool
-	counts        [Error + 1]int
+	bytes, values, worded int
+	refused               bool // a limit is passed, so nothing more is read
+	diagnostics           []Diagnostic
+	reported              map[Diagnostic]bool
+	counts                [Error + 1]int
 }
 
 // checkedNode is a node of a file, checked once for all inclusions of that file.
@@ -62,6 +62,9 @@ func (l *Library) Compile(source Source, name string) (tree *Tree, files []strin
 }
 
 func (c *compiler) report(severity Severity, where Where, message string) {
+	if severity == Warning {
+		c.worded++
+	}
 	once := Diagnostic{severity, Where{File: where.File, Pos: where.Pos}, message}
 	if !c.refused && !c.reported[once] && c.counts[severity] < maxDiagnostics {
 		c.reported[once] = true
@@ -69,6 +72,12 @@ func (c *compiler) report(severity Severity, where Where, message string) {
 		c.diagnostics = append(c.diagnostics, Diagnostic{severity, where, message})
 	}
 	c.refused = c.refused || c.counts[Error] == maxDiagnostics
+}
+
+// saturated reports that so many warnings have been worded, repeats included, that more are not
+// worth the search for a spelling.
+func (c *compiler) saturated() bool {
+	return c.worded > 20*maxDiagnostics || c.counts[Warning] == maxDiagnostics
 }
 
 func (c *compiler) refuse(where Where, format string, args ...any) {
@@ -198,7 +207,7 @@ func (c *compiler) slot(name string, where Where) Slot {
 	if !known {
 		slot = Slot(len(c.tree.names))
 		c.tree.slots[folded] = slot
-		c.tree.names = append(c.tree.names, name)
+		c.tree.names = append(c.tree.names, printable(name))
 		if slot > MaxNames {
 			c.refuse(where, "the tree has more than %d different keys and names", MaxNames)
 		}

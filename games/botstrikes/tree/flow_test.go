@@ -162,7 +162,7 @@ func TestATraceSaysWhatRanAndWhyTheRestDidNot(t *testing.T) {
 	r := one(t, n("selector", n("decorator_random_int min = 4 max = 4 output = X", n("condition_is_empty input = X")), n(`subtree name = Go file = "go.kv3"`)), "go.kv3", probe("a"))
 	r.Trace = &tree.Trace{}
 	r.step(1)
-	if f := r.Trace.Failures; len(f) != 1 || f[0].Node.String() != `condition_is_empty input="X"` || f[0].Reason != "it is false" || f[0].Values != "X is 4" {
+	if f := r.Trace.Failures; len(f) != 1 || f[0].Node.Settings() != ` input="X"` || f[0].Reason != "it is false" || f[0].Values != "X is 4" {
 		t.Errorf("failures: %+v", f)
 	}
 	if ran := r.Running(); len(ran) != 1 || ran[0].Branch() != "Go > action_probe" {

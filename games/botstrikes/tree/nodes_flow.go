@@ -279,10 +279,7 @@ func buildWait(g Args) Behavior {
 	n, low, high := g.Node, g.Expr("wait_time_min"), g.Expr("wait_time_max")
 	modulus, remainder := g.Expr("wait_modulo_tick_mod"), g.Expr("wait_modulo_tick_add")
 	number := func(a *Agent, e Expr) float64 {
-		value, ok := a.Number(e)
-		if !ok {
-			a.Missing(n, e)
-		}
+		value, _ := a.NeedNumber(n, e)
 		return value
 	}
 	return Behavior{Run: func(a *Agent, s *State) Status {

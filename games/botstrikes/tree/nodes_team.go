@@ -72,7 +72,7 @@ func namedCell(g Args, in space, key string, domain Expr) func(*Agent) cell {
 	return func(a *Agent) cell {
 		word := a.text(name)
 		if word == nil {
-			a.Missing(n, name)
+			a.missing(n, name)
 			return 0
 		}
 		c, _ := a.cellIn(in, domain, word.slot)
@@ -264,11 +264,10 @@ func buildRoutes(g Args) Behavior {
 		next := r.waypoints[s.Index]
 		a.board[routeName].SetText(r.name)
 		a.board[waypointName].SetText(next.word)
-		if entry, ok := a.Position(next); ok {
+		if entry, ok := a.NeedPosition(n, next); ok {
 			a.board[waypoint].SetEntry(entry)
 		} else {
 			a.board[waypoint].Clear()
-			a.Missing(n, next)
 		}
 	}
 	return Behavior{
@@ -296,10 +295,8 @@ func buildSetBarrier(g Args) Behavior {
 	barrier := namedCell(g, barriers, "input_name", g.Domain("input_domain"))
 	return Behavior{Run: func(a *Agent, s *State) Status {
 		if s.Starting() {
-			if entry, ok := a.Position(location); ok {
+			if entry, ok := a.NeedPosition(n, location); ok {
 				a.postTo(barrier(a), change{op: enrol, entry: Entry{At: entry.At}})
-			} else {
-				a.Missing(n, location)
 			}
 		}
 		return a.RunChild(n)

@@ -129,7 +129,7 @@ func targetKey(g Args) (find func(*Agent) *Value, known Slot) {
 		if word := a.text(key); word != nil && word.slot >= firstFree {
 			return &a.board[word.slot]
 		}
-		a.Missing(n, key)
+		a.missing(n, key)
 		return &a.board[discardSlot]
 	}, discardSlot
 }
@@ -141,10 +141,8 @@ func buildSetFloat(g Args) Behavior {
 	n, value := g.Node, g.Expr("value")
 	target, _ := targetKey(g)
 	return Behavior{Run: succeed, Test: func(a *Agent, _ *State) bool {
-		if number, ok := a.Number(value); ok {
+		if number, ok := a.NeedNumber(n, value); ok {
 			target(a).SetNumber(number)
-		} else {
-			a.Missing(n, value)
 		}
 		return true
 	}}
@@ -155,10 +153,11 @@ func buildSetVector(g Args) Behavior {
 	target, slot := targetKey(g)
 	g.constant(slot, "value", value.word)
 	return Behavior{Run: succeed, Test: func(a *Agent, _ *State) bool {
-		if entry, ok := a.Position(value); ok {
-			target(a).SetEntry(Entry{At: entry.At, Height: entry.Height, Time: a.Now})
-		} else {
-			a.Missing(n, value)
+		if entry, ok := a.NeedPosition(n, value); ok {
+			if entry.Time = a.Now; entry.Kind != Point {
+				entry = Entry{At: entry.At, Height: entry.Height, Time: a.Now}
+			}
+			target(a).SetEntry(entry)
 		}
 		return true
 	}}

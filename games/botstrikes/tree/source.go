@@ -115,10 +115,13 @@ func (f File) Report(severity Severity, pos kv3.Pos, format string, args ...any)
 	f.c.report(severity, f.at(pos), fmt.Sprintf(format, args...))
 }
 
-// Unknown warns that a member of a table is none of the known ones.
-func (f File) Unknown(member *kv3.Value, owner string, known []string) {
-	if f.c.counts[Warning] < maxDiagnostics {
-		f.Report(Warning, member.KeyPos, "%s has no key %.60q%s", owner, member.Key, spell.Hint(member.Key, known))
+// UnknownKeys warns of each member of a table that is none of the known ones.
+func (f File) UnknownKeys(table *kv3.Value, owner string, known []string) {
+	f.c.values += len(table.Items)
+	for i := 0; i < len(table.Items) && !f.c.saturated(); i++ {
+		if member := &table.Items[i]; indexFold(known, member.Key) < 0 {
+			f.Report(Warning, member.KeyPos, "%s has no key %.60q%s", owner, member.Key, spell.Hint(member.Key, known))
+		}
 	}
 }
 

@@ -25,12 +25,20 @@ type Team struct {
 // NewTeam makes a team whose members hear from one another after a delay in ticks.
 func NewTeam(delay int32) *Team { return &Team{delay: delay, round: -1, claims: map[cell]*claim{}} }
 
-// join adds a bot, in place of any earlier one in its seat.
+// join adds a bot, which starts with what a teammate knows of the shared state.
 func (t *Team) join(a *Agent) {
-	i, taken := slices.BinarySearchFunc(t.members, a.seat, func(m *Agent, seat int) int { return m.seat - seat })
-	if taken {
-		t.members[i].Leave()
+	if len(t.members) > 0 {
+		mate := t.members[0]
+		for c, v := range mate.shared {
+			if !c.isPrivate() {
+				copied := *v
+				copied.list = slices.Clone(v.list)
+				a.shared[c] = &copied
+			}
+		}
+		a.inbox = slices.DeleteFunc(append(a.inbox, mate.inbox...), func(c change) bool { return c.op == tell })
 	}
+	i, _ := slices.BinarySearchFunc(t.members, a.seat, func(m *Agent, seat int) int { return m.seat - seat })
 	t.members = slices.Insert(t.members, i, a)
 }
 
@@ -95,6 +103,8 @@ func (c cell) parts() (in space, domain, name Slot) {
 
 // private is the part of a cell that keeps it apart for one seat.
 func (a *Agent) private() cell { return cell(a.seat+1) << 48 }
+
+func (c cell) isPrivate() bool { return uint8(c>>48) != 0 }
 
 // cellIn names a cell in a domain. If the domain is left out or holds no text, it is the bot's own.
 func (a *Agent) cellIn(in space, domain Expr, name Slot) (c cell, shared bool) {

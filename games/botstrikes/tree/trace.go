@@ -3,6 +3,7 @@ package tree
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/arenad/arenad/games/botstrikes/kv3"
@@ -105,12 +106,18 @@ func (v *Value) String() string {
 // String writes a position as a tree would.
 func (v Vec) String() string { return fmt.Sprintf("%d %d %d", int(v.X), int(v.Y), int(v.Z)) }
 
-// String shows a node with the keys that hold one value.
-func (n *Node) String() string {
-	text := n.Def.Name
+// printable escapes whatever in an author's text a terminal or a log would act on.
+func printable(text string) string {
+	quoted := strconv.Quote(text)
+	return quoted[1 : len(quoted)-1]
+}
+
+// Settings shows the node's keys that hold one value, each after a space.
+func (n *Node) Settings() (text string) {
+	keys := n.Def.allKeys()
 	for _, member := range n.source.Items {
 		switch {
-		case strings.EqualFold(member.Key, "type") || !slices.ContainsFunc(n.Def.allKeys(), func(key Key) bool { return strings.EqualFold(key.Name, member.Key) }):
+		case strings.EqualFold(member.Key, "type") || !slices.ContainsFunc(keys, func(key Key) bool { return strings.EqualFold(key.Name, member.Key) }):
 		case member.Kind == kv3.String:
 			text += fmt.Sprintf(" %s=%q", member.Key, member.Text)
 		case member.Kind <= kv3.Float:
@@ -125,8 +132,7 @@ func (n *Node) Branch() string {
 	names := []string{n.Def.Name}
 	for above := n.Parent; above != nil; above = above.Parent {
 		if above.Def.Class() == Subtree {
-			quoted := fmt.Sprintf("%q", above.source.Get("name").Text)
-			names = append(names, quoted[1:len(quoted)-1])
+			names = append(names, printable(above.source.Get("name").Text))
 		}
 	}
 	slices.Reverse(names)

@@ -52,7 +52,7 @@ type Tree struct {
 	Nodes  []*Node  // in the order of the file; the first is the root
 	Places []Place  // for a map to check
 
-	names    []string        // by slot, as first written
+	names    []string        // by slot, as first written, and safe to print
 	slots    map[string]Slot // by lower-case name
 	read     map[Slot]bool
 	lists    []Slot // the slots that some node writes

@@ -57,14 +57,14 @@ func (c *compiler) checkUsage() {
 	}
 	for _, key := range u.reads {
 		t.read[key.slot] = true
-		if u.written[key] || c.counts[Warning] == maxDiagnostics {
+		if u.written[key] || c.saturated() {
 			continue
 		}
 		hint := spell.Hint(t.names[key.slot], t.Written())
 		if u.written[use{key.slot, !key.shared}] {
 			hint = "; it is written in another domain"
 		}
-		c.report(Warning, u.firstRead[key], fmt.Sprintf("the key %q is read but never written, so it is always empty%s", t.names[key.slot], hint))
+		c.report(Warning, u.firstRead[key], fmt.Sprintf("the key \"%s\" is read but never written, so it is always empty%s", t.names[key.slot], hint))
 	}
 	for _, place := range u.places {
 		slot := place.Word.slot

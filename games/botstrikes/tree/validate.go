@@ -26,12 +26,7 @@ func (f File) checkTable(table *kv3.Value, owner string, keys []Key) bool {
 			ok = false
 		}
 	}
-	for i := range table.Items {
-		f.c.values++
-		if member := &table.Items[i]; indexFold(names, member.Key) < 0 {
-			f.Unknown(member, owner, names)
-		}
-	}
+	f.UnknownKeys(table, owner, names)
 	return ok
 }
 

@@ -1,0 +1,328 @@
+package house_test
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"io/fs"
+	"math"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/games/botstrikes"
+	"github.com/arenad/arenad/games/botstrikes/geom"
+	"github.com/arenad/arenad/games/botstrikes/house"
+	"github.com/arenad/arenad/games/botstrikes/maps"
+	"github.com/arenad/arenad/games/botstrikes/tree"
+	"github.com/arenad/arenad/games/botstrikes/treebot"
+	"github.com/arenad/arenad/games/botstrikes/treefile"
+	"github.com/arenad/arenad/games/botstrikes/wire"
+	"github.com/arenad/arenad/internal/testenv"
+)
+
+var matches = flag.Int("matches", 0, "seeded matches in each statistical test; the published figures are for 100")
+
+// sample is how many matches to play: a few, unless -matches asks for more.
+func sample(t *testing.T, few int) int {
+	if *matches > 0 {
+		return *matches
+	}
+	if testing.Short() {
+		t.Skip("it plays whole matches")
+	}
+	return few
+}
+
+// table is a match of tree bots, and what has happened in it.
+type table struct {
+	match *botstrikes.Match
+	bots  []games.Bot
+	input []byte
+	tally *tally
+	walks []walk
+	tick  int
+}
+
+// tally adds up over matches.
+type tally struct {
+	count       map[string]int // events by type, and rounds by how they ended
+	stuckTicks  int            // the longest that a bot followed a path without getting anywhere
+	stuckAt     string
+	lastKill    struct{ tick, attacker int }
+	areas       map[string]bool
+	ticks, wins int
+}
+
+func newTally() *tally { return &tally{count: map[string]int{}, areas: map[string]bool{}} }
+
+type walk struct {
+	from  geom.Vec
+	ticks int
+}
+
+func newTable(t testing.TB, seed int64, options string, spec func(side int) games.BotSpec) *table {
+	game, err := botstrikes.Settings{}.Open()
+	if err != nil {
+		t.Fatal(err)
+	}
+	setup, err := game.Prepare(games.Request{Seed: seed, Options: json.RawMessage(options)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	match, err := game.NewMatch(setup)
+	if err != nil {
+		t.Fatal(err)
+	}
+	tb := &table{match: match.(*botstrikes.Match), walks: make([]walk, len(setup.Seats))}
+	for seat, who := range setup.Seats {
+		bot, err := match.NewBot(seat, spec(who.Side))
+		if err != nil {
+			t.Fatal(err)
+		}
+		match.Seat(seat, games.Joined)
+		tb.bots = append(tb.bots, bot)
+	}
+	return tb
+}
+
+func level(skill int) func(int) games.BotSpec {
+	return func(int) games.BotSpec { return games.BotSpec{Level: skill, Rated: true} }
+}
+
+func (tb *table) step() {
+	for seat, bot := range tb.bots {
+		tb.input = bot.Act(tb.input[:0])
+		if err := tb.match.Input(seat, tb.input); err != nil {
+			panic(err)
+		}
+	}
+	tb.match.Step()
+	tb.tick++
+}
+
+// play finishes the match and adds it to a tally.
+func (tb *table) play(sum *tally) games.Result {
+	tb.tally = sum
+	tb.match.OnEvent(tb.note)
+	link, _ := tb.match.NewLink(games.AllSeeing, "", nil)
+	var view wire.Snapshot
+	const every = 16
+	for tb.match.Status() == games.Running {
+		if tb.step(); tb.tick%every != 0 {
+			continue
+		}
+		link.Observe(func(message []byte) {
+			if line := (wire.ChatHeard{}); line.Decode(message) == nil {
+				sum.count["chat"]++
+			} else if err := view.Decode(message); err != nil {
+				panic(err)
+			}
+		})
+		for _, body := range view.RemoteList() {
+			tb.watch(&body, view.Round.Phase, every)
+		}
+	}
+	sum.ticks += tb.tick
+	return tb.match.Result()
+}
+
+// watch counts a bot as stuck while it means to walk and stays within a metre and a half.
+func (tb *table) watch(body *wire.Remote, phase wire.Phase, ticks int) {
+	w, sum := &tb.walks[body.Seat], tb.tally
+	insight := tb.match.TreeBot(int(body.Seat)).Insight()
+	busy := len(insight.Running) > 0 && len(insight.Path) == 0 && !strings.Contains(fmt.Sprint(insight.Running), "move_to")
+	if w.ticks += ticks; busy || !body.Alive || phase == wire.PhaseFreeze || body.Position.Dist(w.from) > 1.5 {
+		*w = walk{from: body.Position}
+	}
+	if w.ticks > sum.stuckTicks {
+		sum.stuckTicks, sum.stuckAt = w.ticks, fmt.Sprint(body.Position, insight.Running)
+	}
+	if phase != wire.PhaseWarmup {
+		sum.areas[tb.match.Arena().AreaAt(body.Position.Up(0.1))] = true
+	}
+}
+
+func (tb *table) note(event games.Event) {
+	sum, data := tb.tally, event.Data.(map[string]any)
+	sum.count[event.Type]++
+	switch event.Type {
+	case "round_end":
+		sum.count[data["reason"].(string)]++
+		if data["winner"] == data["attackers"] {
+			sum.count["attackers won"]++
+		}
+	case "plant":
+		sum.count["plant at "+data["site"].(string)]++
+	case "kill":
+		if data["victim"] == sum.lastKill.attacker && event.Tick-sum.lastKill.tick < 5*wire.TickRate {
+			sum.count["trade"]++
+		}
+		sum.lastKill.attacker, _ = data["attacker"].(int)
+		sum.lastKill.tick = event.Tick
+	}
+}
+
+func (sum *tally) percent(part, whole string) int {
+	return 100 * sum.count[part] / max(1, sum.count[whole])
+}
+
+func (sum *tally) requireNobodyStuck(t *testing.T) {
+	t.Helper()
+	if sum.stuckTicks >= 5*wire.TickRate {
+		t.Errorf("a bot was stuck for %d ticks at %s", sum.stuckTicks, sum.stuckAt)
+	}
+}
+
+func TestTheBombTreePlaysABalancedGame(t *testing.T) {
+	sum, count := newTally(), sample(t, 4)
+	for seed := range count {
+		newTable(t, int64(seed), "", level(seed%len(treebot.Skills))).play(sum)
+	}
+	won := sum.percent("attackers won", "round_end")
+	t.Logf("%d matches of %d s: attackers won %d%% of rounds, planted in %d%%, and %d%% of plants were defused; %d%% of kills were trades; longest stall %.1f s at %s\n%v",
+		count, sum.ticks/count/wire.TickRate, won, sum.percent("plant", "round_end"), sum.percent("defuse", "plant"), sum.percent("trade", "kill"),
+		float64(sum.stuckTicks)/wire.TickRate, sum.stuckAt, sum.count)
+	slack := 0
+	if count < 100 {
+		slack = 10
+	}
+	if won < 35-slack || won > 65+slack || sum.percent("plant", "round_end") < 40-slack || sum.percent("defuse", "plant") < 25-slack {
+		t.Error("the game is out of balance")
+	}
+	for _, what := range []string{"plant at A", "plant at B", "trade", "chat"} {
+		if sum.count[what] == 0 {
+			t.Errorf("no %s", what)
+		}
+	}
+	for _, area := range []string{"long", "short", "tunnel", "lower_tunnel", "link", "a_hall", "b_hall"} {
+		if !sum.areas[area] {
+			t.Errorf("nobody went through %s", area)
+		}
+	}
+	sum.requireNobodyStuck(t)
+}
+
+// duel plays one level against another, changing sides, and returns the stronger one's share of
+// the matches and of the rounds.
+func duel(t *testing.T, weak, strong, count int) (matches, rounds float64) {
+	var wins, won, played int
+	for seed := range count {
+		side := seed % 2
+		tb := newTable(t, int64(1000*weak+seed), "", func(s int) games.BotSpec {
+			return level(map[bool]int{true: strong, false: weak}[s == side])(s)
+		})
+		for tb.match.Status() == games.Running {
+			tb.step()
+		}
+		score := tb.match.Summary().(botstrikes.Summary).Score
+		if won, played = won+score[side], played+score[0]+score[1]; score[side] > score[1-side] {
+			wins++
+		}
+	}
+	return float64(wins) / float64(count), float64(won) / float64(played)
+}
+
+func TestTwoLevelsHigherWinsClearly(t *testing.T) {
+	count, pairs := sample(t, 1), len(treebot.Skills)-2
+	var total float64
+	for weak := range pairs {
+		share, rounds := duel(t, weak, weak+2, count)
+		t.Logf("%s beat %s in %.0f%% of %d matches and %.0f%% of rounds", treebot.Skills[weak+2], treebot.Skills[weak], 100*share, count, 100*rounds)
+		if total += rounds / float64(pairs); count >= 20 && share < 0.75 {
+			t.Errorf("%s is not clearly better than %s", treebot.Skills[weak+2], treebot.Skills[weak])
+		}
+	}
+	if total < 0.6 {
+		t.Errorf("the higher levels won only %.0f%% of rounds", 100*total)
+	}
+}
+
+func TestTheRatingsAreTheMeasuredOnes(t *testing.T) {
+	if *matches == 0 {
+		t.Skip("it needs -matches")
+	}
+	levels := house.Levels()
+	for weak := range len(levels) - 1 {
+		share, _ := duel(t, weak, weak+1, *matches)
+		measured, stated := 400*math.Log10(share/(1-share)), levels[weak+1].Rating-levels[weak].Rating
+		t.Logf("%s beat %s in %.0f%% of matches: %.0f points, and the table has %d", levels[weak+1].Name, levels[weak].Name, 100*share, measured, stated)
+		if math.Abs(measured-float64(stated)) > 1000/math.Sqrt(float64(*matches)) {
+			t.Error("the table is out of date")
+		}
+	}
+}
+
+// requireAllHunt plays a short deathmatch in which every bot has to get about and kill.
+func requireAllHunt(t *testing.T, options string, spec func(int) games.BotSpec) {
+	t.Helper()
+	sum := newTally()
+	result := newTable(t, 1, options, spec).play(sum)
+	killers := 0
+	for _, seat := range result.Seats {
+		killers += min(1, seat.Stats["kills"])
+	}
+	t.Logf("%s: %d kills by %d of the bots, in %d areas", options, sum.count["kill"], killers, len(sum.areas))
+	if killers < len(result.Seats)*3/4 || len(sum.areas) < 4 {
+		t.Error("the bots do not roam and kill")
+	}
+	sum.requireNobodyStuck(t)
+}
+
+var deathmatches = []string{`{"mode":"ffa","seconds":60,"players":6}`, `{"mode":"ffa","map":"kiln","seconds":90}`}
+
+func TestTheHouseTreesPlayEveryMode(t *testing.T) {
+	for _, options := range append(deathmatches, `{"rounds":0,"seconds":90}`, `{"map":"crucible","rounds":3}`) {
+		requireAllHunt(t, options, level(treebot.DefaultSkill))
+	}
+}
+
+func program(t *testing.T, file, root string) func(int) games.BotSpec {
+	loaded := treefile.Load(file, root)
+	if err := loaded.Err(); err != nil {
+		t.Fatal(err)
+	}
+	return func(int) games.BotSpec {
+		return games.BotSpec{Program: botstrikes.Program{Tree: loaded.Tree, Skill: treebot.DefaultSkill}}
+	}
+}
+
+func TestTheFirstLessonPlays(t *testing.T) {
+	requireAllHunt(t, deathmatches[1], program(t, "house/first.kv3", ""))
+}
+
+func TestValvesTreesRoamHuntAndKill(t *testing.T) {
+	root := testenv.Shared(t, "behavior-trees/official")
+	for _, mode := range []string{"deathmatch", "armsrace"} {
+		for _, options := range deathmatches {
+			requireAllHunt(t, options, program(t, filepath.Join(root, "scripts/ai", mode, "bt_default.kv3"), ""))
+		}
+	}
+}
+
+func TestTheHouseTreesPassTheChecker(t *testing.T) {
+	arena, err := maps.Load(maps.Default)
+	if err != nil {
+		t.Fatal(err)
+	}
+	unused, _ := fs.Glob(house.Files, "*")
+	used := map[string]bool{}
+	for _, name := range []string{"first", "deathmatch", "bomb"} {
+		compiled, files, diagnostics := treebot.Library().Compile(house.Read, "house/"+name+".kv3")
+		if compiled != nil {
+			diagnostics = append(diagnostics, treebot.CheckPlaces(compiled, arena)...)
+		}
+		for _, diagnostic := range diagnostics {
+			if diagnostic.Severity != tree.Note {
+				t.Error(diagnostic)
+			}
+		}
+		for _, file := range files {
+			used[file] = true
+		}
+	}
+	if len(used) != len(unused) {
+		t.Errorf("the trees use %v of %v", used, unused)
+	}
+}
