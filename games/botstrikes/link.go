@@ -2,6 +2,7 @@ package botstrikes
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/botstrikes/sim"
@@ -18,6 +19,8 @@ type link struct {
 	tickOffset uint32
 	sentTick   uint32 // of the latest snapshot, as the client knows it
 	commandAck uint32
+	passed     uint32 // the highest sequence passed on
+	stale      uint32 // sequences up to this went to an earlier match
 
 	firstID   uint16 // of the reader's event with index 0
 	nextEvent uint32 // index of the oldest event that is not acknowledged
@@ -43,7 +46,7 @@ func (m *Match) NewLink(seat int, format string, previous games.Link) (games.Lin
 	}
 	nextID := uint16(1)
 	if last, ok := previous.(*link); ok {
-		l.sentTick, l.commandAck = last.sentTick, last.commandAck
+		l.sentTick, l.commandAck, l.passed, l.stale = last.sentTick, last.commandAck, last.passed, last.passed
 		l.tickOffset = max(last.sentTick+1, m.world.Tick()) - m.world.Tick()
 		nextID = last.firstID + uint16(last.nextEvent) + uint16(last.inFlight)
 	}
@@ -69,14 +72,17 @@ func (l *link) Receive(dst, message []byte) (input []byte, answered bool, err er
 		l.acknowledge(packet.SnapshotAck)
 	}
 	if l.seat >= 0 {
-		l.world.Sift(l.seat, &packet)
-		for _, cmd := range packet.List() {
+		for _, cmd := range l.world.Sift(l.seat, slices.DeleteFunc(packet.List(), l.isStale)) {
+			l.passed = max(l.passed, cmd.Sequence)
 			cmd.ViewTick -= uint16(l.tickOffset)
 			dst = appendCommand(dst, cmd, l.world.Tick())
 		}
 	}
 	return dst, packet.SnapshotAck == l.sentTick, nil
 }
+
+// isStale keeps the last match's repeats out of this one's queue, where they would add delay for good.
+func (l *link) isStale(cmd wire.UserCmd) bool { return cmd.Sequence <= l.stale }
 
 // acknowledge lets go of the events that a snapshot held.
 func (l *link) acknowledge(tick uint32) {

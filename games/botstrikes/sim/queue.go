@@ -3,6 +3,7 @@ package sim
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/arenad/arenad/games/botstrikes/wire"
 )
@@ -74,20 +75,14 @@ func (p *player) takeCommand(tick uint32) {
 // Command queues a command for a seat, or drops it if it is a repeat or too far ahead.
 func (w *World) Command(seat int, cmd wire.UserCmd) { w.players[seat].queue.store(cmd) }
 
-// Sift cuts a packet down to the commands that would be queued. A starved queue starts again from
-// the newest alone, since the others are from the time that it missed.
-func (w *World) Sift(seat int, packet *wire.Commands) {
-	trial, commands := w.players[seat].queue, packet.List()
-	if trial.starved() && trial.next != 0 {
+// Sift cuts a packet's commands down, in place, to those that would be queued. A starved queue starts
+// again from the newest alone, since the others are from the time that it missed.
+func (w *World) Sift(seat int, commands []wire.UserCmd) []wire.UserCmd {
+	trial := w.players[seat].queue
+	if trial.starved() && trial.next != 0 && len(commands) > 0 {
 		commands = commands[len(commands)-1:]
 	}
-	packet.Count = 0
-	for _, cmd := range commands {
-		if trial.store(cmd) {
-			packet.Cmds[packet.Count] = cmd
-			packet.Count++
-		}
-	}
+	return slices.DeleteFunc(commands, func(cmd wire.UserCmd) bool { return !trial.store(cmd) })
 }
 
 // NextSequence is the sequence that follows every command that a seat has queued.
