@@ -1,6 +1,10 @@
 package rest
 
 import (
+	"net/http"
+
+	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/games/replay"
 	"github.com/arenad/arenad/games/sshfighter"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/store"
@@ -20,4 +24,80 @@ func fighterTotals(p store.Profile) object {
 		"dmg_dealt": p.Totals["damage_dealt"], "dmg_taken": p.Totals["damage_taken"],
 		"hits": p.Totals["hits"], "specials": p.Totals["specials"], "best_combo": p.Bests["max_combo"],
 	}
+}
+
+func (a *API) schema(*http.Request) (any, error) { return sshfighter.Schema(a.versions()), nil }
+
+// livePicture is nil if the match has just ended.
+func livePicture(m *lobby.LiveMatch) (picture any) {
+	m.Run.Inspect(func(fight games.Match, _ int) {
+		picture = struct {
+			MID string `json:"mid"`
+			sshfighter.RESTScene
+			ABot  bool                   `json:"aBot"`
+			BBot  bool                   `json:"bBot"`
+			Frame sshfighter.RESTPicture `json:"frame"`
+			Over  bool                   `json:"over"`
+		}{
+			m.ID, sshfighter.SceneOf(fight), m.Seats[0].Kind.IsBot(), m.Seats[1].Kind.IsBot(),
+			sshfighter.PictureOf(fight), fight.Status() != games.Running,
+		}
+	})
+	return picture
+}
+
+// openFight opens the replay of the match in the path, which must be a fight.
+func (a *API) openFight(r *http.Request) (*replay.Replay, *replay.Player, error) {
+	recording, player, err := a.openReplay(r)
+	if err == nil && recording.Game != sshfighter.Name {
+		problem := NotFound("replay not found")
+		problem.Message = "this route is for fights; every game's replay is at /api/matches/ID/file"
+		return nil, nil, problem
+	}
+	return recording, player, err
+}
+
+func (a *API) fighterReplay(r *http.Request) (any, error) {
+	_, player, err := a.openFight(r)
+	if err != nil {
+		return nil, err
+	}
+	m, err := a.store.Match(r.Context(), r.PathValue("id"))
+	if err != nil {
+		return nil, err
+	}
+	frames := sshfighter.RESTReplay{Keyframes: []sshfighter.Keyframe{}, Frames: []byte{}}
+	if err := player.Each(func() { frames.Add(player.Match) }); err != nil {
+		return nil, unplayable(err)
+	}
+	side := func(seat store.Seat) object {
+		return object{"fp": orNull(seat.Fingerprint), "name": seat.Name, "char": seat.Role, "isBot": seat.Kind.IsBot()}
+	}
+	return struct {
+		MatchID string `json:"match_id"`
+		Header  object `json:"header"`
+		sshfighter.RESTReplay
+	}{m.ID, object{
+		"motions": frames.Motions(), "sides": object{"a": side(m.Seats[0]), "b": side(m.Seats[1])},
+		"stage": m.Arena, "seed": m.Seed, "format": "flags8+motion8/side",
+		"engine": object{"version": m.Engine, "commit": m.Build.Commit, "dirty": m.Build.Dirty, "build": m.Build.Label(m.Engine)},
+	}, frames}, nil
+}
+
+func (a *API) fighterTrack(r *http.Request) (any, error) {
+	recording, player, err := a.openFight(r)
+	if err != nil {
+		return nil, err
+	}
+	game, err := a.lobby.Games().Find(recording.Game)
+	if err != nil {
+		return nil, err
+	}
+	frames := make([]sshfighter.RESTPicture, 0, recording.Ticks())
+	err = player.Each(func() { frames = append(frames, sshfighter.PictureOf(player.Match)) })
+	return struct {
+		sshfighter.RESTScene
+		FPS    int                      `json:"fps"`
+		Frames []sshfighter.RESTPicture `json:"frames"`
+	}{sshfighter.SceneOf(player.Match), game.Info().TickRate, frames}, unplayable(err)
 }

@@ -50,16 +50,16 @@ func liveRow(m *lobby.LiveMatch) object {
 }
 
 func (a *API) liveMatch(r *http.Request) (any, error) {
-	var view object
-	switch m := a.lobby.Find(r.PathValue("id")); {
-	case m == nil:
-	default:
-		view = liveRow(m)
+	if m := a.lobby.Find(r.PathValue("id")); m != nil && m.Game.Name == sshfighter.Name {
+		if picture := livePicture(m); picture != nil {
+			return picture, nil
+		}
+	} else if m != nil {
+		if row := liveRow(m); row != nil {
+			return row, nil
+		}
 	}
-	if view == nil {
-		return nil, NotFound("match not live")
-	}
-	return view, nil
+	return nil, NotFound("match not live")
 }
 
 func (a *API) chat(r *http.Request) (any, error) {

@@ -14,6 +14,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/arenad/arenad/front/play"
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/store"
@@ -70,19 +71,22 @@ func New(l *lobby.Lobby, db *store.Store, log *zap.Logger) *API {
 	for pattern, route := range map[string]Route{
 		"/{$}": a.health, "/api": a.health, "/api/health": a.health,
 		"/version": a.version, "/api/version": a.version,
-		"/api/games":             a.games,
-		"/api/ops":               a.opsReport,
-		"/api/live":              a.live,
-		"/api/live/{id}":         a.liveMatch,
-		"/api/chat":              a.chat,
-		"/api/stats":             a.stats,
-		"/api/leaderboard":       a.leaderboard,
-		"/api/characters":        a.characters,
-		"/api/matchups":          a.matchups,
-		"/api/players/{handle}":  a.player,
-		"/api/matches":           a.matches,
-		"/api/matches/{id}":      a.match,
-		"/api/matches/{id}/file": a.replayFile,
+		play.SchemaPath:            a.schema,
+		"/api/games":               a.games,
+		"/api/ops":                 a.opsReport,
+		"/api/live":                a.live,
+		"/api/live/{id}":           a.liveMatch,
+		"/api/chat":                a.chat,
+		"/api/stats":               a.stats,
+		"/api/leaderboard":         a.leaderboard,
+		"/api/characters":          a.characters,
+		"/api/matchups":            a.matchups,
+		"/api/players/{handle}":    a.player,
+		"/api/matches":             a.matches,
+		"/api/matches/{id}":        a.match,
+		"/api/matches/{id}/file":   a.replayFile,
+		"/api/matches/{id}/replay": a.fighterReplay,
+		"/api/matches/{id}/track":  a.fighterTrack,
 		"/": func(r *http.Request) (any, error) {
 			return nil, &Problem{Status: http.StatusNotFound, Code: "not found", Path: r.URL.Path}
 		},
