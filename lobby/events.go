@@ -104,6 +104,7 @@ var (
 	ErrLongParty       = &Error{Code: "invalid_party", Message: "a party code has at most 64 bytes"}
 	ErrNoTarget        = &Error{Code: "invalid_target", Message: "targetId must be an id from the lounge's roster"}
 	ErrNoSeat          = &Error{Code: "no_seat", Message: "no seat is being kept for you: the match has ended, or you were away too long"}
+	ErrNotCarried      = &Error{Code: "invalid_game", Message: "this connection cannot carry that game"}
 	ErrReplaced        = &Error{Code: "seat_replaced", Message: "another connection of yours has taken over the seat"}
 	ErrMatchFailed     = &Error{Code: "match_failed", Message: "the server could not start the match; its log says why"}
 	ErrClosing         = &Error{Code: "server_shutdown", Message: "the server is stopping"}

@@ -83,6 +83,15 @@ func (s *Session) Resume(matchID string) error {
 	return s.resume(func(m *LiveMatch) bool { return m.ID == matchID })
 }
 
+// ResumeAny is Resume for a person who has just come back, and knows no match's id.
+func (s *Session) ResumeAny() error {
+	defer s.lock()()
+	if err := s.idle(ErrAlreadyQueued, ErrInLounge); err != nil {
+		return err
+	}
+	return s.resume(func(*LiveMatch) bool { return true })
+}
+
 // Play is for a connection that knows only its game's wire: it resumes the player's seat in that
 // game if there is one, and queues otherwise.
 func (s *Session) Play(ticket Ticket) error {

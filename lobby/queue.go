@@ -9,7 +9,6 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/match"
 	"github.com/arenad/arenad/store"
 )
 
@@ -21,7 +20,6 @@ type waiter struct {
 	order   int64
 	element *list.Element
 	timers  []*time.Timer
-	room    *match.Run // the game's lobby or warmup, if it has one
 }
 
 // pool is what consent depends on. Waiters are kept by pool, so that a long line of people who
@@ -139,33 +137,18 @@ func (l *Lobby) enqueue(s *Session, ticket Ticket) error {
 			}))
 		}
 	}
+	// A bot that knows only its game's wire takes silence for a fault, so it is given something to see.
 	if info := game.Info(); info.Wire != games.Lines && s.carries(info) {
-		if err := l.openRoom(game, w); err != nil {
+		if err := s.openRoom(game, ticket, 0); err != nil {
 			l.config.Log.Error("no waiting room", zap.String("game", info.Name), zap.Error(err))
 		}
 	}
 	return nil
 }
 
-// openRoom gives a waiter something to see, since a bot that knows only its game's wire takes
-// silence for a fault.
-func (l *Lobby) openRoom(game games.Game, w *waiter) error {
-	s := w.session
-	setup, err := game.Prepare(games.Request{
-		Purpose: games.Waiting,
-		Seats:   []games.Seat{{Name: s.Player.Handle, Pick: w.ticket.Pick, Human: !s.Player.Bot}},
-	})
-	if err != nil {
-		return err
-	}
-	if w.room, err = match.New(match.Config{Game: game, Setup: setup, Unrecorded: true, Log: l.config.Log, Metrics: l.metrics.match}); err != nil {
-		return err
-	}
-	l.clock.Add(w.room)
-	return s.attach(w.room, game.Info(), 0, func() {})
-}
-
+// dequeue takes a session out of its queue, and out of its waiting or practice room.
 func (l *Lobby) dequeue(s *Session) {
+	s.closeRoom()
 	w := s.waiter
 	if w == nil {
 		return
@@ -174,8 +157,5 @@ func (l *Lobby) dequeue(s *Session) {
 	l.queues[w.ticket.Game].remove(w)
 	for _, timer := range w.timers {
 		timer.Stop()
-	}
-	if w.room != nil {
-		w.room.Abort(match.Abandoned)
 	}
 }

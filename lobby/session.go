@@ -24,6 +24,7 @@ type Session struct {
 
 	// Guarded by the lobby's lock. At most one of the last three is set.
 	person *person
+	room   *match.Run // for practice, or a waiter's lobby or warmup
 	waiter *waiter
 	member *member
 	place  *place
@@ -73,7 +74,7 @@ func (s *Session) Receive(message []byte) error {
 	return nil
 }
 
-// Leave forfeits the match, or leaves the queue or the lounge. No MatchEnd follows.
+// Leave forfeits the match, or leaves the queue, the lounge or practice. No MatchEnd follows.
 func (s *Session) Leave() {
 	defer s.lock()()
 	if p := s.place; p != nil {
@@ -115,6 +116,8 @@ func (s *Session) idle(queued, inLounge *Error) error {
 		return queued
 	case s.member != nil:
 		return inLounge
+	case s.room != nil:
+		return ErrInMatch
 	}
 	return nil
 }

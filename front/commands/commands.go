@@ -52,7 +52,7 @@ func printf(w io.Writer, format string, args ...any) {
 // Router finds and runs commands.
 type Router struct {
 	Commands []Command
-	// Shell serves a session without a command, and returns its exit status. If nil, help is shown.
+	// Shell serves a session that has a terminal and no command, and returns its exit status.
 	Shell func(*sshd.Session) int
 	Store *store.Store
 	Log   *zap.Logger
@@ -60,7 +60,7 @@ type Router struct {
 
 // Handle serves a session and returns its exit status.
 func (r *Router) Handle(session *sshd.Session) int {
-	if len(session.Command) == 0 && r.Shell != nil {
+	if len(session.Command) == 0 && r.Shell != nil && session.Terminal != nil {
 		return r.Shell(session)
 	}
 	if len(session.Command) == 0 || strings.EqualFold(session.Command[0], "help") {
@@ -107,6 +107,9 @@ func (r *Router) help() string {
 	fmt.Fprintln(table, "Usage: ssh HOST COMMAND")
 	for _, command := range r.Commands {
 		fmt.Fprintf(table, "  %s %s\t%s\n", command.Names[0], command.Usage, command.Help)
+	}
+	if r.Shell != nil {
+		fmt.Fprintln(table, "To play in a terminal, give no command: ssh -t HOST")
 	}
 	_ = table.Flush() // a Builder cannot fail
 	return text.String()

@@ -5,6 +5,7 @@ CREATE TABLE players (
     fingerprint TEXT UNIQUE,
     handle      TEXT NOT NULL,
     handle_key  TEXT NOT NULL UNIQUE, -- the handle in lower case
+    chosen      BOOLEAN NOT NULL DEFAULT FALSE, -- the player has confirmed or replaced the first handle
     renamed     BOOLEAN NOT NULL DEFAULT FALSE,
     is_bot      BOOLEAN NOT NULL DEFAULT FALSE,
     created_at  BIGINT NOT NULL,
@@ -19,6 +20,11 @@ CREATE TABLE api_keys (
     last_used  BIGINT NOT NULL DEFAULT 0
 );
 CREATE INDEX api_keys_by_player ON api_keys (player_id, created_at);
+
+CREATE TABLE preferences (
+    player_id BIGINT PRIMARY KEY REFERENCES players,
+    terminal  TEXT NOT NULL -- a JSON object
+);
 
 CREATE TABLE chat (
     id         INTEGER PRIMARY KEY,

@@ -1,0 +1,50 @@
+package lobby
+
+import (
+	"errors"
+	"testing"
+	"time"
+
+	"github.com/arenad/arenad/games"
+)
+
+func TestPracticeIsPrivateAndEndsWithItsPlayer(t *testing.T) {
+	inArena(t, Never, func(t *testing.T, a *arena) {
+		ann := a.connect("ann", false, games.WebSocket)
+		if _, err := ann.Practice(Ticket{Game: "tug"}); !errors.Is(err, ErrNotCarried) {
+			t.Errorf("practising a game of another wire: %v", err)
+		}
+		for _, end := range []func(){ann.Leave, func() { ann.Close(false) }} {
+			run, err := ann.Practice(Ticket{Game: "teams"})
+			ann.must(err)
+			wait(time.Second)
+			if ann.frames == 0 || len(a.Live("")) != 0 {
+				t.Errorf("%d frames, and %d live matches", ann.frames, len(a.Live("")))
+			}
+			if err := ann.Queue(Ticket{}); !errors.Is(err, ErrInMatch) {
+				t.Errorf("queueing from practice: %v", err)
+			}
+			end()
+			<-run.Done()
+			expectNo[MatchEnd](ann)
+		}
+	})
+}
+
+func TestAPersonResumesWithoutKnowingTheMatch(t *testing.T) {
+	inArena(t, Never, func(t *testing.T, a *arena) {
+		ann := a.connect("ann", false, games.Lines)
+		if err := ann.ResumeAny(); !errors.Is(err, ErrNoSeat) {
+			t.Errorf("resuming without a seat: %v", err)
+		}
+		ann.queue(Ticket{})
+		a.bot("bob").queue(Ticket{})
+		first := expect[MatchStart](ann)
+		ann.Close(false)
+		back := a.connect("ann", false, games.Lines)
+		back.must(back.ResumeAny())
+		if again := expect[MatchStart](back); again.Match != first.Match || !again.Resumed {
+			t.Errorf("came back to %+v", again)
+		}
+	})
+}
