@@ -80,6 +80,7 @@ func (a *arena) open() error {
 		a.openSSH,
 		a.openHTTP,
 		a.openWebSockets,
+		a.openUDP,
 		a.openBotPort,
 		a.openMetrics,
 	} {

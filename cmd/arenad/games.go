@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/games/botstrikes"
 	"github.com/arenad/arenad/games/crewrift"
 	"github.com/arenad/arenad/games/sshfighter"
 )
@@ -14,6 +15,7 @@ import (
 type gameSettings struct {
 	SSHFighter sshfighter.Settings `embed:"" prefix:"sshfighter-"`
 	Crewrift   crewrift.Settings   `embed:"" prefix:"crewrift-"`
+	BotStrikes botstrikes.Settings `embed:"" prefix:"botstrikes-"`
 }
 
 func (s gameSettings) open() (catalog games.Catalog, err error) {

@@ -99,7 +99,7 @@ type daemon struct {
 }
 
 // freePorts keeps a daemon off the default ports.
-var freePorts = []string{"--ssh-port=0", "--http-port=0", "--bot-port=0", "--metrics-port=0"}
+var freePorts = []string{"--ssh-port=0", "--http-port=0", "--udp-port=0", "--bot-port=0", "--metrics-port=0"}
 
 // serve starts a daemon on a new data folder.
 func serve(t testing.TB, args ...string) *daemon { return serveIn(t, t.TempDir(), args...) }

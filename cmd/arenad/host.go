@@ -12,7 +12,8 @@ import (
 )
 
 type hostCommand struct {
-	Crewrift hostCrewriftCommand `cmd:"" help:"One Crewrift table, with the original server's options, variables and config."`
+	BotStrikes hostBotStrikesCommand `cmd:"" name:"botstrikes" help:"One BotStrikes match, with a token file for each seat."`
+	Crewrift   hostCrewriftCommand   `cmd:"" help:"One Crewrift table, with the original server's options, variables and config."`
 }
 
 // tableFlags are what every private table has.

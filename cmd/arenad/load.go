@@ -10,6 +10,7 @@ import (
 type loadCommand struct {
 	SSHFighter loadFighterCommand  `cmd:"" name:"sshfighter" help:"Play SSH Fighter matches over SSH."`
 	Crewrift   loadCrewriftCommand `cmd:"" help:"Play Crewrift games over WebSockets."`
+	BotStrikes loadStrikersCommand `cmd:"" name:"botstrikes" help:"Play BotStrikes matches over UDP."`
 }
 
 type loadFighterCommand struct{ load.Fighter }
@@ -19,6 +20,10 @@ func (c loadFighterCommand) Run(ctx context.Context) error { return printLoad(ct
 type loadCrewriftCommand struct{ load.Crewrift }
 
 func (c loadCrewriftCommand) Run(ctx context.Context) error { return printLoad(ctx, c.Measure, c.JSON) }
+
+type loadStrikersCommand struct{ load.Strikers }
+
+func (c loadStrikersCommand) Run(ctx context.Context) error { return printLoad(ctx, c.Measure, c.JSON) }
 
 func printLoad(ctx context.Context, measure func(context.Context) (load.Report, error), asJSON bool) error {
 	report, err := measure(ctx)

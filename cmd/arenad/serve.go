@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/alecthomas/kong"
 	"github.com/gofrs/flock"
@@ -21,9 +22,12 @@ type serveCommand struct {
 
 	SSHPort       port   `name:"ssh-port" default:"2223" help:"For bots and terminals. Any port may be 0 for a free one, or \"off\"."`
 	HTTPPort      port   `name:"http-port" default:"8080" help:"For REST, pages and WebSockets."`
+	UDPPort       port   `name:"udp-port" default:"27149" help:"For BotStrikes."`
 	BotPort       port   `default:"off" help:"The bot protocol on plain TCP, unencrypted."`
 	MetricsPort   port   `default:"9464" help:"For Prometheus."`
 	MetricsListen string `default:"127.0.0.1" help:"The address of the metrics port."`
+
+	TokenLifetime time.Duration `default:"10m" help:"How long a BotStrikes invitation can be used to connect."`
 
 	Lobby lobby.Settings `embed:"" group:"Lobby and ladder"`
 	Games gameSettings   `embed:"" group:"Games"`

@@ -31,6 +31,7 @@ func (a *arena) printWelcome(w io.Writer) {
 		{"ssh", "ssh://%s", host, s.SSHPort},
 		{"http", "http://%s", host, s.HTTPPort},
 		{"crewrift", "ws://%s/player?token=API_KEY", host, s.HTTPPort},
+		{"udp", "udp://%s", host, s.UDPPort},
 		{"bots", "tcp://%s", host, s.BotPort},
 		{"metrics", "http://%s/metrics", s.MetricsListen, s.MetricsPort},
 	} {

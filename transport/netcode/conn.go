@@ -35,7 +35,10 @@ func (c *Conn) UserData() *UserData { return &c.grant.userData }
 
 // Send queues a copy of a payload of 1 to MaxPayload bytes, for the next Server.Flush.
 func (c *Conn) Send(payload []byte) {
-	if c.closed.Load() || !typePayload.fits(len(payload)) {
+	if c.closed.Load() {
+		return
+	}
+	if !typePayload.fits(len(payload)) {
 		c.out.unsent.Add(1)
 		return
 	}

@@ -16,6 +16,7 @@ const (
 	DropSpent            // the token has won a slot, or was seen from another address
 	DropFull             // no room for another client, handshake or token
 	DropStranger         // from an address with no connection or handshake
+	DropGoodbye          // the same, for a disconnect: every client that leaves sends several
 	DropReplayed         // a duplicate, or too old to tell
 	DropUnsent           // the system refused to send it
 	numDrops
@@ -23,7 +24,15 @@ const (
 
 var dropNames = [numDrops]string{
 	"accepted", "malformed", "version", "protocol", "expired", "forged", "wrong_server",
-	"connected", "spent", "full", "stranger", "replayed", "unsent",
+	"connected", "spent", "full", "stranger", "goodbye", "replayed", "unsent",
 }
 
 func (d Drop) String() string { return dropNames[d] }
+
+// Drops lists the reasons.
+func Drops() (reasons []Drop) {
+	for reason := accepted + 1; reason < numDrops; reason++ {
+		reasons = append(reasons, reason)
+	}
+	return reasons
+}

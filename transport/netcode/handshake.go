@@ -50,7 +50,9 @@ func (s *Server) handleRequest(from netip.AddrPort, packet []byte) Drop {
 
 func (s *Server) handleResponse(from netip.AddrPort, packet []byte) Drop {
 	h := s.handshakes[from]
-	if h == nil {
+	if h == nil && len(packet) > 0 && packetType(packet[0]&15) == typeDisconnect {
+		return DropGoodbye
+	} else if h == nil {
 		return DropStranger
 	}
 	_, body, reason := h.opener.open(packet)

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"maps"
 	"net"
 	"net/netip"
 	"testing"
@@ -119,7 +118,7 @@ func TestDialTriesTheNextServer(t *testing.T) {
 	s, _ := listen(t, Config{Public: []netip.AddrPort{other.Addr(), loopback(0)}})
 	token := s.Issue(&UserData{}, time.Minute)
 	token.Timeout = time.Second
-	if dial(t, token); maps.Collect(other.Drops())[DropForged] == 0 {
+	if dial(t, token); other.Dropped(DropForged) == 0 {
 		t.Error("the first server was not tried")
 	}
 }
@@ -158,7 +157,7 @@ func TestBadWeatherNeverDeliversTwice(t *testing.T) {
 			seen[le.Uint32(payload)] = true
 		}
 	}
-	if maps.Collect(s.Drops())[DropReplayed] == 0 {
+	if s.Dropped(DropReplayed) == 0 {
 		t.Error("no duplicate was counted")
 	}
 }

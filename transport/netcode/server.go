@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"iter"
 	"net"
 	"net/netip"
 	"sync"
@@ -158,13 +157,8 @@ func (s *Server) Issue(userData *UserData, lifetime time.Duration) *Token {
 	return t
 }
 
-// Drops counts, for each reason, the datagrams that were ignored or not sent.
-func (s *Server) Drops() iter.Seq2[Drop, uint64] {
-	return func(yield func(Drop, uint64) bool) {
-		for reason := accepted + 1; reason < numDrops && yield(reason, s.drops[reason].Load()); reason++ {
-		}
-	}
-}
+// Dropped counts the datagrams that were ignored or not sent for a reason.
+func (s *Server) Dropped(reason Drop) uint64 { return s.drops[reason].Load() }
 
 // Poll handles the datagrams that have arrived, without blocking. It is optional. While a game
 // calls it before each tick, the server stops waking up for every datagram, which is far cheaper.
@@ -183,6 +177,9 @@ func (s *Server) Poll() {
 
 // Flush sends what Conn.Send has queued, without blocking.
 func (s *Server) Flush() { s.out.flush() }
+
+// Done is closed when Close is called.
+func (s *Server) Done() <-chan struct{} { return s.stop }
 
 // Close disconnects every client and releases the port.
 func (s *Server) Close() {

@@ -137,6 +137,7 @@ func TestATokenWinsOneSlot(t *testing.T) {
 		t.Errorf("%+v", peer)
 	}
 	c.offer(response, DropStranger)
+	c.offer(c.seal(nil, typeDisconnect, nil), DropGoodbye)
 	b.pass(50 * time.Second)
 	c.offer(c.token.request(), DropSpent)
 	b.pass(20 * time.Second)

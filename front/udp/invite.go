@@ -1,0 +1,145 @@
+package udp
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+
+	"github.com/arenad/arenad/front/commands"
+	"github.com/arenad/arenad/front/rest"
+	"github.com/arenad/arenad/lobby"
+	"github.com/arenad/arenad/store"
+	"github.com/arenad/arenad/transport/netcode"
+)
+
+// claim is the sealed part of an invitation to the arena. Whether its player is held to the motor
+// limits follows from who that is, and from nothing that the client sends.
+type claim struct {
+	playerID         int64
+	party, opponents string
+	pass             string // for a seat that a challenge or a queue has reserved; it replaces the rest
+}
+
+func (c *claim) texts() []*string { return []*string{&c.party, &c.opponents, &c.pass} }
+
+func (c claim) userData() (data *netcode.UserData) {
+	data = new(netcode.UserData)
+	out := binary.LittleEndian.AppendUint64(data[:0], uint64(c.playerID))
+	for _, text := range c.texts() {
+		out = append(append(out, byte(len(*text))), *text...)
+	}
+	return data
+}
+
+func readClaim(data *netcode.UserData) (c claim) {
+	in := bytes.NewBuffer(data[:])
+	c.playerID = int64(binary.LittleEndian.Uint64(in.Next(8)))
+	for _, text := range c.texts() {
+		*text = string(in.Next(int(in.Next(1)[0])))
+	}
+	return c
+}
+
+// wish is what a player may ask of an invitation.
+type wish struct {
+	Game      string `json:"game"`
+	Party     string `json:"party"`
+	Opponents string `json:"opponents"`
+}
+
+// check refuses now what the lobby would refuse later, when the wire could not say why.
+func (a *Arena) check(w wish) error {
+	switch {
+	case w.Game != "" && !strings.EqualFold(w.Game, a.Game.Name):
+		return &lobby.Error{Code: "invalid_game", Message: fmt.Sprintf("only %s needs an invitation, not %.40q", a.Game.Name, w.Game)}
+	case len(w.Party) > lobby.MaxParty:
+		return lobby.ErrLongParty
+	case w.Opponents != "" && !store.Scope(w.Opponents).Valid():
+		return lobby.ErrOpponents
+	}
+	return nil
+}
+
+func (a *Arena) grant(who store.Player, w wish) []byte {
+	return a.invite(claim{playerID: who.ID, party: w.Party, opponents: w.Opponents}.userData())
+}
+
+// Join is the play.Joiner that hands a reserved seat to a bot on the bot protocol.
+func (a *Arena) Join(start lobby.MatchStart, _ store.Player) any {
+	return map[string][]byte{"token": a.invite(claim{pass: start.Pass}.userData())}
+}
+
+// Command is `ssh HOST invite`.
+func (a *Arena) Command() commands.Command {
+	usage := a.Game.Name + " [party CODE] [opponents all|bots|humans]"
+	return commands.Command{
+		Names: []string{"invite"}, Usage: usage, Help: "print a connect token, to be saved in a file", ForBot: true,
+		Run: func(call *commands.Call) error {
+			if call.Terminal != nil {
+				return commands.Refusef("an invitation is binary, and a terminal would garble it: use `ssh -T HOST invite %s > bot.token`", a.Game.Name)
+			}
+			w, ok := readWords(call.Args)
+			if !ok {
+				return commands.Refusef("usage: invite %s", usage)
+			}
+			if err := a.check(w); err != nil {
+				return commands.Refusef("%v", err)
+			}
+			_, _ = call.Write(a.grant(call.Player, w)) // the client may have gone
+			return nil
+		},
+	}
+}
+
+// readWords takes a game, and then each option as "party X", "party=X" or either after "--".
+func readWords(words []string) (w wish, ok bool) {
+	if len(words) == 0 {
+		return w, false
+	}
+	for w.Game, words = words[0], words[1:]; len(words) > 0; words = words[1:] {
+		name, value, joined := strings.Cut(strings.TrimPrefix(words[0], "--"), "=")
+		field := map[string]*string{"party": &w.Party, "opponents": &w.Opponents}[strings.ToLower(name)]
+		if field == nil || !joined && len(words) < 2 {
+			return w, false
+		}
+		if !joined {
+			words = words[1:]
+			value = words[0]
+		}
+		*field = value
+	}
+	return w, true
+}
+
+const maxWishBytes = 4096
+
+// Invite is POST /api/invites.
+func (a *Arena) Invite(r *http.Request) (any, error) {
+	query := r.URL.Query()
+	w := wish{Game: query.Get("game"), Party: query.Get("party"), Opponents: query.Get("opponents")}
+	body := json.NewDecoder(http.MaxBytesReader(nil, r.Body, maxWishBytes))
+	body.DisallowUnknownFields()
+	if err := body.Decode(&w); err != nil && !errors.Is(err, io.EOF) {
+		return nil, &rest.Problem{Status: http.StatusBadRequest, Code: "invalid_body", Message: "the body must be empty or JSON with game, party and opponents: " + err.Error()}
+	}
+	if refusal, ok := errors.AsType[*lobby.Error](a.check(w)); ok {
+		return nil, &rest.Problem{Status: http.StatusBadRequest, Code: refusal.Code, Message: refusal.Message}
+	}
+	_, key, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	who, err := a.Store.BotByKey(r.Context(), strings.TrimSpace(cmp.Or(key, query.Get("token"))))
+	switch {
+	case errors.Is(err, store.ErrNotFound):
+		return nil, &rest.Problem{Status: http.StatusUnauthorized, Code: "invalid_key", Message: "send `Authorization: Bearer KEY`, with a key from `ssh HOST token`"}
+	case errors.Is(err, store.ErrHuman):
+		return nil, &rest.Problem{Status: http.StatusForbidden, Code: "blocked", Message: err.Error()}
+	case err != nil:
+		return nil, err
+	}
+	return rest.File{ContentType: "application/octet-stream", Name: a.Game.Name + ".token", Data: a.grant(who, w), Volatile: true}, nil
+}
