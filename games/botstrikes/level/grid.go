@@ -14,6 +14,8 @@ const (
 	Reach = 0.6
 	// maxCellSolids bounds the cost of every query.
 	maxCellSolids = 256
+	// maxEntries bounds the index and the navigation mesh: it is about four floors of the widest map.
+	maxEntries = 1 << 16
 )
 
 // grid is the spatial index: square columns, each listing the solids within Reach, tallest first.
@@ -30,9 +32,13 @@ func newGrid(bounds geom.Box, solids []Solid) (g grid, culprit int, err error) {
 	lastColumn, lastRow := g.locate(g.bounds.Max)
 	g.columns, g.rows = lastColumn+1, lastRow+1
 	g.cells = make([][]*Solid, g.columns*g.rows)
+	entries := 0
 	for i := range solids {
 		left, top := g.locate(solids[i].Min.Sub(pad))
 		right, bottom := g.locate(solids[i].Max.Add(pad))
+		if entries += (right - left + 1) * (bottom - top + 1); entries > maxEntries {
+			return g, i, fmt.Errorf("the map is too large: added up, its solids touch more than %d squares of %d m", maxEntries, cellSize)
+		}
 		for row := top; row <= bottom; row++ {
 			for column := left; column <= right; column++ {
 				cell := &g.cells[row*g.columns+column]

@@ -105,7 +105,8 @@ func TestErrorsNameFileLineAndCause(t *testing.T) {
 		`:1: not an arenad map`:    "\x89PNG",
 		":1: the map has no floor": "",
 		":2: the map has no spawn": "bsm 1\nbox 0,0,0 1,1,1",
-		":258: more than 256":      "bsm 1\n" + strings.Repeat("box -256,0,-256 256,1,256\n", 1000),
+		":258: more than 256":      "bsm 1\n" + strings.Repeat("box 0,0,0 1,1,1\n", 1000),
+		":5: the map is too large": "bsm 1\n" + strings.Repeat("box -256,0,-256 256,1,256\n", 1000),
 		"at most 16384 solids":     "bsm 1\n" + strings.Repeat("stairs 0,0,0 200,200,1 +x\n", 1000),
 		"at most 1048576 bytes":    strings.Repeat("#", MaxBytes+1),
 	} {

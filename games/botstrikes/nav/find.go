@@ -17,6 +17,7 @@ type Waypoint struct {
 const (
 	jumpCost    = 3
 	dropCost    = 1
+	tightCost   = 2 // for a gate with no room to spare
 	crouchShare = 3 // a crouching metre counts as this many
 	avoidRadius = 12
 	avoidShare  = 4 // likewise a metre within avoidRadius of something to avoid
@@ -100,7 +101,7 @@ func (f *Finder) connect(first, last int32, from, to geom.Vec) bool {
 				continue
 			}
 			at := g.entry.crossing(n.at, to)
-			cost := n.cost + float32(n.at.Dist(at)*share) + [...]float32{Jump: jumpCost, Drop: dropCost}[g.move]
+			cost := n.cost + float32(n.at.Dist(at)*share) + g.cost
 			// Ways into an area come in at different points, so they compare by what is left too.
 			estimate := cost + at.Dist(to)
 			if next.search != f.search || estimate < next.cost+next.at.Dist(to) {

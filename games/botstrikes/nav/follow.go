@@ -37,6 +37,7 @@ const (
 	pursuit      = 1.5
 	snagTicks    = 10 // without getting closer, before it tries a diagonal
 	stallTicks   = 32 // without getting closer, before it looks for another path
+	escapeTicks  = 16
 	retryTicks   = 32 // after a search fails
 )
 
@@ -51,13 +52,17 @@ type Follower struct {
 	closest float32 // to that waypoint, so far
 	waited  int     // ticks since it got closer, or since a search failed
 	failed  bool
+
+	stalls    int // in a row, near stalledAt
+	stalledAt geom.Vec
+	escape    int // ticks left of backing off
 }
 
 // NewFollower makes a follower with a finder of its own.
 func NewFollower(m *Mesh) *Follower { return &Follower{Finder: NewFinder(m)} }
 
 // Reset forgets the path.
-func (f *Follower) Reset() { f.next, f.failed = 0, false }
+func (f *Follower) Reset() { *f = Follower{Finder: f.Finder, path: f.path} }
 
 // Path is the waypoints that are still ahead.
 func (f *Follower) Path() []Waypoint {
@@ -69,7 +74,15 @@ func (f *Follower) Path() []Waypoint {
 
 // Steer is called once a tick, with the player's own state and the yaw that it will move by.
 func (f *Follower) Steer(p *wire.Player, yaw float32, goal geom.Vec) Steering {
-	if f.waited++; f.stale(p, goal) {
+	if f.waited++; f.waited > stallTicks && f.next > 0 {
+		f.stall(p.Position)
+	}
+	if f.escape > 0 {
+		const goldenAngle = 137.5 // degrees, so that no way out is tried twice
+		f.escape--
+		return Steering{Keys: KeysToward(geom.Heading(float32(f.stalls%360)*goldenAngle), yaw) | wire.Jump, Look: goal}
+	}
+	if f.stale(p, goal) {
 		f.plan(p.Position, goal)
 	}
 	if f.failed {
@@ -83,7 +96,7 @@ func (f *Follower) Steer(p *wire.Player, yaw float32, goal geom.Vec) Steering {
 	}
 	target := f.path[f.next]
 	distance := target.Position.Sub(soon).Flat().Len()
-	if f.next == len(f.path)-1 && distance < arriveRadius && onLevel(p, target) {
+	if f.next == len(f.path)-1 && distance < arriveRadius && onLevel(p, target, maxOverhang) {
 		f.waited = 0
 		return Steering{Progress: Arrived, Look: f.look(p.Position)}
 	}
@@ -98,13 +111,27 @@ func (f *Follower) Steer(p *wire.Player, yaw float32, goal geom.Vec) Steering {
 		way = geom.Vec{X: sign(way.X), Z: sign(way.Z)}
 	}
 	keys := KeysToward(way, yaw)
-	if target.Crouch {
+	// A step that is only just low enough, or a roof only just high enough, may not be so from where
+	// the body really is.
+	caught := f.waited > 2*snagTicks
+	if target.Crouch || caught {
 		keys |= wire.Crouch
 	}
-	if target.Move == Jump && p.Grounded && !p.JumpHeld && !onLevel(p, target) {
+	if (target.Move == Jump || caught) && p.Grounded && !p.JumpHeld && target.Position.Y > p.Position.Y+cornerRadius {
 		keys |= wire.Jump
 	}
 	return Steering{Keys: keys, Look: f.look(p.Position)}
+}
+
+// stall gives up a path that leads no farther. If a new one has failed here too, the body backs off.
+func (f *Follower) stall(at geom.Vec) {
+	if at.Dist(f.stalledAt) > strayRadius {
+		f.stalls = 0
+	}
+	f.next, f.stalledAt = 0, at
+	if f.stalls++; f.stalls > 1 {
+		f.escape = escapeTicks
+	}
 }
 
 func (f *Follower) stale(p *wire.Player, goal geom.Vec) bool {
@@ -119,7 +146,7 @@ func (f *Follower) stale(p *wire.Player, goal geom.Vec) bool {
 	}
 	here := p.Position.Flat()
 	nearEnd := f.next == len(f.path)-1 && f.path[f.next].Position.Flat().Dist(here) < goalSlack
-	return f.waited > stallTicks || f.onLeg(here).Dist(here) > strayRadius || nearEnd && moved > arriveRadius
+	return f.onLeg(here).Dist(here) > strayRadius || nearEnd && moved > arriveRadius
 }
 
 // onLeg is the point of the current leg that is nearest to p, at height 0.
@@ -136,7 +163,8 @@ func (f *Follower) plan(from, goal geom.Vec) {
 	if len(path) == 1 {
 		path = append(path, path[0])
 	}
-	*f = Follower{Finder: f.Finder, goal: goal, path: path, closest: 2 * level.MaxCoordinate, failed: !ok}
+	f.goal, f.path, f.failed = goal, path, !ok
+	f.next, f.closest, f.waited = 0, 2*level.MaxCoordinate, 0
 	if ok {
 		f.next = 1
 	}
@@ -148,17 +176,13 @@ func (f *Follower) passed(p *wire.Player, soon geom.Vec) bool {
 	left := target.Position.Sub(soon).Flat()
 	distance := left.Len()
 	beyond := distance < 2*cornerRadius && left.Dot(target.Position.Sub(f.path[f.next-1].Position)) < 0
-	if target.Move == Drop && !p.Grounded {
-		return false
+	if target.Move == Drop {
+		return p.Grounded && onLevel(p, target, level.StepHeight) // wherever it came down
 	}
-	return (distance < cornerRadius || beyond || target.Move == Drop) && onLevel(p, target)
+	return (distance < cornerRadius || beyond) && onLevel(p, target, cornerRadius)
 }
 
-func onLevel(p *wire.Player, w Waypoint) bool {
-	slack := float32(2 * level.StepHeight) // a waypoint on a slope is higher than the ground before it
-	if w.Move != Walk {
-		slack = level.StepHeight
-	}
+func onLevel(p *wire.Player, w Waypoint, slack float32) bool {
 	return geom.Abs(w.Position.Y-p.Position.Y) <= slack
 }
 

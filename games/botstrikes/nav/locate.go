@@ -27,7 +27,7 @@ func (m *Mesh) Nearest(p geom.Vec, within float32) (ground geom.Vec, area int, o
 				stride = 2 * ring
 			}
 			for dx := -ring; dx <= ring; dx += stride {
-				for i := m.column(x+dx, z+dz); i != none; i = m.cells[i].above {
+				for i := m.column(x+dx, z+dz); i != none; i = m.cells[i].other {
 					at := place(x+dx, m.cells[i].y, z+dz)
 					if cost := m.snapCost(p, at, within, best); cost < best {
 						ground, area, best, ok = at, int(m.cells[i].area), cost, true
@@ -65,7 +65,7 @@ func (m *Mesh) snapCost(p, cell geom.Vec, within, best float32) float32 {
 
 // onFloor gives a point in an area the height of the ground there.
 func (m *Mesh) onFloor(p geom.Vec, area int32) geom.Vec {
-	for i := m.column(steps(p.X), steps(p.Z)); i != none; i = m.cells[i].above {
+	for i := m.column(steps(p.X), steps(p.Z)); i != none; i = m.cells[i].other {
 		if m.cells[i].area == area {
 			p.Y = m.cells[i].y
 		}
@@ -97,7 +97,7 @@ func (m *Mesh) RandomPoint(box geom.Box, random *rand.Rand) (geom.Vec, bool) {
 		p := randomIn(box, random)
 		x, z := steps(p.X), steps(p.Z)
 		floors := 0
-		for i := m.column(x, z); i != none; i = m.cells[i].above {
+		for i := m.column(x, z); i != none; i = m.cells[i].other {
 			if at := place(x, m.cells[i].y, z); box.Contains(at) {
 				if floors++; random.IntN(floors) == 0 {
 					p = at

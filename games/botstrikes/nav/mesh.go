@@ -44,6 +44,7 @@ type gate struct {
 	exit, entry span
 	to          int32
 	move        Move
+	cost        float32 // on top of the distance
 }
 
 // span is a segment, with its ends named as someone going through sees them.
@@ -57,7 +58,7 @@ func Build(l *level.Level) *Mesh {
 	s := newSurvey(l)
 	m := &Mesh{lattice: s.lattice, level: l}
 	for _, first := range s.first {
-		for i := first; i != none; i = s.cells[i].above {
+		for i := first; i != none; i = s.cells[i].other {
 			if s.cells[i].area == none {
 				m.Areas = append(m.Areas, s.claim(i, int32(len(m.Areas))))
 			}
@@ -116,17 +117,24 @@ func (s *survey) gateFrom(first int32, way int) (gate, bool) {
 		last, width = next, width+1
 	}
 	// Where there is room, keep a cell away from walls and edges, so that nobody scrapes a corner.
-	if width >= 3 && s.brink(first, way, left) {
-		first = s.abreast(first, way, right)
+	move := s.plots[first].move[way]
+	cost := [...]float32{Jump: jumpCost, Drop: dropCost}[move]
+	brinkLeft, brinkRight := s.brink(first, way, left), s.brink(last, way, right)
+	if brinkLeft && (width > 2 || width == 2 && !brinkRight) {
+		first, brinkLeft = s.abreast(first, way, right), false
 	}
-	if width >= 3 && s.brink(last, way, right) {
-		last = s.abreast(last, way, left)
+	if brinkRight && first != last && !brinkLeft {
+		last, brinkRight = s.abreast(last, way, left), false
+	}
+	if brinkLeft || brinkRight {
+		cost += tightCost
 	}
 	return gate{
 		exit:  span{s.position(first), s.position(last)},
 		entry: span{s.position(s.plots[first].next[way]), s.position(s.plots[last].next[way])},
 		to:    s.cells[to].area,
-		move:  s.plots[first].move[way],
+		move:  move,
+		cost:  cost,
 	}, true
 }
 

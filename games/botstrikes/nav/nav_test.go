@@ -1,6 +1,7 @@
 package nav_test
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -81,6 +82,38 @@ func TestAFollowerGetsEverywhereWithoutDawdling(t *testing.T) {
 			if limit := 3 + 1.3*length(path)/physics.RunSpeed(wire.Rifle); seconds > limit {
 				t.Errorf("%s: %.1f s from %v to %v by %v, want under %.1f", name, seconds, from, to, path, limit)
 			}
+		}
+	}
+}
+
+// junkyard is a map of boxes, slabs, ramps and stairs, off the lattice and through each other.
+func junkyard(t *testing.T, random *rand.Rand) *level.Level {
+	text := "box -20,-1,-20 20,0,20\nspawn free -19,0,-19 0\n"
+	between := func(low, high float64) float64 { return low + random.Float64()*(high-low) }
+	for i := range 40 {
+		x, z, width, depth := between(-17, 12), between(-17, 12), between(0.2, 5), between(0.2, 5)
+		kind, way, y, height := "box", "", 0.0, between(0.1, 2.5)
+		switch i % 5 {
+		case 0, 1:
+			kind, way = []string{"ramp", "stairs"}[i%5], []string{"+x", "-x", "+z", "-z"}[random.IntN(4)]
+			height = between(0.2, 0.9) * min(width, depth)
+		case 2:
+			y, height = between(1, 2.5), 0.2
+		}
+		text += fmt.Sprintf("%s %.2f,%.2f,%.2f %.2f,%.2f,%.2f %s\n", kind, x, y, z, x+width, y+height, z+depth, way)
+	}
+	return parse(t, text)
+}
+
+func TestAFollowerCrossesUntidyMaps(t *testing.T) {
+	for seed := range uint64(30) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		l := junkyard(t, random)
+		mesh := nav.Build(l)
+		f, home := nav.NewFollower(mesh), l.Spawns[level.Free][0].Position
+		for trip := range 20 {
+			to, _ := mesh.RandomPoint(l.Bounds, random)
+			walk(t, l, f, home, to, float32(trip%3))
 		}
 	}
 }

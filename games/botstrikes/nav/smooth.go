@@ -30,15 +30,39 @@ func (f *Finder) smooth(dst []Waypoint, first int32, from, to geom.Vec) []Waypoi
 	}
 	f.spans = append(f.spans, passage{span: span{to, to}, crouch: crouch, pinned: true})
 
+	start := len(dst)
 	dst = append(dst, Waypoint{Position: from, Crouch: areas[first].Crouch})
 	for at := 0; at < len(f.spans)-1; {
 		var corner geom.Vec
-		if corner, at = nextCorner(f.spans, from, at); corner != from {
-			dst = append(dst, Waypoint{corner, f.spans[at].move, f.spans[at].crouch})
+		if corner, at = nextCorner(f.spans, from, at); corner == from {
+			continue
 		}
-		from = corner
+		// Some corners are only where one area meets the next. A detour from a threat is meant.
+		last := len(dst) - 1
+		if last > start && dst[last].Move == Walk && f.spans[at].move == Walk && len(f.Avoid) == 0 && f.mesh.open(dst[last-1].Position, corner) {
+			dst = dst[:last]
+		}
+		dst, from = append(dst, Waypoint{corner, f.spans[at].move, f.spans[at].crouch}), corner
 	}
 	return dst
+}
+
+// open reports whether level ground with standing room reaches a cell to either side of a whole line.
+func (m *Mesh) open(from, to geom.Vec) bool {
+	if from.Y != to.Y {
+		return false
+	}
+	samples := 1 + int(from.Dist(to)/spacing)
+	for sample := range samples + 1 {
+		p := from.Lerp(to, float32(sample)/float32(samples))
+		x, z := steps(p.X), steps(p.Z)
+		for around := range int32(9) {
+			if i := m.cellOn(x+around%3-1, from.Y, z+around/3-1); i == none || m.Areas[m.cells[i].area].Crouch {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // nextCorner looks from apex, on the passage at start, through the passages that follow. The view

@@ -8,10 +8,9 @@ import (
 )
 
 const (
-	spacing  = 0.5     // metres between cells; under a body's width, so no wall hides between two
-	maxCells = 1 << 21 // bounds the work on a map of many vast floors
-	maxJump  = 1.0     // metres up
-	maxDrop  = 6.0     // metres down
+	spacing = 0.5 // metres between cells; under a body's width, so no wall hides between two
+	maxJump = 1.0 // metres up
+	maxDrop = 6.0 // metres down
 	// maxOverhang is how far below the feet the floor under a body's middle may lie, as on steep
 	// stairs. It keeps paths from hanging over edges.
 	maxOverhang = 2 * level.StepHeight
@@ -32,7 +31,7 @@ var ways = [4]struct{ x, z int32 }{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}
 type cell struct {
 	y     float32
 	area  int32
-	above int32 // the column's next cell, in no order
+	other int32 // the column's next cell, in no order
 }
 
 // lattice finds cells by position.
@@ -51,6 +50,15 @@ func (t *lattice) column(x, z int32) int32 {
 		return t.first[z*t.columns+x]
 	}
 	return none
+}
+
+// cellOn is the cell at a lattice position and an exact height, or none.
+func (t *lattice) cellOn(x int32, y float32, z int32) int32 {
+	i := t.column(x, z)
+	for i != none && t.cells[i].y != y {
+		i = t.cells[i].other
+	}
+	return i
 }
 
 // A plot is what the survey knows of a cell. Only the cell outlives the build.
@@ -110,18 +118,16 @@ func (s *survey) position(i int32) geom.Vec { return place(s.plots[i].x, s.cells
 // cellAt finds or adds the cell where a body rests at feet. It is none if the body is not safe there.
 func (s *survey) cellAt(feet geom.Vec) int32 {
 	x, z := steps(feet.X), steps(feet.Z)
-	for i := s.column(x, z); i != none; i = s.cells[i].above {
-		if s.cells[i].y == feet.Y {
-			return i
-		}
+	if i := s.cellOn(x, feet.Y, z); i != none {
+		return i
 	}
 	near := s.level.Near(feet)
 	room, _ := near.Headroom(feet)
-	if room < level.CrouchHeight || near.Surface(feet, level.Skin) < feet.Y-maxOverhang || len(s.cells) == maxCells {
+	if room < level.CrouchHeight || near.Surface(feet, level.Skin) < feet.Y-maxOverhang {
 		return none
 	}
 	first := &s.first[(z-s.originZ)*s.columns+x-s.originX]
-	s.cells = append(s.cells, cell{y: feet.Y, area: none, above: *first})
+	s.cells = append(s.cells, cell{y: feet.Y, area: none, other: *first})
 	s.plots = append(s.plots, plot{x: x, z: z, next: [4]int32{none, none, none, none}, crouch: room < level.StandHeight-level.Skin})
 	*first = int32(len(s.cells) - 1)
 	return *first
@@ -132,7 +138,8 @@ func (s *survey) explore(from int32, way int) {
 	start := s.position(from)
 	stride := place(ways[way].x, 0, ways[way].z)
 	if feet, ok := s.walk(start, stride); ok {
-		if to := s.cellAt(feet); to != none {
+		// Walks go both ways, so where two lead to one cell only the first counts.
+		if to := s.cellAt(feet); to != none && s.walkTo(to, way^2) == none {
 			s.plots[from].next[way], s.plots[to].next[way^2] = to, from
 			s.plots[to].move[way^2] = Walk
 			return
@@ -157,17 +164,32 @@ func (s *survey) walk(feet, stride geom.Vec) (geom.Vec, bool) {
 	}
 	const parts = 4
 	for range parts {
+		last := feet
 		feet = feet.Add(stride.Scale(1.0 / parts))
 		near := s.level.Near(feet)
 		floor := near.Floor(feet.Up(level.StepHeight))
 		if floor < feet.Y-level.StepHeight-level.Skin {
 			return feet, false
 		}
-		if feet.Y = floor; !near.Fits(feet, level.CrouchHeight) {
+		if feet.Y = floor; !near.Fits(feet, level.CrouchHeight) || !s.forgiving(last, feet, stride.Right()) {
 			return feet, false
 		}
 	}
 	return feet, true
+}
+
+// forgiving reports whether a step can still be taken by a body that is off to one side. Onto the
+// side of a ramp or of stairs, that is so only near their foot.
+func (s *survey) forgiving(low, high, side geom.Vec) bool {
+	if low.Y > high.Y {
+		low, high = high, low
+	}
+	for _, p := range [...]geom.Vec{high.Add(side), high.Sub(side)} {
+		if low.Y < high.Y && s.level.Near(p).Floor(p.Up(level.StepHeight)) > low.Y+level.StepHeight+level.Skin {
+			return false
+		}
+	}
+	return true
 }
 
 // leap looks for a ledge above to, or a floor below it, that a standing body can get to from start.

@@ -200,7 +200,9 @@ func (w *World) kill(victim int, blow wire.Event) {
 // wait is a dead player's tick: the respawn comes nearer, and a press of fire watches another teammate.
 func (w *World) wait(seat int, pressed bool) {
 	p := &w.players[seat]
-	p.corpse -= min(p.corpse, 1)
+	if p.corpse -= min(p.corpse, 1); p.corpse > 0 && !p.Grounded {
+		physics.Move(w.config.Level, &p.Player, 0, 0) // a body killed in the air falls
+	}
 	if p.Respawn == 1 {
 		w.respawn(seat)
 		return
