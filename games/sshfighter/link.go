@@ -16,6 +16,8 @@ func (m *match) NewLink(seat int, format string, previous games.Link) (games.Lin
 			link.inputs = last.inputs
 		}
 		return link, nil
+	case FormatSprite:
+		return &spriteLink{match: m, seat: seat}, nil
 	}
 	return nil, unknown("format", format, []string{FormatJSON, FormatSprite})
 }
