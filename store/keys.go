@@ -100,7 +100,11 @@ func (s *Store) PlayerByKey(ctx context.Context, key string) (Player, error) {
 			return b.err
 		})
 	}
-	return s.Player(ctx, playerID)
+	p, err := s.Player(ctx, playerID)
+	if p.Banned {
+		return p, ErrBanned
+	}
+	return p, err
 }
 
 // BotByKey signs a bot in with an API key: PlayerByKey, then MarkBot.

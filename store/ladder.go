@@ -57,12 +57,21 @@ type Rank struct {
 	Standing
 }
 
-// Leaderboard lists a game's best players.
+// Leaderboard lists a game's best players in the current season.
 func (s *Store) Leaderboard(ctx context.Context, game string, scope Scope, limit int) ([]Rank, error) {
+	return s.SeasonLeaderboard(ctx, "", game, scope, limit)
+}
+
+// SeasonLeaderboard does so for a named season, and returns ErrNotFound if there is none.
+func (s *Store) SeasonLeaderboard(ctx context.Context, seasonName, game string, scope Scope, limit int) ([]Rank, error) {
+	season, err := s.Season(ctx, seasonName)
+	if err != nil {
+		return nil, err
+	}
 	return all(ctx, s.reader, func(r *Rank) []any { return append(r.columns(), &r.Handle, &r.Bot) },
-		`SELECT `+standingColumns+`, handle, is_bot FROM standings JOIN players ON players.id = player_id
-		WHERE game = $1 AND (is_bot AND $2 OR NOT is_bot AND $3)
-		ORDER BY elo DESC, matches DESC, wins DESC, player_id LIMIT $4`, game, scope.Admits(true), scope.Admits(false), limit)
+		`SELECT `+standingColumns+`, handle, is_bot FROM season_standings JOIN players ON players.id = player_id
+		WHERE season = $1 AND game = $2 AND matches > 0 AND NOT banned AND (is_bot AND $3 OR NOT is_bot AND $4)
+		ORDER BY elo DESC, matches DESC, wins DESC, player_id LIMIT $5`, season.ID, game, scope.Admits(true), scope.Admits(false), limit)
 }
 
 // RoleRecord is how a role has done, against one rival or all.
@@ -78,21 +87,21 @@ func (r *RoleRecord) columns() []any { return []any{&r.Role, &r.Rival, &r.Games,
 // Roles lists a game's roles, most played first.
 func (s *Store) Roles(ctx context.Context, game string) ([]RoleRecord, error) {
 	return all(ctx, s.reader, (*RoleRecord).columns,
-		`SELECT role, '', SUM(games), SUM(wins) FROM matchups WHERE game = $1 GROUP BY role ORDER BY 3 DESC, 4 DESC, 1`, game)
+		`SELECT role, '', SUM(games), SUM(wins) FROM matchups WHERE game = $1 AND games > 0 GROUP BY role ORDER BY 3 DESC, 4 DESC, 1`, game)
 }
 
 // Matchups lists each pair of roles that has met one to one, in both orders.
 func (s *Store) Matchups(ctx context.Context, game string) ([]RoleRecord, error) {
 	return all(ctx, s.reader, (*RoleRecord).columns,
-		`SELECT role, rival, games, wins FROM matchups WHERE game = $1 AND rival <> '' ORDER BY 3 DESC, 4 DESC, 1, 2`, game)
+		`SELECT role, rival, games, wins FROM matchups WHERE game = $1 AND rival <> '' AND games > 0 ORDER BY 3 DESC, 4 DESC, 1, 2`, game)
 }
 
 // Profile is what a player has done in one game.
 type Profile struct {
-	Standing
-	Roles  []RoleRecord // most played first
-	Totals Stats
-	Bests  Stats // the most in one match
+	Standing              // in the current season; the rest spans all
+	Roles    []RoleRecord // most played first
+	Totals   Stats
+	Bests    Stats // the most in one match
 }
 
 // Profile sums up a player's matches of a game.
@@ -101,7 +110,7 @@ func (s *Store) Profile(ctx context.Context, playerID int64, game string) (p Pro
 		return p, err
 	}
 	if p.Roles, err = all(ctx, s.reader, (*RoleRecord).columns,
-		`SELECT role, '', games, wins FROM player_roles WHERE player_id = $1 AND game = $2 ORDER BY 3 DESC, 1`, playerID, game); err != nil {
+		`SELECT role, '', games, wins FROM player_roles WHERE player_id = $1 AND game = $2 AND games > 0 ORDER BY 3 DESC, 1`, playerID, game); err != nil {
 		return p, err
 	}
 	type row struct {

@@ -42,6 +42,7 @@ type Match struct {
 	ID        string
 	Game      string
 	Mode      string
+	Season    int64  // Settle fills it in; 0 if the match counts in none
 	Arena     string // the stage or map
 	Seed      int64
 	Region    string
@@ -101,7 +102,7 @@ func (s *Stats) Scan(column any) error {
 }
 
 const (
-	matchColumns = `id, game, mode, arena, seed, region, engine, engine_commit, engine_dirty,
+	matchColumns = `id, game, mode, season, arena, seed, region, engine, engine_commit, engine_dirty,
 		winner, end_reason, void, unrated, ticks, started_at, ended_at`
 	seatColumns = `fingerprint, name, kind, side, role, score, outcome, departed, stats,
 		unrated, elo_before, elo_after, elo_delta`
@@ -109,7 +110,7 @@ const (
 
 // columns serves both reading and writing, in the order of matchColumns.
 func (m *Match) columns() []any {
-	return []any{&m.ID, &m.Game, &m.Mode, &m.Arena, &m.Seed, &m.Region, &m.Engine, &m.Build.Commit, &m.Build.Dirty,
+	return []any{&m.ID, &m.Game, &m.Mode, &m.Season, &m.Arena, &m.Seed, &m.Region, &m.Engine, &m.Build.Commit, &m.Build.Dirty,
 		&m.Winner, &m.End, &m.Void, &m.Unrated, &m.Ticks, &m.StartedAt, &m.EndedAt}
 }
 

@@ -22,6 +22,8 @@ type Player struct {
 	Handle      string
 	Renamed     bool
 	Bot         bool
+	Banned      bool
+	Muted       bool
 	CreatedAt   int64
 	LastSeen    int64
 	Elo         map[string]int // by game; absent before the first match
@@ -30,8 +32,8 @@ type Player struct {
 // findPlayer looks a player up by one of the table's unique columns.
 func findPlayer(ctx context.Context, db querier, column string, key any) (Player, error) {
 	p, err := one(ctx, db, func(p *Player) []any {
-		return []any{&p.ID, &p.Fingerprint, &p.Handle, &p.Renamed, &p.Bot, &p.CreatedAt, &p.LastSeen}
-	}, `SELECT id, COALESCE(fingerprint, ''), handle, renamed, is_bot, created_at, last_seen FROM players WHERE `+column+` = $1`, key)
+		return []any{&p.ID, &p.Fingerprint, &p.Handle, &p.Renamed, &p.Bot, &p.Banned, &p.Muted, &p.CreatedAt, &p.LastSeen}
+	}, `SELECT id, COALESCE(fingerprint, ''), handle, renamed, is_bot, banned, muted, created_at, last_seen FROM players WHERE `+column+` = $1`, key)
 	if err != nil {
 		return p, err
 	}
@@ -58,11 +60,16 @@ func (s *Store) PlayerByHandle(ctx context.Context, handle string) (Player, erro
 	return findPlayer(ctx, s.reader, "handle_key", strings.ToLower(handle))
 }
 
+// PlayerByFingerprint finds the player that an SSH key is.
+func (s *Store) PlayerByFingerprint(ctx context.Context, fingerprint string) (Player, error) {
+	return findPlayer(ctx, s.reader, "fingerprint", fingerprint)
+}
+
 // SignIn returns the player whose SSH key has this fingerprint. A new key becomes a player named
 // after wish. With asBot it is also MarkBot.
 func (s *Store) SignIn(ctx context.Context, fingerprint, wish string, asBot bool) (Player, error) {
 	now := time.Now().UnixMilli()
-	p, err := findPlayer(ctx, s.reader, "fingerprint", fingerprint)
+	p, err := s.PlayerByFingerprint(ctx, fingerprint)
 	if errors.Is(err, ErrNotFound) {
 		err = s.write(ctx, func(tx *sql.Tx) error {
 			handle, err := freeHandle(ctx, tx, wish)
@@ -82,6 +89,9 @@ func (s *Store) SignIn(ctx context.Context, fingerprint, wish string, asBot bool
 	if err != nil {
 		return p, err
 	}
+	if p.Banned {
+		return p, ErrBanned
+	}
 	if now-p.LastSeen > seenEvery.Milliseconds() {
 		// Not worth turning a player away for.
 		_, _ = s.writer.ExecContext(ctx, `UPDATE players SET last_seen = $1 WHERE id = $2`, now, p.ID)
@@ -99,7 +109,7 @@ func (s *Store) MarkBot(ctx context.Context, p Player) (Player, error) {
 		return p, nil
 	}
 	err := s.write(ctx, func(tx *sql.Tx) error {
-		human, err := exists(ctx, tx, `SELECT 1 FROM standings JOIN players ON players.id = player_id
+		human, err := exists(ctx, tx, `SELECT 1 FROM season_standings JOIN players ON players.id = player_id
 			WHERE player_id = $1 AND rated > 0 AND NOT is_bot`, p.ID)
 		if err != nil {
 			return err

@@ -29,6 +29,9 @@ func (s *Store) Settle(ctx context.Context, record Record, rules rating.Rules) (
 		}
 		m = record.Match
 		m.Seats = slices.Clone(m.Seats)
+		if err := enterSeason(ctx, tx, &m); err != nil {
+			return err
+		}
 		if err := rate(ctx, tx, &m, record.Advantage, rules); err != nil {
 			return err
 		}

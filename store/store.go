@@ -16,20 +16,27 @@ import (
 // ErrNotFound is returned when what was asked for does not exist.
 var ErrNotFound = errors.New("not found")
 
+// What the store keeps in the data folder.
+const (
+	File    = "arena.db"
+	Journal = "journal"
+)
+
 // Store is an arena's database. It is safe for concurrent use.
 type Store struct {
 	writer  *sql.DB // one connection, so that writers queue here rather than fail in SQLite
 	reader  *sql.DB
+	path    string
 	journal string // folder of results that the database could not take yet
 }
 
 // Open opens the database in a data folder, making or upgrading it as needed.
 func Open(ctx context.Context, dir string) (*Store, error) {
-	path, err := filepath.Abs(filepath.Join(dir, "arena.db"))
+	path, err := filepath.Abs(filepath.Join(dir, File))
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{journal: filepath.Join(dir, "journal")}
+	s := &Store{path: path, journal: filepath.Join(dir, Journal)}
 	// synchronous(FULL): a result that a player has been told must survive a power cut.
 	s.writer, err = openPool(path, 1, "_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=foreign_keys(ON)")
 	if err != nil {

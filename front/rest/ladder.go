@@ -29,14 +29,16 @@ func (a *API) leaderboard(r *http.Request) (any, error) {
 	if !scope.Valid() {
 		return nil, &Problem{Status: http.StatusBadRequest, Code: "invalid_scope", Message: "scope must be humans, bots, or all"}
 	}
-	ranks, err := a.store.Leaderboard(r.Context(), game.Name, scope, number(r, "limit", 25, 200))
+	ranks, err := a.store.SeasonLeaderboard(r.Context(), r.URL.Query().Get("season"), game.Name, scope, number(r, "limit", 25, 200))
 	return mapped(ranks, func(rank store.Rank) object {
 		return object{
 			"username": rank.Handle, "wins": rank.Wins, "losses": rank.Losses, "matches": rank.Matches,
 			"elo": rank.Elo, "is_bot": flag(rank.Bot), "win_pct": float64(rank.Wins) / float64(max(1, rank.Matches)),
 		}
-	}), err
+	}), orNotFound(err, "season not found")
 }
+
+func (a *API) seasons(r *http.Request) (any, error) { return a.store.Seasons(r.Context()) }
 
 // percent has one decimal. The leaderboard's win_pct is a fraction instead, as in the original.
 func percent(role store.RoleRecord) float64 {
@@ -86,7 +88,11 @@ func (a *API) player(r *http.Request) (any, error) {
 	if len(profile.Roles) > 0 {
 		mainPick = max(0, slices.Index(game.Picks, profile.Roles[0].Role))
 	}
-	totals := object{"games": profile.Matches, "wins": profile.Wins}
+	games, wins := 0, 0
+	for _, role := range profile.Roles {
+		games, wins = games+role.Games, wins+role.Wins
+	}
+	totals := object{"games": games, "wins": wins}
 	if game.Name == sshfighter.Name {
 		with(totals, fighterTotals(profile))
 	} else {

@@ -79,6 +79,7 @@ func New(l *lobby.Lobby, db *store.Store, log *zap.Logger) *API {
 		"/api/chat":                a.chat,
 		"/api/stats":               a.stats,
 		"/api/leaderboard":         a.leaderboard,
+		"/api/seasons":             a.seasons,
 		"/api/characters":          a.characters,
 		"/api/matchups":            a.matchups,
 		"/api/players/{handle}":    a.player,

@@ -8,8 +8,14 @@ CREATE TABLE players (
     chosen      BOOLEAN NOT NULL DEFAULT FALSE, -- the player has confirmed or replaced the first handle
     renamed     BOOLEAN NOT NULL DEFAULT FALSE,
     is_bot      BOOLEAN NOT NULL DEFAULT FALSE,
+    banned      BOOLEAN NOT NULL DEFAULT FALSE,
+    muted       BOOLEAN NOT NULL DEFAULT FALSE,
     created_at  BIGINT NOT NULL,
     last_seen   BIGINT NOT NULL
+);
+
+CREATE TABLE banned_networks (
+    network TEXT PRIMARY KEY
 );
 
 CREATE TABLE api_keys (
@@ -40,11 +46,20 @@ CREATE TABLE open_matches (
     record TEXT NOT NULL
 );
 
+CREATE TABLE seasons (
+    id         INTEGER PRIMARY KEY,
+    name       TEXT NOT NULL UNIQUE,
+    started_at BIGINT NOT NULL,
+    frozen_at  BIGINT
+);
+INSERT INTO seasons VALUES (1, 'first', 0, NULL);
+
 CREATE TABLE matches (
     seq           INTEGER PRIMARY KEY, -- the order of settling
     id            TEXT NOT NULL UNIQUE,
     game          TEXT NOT NULL,
     mode          TEXT NOT NULL,
+    season        INTEGER NOT NULL, -- 0 if it counts in none
     arena         TEXT NOT NULL,
     seed          BIGINT NOT NULL,
     region        TEXT NOT NULL,
@@ -100,20 +115,22 @@ CREATE TABLE replays (
 -- The tables below are sums over the ones above, kept up in the transaction that settles a match,
 -- so that no page grows with the number of matches.
 
-CREATE TABLE standings (
+CREATE TABLE season_standings (
+    season    INTEGER NOT NULL REFERENCES seasons,
     player_id BIGINT NOT NULL REFERENCES players,
     game      TEXT NOT NULL,
     elo       INTEGER NOT NULL,
     peak_elo  INTEGER NOT NULL,
-    matches   INTEGER NOT NULL,
-    wins      INTEGER NOT NULL,
-    losses    INTEGER NOT NULL,
-    score     INTEGER NOT NULL,
-    rated     INTEGER NOT NULL,
-    proven    INTEGER NOT NULL, -- rated matches that were not forfeits
-    PRIMARY KEY (player_id, game)
+    matches   INTEGER NOT NULL DEFAULT 0,
+    wins      INTEGER NOT NULL DEFAULT 0,
+    losses    INTEGER NOT NULL DEFAULT 0,
+    score     INTEGER NOT NULL DEFAULT 0,
+    rated     INTEGER NOT NULL DEFAULT 0,
+    proven    INTEGER NOT NULL DEFAULT 0, -- rated matches that were not forfeits
+    PRIMARY KEY (player_id, season, game)
 );
-CREATE INDEX standings_by_rank ON standings (game, elo DESC, matches DESC, wins DESC, player_id);
+CREATE INDEX standings_by_rank ON season_standings (season, game, elo DESC, matches DESC, wins DESC, player_id);
+CREATE VIEW standings AS SELECT * FROM season_standings WHERE season = (SELECT MAX(id) FROM seasons);
 
 CREATE TABLE player_roles (
     player_id BIGINT NOT NULL REFERENCES players,

@@ -1,0 +1,85 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"regexp"
+	"strings"
+	"time"
+)
+
+// OffSeason is why a match is not rated when its season is frozen, or has ended while it was played.
+const OffSeason = "off_season"
+
+// Why a season is not started.
+const (
+	ErrBadSeason   Refusal = "a season's name is 1 to 32 of a-z, 0-9, . _ and -"
+	ErrSeasonTaken Refusal = "there has been a season of that name"
+)
+
+// Season is a stretch of the ladder, in which everybody starts afresh. The latest is the current one.
+type Season struct {
+	ID        int64  `json:"-"`
+	Name      string `json:"name"`
+	StartedAt int64  `json:"started_at"`
+	FrozenAt  *int64 `json:"frozen_at"` // nil while matches count
+}
+
+const selectSeasons = `SELECT id, name, started_at, frozen_at FROM seasons`
+
+func (s *Season) columns() []any { return []any{&s.ID, &s.Name, &s.StartedAt, &s.FrozenAt} }
+
+// Seasons lists them, the current one first.
+func (s *Store) Seasons(ctx context.Context) ([]Season, error) {
+	return all(ctx, s.reader, (*Season).columns, selectSeasons+` ORDER BY id DESC`)
+}
+
+// Season finds one by name, or the current one if name is empty.
+func (s *Store) Season(ctx context.Context, name string) (Season, error) {
+	return findSeason(ctx, s.reader, name)
+}
+
+func findSeason(ctx context.Context, db querier, name string) (Season, error) {
+	return one(ctx, db, (*Season).columns, selectSeasons+` WHERE $1 IN ('', name) ORDER BY id DESC LIMIT 1`, strings.ToLower(name))
+}
+
+var validSeason = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]{0,31}$`)
+
+const freezeSeason = `UPDATE seasons SET frozen_at = $1 WHERE frozen_at IS NULL`
+
+// StartSeason freezes the current season and begins another.
+func (s *Store) StartSeason(ctx context.Context, name string) error {
+	if name = strings.ToLower(name); !validSeason.MatchString(name) {
+		return ErrBadSeason
+	}
+	return s.write(ctx, func(tx *sql.Tx) error {
+		_, err := findSeason(ctx, tx, name)
+		if err == nil {
+			return ErrSeasonTaken
+		} else if !errors.Is(err, ErrNotFound) {
+			return err
+		}
+		now, b := time.Now().UnixMilli(), batch{ctx: ctx, tx: tx}
+		b.exec(freezeSeason, now)
+		b.exec(`INSERT INTO seasons (id, name, started_at) SELECT MAX(id) + 1, $1, $2 FROM seasons`, name, now)
+		return b.err
+	})
+}
+
+// FreezeSeason fixes the current standings. Matches go on, unrated, until the next season.
+func (s *Store) FreezeSeason(ctx context.Context) error {
+	_, err := s.writer.ExecContext(ctx, freezeSeason, time.Now().UnixMilli())
+	return err
+}
+
+// enterSeason gives a match the current season, if it belongs there.
+func enterSeason(ctx context.Context, tx *sql.Tx, m *Match) error {
+	season, err := findSeason(ctx, tx, "")
+	if season.FrozenAt == nil && m.StartedAt >= season.StartedAt {
+		m.Season = season.ID
+	} else if m.Unrated == "" {
+		m.Unrated = OffSeason
+	}
+	return err
+}
