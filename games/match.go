@@ -127,6 +127,7 @@ type SeatResult struct {
 	Score   int            `json:"score"`             // rounds won, or the game's points
 	Unrated string         `json:"unrated,omitempty"` // why the rules do not rate this seat
 	Stats   map[string]int `json:"stats"`             // counters, with snake_case names
+	Health  *Health        `json:"health,omitempty"`  // added by the runner, for a bot on a connection
 }
 
 // Event is something that a tool may want to list, such as a hit or a vote.

@@ -83,7 +83,7 @@ func (m *LiveMatch) finalRecord(outcome match.Outcome) (record store.Record, err
 	for i, result := range outcome.Seats {
 		seat := &record.Seats[i]
 		seat.Side, seat.Role, seat.Score, seat.Stats = result.Side, result.Role, result.Score, result.Stats
-		seat.Unrated, seat.Left = result.Unrated, outcome.Left[i]
+		seat.Unrated, seat.Left, seat.Health = result.Unrated, outcome.Left[i], result.Health
 		switch {
 		case outcome.Void:
 			seat.Outcome = store.Void

@@ -66,6 +66,9 @@ func (c *Clock) keep(b *beat, period time.Duration, metrics gameMetrics, poll fu
 		late := start.Sub(due)
 		if late > period {
 			due = start // catching up would give bots no time to answer
+			for _, r := range runs {
+				r.noteStall(late)
+			}
 		}
 		if late > stallLimit {
 			for _, r := range runs {

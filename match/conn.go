@@ -41,6 +41,9 @@ type Conn struct {
 	link games.Link
 	sink Sink
 	send func([]byte) // sink.Send, bound once
+	// The seat's meter, and the link if it names the ticks that it answers. Either may be nil.
+	meter *meter
+	acks  games.Acknowledging
 
 	// Guarded by run.mu.
 	closed bool
@@ -76,6 +79,7 @@ func (r *Run) Connect(seat int, reader Reader) (conn *Conn, err error) {
 		}
 		r.seats[seat].conn = c
 		r.arrive(seat)
+		c.startMeter()
 	}
 	r.readers = append(r.readers, c)
 	return c, nil
@@ -97,6 +101,7 @@ func (c *Conn) Receive(message []byte) error {
 	if len(input) > 0 && c.seat >= 0 {
 		if !r.seats[c.seat].budget.spend(len(input), r.ticks, r.info.TickRate) {
 			r.metrics.floodInputs.Inc()
+			c.measure(false, ErrFlood)
 			return ErrFlood
 		}
 		err = errors.Join(err, r.match.Input(c.seat, input))
@@ -104,6 +109,7 @@ func (c *Conn) Receive(message []byte) error {
 	if err != nil {
 		r.metrics.badInputs.Inc()
 	}
+	c.measure(answered, err)
 	if answered && c.owes {
 		c.owes = false
 		r.wake()
@@ -133,11 +139,12 @@ func (r *Run) detach(c *Conn) {
 	}
 }
 
-func (c *Conn) observe() {
+func (c *Conn) observe() (sent bool) {
 	if !c.sink.Ready() {
 		c.run.metrics.skippedFrames.Inc()
-		return
+		return false
 	}
 	c.owes = true
 	c.link.Observe(c.send)
+	return true
 }

@@ -3,6 +3,7 @@ package match
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/arenad/arenad/games"
@@ -17,6 +18,9 @@ type Pace struct {
 	// Expecting, if set, says when the match is waiting for an absent player. Lockstep then runs no
 	// faster than real time, so that quick bots cannot use up a time-out that is counted in ticks.
 	Expecting func(games.Match) bool
+	// Overdue, if set, is told which seats let a lockstep tick run out unanswered, if any did. It is
+	// not called when the server itself was late.
+	Overdue func(seats []int)
 	// Poll, if set, is called ahead of each tick, as by Clock.Poll. Lockstep has no use for it.
 	Poll func()
 }
@@ -24,6 +28,7 @@ type Pace struct {
 // Drive ticks the run on the calling goroutine until it ends. Cancelling ctx aborts the match.
 func (r *Run) Drive(ctx context.Context, pace Pace) Outcome {
 	period := cmp.Or(pace.Period, r.period())
+	r.Inspect(func(games.Match, int) { r.allowed = period })
 	timer := time.NewTimer(period)
 	defer timer.Stop()
 	var answers <-chan struct{}
@@ -43,8 +48,15 @@ func (r *Run) Drive(ctx context.Context, pace Pace) Outcome {
 			timer.Reset(time.Until(soonest))
 			r.await(ctx, timer.C, nil)
 		}
-		if now := time.Now(); early || now.Sub(due) > wait {
+		now := time.Now()
+		late := now.Sub(due)
+		if early || late > wait {
 			due = now
+		}
+		if late > max(wait, r.period()) {
+			r.noteStall(late)
+		} else if pace.Overdue != nil && !early {
+			pace.Overdue(r.owing())
 		}
 		if pace.Poll != nil && !pace.Lockstep {
 			pace.Poll()
@@ -98,10 +110,18 @@ func (r *Run) connectedSeats() (count int) {
 func (r *Run) allAnswered() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for i := range r.seats {
-		if conn := r.seats[i].conn; conn != nil && conn.owes {
-			return false
+	return !slices.ContainsFunc(r.readers, (*Conn).holdsUp)
+}
+
+func (r *Run) owing() (seats []int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, conn := range r.readers {
+		if conn.holdsUp() {
+			seats = append(seats, conn.seat)
 		}
 	}
-	return true
+	return seats
 }
+
+func (c *Conn) holdsUp() bool { return c.seat >= 0 && c.owes }

@@ -57,6 +57,7 @@ type Run struct {
 	info       *games.Info
 	metrics    gameMetrics
 	graceTicks int
+	made       time.Time
 	done       chan struct{}
 	answers    chan struct{} // signalled when a seat answers or goes, for lockstep
 
@@ -69,6 +70,10 @@ type Run struct {
 	ticks   int
 	input   []byte // scratch
 	outcome *Outcome
+
+	allowed time.Duration // for an answer: the time between ticks, or the most of it
+	stalls  int
+	stalled time.Duration
 
 	audience audience
 }
@@ -86,8 +91,9 @@ func New(config Config) (_ *Run, err error) {
 		config: config, info: info, metrics: config.Metrics.of(info.Name),
 		graceTicks: int((config.Grace*time.Duration(info.TickRate) + time.Second - 1) / time.Second),
 		done:       make(chan struct{}), answers: make(chan struct{}, 1),
-		seats: make([]seat, len(config.Setup.Seats)),
+		seats: make([]seat, len(config.Setup.Seats)), made: time.Now(),
 	}
+	r.allowed = r.period()
 	if err := r.createMatch(); err != nil {
 		return nil, err
 	}
@@ -148,9 +154,7 @@ func (r *Run) Tick() (running bool) {
 	r.runBots()
 	r.match.Step()
 	r.ticks++
-	for _, conn := range r.readers {
-		conn.observe()
-	}
+	r.observe()
 	// All are encoded before any is flushed, so that a shared socket sends them in one batch.
 	for _, conn := range r.readers {
 		conn.sink.Flush()
@@ -158,6 +162,18 @@ func (r *Run) Tick() (running bool) {
 	r.audience.noteTick(r.game, r.ticks)
 	r.stopIfOver()
 	return r.outcome == nil
+}
+
+func (r *Run) observe() {
+	if len(r.readers) == 0 {
+		return
+	}
+	now := time.Since(r.made)
+	for _, conn := range r.readers {
+		if sent := conn.observe(); conn.meter != nil {
+			conn.meter.observe(now, sent)
+		}
+	}
 }
 
 func (r *Run) runBots() {
@@ -219,6 +235,7 @@ func (r *Run) stop(reason string, void bool) {
 			result.Unrated = reason
 		}
 	}
+	r.addHealth(result.Seats)
 	r.outcome = &Outcome{Result: result, Void: void && !decided, Ticks: r.ticks, Replay: r.replay, Left: make([]bool, len(r.seats))}
 	for i, seat := range r.seats {
 		r.outcome.Left[i] = seat.forfeited

@@ -15,6 +15,7 @@ type seat struct {
 	gone        bool // the player has left for good
 	forfeited   bool // and did so before the match was decided
 	budget      budget
+	meter       *meter // nil until a bot connects
 }
 
 // awaited reports whether the seat is being kept for a player who is not connected.

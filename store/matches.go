@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/internal/buildinfo"
 )
 
@@ -72,6 +73,7 @@ type Seat struct {
 	Outcome     Outcome
 	Left        bool // before the match was decided
 	Stats       Stats
+	Health      *games.Health // nil but for a bot that played on a connection
 
 	// Settle fills these in, but for a house bot's EloBefore and a reason that the game gave.
 	Unrated   string
@@ -86,25 +88,26 @@ func (s *Seat) Rated() bool { return s.PlayerID != 0 && s.Unrated == "" }
 // Stats are a seat's counters.
 type Stats map[string]int
 
-// Value stores them as JSON.
-func (s Stats) Value() (driver.Value, error) {
-	text, err := json.Marshal(s)
+// asJSON is a column that holds what its field points to as JSON text.
+type asJSON struct{ field any }
+
+func (c asJSON) Value() (driver.Value, error) {
+	text, err := json.Marshal(c.field)
 	return string(text), err
 }
 
-// Scan reads what Value stored.
-func (s *Stats) Scan(column any) error {
+func (c asJSON) Scan(column any) error {
 	text, ok := column.(string)
 	if !ok {
-		return fmt.Errorf("stats are stored as %T, not text", column)
+		return fmt.Errorf("JSON is stored as %T, not text", column)
 	}
-	return json.Unmarshal([]byte(text), s)
+	return json.Unmarshal([]byte(text), c.field)
 }
 
 const (
 	matchColumns = `id, game, mode, season, arena, seed, region, engine, engine_commit, engine_dirty,
 		winner, end_reason, void, unrated, ticks, started_at, ended_at`
-	seatColumns = `fingerprint, name, kind, side, role, score, outcome, departed, stats,
+	seatColumns = `fingerprint, name, kind, side, role, score, outcome, departed, stats, health,
 		unrated, elo_before, elo_after, elo_delta`
 )
 
@@ -116,8 +119,8 @@ func (m *Match) columns() []any {
 
 // columns serves both reading and writing, in the order of seatColumns.
 func (s *Seat) columns() []any {
-	return []any{&s.Fingerprint, &s.Name, &s.Kind, &s.Side, &s.Role, &s.Score, &s.Outcome, &s.Left, &s.Stats,
-		&s.Unrated, &s.EloBefore, &s.EloAfter, &s.EloDelta}
+	return []any{&s.Fingerprint, &s.Name, &s.Kind, &s.Side, &s.Role, &s.Score, &s.Outcome, &s.Left,
+		asJSON{&s.Stats}, asJSON{&s.Health}, &s.Unrated, &s.EloBefore, &s.EloAfter, &s.EloDelta}
 }
 
 // findMatches loads, newest first, the matches whose seq the query chosen selects.

@@ -135,6 +135,8 @@ type result struct {
 	Rated         bool   `json:"rated"`
 	UnratedReason string `json:"unratedReason,omitempty"`
 	RatingPending bool   `json:"ratingPending,omitempty"`
+
+	Health *games.Health `json:"health,omitempty"`
 }
 
 type ratingChange struct {
@@ -145,7 +147,7 @@ type ratingChange struct {
 
 func (c *conn) matchEnd(e lobby.MatchEnd) any {
 	m, you := e.Match, e.Match.Seats[e.Seat]
-	r := result{YouWon: you.Outcome == store.Win, Draw: you.Outcome == store.Draw, EndReason: m.End, UnratedReason: you.Unrated}
+	r := result{YouWon: you.Outcome == store.Win, Draw: you.Outcome == store.Draw, EndReason: m.End, UnratedReason: you.Unrated, Health: you.Health}
 	if e.Pending {
 		r.RatingPending = true
 	} else if you.Rated() {

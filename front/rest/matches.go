@@ -71,7 +71,7 @@ func (a *API) match(r *http.Request) (any, error) {
 	}
 	players := mapped(m.Seats, func(seat store.Seat) object {
 		return with(with(counters(seat.Stats), seatBrief(game.Info(), seat)), object{
-			"match_id": m.ID, "won": flag(seat.Outcome == store.Win), "rounds_won": seat.Score, "left": flag(seat.Left),
+			"match_id": m.ID, "won": flag(seat.Outcome == store.Win), "rounds_won": seat.Score, "left": flag(seat.Left), "health": seat.Health,
 		})
 	})
 	report := object{"match": matchRow(game.Info())(m), "players": players}

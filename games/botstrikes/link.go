@@ -18,6 +18,7 @@ type link struct {
 
 	tickOffset uint32
 	sentTick   uint32 // of the latest snapshot, as the client knows it
+	ackedTick  uint32 // the newest that the client has acknowledged
 	commandAck uint32
 	passed     uint32 // the highest sequence passed on
 	stale      uint32 // sequences up to this went to an earlier match
@@ -81,11 +82,15 @@ func (l *link) Receive(dst, message []byte) (input []byte, answered bool, err er
 	return dst, packet.SnapshotAck == l.sentTick, nil
 }
 
+// Unacknowledged implements games.Acknowledging.
+func (l *link) Unacknowledged() int { return int(l.sentTick - l.ackedTick) }
+
 // isStale keeps the last match's repeats out of this one's queue, where they would add delay for good.
 func (l *link) isStale(cmd wire.UserCmd) bool { return cmd.Sequence <= l.stale }
 
 // acknowledge lets go of the events that a snapshot held.
 func (l *link) acknowledge(tick uint32) {
+	l.ackedTick = max(l.ackedTick, tick)
 	held := 0
 	for held < l.inFlight && l.firstSent[held] <= tick {
 		held++

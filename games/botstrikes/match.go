@@ -114,7 +114,7 @@ func (m *Match) Result() games.Result {
 		stats := m.world.Stats(i)
 		row := games.SeatResult{Side: seat.Side, Role: "solo", Score: stats.Kills, Stats: map[string]int{
 			"kills": stats.Kills, "deaths": stats.Deaths, "headshots": stats.Headshots, "shots": stats.Shots, "hits": stats.Hits,
-			"damage": int(stats.Damage), "plants": stats.Plants, "defuses": stats.Defuses, "chat_dropped": stats.ChatDropped,
+			"damage": int(stats.Damage), "plants": stats.Plants, "defuses": stats.Defuses, games.ChatDropped: stats.ChatDropped,
 		}}
 		if team := m.config.Seats[i].Team; team != wire.NoTeam {
 			row.Role, row.Score = strings.ToLower(sides[seat.Side]), m.world.Score(team)

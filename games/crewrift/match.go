@@ -26,6 +26,8 @@ type seat struct {
 	earned   int
 	chat     []byte // to say before the next tick
 
+	chatDropped int // lines that came too soon, outside a meeting or from the dead
+
 	debug         []byte // the latest debug sprites
 	debugAt       int    // the step that they were sent after
 	debugRecorded int    // bytes
@@ -99,8 +101,8 @@ func (m *Match) Step() {
 	m.steps++
 	for slot := range m.seats {
 		s := &m.seats[slot]
-		if len(s.chat) > 0 && !s.muted {
-			m.game.Say(slot, s.chat)
+		if len(s.chat) > 0 && !s.muted && !m.game.Say(slot, s.chat) {
+			s.chatDropped++
 		}
 		if s.chat, s.earned = s.chat[:0], 0; s.present {
 			m.admit(slot)

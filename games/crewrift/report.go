@@ -36,6 +36,7 @@ func (m *Match) Result() games.Result {
 			Stats: map[string]int{
 				"reward": s.Reward, "tasks": s.Tasks, "kills": s.Kills, "reports": s.Reports,
 				"vote_players": s.PlayerVotes, "vote_skip": s.SkipVotes, "vote_timeout": s.MissedVotes,
+				games.ChatDropped: m.seats[slot].chatDropped,
 			},
 		})
 	}

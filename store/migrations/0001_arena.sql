@@ -93,6 +93,7 @@ CREATE TABLE seats (
     outcome     TEXT NOT NULL,
     departed    BOOLEAN NOT NULL,
     stats       TEXT NOT NULL, -- a JSON object of counters
+    health      TEXT NOT NULL, -- JSON: null, or an object for a bot that played on a connection
     unrated     TEXT NOT NULL, -- empty when the seat was rated
     elo_before  INTEGER NOT NULL,
     elo_after   INTEGER NOT NULL,

@@ -1,0 +1,25 @@
+package games
+
+// ChatDropped is the counter in SeatResult.Stats of the chat lines that the rules refused.
+const ChatDropped = "chat_dropped"
+
+// Health is how well a bot's connection kept up with a match. The runner measures it, not the game.
+type Health struct {
+	Ticks  int     `json:"ticks"`  // that the seat was connected for and had time to answer
+	InTime float64 `json:"inTime"` // the share of them that it answered before the next
+	// The time from an observation to its answer, to within 4%. Both are 0 if nothing was answered.
+	ResponseP50Ms float64 `json:"responseP50Ms"`
+	ResponseP99Ms float64 `json:"responseP99Ms"`
+	SkippedTicks  int     `json:"skippedTicks"`  // not sent, because the bot was behind with its reading
+	DroppedInputs int     `json:"droppedInputs"` // malformed, or over the seat's budget
+	DroppedChat   int     `json:"droppedChat"`
+	// How often the server fell more than a tick behind, and by how much in all.
+	ServerStalls  int     `json:"serverStalls"`
+	ServerStallMs float64 `json:"serverStallMs"`
+}
+
+// Acknowledging is a Link whose wire says which observation a message answers.
+type Acknowledging interface {
+	// Unacknowledged is how many ticks were observed after the newest that the reader has named.
+	Unacknowledged() int
+}
