@@ -1,7 +1,10 @@
 package botstrikes_test
 
 import (
+	"fmt"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -48,7 +51,6 @@ func TestEverySnapshotPassesTheDecoder(t *testing.T) {
 				motions[body.Motion], blends[body.BlendStep] = true, true
 			}
 		}
-		t.Log(options, match.Result().End, match.Summary(), events)
 	}
 	if testing.Short() {
 		return
@@ -67,6 +69,36 @@ func TestEverySnapshotPassesTheDecoder(t *testing.T) {
 		if events[kind] == 0 {
 			t.Errorf("no %s event", kind)
 		}
+	}
+}
+
+// Replays depend on the same inputs giving the same hashes, on every processor. If the rules are
+// changed on purpose, change Info.Engine together with this number.
+func TestTheEngineIsPinned(t *testing.T) {
+	arena := filepath.Join(t.TempDir(), "pinned.bsm")
+	const text = `bsm 1
+		box -8,-1,-8 8,0,8
+		ramp 2,0,-8 6,2,-3 +x
+		cover 0,0,2 0.2,2,6
+		site a -8,0,-8 0,3,8
+		spawn attack -5,0,0 0
+		spawn defend 5,0,0 180`
+	if err := os.WriteFile(arena, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	match, random := startMatch(t, private(fmt.Sprintf(`{"map":%q}`, arena))), rand.New(rand.NewPCG(1, 1))
+	var clients [sim.MaxSeats]*client
+	for seat := range clients {
+		clients[seat] = connect(t, match, seat)
+	}
+	for range 200 {
+		for _, c := range clients {
+			bits := random.Uint64()
+			c.play(3, wire.UserCmd{Buttons: wire.Buttons(bits) & wire.AllButtons, Yaw: wire.Yaw(bits >> 16), Weapon: wire.Weapon(bits >> 62)})
+		}
+	}
+	if engine, hash := openGame(t).Info().Engine, match.Hash(); engine != "bs-1" || hash != 0xff7bb6d9ecc67099 {
+		t.Errorf("engine %s gives %#x", engine, hash)
 	}
 }
 
