@@ -48,7 +48,7 @@ func inArena(t *testing.T, houseFill Delay, test func(*testing.T, *arena)) {
 		}
 		defer db.Close()
 		l, err := New(t.Context(), Config{
-			Settings: Settings{HouseFill: houseFill, Rating: rating.Rules{K: 32, Established: 10, DailyCap: 50, HouseGap: 400}},
+			Settings: Settings{HouseFill: houseFill, MaxPlayerSessions: 8, Rating: rating.Rules{K: 32, Established: 10, DailyCap: 50, HouseGap: 400}},
 			Games:    games.Catalog{newVariant("tug", 1, games.Lines), newVariant("teams", 3, games.WebSocket)},
 			Store:    db, Log: zap.NewNop(),
 		})

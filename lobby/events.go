@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/internal/disconnect"
 	"github.com/arenad/arenad/match"
 	"github.com/arenad/arenad/store"
 )
@@ -86,9 +87,23 @@ type Error struct {
 	Code    string
 	Message string
 	Wait    time.Duration // until trying again can work, where that is known
+	HangUp  bool          // the front should close the connection after telling
 }
 
 func (e *Error) Error() string { return e.Message }
+
+// Disconnect is the reason to count for a connection that ends with this error.
+func (e *Error) Disconnect() disconnect.Reason {
+	switch e {
+	case ErrClosing, ErrDraining:
+		return disconnect.Shutdown
+	case ErrReplaced:
+		return disconnect.Replaced
+	case ErrMatchFailed:
+		return disconnect.Fault
+	}
+	return disconnect.Refused
+}
 
 // The refusals that never vary.
 var (
@@ -107,5 +122,6 @@ var (
 	ErrNotCarried      = &Error{Code: "invalid_game", Message: "this connection cannot carry that game"}
 	ErrReplaced        = &Error{Code: "seat_replaced", Message: "another connection of yours has taken over the seat"}
 	ErrMatchFailed     = &Error{Code: "match_failed", Message: "the server could not start the match; its log says why"}
-	ErrClosing         = &Error{Code: "server_shutdown", Message: "the server is stopping"}
+	ErrClosing         = &Error{Code: "server_shutdown", Message: "the server is stopping", HangUp: true}
+	ErrTooManySessions = &Error{Code: "too_many_connections", Message: "this player has too many connections open", HangUp: true}
 )

@@ -50,7 +50,10 @@ type Lobby struct {
 	lounge   lounge
 	matches  map[string]*LiveMatch
 	passes   map[string]*place
-	closing  bool
+	seats    int // in matches
+	contest  *contest
+
+	closing, draining, storageDown bool
 }
 
 // New opens a lobby, after settling whatever an earlier process left unfinished.
@@ -77,7 +80,8 @@ func New(ctx context.Context, config Config) (*Lobby, error) {
 		l.queues[game.Info().Name] = newQueue(game)
 	}
 	l.metrics = newMetrics(l)
-	l.workers.Go(l.watchJournal)
+	l.workers.Go(func() { l.every(retryEvery, l.watchStorage) })
+	l.workers.Go(func() { l.every(pruneEvery, l.prune) })
 	return l, nil
 }
 

@@ -89,6 +89,7 @@ func (s *Session) JoinLounge(ticket Ticket) error {
 		s.client.Notify(l.lounge.view())
 	}
 	s.client.Notify(JoinedLounge{ticket})
+	l.tryFixture(s)
 	return nil
 }
 
@@ -151,16 +152,25 @@ func (s *Session) Chat(text string) error {
 		return ErrChatUnavailable
 	}
 	defer s.lock()()
-	lines := append(slices.Clone(l.lounge.chat), line)
-	slices.SortFunc(lines, func(a, b store.ChatLine) int { return cmp.Compare(a.ID, b.ID) })
-	l.lounge.chat = lines[max(0, len(lines)-ChatHistory):]
 	s.client.Notify(Notice("MESSAGE SENT"))
-	l.broadcast()
+	l.showChat(line)
 	return nil
 }
 
-func (s *Session) admitChat(text string) (string, error) {
+func cleanChat(text string) string {
 	message := strings.TrimSpace(string(chat.AppendASCII(nil, text, len(text))))
+	return message[:min(len(message), maxChatLine)]
+}
+
+func (l *Lobby) showChat(line store.ChatLine) {
+	lines := append(slices.Clone(l.lounge.chat), line)
+	slices.SortFunc(lines, func(a, b store.ChatLine) int { return cmp.Compare(a.ID, b.ID) })
+	l.lounge.chat = lines[max(0, len(lines)-ChatHistory):]
+	l.broadcast()
+}
+
+func (s *Session) admitChat(text string) (string, error) {
+	message := cleanChat(text)
 	defer s.lock()()
 	if s.member == nil {
 		return "", ErrNotInLounge
@@ -168,9 +178,12 @@ func (s *Session) admitChat(text string) (string, error) {
 	if message == "" {
 		return "", ErrEmptyChat
 	}
+	if s.person.muted {
+		return "", ErrMuted
+	}
 	if wait := chatLimit.Take(&s.person.chatFull, s.lobby.uptime()); wait > 0 {
 		wait = (wait + time.Millisecond - 1).Truncate(time.Millisecond)
 		return "", &Error{Code: "chat_rate_limited", Wait: wait, Message: fmt.Sprintf("one message every %v: wait %v", chatLimit.Every, wait)}
 	}
-	return message[:min(len(message), maxChatLine)], nil
+	return message, nil
 }

@@ -13,16 +13,20 @@ const (
 
 // tryMatch starts a match for w, if one can be made now.
 func (l *Lobby) tryMatch(w *waiter) {
+	if l.engaged(w.session) {
+		l.tryFixture(w.session)
+		return
+	}
 	q := l.queues[w.ticket.Game]
 	fill := l.config.HouseFill != Never && time.Since(w.since) >= time.Duration(l.config.HouseFill)
-	t := table{queue: q, seats: q.game.Info().Seats, relaxed: fill}
+	t := table{lobby: l, queue: q, seats: q.game.Info().Seats, relaxed: fill}
 	t.gather(w)
 	if !t.full() {
 		if !fill || !w.ticket.Opponents.Admits(true) {
 			return
 		}
 		// House bots are bots, so only those who accept bots can stay.
-		t = table{queue: q, seats: t.seats, relaxed: true, withHouse: true}
+		t = table{lobby: l, queue: q, seats: t.seats, relaxed: true, withHouse: true}
 		t.gather(w)
 	}
 	slices.SortFunc(t.waiters, func(a, b *waiter) int { return cmp.Compare(a.order, b.order) })
@@ -37,6 +41,7 @@ func (l *Lobby) tryMatch(w *waiter) {
 
 // table collects waiters who can all play together.
 type table struct {
+	lobby     *Lobby
 	queue     *queue
 	seats     int
 	relaxed   bool // regions and recent meetings no longer matter
@@ -85,7 +90,7 @@ func (t *table) seat(w *waiter) {
 }
 
 func (t *table) admits(w *waiter) bool {
-	if t.withHouse && !w.ticket.Opponents.Admits(true) {
+	if t.withHouse && !w.ticket.Opponents.Admits(true) || t.lobby.engaged(w.session) {
 		return false
 	}
 	for _, seated := range t.waiters {

@@ -8,9 +8,9 @@ import (
 )
 
 type metrics struct {
-	match     *match.Metrics
-	queueWait *prometheus.HistogramVec
-	ended     *prometheus.CounterVec
+	match          *match.Metrics
+	queueWait      *prometheus.HistogramVec
+	ended, refused *prometheus.CounterVec
 }
 
 func newMetrics(l *Lobby) metrics {
@@ -26,7 +26,18 @@ func newMetrics(l *Lobby) metrics {
 		gauge("arenad_queued", "Sessions waiting for a match.", labels, Census.Queued)
 		gauge("arenad_live_matches", "Matches in play.", labels, func(c Census) int { return c.Matches })
 	}
+	factory.NewGaugeFunc(prometheus.GaugeOpts{Name: "arenad_storage_up", Help: "1 while the database takes writes."}, func() float64 {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		if l.storageDown {
+			return 0
+		}
+		return 1
+	})
 	return metrics{
+		refused: factory.NewCounterVec(prometheus.CounterOpts{
+			Name: "arenad_matches_refused_total", Help: "Requests for a match that the server could not take.",
+		}, []string{"reason"}),
 		match: match.NewMetrics(l.config.Registry),
 		queueWait: factory.NewHistogramVec(prometheus.HistogramOpts{
 			Name: "arenad_queue_wait_seconds", Help: "Time from joining a queue to getting a match.",

@@ -33,7 +33,9 @@ type person struct {
 	holds    int // sessions and seats
 	forget   *time.Timer
 	elo      map[string]int // by game
+	sessions []*Session
 	places   []*place
+	muted    bool
 	recent   []meeting // newest last
 
 	chatFull, challengeFull time.Duration // the limiters' state, on the lobby's uptime

@@ -6,6 +6,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/store"
 )
 
@@ -27,6 +28,9 @@ func (l *Lobby) reserve(m *LiveMatch, seat int, s *Session) {
 	m.places = append(m.places, p)
 	p.person.places = append(p.person.places, p)
 	l.passes[p.pass] = p
+	if p.person.muted {
+		m.Run.Tell(seat, games.Muted)
+	}
 	if err := p.take(s, false); err != nil {
 		l.config.Log.Error("player not seated", zap.String("match", m.ID), zap.Error(err))
 		s.client.Notify(Unseated{ErrMatchFailed})

@@ -19,6 +19,9 @@ func (s *Session) Practice(ticket Ticket) (*match.Run, error) {
 	if !s.carries(game.Info()) {
 		return nil, ErrNotCarried
 	}
+	if refusal := s.lobby.noRoom(game.Info()); refusal == ErrFull {
+		return nil, refusal
+	}
 	err = s.openRoom(game, ticket, secretSeed())
 	return s.room, err
 }

@@ -120,6 +120,9 @@ func (l *Lobby) enqueue(s *Session, ticket Ticket) error {
 	if err != nil {
 		return err
 	}
+	if refusal := l.noRoom(game.Info()); refusal != nil {
+		return refusal
+	}
 	w := &waiter{session: s, ticket: ticket, since: time.Now(), order: l.nextSerial()}
 	s.waiter = w
 	l.queues[ticket.Game].add(w)

@@ -2,6 +2,7 @@ package lobby
 
 import (
 	"maps"
+	"slices"
 	"strconv"
 	"sync/atomic"
 
@@ -37,9 +38,17 @@ func (l *Lobby) Connect(player store.Player, client Client) (*Session, error) {
 	if l.closing {
 		return nil, ErrClosing
 	}
+	if player.Banned {
+		return nil, ErrBlocked
+	}
+	if p := l.people[identify(player)]; p != nil && len(p.sessions) >= l.config.MaxPlayerSessions {
+		return nil, ErrTooManySessions
+	}
 	s := &Session{Player: player, lobby: l, client: client, person: l.hold(player)}
 	s.ID = string(s.kind()) + ":" + strconv.FormatInt(l.nextSerial(), 10)
 	maps.Copy(s.person.elo, player.Elo)
+	s.person.muted = s.person.muted || player.Muted
+	s.person.sessions = append(s.person.sessions, s)
 	l.sessions[s] = struct{}{}
 	return s, nil
 }
@@ -88,6 +97,10 @@ func (s *Session) Leave() {
 // with forfeit it is given up at once. Closing twice does nothing.
 func (s *Session) Close(forfeit bool) {
 	defer s.lock()()
+	s.close(forfeit)
+}
+
+func (s *Session) close(forfeit bool) {
 	l := s.lobby
 	if _, open := l.sessions[s]; !open {
 		return
@@ -100,6 +113,7 @@ func (s *Session) Close(forfeit bool) {
 	}
 	l.dequeue(s)
 	l.leaveLounge(s)
+	s.person.sessions = slices.DeleteFunc(s.person.sessions, func(other *Session) bool { return other == s })
 	l.release(s.person)
 }
 

@@ -3,6 +3,7 @@ package lobby
 import (
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -12,9 +13,13 @@ import (
 
 // Settings are the operator's choices for the lobby.
 type Settings struct {
-	HouseFill Delay                    `default:"5s" placeholder:"5s" help:"How long a player waits before house bots take the empty seats, or \"off\"."`
-	Grace     map[string]time.Duration `mapsep:"," placeholder:"GAME=3s,..." help:"How long a dropped player keeps the seat, for each game that should not have its own default."`
-	Rating    rating.Rules             `embed:"" prefix:"rating-"`
+	HouseFill         Delay                    `default:"5s" placeholder:"5s" help:"How long a player waits before house bots take the empty seats, or \"off\"."`
+	Grace             map[string]time.Duration `mapsep:"," placeholder:"GAME=3s,..." help:"How long a dropped player keeps the seat, for each game that should not have its own default."`
+	MaxMatches        int                      `help:"Matches in play at once. The default of 0 allows 600 seats for each core."`
+	MaxPlayerSessions int                      `default:"64" help:"Connections of one player."`
+	KeepReplays       Delay                    `default:"off" placeholder:"off" help:"Delete replays older than this, such as 90d. Results are kept."`
+	KeepChat          Delay                    `default:"off" placeholder:"off" help:"Delete the lounge's lines older than this."`
+	Rating            rating.Rules             `embed:"" prefix:"rating-"`
 }
 
 func (s Settings) check(catalog games.Catalog) error {
@@ -25,6 +30,9 @@ func (s Settings) check(catalog games.Catalog) error {
 		if grace <= 0 {
 			return fmt.Errorf("grace: the time for %s must be above 0", name)
 		}
+	}
+	if s.MaxMatches < 0 || s.MaxPlayerSessions < 1 {
+		return errors.New("max-matches must not be below 0, and max-player-sessions must be above it")
 	}
 	if r := s.Rating; r.K < 1 || r.Established < 0 || r.DailyCap < 1 || r.HouseGap < 1 {
 		return errors.New("rating-k, rating-daily-cap and rating-house-gap must be above 0, and rating-established not below")
@@ -38,12 +46,15 @@ type Delay time.Duration
 // Never is the Delay written "off".
 const Never Delay = -1
 
-// UnmarshalText reads a duration such as "5s", or "off".
+// UnmarshalText reads a duration such as "5s" or "90d", or "off".
 func (d *Delay) UnmarshalText(text []byte) error {
 	word := strings.ToLower(strings.TrimSpace(string(text)))
 	if word == "off" {
 		*d = Never
 		return nil
+	}
+	if days, err := strconv.ParseUint(strings.TrimSuffix(word, "d"), 10, 16); err == nil && strings.HasSuffix(word, "d") {
+		word = fmt.Sprintf("%dh", 24*days)
 	}
 	duration, err := time.ParseDuration(word)
 	if err != nil || duration < 0 {

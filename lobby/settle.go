@@ -3,6 +3,7 @@ package lobby
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -24,7 +25,7 @@ func (l *Lobby) supervise(m *LiveMatch) {
 	ctx, cancel := context.WithTimeout(context.Background(), storePatience)
 	crashed := m.voidRecord(match.ServerCrashed)
 	if err := l.config.Store.Begin(ctx, crashed); err != nil {
-		log.Warn("match start not stored", zap.Error(err))
+		l.noteFailedWrite(log, err)
 	}
 	cancel()
 
@@ -43,6 +44,8 @@ func (l *Lobby) supervise(m *LiveMatch) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	delete(l.matches, m.ID)
+	l.seats -= len(m.Seats)
+	l.noteFixture(m, end.Match)
 	m.noteMeeting()
 	if !end.Pending {
 		l.noteRatings(end.Match)
@@ -111,7 +114,7 @@ func (l *Lobby) secure(record store.Record, log *zap.Logger) *MatchEnd {
 		if err == nil {
 			return &MatchEnd{Match: settled}
 		}
-		log.Warn("the database did not take a result", zap.Error(err))
+		l.noteFailedWrite(log, err)
 		if err = l.config.Store.Postpone(record); err == nil {
 			return &MatchEnd{Match: record.Match, Pending: true}
 		}
@@ -124,25 +127,11 @@ func (l *Lobby) secure(record store.Record, log *zap.Logger) *MatchEnd {
 	}
 }
 
-// watchJournal settles postponed results once the database is back.
-func (l *Lobby) watchJournal() {
-	ticker := time.NewTicker(retryEvery)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-l.stop:
-			return
-		case <-ticker.C:
-		}
-		settled, err := l.config.Store.CatchUp(context.Background(), l.config.Rating)
-		if err != nil {
-			l.config.Log.Warn("results are waiting in the journal", zap.Error(err))
-		}
-		l.mu.Lock()
-		for _, m := range settled {
-			l.noteRatings(m)
-		}
-		l.mu.Unlock()
+// noteFailedWrite does not blame the database for a write that only waited too long for its turn.
+func (l *Lobby) noteFailedWrite(log *zap.Logger, err error) {
+	log.Warn("the database did not take a match", zap.Error(err))
+	if !errors.Is(err, context.DeadlineExceeded) {
+		l.noteStorage(err)
 	}
 }
 

@@ -46,6 +46,7 @@ type origin uint8
 const (
 	byQueue origin = iota
 	byChallenge
+	byContest
 )
 
 // UnratedChallenge is why a challenge in a game that deals its sides is not rated: the two could
@@ -64,22 +65,23 @@ type entrant struct {
 // the players' strength take the rest of the seats.
 func (l *Lobby) start(game games.Game, entrants []entrant, origin origin) {
 	info, seed := game.Info(), secretSeed()
+	if refusal := l.noRoom(info); refusal != nil {
+		turnAway(entrants, refusal)
+		return
+	}
 	level := houseLevel(info, entrants)
 	entrants = arrange(info, entrants, level, seed)
 	m, err := l.newMatch(game, entrants, level, seed)
 	if err != nil {
 		l.config.Log.Error("match not started", zap.String("game", info.Name), zap.Error(err))
-		for _, e := range entrants {
-			if e.session != nil {
-				e.session.client.Notify(Unseated{ErrMatchFailed})
-			}
-		}
+		turnAway(entrants, ErrMatchFailed)
 		return
 	}
 	if m.origin = origin; origin == byChallenge && info.DealsSides {
 		m.record.Unrated = UnratedChallenge
 	}
 	l.matches[m.ID] = m
+	l.seats += len(m.Seats)
 	for seat, e := range entrants {
 		if e.session != nil {
 			l.reserve(m, seat, e.session)
@@ -88,6 +90,14 @@ func (l *Lobby) start(game games.Game, entrants []entrant, origin origin) {
 	m.noteMeeting()
 	l.clock.Add(m.Run)
 	l.workers.Go(func() { l.supervise(m) })
+}
+
+func turnAway(entrants []entrant, why *Error) {
+	for _, e := range entrants {
+		if e.session != nil {
+			e.session.client.Notify(Unseated{why})
+		}
+	}
 }
 
 // secretSeed cannot be guessed, and fits a JSON number.

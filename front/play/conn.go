@@ -10,35 +10,30 @@ import (
 	"time"
 
 	"go.uber.org/zap"
-	"golang.org/x/time/rate"
 
 	"github.com/arenad/arenad/internal/disconnect"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/store"
 	"github.com/arenad/arenad/transport/lines"
 	"github.com/arenad/arenad/transport/outbox"
+	"github.com/arenad/arenad/transport/pace"
 )
 
 const (
 	maxLineBytes = 65536
 	idleLimit    = 120 * time.Second
-
-	// A client that sends faster than this is not refused, only read more slowly, so that the
-	// flood backs up on its own side. An input costs 1, and a long line more.
-	costPerSecond = 5000
-	costBurst     = 20000
-	commandCost   = 10
-	bytesPerCost  = 256
+	commandCost  = 10 // for the pacer, where an input costs 1
 )
 
 // conn is one client.
 type conn struct {
-	server *Server
-	stream Stream
-	out    *outbox.Outbox
-	pace   *rate.Limiter
-	opened time.Time
-	active atomic.Int64 // time of the last traffic either way, since opened
+	server   *Server
+	stream   Stream
+	out      *outbox.Outbox
+	pace     pace.Pacer
+	opened   time.Time
+	active   atomic.Int64 // time of the last traffic either way, since opened
+	welcomed atomic.Bool
 
 	ctx    context.Context // done once the connection is ending
 	cancel context.CancelFunc
@@ -52,7 +47,7 @@ type conn struct {
 }
 
 func newConn(server *Server, stream Stream) *conn {
-	c := &conn{server: server, stream: stream, pace: rate.NewLimiter(costPerSecond, costBurst), opened: time.Now()}
+	c := &conn{server: server, stream: stream, pace: pace.New(), opened: time.Now()}
 	c.ctx, c.cancel = context.WithCancel(context.Background())
 	c.out = outbox.New(outbox.Wire{Write: c.write, Abort: c.abort, Terminator: "\n"})
 	return c
@@ -80,7 +75,12 @@ func (c *conn) abort(cause error) {
 	c.stream.Abort()
 }
 
-func (c *conn) touch() { c.active.Store(int64(time.Since(c.opened))) }
+// touch puts off the idle timeout, which for a client that has not signed in is a deadline to do so.
+func (c *conn) touch() {
+	if c.welcomed.Load() {
+		c.active.Store(int64(time.Since(c.opened)))
+	}
+}
 
 func (c *conn) serve(player *store.Player) disconnect.Reason {
 	c.put(newHi(c.info("")))
@@ -132,15 +132,14 @@ func (c *conn) read() {
 		switch {
 		case errors.Is(err, lines.ErrTooLong):
 			c.refuse(errLineTooLong)
+			c.end(disconnect.TooLarge)
 		case errors.Is(err, io.EOF):
 			c.end(disconnect.Clean)
 		case err != nil:
 			c.end(disconnect.Lost)
 		default:
 			c.touch()
-			if cost := c.handle(line) + len(line)/bytesPerCost; !c.pace.AllowN(time.Now(), cost) {
-				_ = c.pace.WaitN(c.ctx, cost) // fails only once the connection is ending
-			}
+			c.pace.Charge(c.handle(line), len(line), c.ctx.Done())
 		}
 	}
 }
@@ -149,6 +148,7 @@ func (c *conn) welcome(player store.Player) (err error) {
 	if c.session, err = c.server.Lobby.Connect(player, c); err != nil {
 		return err
 	}
+	c.welcomed.Store(true)
 	game := c.info("")
 	c.put(newWelcome(game, player, c.session.Rating(game.Name)))
 	return nil
@@ -174,7 +174,7 @@ func (c *conn) refuse(err error) {
 		refusal = errUnavailable
 	}
 	c.put(errorMessage{T: "error", Code: refusal.Code, Msg: refusal.Message, RetryAfterMs: refusal.Wait.Milliseconds()})
-	if reason, fatal := fatalCodes[refusal.Code]; fatal {
-		c.end(reason)
+	if refusal.HangUp {
+		c.end(refusal.Disconnect())
 	}
 }

@@ -1,11 +1,6 @@
 package play
 
-import (
-	"github.com/arenad/arenad/internal/disconnect"
-	"github.com/arenad/arenad/lobby"
-)
-
-const codeBlocked = "access_blocked"
+import "github.com/arenad/arenad/lobby"
 
 // The protocol's own refusals. The lobby has the rest.
 var (
@@ -16,10 +11,3 @@ var (
 	errInvalidKey    = &lobby.Error{Code: "invalid_api_key", Message: "the key is unknown or revoked: make one with `ssh HOST token`"}
 	errUnavailable   = &lobby.Error{Code: "bot_server_unavailable", Message: "the server cannot do that now; try again shortly"}
 )
-
-// fatalCodes close the connection.
-var fatalCodes = map[string]disconnect.Reason{
-	errLineTooLong.Code:   disconnect.TooLarge,
-	codeBlocked:           disconnect.Refused,
-	lobby.ErrClosing.Code: disconnect.Shutdown,
-}

@@ -61,11 +61,11 @@ func (s *Server) signIn(key string) (store.Player, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), storePatience)
 	defer cancel()
 	player, err := s.Store.BotByKey(ctx, key)
-	switch {
-	case errors.Is(err, store.ErrNotFound):
+	if errors.Is(err, store.ErrNotFound) {
 		return player, errInvalidKey
-	case errors.Is(err, store.ErrHuman):
-		return player, &lobby.Error{Code: codeBlocked, Message: err.Error()}
+	}
+	if refusal, ok := errors.AsType[store.Refusal](err); ok {
+		return player, &lobby.Error{Code: lobby.ErrBlocked.Code, Message: refusal.Error(), HangUp: true}
 	}
 	return player, err
 }

@@ -132,11 +132,7 @@ func (p *player) Notify(event lobby.Event) {
 	case lobby.MatchEnd:
 		p.hangUp(disconnect.Clean)
 	case lobby.Unseated:
-		if e.Reason == lobby.ErrReplaced {
-			p.hangUp(disconnect.Replaced)
-		} else {
-			p.hangUp(disconnect.Refused)
-		}
+		p.hangUp(e.Reason.Disconnect())
 	}
 }
 

@@ -128,7 +128,7 @@ func (s *Server) newClient(request *Request) (*client, error) {
 func (s *Server) serve(c *client, request Request) disconnect.Reason {
 	session, err := s.Lobby.Connect(request.Player, c)
 	if err != nil {
-		c.conn.End(disconnect.Shutdown, err.Error())
+		c.conn.End(disconnect.Refused, err.Error())
 		return c.conn.Serve(func([]byte) {}, func() {})
 	}
 	if request.MatchID != "" {
@@ -169,11 +169,7 @@ func (c *client) Notify(event lobby.Event) {
 	case lobby.MatchEnd:
 		c.conn.End(disconnect.Clean, describeEnd(e))
 	case lobby.Unseated:
-		reason := disconnect.Fault
-		if e.Reason == lobby.ErrReplaced {
-			reason = disconnect.Replaced
-		}
-		c.conn.End(reason, e.Reason.Message)
+		c.conn.End(e.Reason.Disconnect(), e.Reason.Message)
 	}
 }
 

@@ -8,7 +8,6 @@ package ws
 import (
 	"bytes"
 	"errors"
-	"net"
 	"net/http"
 	"strings"
 	"sync"
@@ -18,6 +17,7 @@ import (
 
 	"github.com/arenad/arenad/internal/disconnect"
 	"github.com/arenad/arenad/transport/outbox"
+	"github.com/arenad/arenad/transport/pace"
 )
 
 const (
@@ -65,7 +65,7 @@ func Upgrade(w http.ResponseWriter, r *http.Request, kind Kind) (*Conn, error) {
 		return nil, err
 	}
 	socket.SetReadLimit(MaxMessageBytes)
-	if tcp, ok := socket.NetConn().(*net.TCPConn); ok {
+	if tcp, ok := socket.NetConn().(interface{ SetWriteBuffer(int) error }); ok {
 		_ = tcp.SetWriteBuffer(sendBufferBytes) // the default only makes a slow reader's news older
 	}
 	c := &Conn{socket: socket, kind: kind, ending: make(chan struct{})}
@@ -131,6 +131,7 @@ func (c *Conn) read(receive func([]byte)) (reason disconnect.Reason) {
 		}
 	}()
 	var message bytes.Buffer
+	pacer := pace.New()
 	for {
 		kind, source, err := c.socket.NextReader()
 		if message.Reset(); err == nil {
@@ -146,6 +147,7 @@ func (c *Conn) read(receive func([]byte)) (reason disconnect.Reason) {
 		case Kind(kind) == Binary || c.kind == Text:
 			receive(message.Bytes())
 		}
+		pacer.Charge(1, message.Len(), c.ending)
 	}
 }
 

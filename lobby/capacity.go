@@ -1,0 +1,97 @@
+package lobby
+
+import (
+	"context"
+	"runtime"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/arenad/arenad/games"
+)
+
+// seatsPerCore keeps a machine of today under about two thirds busy, whichever games are played.
+const seatsPerCore = 600
+
+// Why no match can start just now.
+var (
+	ErrFull     = &Error{Code: "server_full", Message: "the server has no room for another match: try again shortly", Wait: 5 * time.Second}
+	ErrDraining = &Error{Code: "server_draining", Message: "the server is about to stop and starts no more matches", HangUp: true}
+	ErrStorage  = &Error{Code: "storage_unavailable", Message: "results cannot be stored just now, so no match starts: try again shortly", Wait: 5 * time.Second}
+)
+
+// Trouble says why no match can start whatever the load, or is nil.
+func (l *Lobby) Trouble() *Error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.trouble()
+}
+
+func (l *Lobby) trouble() *Error {
+	switch {
+	case l.closing:
+		return ErrClosing
+	case l.draining:
+		return ErrDraining
+	case l.storageDown:
+		return ErrStorage
+	}
+	return nil
+}
+
+// noRoom says why a match of this game cannot start now, or is nil.
+func (l *Lobby) noRoom(game *games.Info) *Error {
+	refusal := l.trouble()
+	full := l.seats+game.Seats > seatsPerCore*runtime.GOMAXPROCS(0)
+	if l.config.MaxMatches > 0 {
+		full = len(l.matches) >= l.config.MaxMatches
+	}
+	if refusal == nil && full {
+		refusal = ErrFull
+	}
+	if refusal != nil {
+		l.metrics.refused.WithLabelValues(refusal.Code).Inc()
+	}
+	return refusal
+}
+
+// Drain stops new matches, and returns once the running ones are settled or ctx ends.
+func (l *Lobby) Drain(ctx context.Context) error {
+	l.mu.Lock()
+	l.draining = true
+	for s := range l.sessions {
+		if s.waiter != nil {
+			l.dequeue(s)
+			s.client.Notify(Unseated{ErrDraining})
+		}
+	}
+	l.mu.Unlock()
+	for l.Census("").Matches > 0 {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(20 * time.Millisecond):
+		}
+	}
+	return nil
+}
+
+// Undrain lets matches start again.
+func (l *Lobby) Undrain() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.draining = false
+}
+
+// noteStorage records whether the database takes writes.
+func (l *Lobby) noteStorage(err error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	switch down := err != nil; {
+	case down && !l.storageDown:
+		l.config.Log.Error("the database cannot be written, so no match starts until it can", zap.Error(err))
+	case !down && l.storageDown:
+		l.config.Log.Info("the database can be written again")
+	}
+	l.storageDown = err != nil
+}
