@@ -1,4 +1,4 @@
-// Package crewtest reads recordings of the original Crewrift server, for tests.
+// Package crewtest reads recordings of the original Crewrift server and draws small maps, for tests.
 package crewtest
 
 import (

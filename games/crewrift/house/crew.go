@@ -17,7 +17,7 @@ func (b *Bot) crew(v *rules.View) rules.Buttons {
 	}
 	p := &b.plan
 	if p.task != rules.None && !slices.Contains(v.Self.Tasks, p.task) {
-		rest := v.Config.KillCooldownTicks * b.restPercent / 100 / v.Config.TasksPerPlayer
+		rest := max(v.Config.KillCooldownTicks-restlessCooldown, 0) * b.restPercent / 100 / v.Config.TasksPerPlayer
 		p.task, p.restUntil, p.strolling = rules.None, v.Tick+b.random.IntN(2*min(rest, maxRestTicks)+1), false
 	}
 	if v.Tick < p.restUntil || len(v.Self.Tasks) == 0 {
@@ -42,8 +42,10 @@ func (b *Bot) crew(v *rules.View) rules.Buttons {
 	return buttons
 }
 
-// maxRestTicks keeps a table with a very long kill cooldown moving.
-const maxRestTicks = 200
+const (
+	restlessCooldown = 200 // the kill cooldown at which the crew takes no rests
+	maxRestTicks     = 200 // keeps a table with a very long one moving
+)
 
 // lookAround waits out a rest near the last task, and patrols once there are no more.
 func (b *Bot) lookAround(v *rules.View) rules.Buttons {

@@ -17,20 +17,23 @@ const CrewAdvantage = 0
 
 // skill is what sets the levels apart.
 type skill struct {
-	// restPercent is the time that a crew member spends looking around, over its whole list of
-	// tasks, as a share of the kill cooldown. Without it the tasks are done before a second kill.
+	// restPercent scales the time that a crew member spends looking around between tasks. That
+	// grows with the kill cooldown, as otherwise the tasks would be done before a second kill.
 	restPercent int
-	deduces     bool // notices vents and who was with a victim, and weighs what is said
-	checksAlibi bool // clears those who were in sight all along or were seen to finish a task
-	warySpan    int  // ticks for which an imposter fears a witness who has gone out of sight
-	rashOneIn   int  // an imposter ignores witnesses on one hunt in so many; 0 for never
-	vents       bool
+	convicts    int  // the suspicion that earns its vote
+	deduces     bool // notices vents, who was with a victim and who has an alibi
+	vouches     bool // clears those whom it sees finish a task, and says so
+
+	stalkTicks int // of cooldown left when an imposter stops faking tasks and hunts
+	warySpan   int // ticks for which it fears a witness who has gone out of sight
+	rashOneIn  int // it ignores witnesses on one hunt in so many; 0 for never
+	vents      bool
 }
 
 var skills = [...]skill{
-	{restPercent: 190, rashOneIn: 2},
-	{restPercent: 150, deduces: true, rashOneIn: 6, warySpan: 4, vents: true},
-	{restPercent: 130, deduces: true, checksAlibi: true, warySpan: 12, vents: true},
+	{restPercent: 260, convicts: 34, rashOneIn: 2},
+	{restPercent: 230, convicts: 30, deduces: true, stalkTicks: 80, warySpan: 4, rashOneIn: 6, vents: true},
+	{restPercent: 205, convicts: 17, deduces: true, vouches: true, stalkTicks: 200, warySpan: 12, vents: true},
 }
 
 // Bot plays one seat.

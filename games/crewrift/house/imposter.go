@@ -5,7 +5,6 @@ import (
 )
 
 const (
-	stalkTicks  = 120 // of cooldown left when an imposter stops faking tasks and hunts
 	fleeTicks   = 120
 	escapeReach = 100 // pixels within which a vent is worth running to
 )
@@ -20,7 +19,7 @@ func (b *Bot) imposter(v *rules.View) rules.Buttons {
 	switch {
 	case v.Tick < p.fleeUntil:
 		return b.flee(v)
-	case v.Self.KillCooldown > stalkTicks:
+	case v.Self.KillCooldown > b.stalkTicks:
 		return b.stroll(v, v.Config.TaskCompleteTicks)
 	}
 	prey, inSight, crewLeft, impostersLeft := b.scan(v)

@@ -68,8 +68,8 @@ func (l *legs) advance(floor *shipmap.Mask, from image.Point) (onRoute bool) {
 	next := len(l.path) - 1
 	for i := max(0, next-2); i <= next; i++ {
 		if span(from, l.path[i]) <= lookAhead*cellSize && isOpen(floor, from, l.path[i]) {
-			if from == l.path[i] {
-				i = max(0, i-1)
+			if span(from, l.path[i]) <= 1 {
+				i = max(0, i-1) // near enough: stopping on it would only lose speed
 			}
 			l.path = l.path[:i+1]
 			return true
@@ -122,9 +122,9 @@ func steer(v *rules.View, aim image.Point) rules.Buttons {
 func push(c *rules.Config, gap, velocity int, back, forward rules.Buttons) rules.Buttons {
 	coast := velocity * c.FrictionNum / max(c.FrictionDen-c.FrictionNum, 1) / c.MotionScale
 	switch {
-	case gap > coast:
+	case gap > max(coast, 0):
 		return forward
-	case gap < coast:
+	case gap < min(coast, 0):
 		return back
 	}
 	return 0

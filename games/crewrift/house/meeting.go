@@ -14,7 +14,7 @@ const (
 	speakEveryTicks = 14  // bots take turns, as the screen holds only a few lines
 	listenTicks     = 48  // after the last turn, before voting
 	votingTicks     = 48  // enough to move the cursor anywhere
-	convicts        = 45  // the suspicion that earns a vote
+	distrusted      = 45  // the suspicion at which a speaker is not believed
 	worthSaying     = 12  // the suspicion that earns an accusation
 	eyewitness      = 60  // what a bot makes of another's claim to have seen a kill or a vent
 	hearsay         = 18  // and of any other accusation
@@ -27,7 +27,7 @@ type meeting struct {
 	speakAt, voteAt int // ticks
 	nextLine        int // the number of the first chat line not yet read
 	heard           [rules.MaxSeats]int
-	accused         [rules.MaxSeats]bool // by speaker: only its first accusation counts
+	claimed         [rules.MaxSeats]bool // by speaker: only its first claim counts
 	choice          int                  // the cursor position to vote at, or rules.None
 }
 
@@ -70,10 +70,11 @@ func (b *Bot) confer(v *rules.View) (buttons rules.Buttons, say string) {
 
 var (
 	eyewitnessWords = []string{"kill", "kills", "killed", "vent", "vents", "vented", "venting"}
+	clearingWords   = []string{"safe", "clear", "cleared", "trust"}
 	accusingWords   = []string{"sus", "suspect", "suspicious", "near", "last", "vote", "voting", "imposter", "impostor", "lying"}
 )
 
-// hear takes a line as an accusation if it has a living player's colour and a telling word.
+// hear takes a line as a claim about a player if it has a living player's colour and a telling word.
 func (b *Bot) hear(v *rules.View, line rules.ChatLine) {
 	target, weight := rules.None, 0
 	for word := range strings.FieldsFuncSeq(line.Text, func(r rune) bool { return !unicode.IsLetter(r) }) {
@@ -87,19 +88,19 @@ func (b *Bot) hear(v *rules.View, line rules.ChatLine) {
 			weight = eyewitness
 		} else if slices.ContainsFunc(accusingWords, is) {
 			weight = max(weight, hearsay)
+		} else if weight == 0 && slices.ContainsFunc(clearingWords, is) {
+			weight = -hearsay
 		}
 	}
 	m, me := &b.meeting, v.Me()
-	if target == rules.None || weight == 0 || line.Slot == me.Slot || m.accused[line.Slot] {
+	if target == rules.None || weight == 0 || line.Slot == me.Slot || m.claimed[line.Slot] {
 		return
 	}
-	m.accused[line.Slot] = true
+	m.claimed[line.Slot] = true
 	switch {
 	case target == me.Slot && weight == eyewitness:
 		b.memory.of[line.Slot].suspicion += certain // crew know it for a lie, and an imposter for a threat
-	case !b.deduces:
-		m.heard[target] += weight / 2
-	case b.memory.of[line.Slot].suspicion+m.heard[line.Slot] < convicts:
+	case !b.deduces || b.memory.of[line.Slot].suspicion+m.heard[line.Slot] < distrusted:
 		m.heard[target] += weight
 	}
 }
@@ -140,7 +141,7 @@ func (b *Bot) verdict(v *rules.View) int {
 			living++
 		}
 	}
-	needed := convicts
+	needed := b.convicts
 	if v.Me().Role == rules.Imposter || b.deduces && living <= 2*v.Config.Imposters(len(v.Players))+1 {
 		needed = worthSaying // one more kill may end the game, so a skip is no safer than a guess
 	}
@@ -172,6 +173,11 @@ func (b *Bot) statement(v *rules.View) string {
 	}
 	if b.memory.foundBody {
 		return fmt.Sprintf("found %s in %s", b.memory.body.Color, place(v.Map.RoomAt(b.memory.body.Pos)))
+	}
+	for _, other := range v.Players {
+		if b.memory.of[other.Slot].vouched && !other.Dead {
+			return fmt.Sprintf("%s is safe, I saw a task get done", other.Color)
+		}
 	}
 	return "I was in " + place(v.Map.RoomAt(b.memory.of[me.Slot].pos))
 }

@@ -83,7 +83,7 @@ func (m *memory) watch(v *rules.View, s *skill) {
 			m.blame(other.Slot, vented, 1, v.Map.RoomAt(v.Me().Pos))
 		}
 		// The counter is public, and drops at the very tick at which a real task ends.
-		if late := d.stillFor - v.Config.TaskCompleteTicks; s.checksAlibi && v.TasksLeft < m.tasksLeft && other.Seen && late >= -8 && late <= 0 {
+		if late := d.stillFor - v.Config.TaskCompleteTicks; s.vouches && v.TasksLeft < m.tasksLeft && other.Seen && late >= -8 && late <= 0 {
 			d.vouched = true
 		}
 	}
@@ -160,21 +160,22 @@ func (m *memory) usedVent(v *rules.View, other *rules.Person) bool {
 
 // weighDeaths goes over the deaths that a meeting has revealed.
 func (m *memory) weighDeaths(v *rules.View, s *skill) {
-	const alibiWeight = 40
+	const alibiWeight, dispersalTicks, staleTicks = 40, 300, 500
 	for i := range v.Players {
 		victim := &m.of[v.Players[i].Slot]
 		if !v.Players[i].Dead || victim.counted {
 			continue
 		}
 		victim.counted = true
-		if victim.seenAt == 0 {
-			continue // ejected, or not seen since the last meeting
+		if !s.deduces || victim.seenAt == 0 {
+			continue
 		}
-		if s.deduces {
+		// Everyone is together just after a meeting, and an old sighting says little.
+		if victim.seenAt > max(m.playSince+dispersalTicks, m.playUntil-staleTicks) {
 			m.share(victim.company, lastWithVictim, v.Map.RoomAt(victim.pos))
 		}
 		for slot := range m.of {
-			if d := &m.of[slot]; s.checksAlibi && d.clue < vented && d.seenAt == m.playUntil && d.seenSince <= victim.seenAt {
+			if d := &m.of[slot]; d.clue < vented && d.seenAt == m.playUntil && d.seenSince <= victim.seenAt {
 				d.suspicion -= alibiWeight
 			}
 		}

@@ -1,0 +1,246 @@
+package house
+
+import (
+	"flag"
+	"fmt"
+	"image"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/arenad/arenad/games/crewrift/builtin"
+	"github.com/arenad/arenad/games/crewrift/crewtest"
+	"github.com/arenad/arenad/games/crewrift/rules"
+	"github.com/arenad/arenad/games/crewrift/shipmap"
+)
+
+var ratingGames = flag.Int("rating-games", 0, "games for each pairing of levels in TestRatings")
+
+const medium, ladderCooldown = 1, 500
+
+func kestrel(t testing.TB) *shipmap.Map {
+	m, err := shipmap.Load(shipmap.Pack(builtin.Name, builtin.Resources, builtin.Aseprite))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+type table struct {
+	*rules.Game
+	bots   []*Bot
+	view   rules.View
+	events map[string]int
+}
+
+// newTable deals a game of house bots, at one level for the crew and another for the imposters.
+func newTable(t testing.TB, m *shipmap.Map, seed, crewLevel, imposterLevel int, change func(*rules.Config)) *table {
+	config := rules.DefaultConfig()
+	config.StartWaitTicks, config.RoleRevealTicks, config.MaxGames, config.KillCooldownTicks = 0, 0, 1, ladderCooldown
+	if change != nil {
+		change(&config)
+	}
+	g, err := rules.New(&config, m, int64(seed))
+	if err != nil {
+		t.Fatal(err)
+	}
+	tb := &table{Game: g, events: map[string]int{}}
+	for slot := range config.MinPlayers {
+		g.Admit(slot, fmt.Sprint(slot))
+	}
+	g.Step()
+	for _, p := range g.Players {
+		level := map[rules.Role]int{rules.Crew: crewLevel, rules.Imposter: imposterLevel}[p.Role]
+		tb.bots = append(tb.bots, New(level, int64(seed), p.Slot))
+	}
+	g.OnEvent = func(e rules.Event) { tb.events[strings.TrimSpace(e.Type+" "+e.Role.String())]++ }
+	return tb
+}
+
+func (tb *table) step() {
+	for slot, bot := range tb.bots {
+		if bot != nil {
+			tb.View(slot, &tb.view)
+			buttons, say := bot.Act(&tb.view)
+			tb.SetButtons(slot, buttons)
+			tb.Say(slot, []byte(say))
+		}
+	}
+	tb.Step()
+}
+
+func (tb *table) finish() *table {
+	for !tb.Decided() {
+		tb.step()
+	}
+	return tb
+}
+
+// series plays seeded games, and adds up their events.
+func series(t testing.TB, m *shipmap.Map, games, crewLevel, imposterLevel int, change func(*rules.Config)) map[string]int {
+	total := map[string]int{}
+	for seed := 1; seed <= games; seed++ {
+		for event, count := range newTable(t, m, seed, crewLevel, imposterLevel, change).finish().events {
+			total[event] += count
+		}
+	}
+	return total
+}
+
+func TestEachSideWinsAQuarterOf200Games(t *testing.T) {
+	if testing.Short() {
+		t.Skip("plays 200 games")
+	}
+	events := series(t, kestrel(t), 200, medium, medium, nil)
+	t.Log(events)
+	if events["game_over crew"] < 50 || events["game_over imposter"] < 50 {
+		t.Errorf("the crew won %d and the imposters %d", events["game_over crew"], events["game_over imposter"])
+	}
+	// A blind vote would hit an imposter about one time in three.
+	if events["eject imposter"] <= events["eject crew"] {
+		t.Errorf("votes ejected %d imposters and %d crew", events["eject imposter"], events["eject crew"])
+	}
+	if events["report"] < 200 || events["vent"] == 0 || events["chat"] < events["report"] || events["idle"]+events["vote_timeout"] > 0 {
+		t.Errorf("events %v", events)
+	}
+}
+
+// TestRatings fits the levels' ratings, with medium at 1200, and the crew's advantage. Run it with
+// go test -run Ratings -v -rating-games 1000.
+func TestRatings(t *testing.T) {
+	if *ratingGames == 0 {
+		t.Skip("needs -rating-games")
+	}
+	// With lead[c][i] = advantage + rating[c] - rating[i] over all pairings, least squares is a matter of means.
+	var advantage float64
+	ratings, n := make([]float64, len(Levels)), float64(len(Levels))
+	for c := range Levels {
+		for i := range Levels {
+			share := float64(series(t, kestrel(t), *ratingGames, c, i, nil)["game_over crew"]) / float64(*ratingGames)
+			t.Logf("%s crew win %.1f%% against %s imposters", Levels[c].Name, 100*share, Levels[i].Name)
+			lead := 400 * math.Log10(share/(1-share))
+			advantage += lead / (n * n)
+			ratings[c] += lead / (2 * n)
+			ratings[i] -= lead / (2 * n)
+		}
+	}
+	const tolerance = 25
+	for level, want := range Levels {
+		if got := 1200 + ratings[level] - ratings[medium]; math.Abs(got-float64(want.Rating)) > tolerance {
+			t.Errorf("%s measures %.0f, not %d", want.Name, got, want.Rating)
+		}
+	}
+	if t.Logf("ratings %.0f, crew advantage %.0f", ratings, advantage); math.Abs(advantage-CrewAdvantage) > tolerance {
+		t.Errorf("the crew's advantage is not %d", CrewAdvantage)
+	}
+}
+
+// serpent is a map whose one corridor winds back and forth between walls one pixel thick, with a
+// task at the end of every other stretch.
+func serpent(t *testing.T, corridor int) *shipmap.Map {
+	const width, stretches = 90, 7
+	pitch := corridor + 1
+	floor, rects := []image.Rectangle{}, map[string][]image.Rectangle{"Bridge": {image.Rect(1, 1, 3, 2)}}
+	for i := range stretches {
+		top, turn := 1+i*pitch, 1+(1-i%2)*(width-corridor)
+		floor = append(floor, image.Rect(1, top, 1+width, top+corridor), image.Rect(turn, top, turn+corridor, top+pitch))
+		if i%2 == 0 {
+			rects["task"] = append(rects["task"], image.Rect(40, top, 48, top+corridor))
+		}
+	}
+	return crewtest.Draw(t, image.Pt(width+2, max(stretches*pitch+2, 40)), floor, rects)
+}
+
+func TestBotsFindTheirWayOnAnyMap(t *testing.T) {
+	maps := map[string]func(*testing.T) *shipmap.Map{
+		"kestrel":  func(t *testing.T) *shipmap.Map { return kestrel(t) },
+		"croatoan": func(t *testing.T) *shipmap.Map { _, m := crewtest.Croatoan(t); return m },
+	}
+	for _, corridor := range []int{1, 2, 5, 13} {
+		maps[fmt.Sprint("a corridor of ", corridor)] = func(t *testing.T) *shipmap.Map { return serpent(t, corridor) }
+	}
+	for name, load := range maps {
+		t.Run(name, func(t *testing.T) {
+			m := load(t)
+			tb := newTable(t, m, 1, medium, medium, func(c *rules.Config) {
+				c.MinPlayers, c.TasksPerPlayer, c.AutoImposterCount, c.ImposterCount, c.ButtonCalls = 16, len(m.Tasks), false, 0, 0
+			}).finish()
+			if tb.Ending != rules.ByTasks {
+				t.Errorf("%d tasks were left", tb.TasksLeft)
+			}
+		})
+	}
+}
+
+// stage has slot 0 as a hard imposter with its kill ready, and only the slots in awake moving.
+func stage(t *testing.T, awake ...int) *table {
+	tb := newTable(t, kestrel(t), 1, 2, 2, func(c *rules.Config) {
+		c.Slots, c.AutoImposterCount, c.ImposterCount = []rules.Slot{{Role: rules.Imposter}}, false, 1
+	})
+	for slot := range tb.bots {
+		if !slices.Contains(awake, slot) {
+			tb.bots[slot] = nil
+		}
+	}
+	tb.Players[0].KillCooldown = 0
+	return tb
+}
+
+// gather puts players side by side in the middle of a room far from home.
+func (tb *table) gather(slots ...int) {
+	spot := tb.Map.Tasks[16].Spot
+	for i, slot := range slots {
+		tb.Players[slot].Pos, _ = tb.Map.Snap(spot.Add(image.Pt(14*i+14, -14)))
+	}
+}
+
+func TestImposterKillsOnlyUnseen(t *testing.T) {
+	for witnesses, present := range [][]int{{0, 1}, {0, 1, 2}} {
+		tb := stage(t, 0)
+		tb.gather(present...)
+		for range 200 {
+			tb.step()
+		}
+		if tb.events["kill"] != 1-witnesses {
+			t.Errorf("%d kills with %d witnesses", tb.events["kill"], witnesses)
+		}
+	}
+}
+
+func TestWitnessReportsAccusesAndIsBelieved(t *testing.T) {
+	tb := stage(t, 2, 3, 4, 5, 6, 7)
+	tb.gather(0, 1, 2)
+	tb.step()
+	tb.SetButtons(0, rules.A)
+	for tb.Phase != rules.VoteResult && tb.Tick < 10000 {
+		tb.step()
+	}
+	if m := tb.Meeting; m.Caller != 2 || m.BodySlot != 1 || !strings.HasPrefix(m.Chat[0].Text, "saw red kill in ") || m.Ejected != 0 {
+		t.Errorf("meeting %+v", m)
+	}
+}
+
+func TestSeeingAVentCallsAMeeting(t *testing.T) {
+	tb := stage(t, 1)
+	vent := tb.Map.Vents[5].Centre()
+	tb.Players[0].Pos, tb.Players[1].Pos = vent, vent.Add(image.Pt(12, -12))
+	tb.step()
+	tb.SetButtons(0, rules.B)
+	for len(tb.Meeting.Chat) == 0 && tb.Tick < 2000 {
+		tb.step()
+	}
+	if m := tb.Meeting; len(m.Chat) == 0 || m.BodySlot != rules.None || !strings.HasPrefix(m.Chat[0].Text, "red vented in ") {
+		t.Errorf("meeting %+v", m)
+	}
+}
+
+// BenchmarkTick is a tick of a game of eight house bots.
+func BenchmarkTick(b *testing.B) {
+	tb := newTable(b, kestrel(b), 1, medium, medium, nil)
+	for seed := 2; b.Loop(); tb.step() {
+		if tb.OnEvent = nil; tb.Decided() {
+			tb, seed = newTable(b, tb.Map, seed, medium, medium, nil), seed+1
+		}
+	}
+}
