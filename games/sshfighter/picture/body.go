@@ -1,10 +1,6 @@
 package picture
 
-import (
-	"math"
-
-	"github.com/arenad/arenad/scene"
-)
+import "math"
 
 // The lengths of a body of the usual height.
 const (
@@ -63,10 +59,17 @@ func (b build) fit(p pose) skeleton {
 	s := skeleton{hip: place(p.hip), up: vec{0, 1}.turned(p.spin - p.lean), spin: p.spin}
 	s.forward = s.up.turned(-90)
 	s.chest = s.hip.plus(s.up.times(spineLength*b.height + 3 - b.chest*0.55))
-	shoulders, across := s.chest.plus(s.up.times(b.chest*0.3)), s.forward.times(b.chest*0.55)
+	shoulders, across := s.chest.plus(s.up.times(b.chest*0.3)), s.forward.times(b.chest*0.72)
 	hips := s.forward.times(b.waist * 0.35)
-	s.leadArm = bend(shoulders.minus(across), place(p.leadHand), armBone*b.height, -1)
-	s.offArm = bend(shoulders.plus(across), place(p.offHand), armBone*b.height, -1)
+	arm := func(shoulder, hand vec) limb {
+		// An arm raised behind bends the other way, or its elbow would hide the face.
+		if reach := hand.minus(shoulder); reach.dot(s.forward) < 0 && reach.dot(s.up) > -5 {
+			return bend(shoulder, hand, armBone*b.height, +1)
+		}
+		return bend(shoulder, hand, armBone*b.height, -1)
+	}
+	s.leadArm = arm(shoulders.minus(across), place(p.leadHand))
+	s.offArm = arm(shoulders.plus(across), place(p.offHand))
 	s.leadLeg = bend(s.hip.minus(hips), place(p.leadFoot), legBone*b.height, +1)
 	s.offLeg = bend(s.hip.plus(hips), place(p.offFoot), legBone*b.height, +1)
 	return s
@@ -158,10 +161,9 @@ func (f *figure) drawTorso() {
 	belt := f.hip.plus(f.up.times(3))
 	torso := rod{belt, f.skeleton.chest, b.waist, b.chest}
 	if f.has(coatTails) {
-		hem := f.hip.minus(f.up.times(9)).minus(f.forward.times(4 + f.flutter))
-		f.part(0, piece{rod{f.hip, hem, b.waist + 0.5, b.waist * 0.8}, f.top})
+		f.drawSkirt(belt)
 	}
-	f.part(0, piece{torso, f.top})
+	f.part(0, piece{rod{belt.plus(f.up.times(b.waist)), torso.to, b.waist, b.chest}, f.top})
 	f.inside(torso, func(at, normal vec) {
 		height, front := at.minus(belt).dot(f.up), at.minus(belt).dot(f.forward)-b.chest*0.3
 		colour := f.top
@@ -184,25 +186,33 @@ func (f *figure) drawTorso() {
 	}
 }
 
+// drawSkirt hangs a flap over each thigh.
+func (f *figure) drawSkirt(belt vec) {
+	side := f.forward.times(f.waist + 0.5)
+	back := f.leadLeg.root.to(f.leadLeg.joint, 0.85).minus(f.forward.times(f.leg + 5 + f.flutter))
+	front := f.offLeg.root.to(f.offLeg.joint, 0.6).plus(f.forward.times(f.leg))
+	slit := f.hip.plus(f.forward.times(2))
+	f.polygon(f.top.shaded().solid(), belt, belt.plus(side), front, front.minus(f.forward.times(6)).minus(f.up.times(3)))
+	hem := f.leadLeg.root.to(f.leadLeg.joint, 0.9).plus(f.forward.times(f.leg - 1))
+	f.polygon(f.top.solid(), belt.minus(side), belt, slit, hem, back)
+	f.line(f.trim.solid(), 1.4, hem, back)
+}
+
 func (f *figure) neck() vec { return f.skeleton.chest.plus(f.up.times(f.build.chest*0.7 + 0.5)) }
 
 // drawCloth draws what hangs behind the body.
 func (f *figure) drawCloth() {
 	neck := f.neck()
+	hem := func(back, drop float64) vec {
+		v := neck.plus(vec{-back - f.flutter, -drop - f.flutter*back/10}.turned(f.spin))
+		return vec{v.x, max(v.y, 0)} // it rests on the floor
+	}
 	if f.has(cape) {
-		hem := func(back, drop float64) vec {
-			v := neck.plus(vec{-back - 2*f.flutter, -drop}.turned(f.spin))
-			return vec{v.x, max(v.y, 0)}
-		}
 		f.polygon(f.trim.shaded().solid(), neck, hem(8, 2), hem(21, 30), hem(13, 36), hem(2, 33))
 		f.polygon(f.trim.solid(), neck, hem(8, 2), hem(21, 30), hem(15, 34))
 	}
 	if f.has(scarf) {
-		bendAt := neck.plus(vec{-11, 1 + f.flutter}.turned(f.spin))
-		f.part(0,
-			piece{rod{neck, bendAt, 2, 2}, f.trim},
-			piece{rod{bendAt, neck.plus(vec{-20, -3 - 2.5*f.flutter}.turned(f.spin)), 2, 0.9}, f.trim},
-		)
+		f.part(0, piece{rod{neck, hem(11, -1), 2, 2}, f.trim}, piece{rod{hem(11, -1), hem(21, 3), 2, 0.9}, f.trim})
 	}
 }
 
@@ -212,9 +222,8 @@ func (f *figure) drawHead() {
 		f.part(0, piece{rod{neck.minus(f.forward.times(2.5)), neck.plus(f.forward.times(3)), 2.4, 2.4}, f.trim})
 	}
 	head := headImage(f.cursor, f.costume, f.wincing)
-	edged := scene.NewImage(head.Rect.Dx()+2, head.Rect.Dy()+2)
-	scene.Stamp(edged, pixelAt(vec{1, -1}), head)
-	scene.Outline(edged, ink.solid())
-	rise := vec{1, float64(head.Rect.Dy()) / 2}.turned(90 * float64(turns))
-	f.stamp(edged, neck.plus(rise), turns)
+	middle := neck.plus(vec{1, float64(head.Rect.Dy()) / 2}.turned(90 * float64(turns)))
+	chin := neck.plus(vec{2.5, 3}.turned(90 * float64(turns)))
+	f.part(40, piece{ball(chin, 3.6), f.skin}) // its shadow on the neck
+	f.stamp(head, middle, turns)
 }

@@ -121,7 +121,7 @@ func moveStep(p *rules.Fighter) int {
 
 func (a fighterArt) draw() (string, pen) {
 	outfit := costumeOf(a.cursor, a.spare)
-	posed, effect := a.posed()
+	posed, effect := a.posed(*outfit.stance)
 	f := figure{
 		pen: newPen(-56, -16, 56, 96), costume: &outfit, skeleton: outfit.fit(posed), cursor: a.cursor,
 		wincing: a.pose == rules.Hit || a.pose == rules.Thrown || a.pose == rules.KO,
@@ -152,10 +152,10 @@ func (coat finish) apply(p pen, aura rgb) {
 	}
 }
 
-func (a fighterArt) posed() (pose, effect) {
+func (a fighterArt) posed(stance pose) (pose, effect) {
 	if a.move != rules.NoMove {
 		c := clipOf(a.cursor, a.move, a.low)
-		return a.movePose(c), c.effect
+		return a.movePose(c, stance), c.effect
 	}
 	step := float64(a.step)
 	switch a.pose {
@@ -180,7 +180,15 @@ func (a fighterArt) posed() (pose, effect) {
 	case rules.Victory:
 		return triumph.to(triumphLow, step), nil
 	}
-	return stance.to(stanceLow, 1-math.Abs(1-2*step/idleSteps)), nil
+	return sunk(stance, min(step, idleSteps-step)), nil
+}
+
+// sunk lowers a pose by some pixels, but for its feet.
+func sunk(p pose, by float64) pose {
+	p.hip.y -= by
+	p.leadHand.y -= by * 1.4
+	p.offHand.y -= by * 1.4
+	return p
 }
 
 // stride moves a pose's feet through a walk. Step 0 stands still.
@@ -189,13 +197,13 @@ func stride(p pose, step int) pose {
 		return p
 	}
 	swing := polar(1, -360*float64(step)/walkSteps)
-	p.leadFoot = vec{p.hip.x - 5 + 7*swing.x, 2 + 4*max(0, swing.y)}
-	p.offFoot = vec{p.hip.x + 5 - 7*swing.x, 2 + 4*max(0, -swing.y)}
+	p.leadFoot = vec{p.hip.x - 7 + 6*swing.x, 2 + 4*max(0, swing.y)}
+	p.offFoot = vec{p.hip.x + 6 - 6*swing.x, 2 + 4*max(0, -swing.y)}
 	p.hip.y += math.Abs(swing.y) * 1.5
 	return p
 }
 
-func (a fighterArt) movePose(c clip) pose {
+func (a fighterArt) movePose(c clip, stance pose) pose {
 	rest, last := stance, c.strikes[len(c.strikes)-1]
 	if a.low {
 		rest = crouching

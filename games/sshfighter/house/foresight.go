@@ -1,0 +1,129 @@
+package house
+
+import (
+	"math"
+
+	"github.com/arenad/arenad/games/sshfighter/rules"
+)
+
+// An action is a press, and what is held with it and after it.
+type action struct {
+	stride  float64 // +1 towards the rival, -1 away, which guards
+	buttons rules.Buttons
+	special int // counted from 1
+}
+
+var actions = [...]action{
+	{stride: -1},
+	{stride: -1, buttons: rules.DownButton},
+	{stride: +1},
+	{stride: +1, buttons: rules.JumpButton},
+	{stride: -1, buttons: rules.PunchButton},
+	{stride: -1, buttons: rules.KickButton},
+	{stride: -1, buttons: rules.ThrowButton},
+	{stride: -1, special: 1},
+	{stride: -1, special: 2},
+	{stride: -1, special: 3},
+}
+
+var actionOrder = func() (order [len(actions)]int) {
+	for i := range order {
+		order[i] = i
+	}
+	return order
+}()
+
+func (a *action) input(f *rules.Fighter) rules.Input {
+	if a.special > 0 {
+		return f.Character.Specials[a.special-1].Input(f.Facing)
+	}
+	in := walk(f, a.stride)
+	in.Buttons = a.buttons
+	return in
+}
+
+// A guess is how the rival might play over the next second.
+type guess uint8
+
+const (
+	carriesOn guess = iota
+	attacks
+	guards
+)
+
+// guesses are drawn from evenly, so that the bot's play cannot be read.
+var guesses = [...]guess{carriesOn, carriesOn, attacks, attacks, guards}
+
+const (
+	horizonTicks = 31 // long enough to see a heal
+	walkTicks    = 8  // after which the imagined bot guards
+
+	// What things are worth, in health.
+	busyTickCost = 0.2  // for each tick of being unable to act
+	gapCost      = 0.05 // for each pixel beyond the reach of a kick
+	shotShare    = 0.3  // of the damage of a projectile that is still in flight
+	turretWorth  = 4
+)
+
+// try is how well things stand a second after an action.
+func (b *Bot) try(a *action, g guess) float64 {
+	f := &b.future
+	f.CopyFrom(&b.present)
+	own, rival := &f.Fighters[b.side], &f.Fighters[1-b.side]
+	ownInput, rivalInput := &f.Pending[b.side], &f.Pending[1-b.side]
+	*ownInput = a.input(own)
+	worth := 0.0
+	for tick := 0; tick < horizonTicks && f.Phase == rules.Fighting; tick++ {
+		switch g {
+		case attacks:
+			*rivalInput = poke(rival, own, 0)
+		case guards:
+			*rivalInput = walk(rival, -1)
+		}
+		f.HitStop = 0 // nothing happens in it
+		f.Step()
+		if tick == walkTicks {
+			worth -= float64(gapCost * max(0, math.Abs(own.X-rival.X)-rules.Kick.Data().Reach))
+		}
+		switch {
+		case !own.Grounded() && own.VY < 0:
+			*ownInput = poke(own, rival, a.stride)
+		case tick < walkTicks:
+			*ownInput = walk(own, a.stride)
+		default:
+			*ownInput = walk(own, -1)
+		}
+		if own.Move != rules.NoMove {
+			worth -= busyTickCost / 2
+		}
+	}
+	return worth + standing(f, b.side) - standing(f, 1-b.side)
+}
+
+// poke attacks with the quickest normal that reaches, or else walks.
+func poke(f, target *rules.Fighter, stride float64) rules.Input {
+	in := walk(f, stride)
+	switch gap := math.Abs(f.X - target.X); {
+	case gap <= rules.Punch.Data().Reach && f.Grounded():
+		in.Buttons = rules.PunchButton
+	case gap <= rules.Kick.Data().Reach:
+		in.Buttons = rules.KickButton
+	}
+	return in
+}
+
+// standing is what one side has left: its health and its projectiles, less the time until it can act.
+func standing(f *rules.Fight, side int) float64 {
+	p := &f.Fighters[side]
+	worth := float64(p.HP) - float64(busyTickCost*float64(max(p.Stun, p.Move.Data().Total-p.MoveFrame)))
+	for i := range f.Projectiles {
+		switch shot := &f.Projectiles[i]; {
+		case shot.Owner != side:
+		case shot.Style == rules.Turret:
+			worth += turretWorth
+		case shot.CanHit():
+			worth += float64(shotShare * float64(shot.Style.Data().Damage))
+		}
+	}
+	return worth
+}
