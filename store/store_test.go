@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/rating"
@@ -206,5 +207,22 @@ func TestANewerDatabaseIsRefused(t *testing.T) {
 	must(open(t, dir).writer.Exec(`INSERT INTO migrations VALUES (999)`))
 	if _, err := Open(t.Context(), dir); err == nil || !strings.Contains(err.Error(), "newer arenad") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestPruningKeepsResultsAndWhatIsNewer(t *testing.T) {
+	f := open(t, t.TempDir())
+	ann, bob := f.signIn("ann", true), f.signIn("bob", true)
+	for i := range 3 {
+		record := win(fmt.Sprint(i), ann, bob)
+		record.EndedAt = int64(i)
+		f.settle(record, rules)
+	}
+	must(f.AddChat(t.Context(), ann, "hello"))
+	replays, kept := must(f.PruneReplays(t.Context(), time.UnixMilli(2))), must(f.PruneChat(t.Context(), time.UnixMilli(2)))
+	lines := must(f.PruneChat(t.Context(), time.Now().Add(time.Second)))
+	counts := must(f.Counts(t.Context(), "tug"))
+	if _, err := f.Replay(t.Context(), "2"); err != nil || replays != 2 || kept != 0 || lines != 1 || counts.Matches != 3 || counts.Replays != 1 {
+		t.Errorf("pruned %d replays, %d and %d lines, leaving %+v: %v", replays, kept, lines, counts, err)
 	}
 }

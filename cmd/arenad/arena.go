@@ -2,21 +2,16 @@ package main
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"net"
 	"net/http"
-	"net/http/pprof"
-	"path/filepath"
 	"sync"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
-	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"go.uber.org/zap"
 
 	"github.com/arenad/arenad/front/commands"
+	"github.com/arenad/arenad/front/door"
 	"github.com/arenad/arenad/front/play"
 	"github.com/arenad/arenad/front/rest"
 	"github.com/arenad/arenad/front/wsseat"
@@ -24,7 +19,7 @@ import (
 	"github.com/arenad/arenad/internal/disconnect"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/store"
-	"github.com/arenad/arenad/transport/sshd"
+	"github.com/arenad/arenad/transport/gate"
 )
 
 // goodbyeLimit is how long clients have to hang up by themselves when the arena stops.
@@ -38,6 +33,9 @@ type arena struct {
 	disconnects *disconnect.Counter
 	store       *store.Store
 	lobby       *lobby.Lobby
+	gate        *gate.Gate
+	costly      *gate.Costly
+	door        *door.Door
 
 	play     *play.Server
 	commands *commands.Router
@@ -56,21 +54,30 @@ type service struct {
 }
 
 func newArena(ctx context.Context, settings *serveCommand, catalog games.Catalog, db *store.Store, log *zap.Logger) (a *arena, err error) {
-	a = &arena{settings: settings, log: log, registry: prometheus.NewRegistry(), store: db, web: http.NewServeMux()}
+	a = &arena{settings: settings, log: log, registry: prometheus.NewRegistry(), store: db, costly: gate.NewCostly(), web: http.NewServeMux()}
 	a.registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	a.disconnects = disconnect.NewCounter(a.registry)
+	if a.gate, err = gate.New(settings.Gate, a.registry); err != nil {
+		return nil, err
+	}
+	if a.door, err = door.New(settings.Door, db); err != nil {
+		return nil, err
+	}
 	a.lobby, err = lobby.New(ctx, lobby.Config{Settings: settings.Lobby, Games: catalog, Store: db, Log: log, Registry: a.registry})
 	if err != nil {
 		return nil, err
 	}
 	a.play = &play.Server{Lobby: a.lobby, Store: db, Joiners: map[games.Wire]play.Joiner{}, Log: log, Disconnects: a.disconnects}
-	a.commands = &commands.Router{Store: db, Log: log, Commands: []commands.Command{
+	a.commands = &commands.Router{Door: a.door, Gate: a.gate, Log: log, Commands: []commands.Command{
 		commands.Play(a.play), commands.Token(db), commands.Rename(db),
 	}}
-	a.rest = rest.New(a.lobby, db, log)
+	if settings.Door.JoinCode != "" {
+		a.commands.Commands = append(a.commands.Commands, commands.Join())
+	}
+	a.rest = rest.New(a.lobby, db, a.costly, log)
 	a.sockets = &wsseat.Server{Lobby: a.lobby, Store: db, Log: log, Disconnects: a.disconnects}
 	a.web.Handle("/", a.rest)
-	a.web.HandleFunc("/healthz", a.healthz)
+	a.addProbes(a.web)
 	return a, nil
 }
 
@@ -83,6 +90,7 @@ func (a *arena) open() error {
 		a.openUDP,
 		a.openBotPort,
 		a.openMetrics,
+		a.openAdmin,
 	} {
 		if err := open(); err != nil {
 			return err
@@ -91,93 +99,17 @@ func (a *arena) open() error {
 	return nil
 }
 
-// addTCP opens a port, unless it is off, for a server. stop may be nil.
-func (a *arena) addTCP(host string, p *port, flag string, serve func(net.Listener) error, stop func(context.Context)) error {
-	listener, err := p.listen(host, flag)
-	if listener == nil {
-		return err
-	}
-	a.services = append(a.services, service{
-		serve: func() error { return serve(listener) },
-		stop: func(ctx context.Context) {
-			if stop != nil {
-				stop(ctx)
-			}
-			_ = listener.Close() // the server may have closed it
-		},
-	})
-	return nil
-}
-
-func (a *arena) openSSH() error {
-	key, err := sshd.HostKey(filepath.Join(a.settings.Data, "ssh_host_ed25519_key"))
-	if err != nil {
-		return err
-	}
-	server := sshd.New(sshd.Config{HostKey: key, Banner: "SSH FIGHTER\r\n", Handle: a.commands.Handle, Log: a.log})
-	return a.addTCP(a.settings.Listen, &a.settings.SSHPort, "ssh-port", server.Serve, server.Close)
-}
-
-func (a *arena) openBotPort() error {
-	return a.addTCP(a.settings.Listen, &a.settings.BotPort, "bot-port", a.play.ServeTCP, nil)
-}
-
-func (a *arena) openHTTP() error {
-	return a.addHTTP(a.settings.Listen, &a.settings.HTTPPort, "http-port", a.web)
-}
-
-// openWebSockets follows openHTTP, whose port it shares.
+// openWebSockets follows openHTTP, whose ports it shares.
 func (a *arena) openWebSockets() error {
-	if a.settings.HTTPPort == portOff {
+	site := a.settings.site()
+	if site == "" {
 		return nil
 	}
-	address := a.settings.HTTPPort.on(a.settings.host())
 	a.web.Handle(wsseat.Path, a.sockets)
 	a.play.Joiners[games.WebSocket] = func(start lobby.MatchStart, _ store.Player) any {
-		return map[string]string{"url": wsseat.JoinURL(address, start.Pass)}
+		return map[string]string{"url": wsseat.JoinURL(site, start.Pass)}
 	}
 	return nil
-}
-
-func (a *arena) openMetrics() error {
-	mux := http.NewServeMux()
-	mux.Handle("/metrics", promhttp.HandlerFor(a.registry, promhttp.HandlerOpts{}))
-	mux.HandleFunc("/healthz", a.healthz)
-	mux.HandleFunc("/debug/pprof/", pprof.Index)
-	mux.HandleFunc("/debug/pprof/profile", pprof.Profile)
-	mux.HandleFunc("/debug/pprof/trace", pprof.Trace)
-	return a.addHTTP(a.settings.MetricsListen, &a.settings.MetricsPort, "metrics-port", mux)
-}
-
-func (a *arena) addHTTP(host string, p *port, flag string, handler http.Handler) error {
-	server := newHTTPServer(handler, a.log)
-	serve := func(listener net.Listener) error {
-		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-			return err
-		}
-		return nil
-	}
-	return a.addTCP(host, p, flag, serve, func(ctx context.Context) {
-		if server.Shutdown(ctx) != nil {
-			_ = server.Close()
-		}
-	})
-}
-
-func newHTTPServer(handler http.Handler, log *zap.Logger) *http.Server {
-	return &http.Server{
-		Handler: handler, ErrorLog: zap.NewStdLog(log), MaxHeaderBytes: 32 << 10,
-		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 30 * time.Second, WriteTimeout: time.Minute, IdleTimeout: 2 * time.Minute,
-	}
-}
-
-func (a *arena) healthz(w http.ResponseWriter, _ *http.Request) {
-	select {
-	case <-a.lobby.Closed():
-		http.Error(w, "stopping", http.StatusServiceUnavailable)
-	default:
-		fmt.Fprintln(w, "ok")
-	}
 }
 
 // run serves until ctx ends or a port fails.
@@ -188,7 +120,10 @@ func (a *arena) run(ctx context.Context) error {
 	}
 	select {
 	case <-ctx.Done():
-		a.log.Info("stopping")
+		a.log.Info("stopping", zap.Int("matches", a.lobby.Census("").Matches), zap.Duration("drain", a.settings.DrainTimeout))
+		ctx, cancel := context.WithTimeout(context.Background(), a.settings.DrainTimeout)
+		defer cancel()
+		_ = a.lobby.Drain(ctx) // what is still running is then voided
 		return nil
 	case err := <-failed:
 		return err

@@ -107,7 +107,7 @@ func serve(t testing.TB, args ...string) *daemon { return serveIn(t, t.TempDir()
 func serveIn(t testing.TB, data string, args ...string) *daemon {
 	t.Helper()
 	d := &daemon{t: t, data: data, exited: make(chan struct{})}
-	d.cmd = arenad(t, append(append([]string{"serve", "--data", data}, freePorts...), args...)...)
+	d.cmd = arenad(t, append(append([]string{"serve", "--data", data, "--drain-timeout=0s"}, freePorts...), args...)...)
 	d.cmd.Stdout, d.cmd.Stderr = &d.output, &d.output
 	if err := d.cmd.Start(); err != nil {
 		t.Fatal(err)

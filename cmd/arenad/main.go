@@ -16,6 +16,7 @@ type cli struct {
 	Gym     gymCommand     `cmd:"" help:"Play a game in lockstep on standard input and output."`
 	Replay  replayCommand  `cmd:"" help:"Check and read replays."`
 	Tree    treeCommand    `cmd:"" help:"Check and trace behavior trees."`
+	Admin   adminCommand   `cmd:"" help:"Act on a running arena, as its operator."`
 	Load    loadCommand    `cmd:"" help:"Put a server of your own under load, and measure it."`
 	Version versionCommand `cmd:"" help:"Print the commit and the engine versions."`
 }

@@ -10,8 +10,10 @@ import (
 	"github.com/alecthomas/kong"
 	"github.com/gofrs/flock"
 
+	"github.com/arenad/arenad/front/door"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/store"
+	"github.com/arenad/arenad/transport/gate"
 )
 
 type serveCommand struct {
@@ -19,6 +21,7 @@ type serveCommand struct {
 	Data       string     `default:"arenad-data" placeholder:"DIR" help:"The folder for the database and the host key (default ${default})."`
 	Listen     string     `default:"127.0.0.1" help:"The address to listen on. 0.0.0.0 opens the arena to the network."`
 	PublicHost string     `placeholder:"NAME" help:"The name or address by which players reach this arena."`
+	PublicURL  siteURL    `name:"public-url" placeholder:"URL" help:"The site's address, if a proxy serves it under another than its own."`
 
 	SSHPort       port   `name:"ssh-port" default:"2223" help:"For bots and terminals. Any port may be 0 for a free one, or \"off\"."`
 	HTTPPort      port   `name:"http-port" default:"8080" help:"For REST, pages and WebSockets."`
@@ -27,8 +30,12 @@ type serveCommand struct {
 	MetricsPort   port   `default:"9464" help:"For Prometheus."`
 	MetricsListen string `default:"127.0.0.1" help:"The address of the metrics port."`
 
+	DrainTimeout  time.Duration `default:"5s" help:"How long running matches may go on after SIGTERM or Ctrl-C, before they are voided."`
 	TokenLifetime time.Duration `default:"10m" help:"How long a BotStrikes invitation can be used to connect."`
 
+	TLS   tlsSettings    `embed:"" group:"HTTPS"`
+	Gate  gate.Settings  `embed:"" group:"Limits and proxies"`
+	Door  door.Settings  `embed:"" group:"Registration"`
 	Lobby lobby.Settings `embed:"" group:"Lobby and ladder"`
 	Games gameSettings   `embed:"" group:"Games"`
 	Log   logSettings    `embed:"" group:"Logging"`

@@ -34,9 +34,7 @@ func (a *arena) openUDP() error {
 	if err != nil {
 		return err
 	}
-	if s.HTTPPort != portOff {
-		config.URL = "http://" + s.HTTPPort.on(s.host())
-	}
+	config.URL = s.site()
 	front := &udp.Arena{Game: game.Info(), Lobby: a.lobby, Store: a.store, Log: a.log, Registry: a.registry, Disconnects: a.disconnects}
 	if err := front.Open(config); err != nil {
 		return fmt.Errorf("%w (choose another port with --udp-port)", err)

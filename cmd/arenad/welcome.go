@@ -5,8 +5,11 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"net/url"
 	"os"
 	"strings"
+
+	"github.com/arenad/arenad/front/wsseat"
 )
 
 // host is the name by which players reach the arena.
@@ -17,6 +20,31 @@ func (c *serveCommand) host() string {
 		return cmp.Or(name, "127.0.0.1")
 	}
 	return cmp.Or(c.PublicHost, listen)
+}
+
+// siteURL is a scheme and a host, with no slash after.
+type siteURL string
+
+func (u *siteURL) UnmarshalText(text []byte) error {
+	parsed, err := url.Parse(strings.TrimRight(strings.TrimSpace(string(text)), "/"))
+	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Host == "" || parsed.RequestURI() != "/" {
+		return fmt.Errorf("%q is not an address such as https://arena.example.org, without a path", text)
+	}
+	*u = siteURL(parsed.Scheme + "://" + parsed.Host)
+	return nil
+}
+
+// site is the address of the arena's pages and API, once its ports are open, or "" if it has none.
+func (c *serveCommand) site() string {
+	switch {
+	case c.PublicURL != "":
+		return string(c.PublicURL)
+	case c.TLS.HTTPSPort != portOff:
+		return "https://" + strings.TrimSuffix(c.TLS.HTTPSPort.on(c.host()), ":443")
+	case c.HTTPPort != portOff:
+		return "http://" + strings.TrimSuffix(c.HTTPPort.on(c.host()), ":80")
+	}
+	return ""
 }
 
 // printWelcome says how to connect.
@@ -30,7 +58,7 @@ func (a *arena) printWelcome(w io.Writer) {
 	}{
 		{"ssh", "ssh://%s", host, s.SSHPort},
 		{"http", "http://%s", host, s.HTTPPort},
-		{"crewrift", "ws://%s/player?token=API_KEY", host, s.HTTPPort},
+		{"https", "https://%s", host, s.TLS.HTTPSPort},
 		{"udp", "udp://%s", host, s.UDPPort},
 		{"bots", "tcp://%s", host, s.BotPort},
 		{"metrics", "http://%s/metrics", s.MetricsListen, s.MetricsPort},
@@ -38,6 +66,9 @@ func (a *arena) printWelcome(w io.Writer) {
 		if line.port != portOff {
 			fmt.Fprintf(&text, "  %-8s "+line.format+"\n", line.name, line.port.on(line.host))
 		}
+	}
+	if site := s.site(); site != "" {
+		fmt.Fprintf(&text, "  crewrift %s\n", wsseat.JoinURL(site, "API_KEY"))
 	}
 	if s.SSHPort != portOff {
 		fmt.Fprintf(&text, sshWelcome, host, s.SSHPort)

@@ -87,3 +87,16 @@ func Rename(db *store.Store) Command {
 		},
 	}
 }
+
+const joinName = "join"
+
+// Join registers a key with the join code, which the router shows at the door.
+func Join() Command {
+	return Command{
+		Names: []string{joinName}, Usage: "CODE", Help: "register your key, with the operator's code",
+		Run: func(call *Call) error {
+			call.Printf("You are registered as %s.\n", call.Player.Handle)
+			return nil
+		},
+	}
+}

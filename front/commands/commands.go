@@ -12,8 +12,10 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/arenad/arenad/front/door"
 	"github.com/arenad/arenad/internal/spell"
 	"github.com/arenad/arenad/store"
+	"github.com/arenad/arenad/transport/gate"
 	"github.com/arenad/arenad/transport/sshd"
 )
 
@@ -54,12 +56,18 @@ type Router struct {
 	Commands []Command
 	// Shell serves a session that has a terminal and no command, and returns its exit status.
 	Shell func(*sshd.Session) int
-	Store *store.Store
+	Door  *door.Door
+	Gate  *gate.Gate
 	Log   *zap.Logger
 }
 
 // Handle serves a session and returns its exit status.
 func (r *Router) Handle(session *sshd.Session) int {
+	// One connection can run any number of commands, so each counts as a request.
+	if err := r.Gate.Request(gate.Parse(session.RemoteAddr().String())); err != nil {
+		printf(session.Stderr(), "arenad: %s\n", err)
+		return 1
+	}
 	if len(session.Command) == 0 && r.Shell != nil && session.Terminal != nil {
 		return r.Shell(session)
 	}
@@ -92,7 +100,11 @@ func (r *Router) run(session *sshd.Session) error {
 			return Refusef("%s needs an SSH key, which is your identity here: make one with `ssh-keygen -t ed25519`", name)
 		}
 		ctx := context.Background()
-		player, err := r.Store.SignIn(ctx, session.Fingerprint, session.User, command.ForBot)
+		visitor := door.Visitor{Remote: session.RemoteAddr().String(), Fingerprint: session.Fingerprint}
+		if name == joinName {
+			visitor.Code = strings.Join(session.Command[1:], " ")
+		}
+		player, err := r.Door.SignIn(ctx, visitor, session.User, command.ForBot)
 		if err != nil {
 			return err
 		}

@@ -1,6 +1,10 @@
 package play
 
-import "github.com/arenad/arenad/lobby"
+import (
+	"encoding/json"
+
+	"github.com/arenad/arenad/lobby"
+)
 
 // The protocol's own refusals. The lobby has the rest.
 var (
@@ -11,3 +15,9 @@ var (
 	errInvalidKey    = &lobby.Error{Code: "invalid_api_key", Message: "the key is unknown or revoked: make one with `ssh HOST token`"}
 	errUnavailable   = &lobby.Error{Code: "bot_server_unavailable", Message: "the server cannot do that now; try again shortly"}
 )
+
+// Refusal is the line for a client that the direct port turns away.
+func Refusal(why string) string {
+	line, _ := json.Marshal(errorMessage{T: "error", Code: errUnavailable.Code, Msg: why}) // strings always encode
+	return string(line) + "\n"
+}

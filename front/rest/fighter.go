@@ -1,7 +1,11 @@
 package rest
 
 import (
+	"bytes"
+	"errors"
+	"image/png"
 	"net/http"
+	"strconv"
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/replay"
@@ -100,4 +104,28 @@ func (a *API) fighterTrack(r *http.Request) (any, error) {
 		FPS    int                      `json:"fps"`
 		Frames []sshfighter.RESTPicture `json:"frames"`
 	}{sshfighter.SceneOf(player.Match), game.Info().TickRate, frames}, unplayable(err)
+}
+
+// fighterShot draws frame f, or by default the one 45% of the way in.
+func (a *API) fighterShot(r *http.Request) (any, error) {
+	recording, player, err := a.openFight(r)
+	if problem, ok := errors.AsType[*Problem](err); ok {
+		problem.plain = true
+	}
+	if err != nil {
+		return nil, err
+	}
+	frame := recording.Ticks() * 45 / 100
+	if asked, err := strconv.Atoi(r.URL.Query().Get("f")); err == nil {
+		frame = asked
+	}
+	// Frames count from 0, as in the track.
+	for more := true; more && player.Tick() <= max(0, frame); {
+		if more, err = player.Step(); err != nil {
+			return nil, unplayable(err)
+		}
+	}
+	var picture bytes.Buffer
+	err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&picture, sshfighter.Shot(player.Match))
+	return File{ContentType: "image/png", Data: picture.Bytes()}, err
 }

@@ -18,12 +18,14 @@ import (
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/store"
+	"github.com/arenad/arenad/transport/gate"
 )
 
 // API serves the routes.
 type API struct {
 	lobby   *lobby.Lobby
 	store   *store.Store
+	turns   *gate.Costly
 	log     *zap.Logger
 	mux     *http.ServeMux
 	started time.Time
@@ -47,6 +49,8 @@ type Problem struct {
 	Code    string `json:"error"`
 	Message string `json:"message,omitempty"`
 	Path    string `json:"path,omitempty"`
+
+	plain bool // send only Code, as text
 }
 
 func (p *Problem) Error() string { return p.Code }
@@ -66,8 +70,8 @@ func orNotFound(err error, what string) error {
 type object = map[string]any
 
 // New makes the API.
-func New(l *lobby.Lobby, db *store.Store, log *zap.Logger) *API {
-	a := &API{lobby: l, store: db, log: log, mux: http.NewServeMux(), started: time.Now()}
+func New(l *lobby.Lobby, db *store.Store, costly *gate.Costly, log *zap.Logger) *API {
+	a := &API{lobby: l, store: db, turns: costly, log: log, mux: http.NewServeMux(), started: time.Now()}
 	for pattern, route := range map[string]Route{
 		"/{$}": a.health, "/api": a.health, "/api/health": a.health,
 		"/version": a.version, "/api/version": a.version,
@@ -84,10 +88,11 @@ func New(l *lobby.Lobby, db *store.Store, log *zap.Logger) *API {
 		"/api/matchups":            a.matchups,
 		"/api/players/{handle}":    a.player,
 		"/api/matches":             a.matches,
-		"/api/matches/{id}":        a.match,
+		"/api/matches/{id}":        a.costly(a.match),
 		"/api/matches/{id}/file":   a.replayFile,
-		"/api/matches/{id}/replay": a.fighterReplay,
-		"/api/matches/{id}/track":  a.fighterTrack,
+		"/api/matches/{id}/replay": a.costly(a.fighterReplay),
+		"/api/matches/{id}/track":  a.costly(a.fighterTrack),
+		"/api/matches/{id}/shot":   a.costly(a.fighterShot),
 		"/": func(r *http.Request) (any, error) {
 			return nil, &Problem{Status: http.StatusNotFound, Code: "not found", Path: r.URL.Path}
 		},
@@ -118,6 +123,10 @@ func (route Route) Handler(log *zap.Logger) http.Handler {
 			}
 			answer, status = problem, problem.Status
 		}
+		if problem, ok := answer.(*Problem); ok && problem.plain {
+			http.Error(w, problem.Code, status)
+			return
+		}
 		if file, ok := answer.(File); ok {
 			file.send(w)
 			return
@@ -127,6 +136,16 @@ func (route Route) Handler(log *zap.Logger) http.Handler {
 		w.WriteHeader(status)
 		_ = json.NewEncoder(w).Encode(answer) // the client may have gone
 	})
+}
+
+// costly makes a route that simulates a replay wait its turn.
+func (a *API) costly(route Route) Route {
+	return func(r *http.Request) (answer any, err error) {
+		if busy := a.turns.Do(r.Context(), r.RemoteAddr, func() { answer, err = route(r) }); busy != nil {
+			return nil, &Problem{Status: http.StatusTooManyRequests, Code: "busy", Message: busy.Error()}
+		}
+		return answer, err
+	}
 }
 
 func (f File) send(w http.ResponseWriter) {

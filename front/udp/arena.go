@@ -12,6 +12,7 @@ import (
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/internal/disconnect"
+	"github.com/arenad/arenad/internal/quota"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/match"
 	"github.com/arenad/arenad/store"
@@ -31,6 +32,7 @@ type Arena struct {
 	Disconnects *disconnect.Counter
 
 	Port
+	invited *quota.Table[int64] // by player
 }
 
 // Open opens the port.
@@ -38,6 +40,7 @@ func (a *Arena) Open(config Config) error {
 	if err := a.open(config, a.accept); err != nil {
 		return err
 	}
+	a.invited = quota.New[int64](inviteBurst, inviteEvery)
 	a.Lobby.Poll(games.Datagrams, a.Poll)
 	for _, reason := range netcode.Drops() {
 		promauto.With(a.Registry).NewCounterFunc(prometheus.CounterOpts{

@@ -10,9 +10,11 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/arenad/arenad/front/commands"
 	"github.com/arenad/arenad/front/rest"
+	"github.com/arenad/arenad/internal/quota"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/store"
 	"github.com/arenad/arenad/transport/netcode"
@@ -66,8 +68,17 @@ func (a *Arena) check(w wish) error {
 	return nil
 }
 
-func (a *Arena) grant(who store.Player, w wish) []byte {
-	return a.invite(claim{playerID: who.ID, party: w.Party, opponents: w.Opponents}.userData())
+// A spent invitation is remembered until it expires, so no player may have them without end.
+const (
+	inviteBurst = 60
+	inviteEvery = 2 * time.Second
+)
+
+func (a *Arena) grant(who store.Player, w wish) ([]byte, error) {
+	if wait := a.invited.Take(who.ID); wait > 0 {
+		return nil, store.Refusal(fmt.Sprintf("too many invitations: try again in %d s", quota.Seconds(wait)))
+	}
+	return a.invite(claim{playerID: who.ID, party: w.Party, opponents: w.Opponents}.userData()), nil
 }
 
 // Join is the play.Joiner that hands a reserved seat to a bot on the bot protocol.
@@ -91,8 +102,9 @@ func (a *Arena) Command() commands.Command {
 			if err := a.check(w); err != nil {
 				return commands.Refusef("%v", err)
 			}
-			_, _ = call.Write(a.grant(call.Player, w)) // the client may have gone
-			return nil
+			token, err := a.grant(call.Player, w)
+			_, _ = call.Write(token) // the client may have gone
+			return err
 		},
 	}
 }
@@ -136,10 +148,14 @@ func (a *Arena) Invite(r *http.Request) (any, error) {
 	switch {
 	case errors.Is(err, store.ErrNotFound):
 		return nil, &rest.Problem{Status: http.StatusUnauthorized, Code: "invalid_key", Message: "send `Authorization: Bearer KEY`, with a key from `ssh HOST token`"}
-	case errors.Is(err, store.ErrHuman):
+	case errors.Is(err, store.ErrHuman), errors.Is(err, store.ErrBanned):
 		return nil, &rest.Problem{Status: http.StatusForbidden, Code: "blocked", Message: err.Error()}
 	case err != nil:
 		return nil, err
 	}
-	return rest.File{ContentType: "application/octet-stream", Name: a.Game.Name + ".token", Data: a.grant(who, w), Volatile: true}, nil
+	token, err := a.grant(who, w)
+	if err != nil {
+		return nil, &rest.Problem{Status: http.StatusTooManyRequests, Code: "rate_limited", Message: err.Error()}
+	}
+	return rest.File{ContentType: "application/octet-stream", Name: a.Game.Name + ".token", Data: token, Volatile: true}, nil
 }

@@ -44,9 +44,9 @@ type Request struct {
 	MatchID string       // to take a seat in that match only, and never queue
 }
 
-// JoinURL is where the holder of a pass takes its seat, on a server at host and port.
-func JoinURL(hostPort, pass string) string {
-	return (&url.URL{Scheme: "ws", Host: hostPort, Path: Path, RawQuery: url.Values{"token": {pass}}.Encode()}).String()
+// JoinURL is where the holder of a pass takes its seat, given the http or https address of the site.
+func JoinURL(site, pass string) string {
+	return "ws" + strings.TrimPrefix(site, "http") + Path + "?token=" + url.QueryEscape(pass)
 }
 
 // ServeHTTP seats a bot: ?token=API_KEY or a pass, with optional protocol, game and opponents.

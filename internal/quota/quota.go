@@ -47,3 +47,10 @@ func (t *Table[K]) Take(key K) (wait time.Duration) {
 
 // Seconds rounds a wait up, for telling a client.
 func Seconds(wait time.Duration) int { return int((wait + time.Second - 1) / time.Second) }
+
+// Charge spends further uses after the fact, even beyond the allowance.
+func (t *Table[K]) Charge(key K, uses int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.full[key] = max(t.full[key], time.Since(t.opened)) + time.Duration(uses)*t.limit.Every
+}

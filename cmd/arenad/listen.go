@@ -1,0 +1,126 @@
+package main
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/http/pprof"
+	"path/filepath"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"go.uber.org/zap"
+
+	"github.com/arenad/arenad/front/admin"
+	"github.com/arenad/arenad/front/play"
+	"github.com/arenad/arenad/transport/gate"
+	"github.com/arenad/arenad/transport/sshd"
+)
+
+// server serves a listener.
+type server struct {
+	serve func(net.Listener) error
+	stop  func(context.Context) // nil if closing the listener is enough
+}
+
+func (a *arena) addListener(listener net.Listener, s server) {
+	a.services = append(a.services, service{
+		serve: func() error { return s.serve(listener) },
+		stop: func(ctx context.Context) {
+			if s.stop != nil {
+				s.stop(ctx)
+			}
+			_ = listener.Close() // the server may have closed it
+		},
+	})
+}
+
+// addPublic opens one of the players' ports, unless it is off, behind the gate.
+func (a *arena) addPublic(p *port, described gate.Port, s server) error {
+	listener, err := p.listen(a.settings.Listen, described.Name+"-port")
+	if listener != nil {
+		a.addListener(a.gate.Guard(listener, described), s)
+	}
+	return err
+}
+
+func (a *arena) openSSH() error {
+	key, err := sshd.HostKey(filepath.Join(a.settings.Data, admin.HostKeyFile))
+	if err != nil {
+		return err
+	}
+	ssh := sshd.New(sshd.Config{HostKey: key, Banner: "SSH FIGHTER\r\n", Handle: a.commands.Handle, Log: a.log})
+	refusal := func(why string) string { return "arenad: " + why + "\r\n" } // `ssh -v` shows it
+	return a.addPublic(&a.settings.SSHPort, gate.Port{Name: "ssh", Refusal: refusal}, server{ssh.Serve, ssh.Close})
+}
+
+func (a *arena) openBotPort() error {
+	return a.addPublic(&a.settings.BotPort, gate.Port{Name: "bot", Refusal: play.Refusal}, server{serve: a.play.ServeTCP})
+}
+
+func (a *arena) openHTTP() error {
+	handler := a.gate.Handler(a.web)
+	certificates, err := a.prepareTLS()
+	if err != nil {
+		return err
+	}
+	if err := a.addPublic(&a.settings.HTTPPort, gate.Port{Name: "http", Refusal: gate.HTTPRefusal}, a.httpService(handler)); err != nil {
+		return err
+	}
+	plain := a.httpService(handler)
+	secure := func(listener net.Listener) error { return plain.serve(tls.NewListener(listener, certificates)) }
+	return a.addPublic(&a.settings.TLS.HTTPSPort, gate.Port{Name: "https"}, server{secure, plain.stop})
+}
+
+func (a *arena) openMetrics() error {
+	mux := http.NewServeMux()
+	mux.Handle("/metrics", promhttp.HandlerFor(a.registry, promhttp.HandlerOpts{}))
+	a.addProbes(mux)
+	mux.HandleFunc("/debug/pprof/", pprof.Index)
+	mux.HandleFunc("/debug/pprof/profile", pprof.Profile)
+	mux.HandleFunc("/debug/pprof/trace", pprof.Trace)
+	listener, err := a.settings.MetricsPort.listen(a.settings.MetricsListen, "metrics-port")
+	if listener != nil {
+		a.addListener(listener, a.httpService(mux))
+	}
+	return err
+}
+
+// addProbes answers whether the arena is alive, and whether it starts matches.
+func (a *arena) addProbes(mux *http.ServeMux) {
+	mux.HandleFunc("/healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
+	mux.HandleFunc("/readyz", func(w http.ResponseWriter, _ *http.Request) {
+		if trouble := a.lobby.Trouble(); trouble != nil {
+			http.Error(w, trouble.Message, http.StatusServiceUnavailable)
+			return
+		}
+		fmt.Fprintln(w, "ok")
+	})
+}
+
+func (a *arena) httpService(handler http.Handler) server {
+	web := newHTTPServer(handler, a.log)
+	return server{
+		serve: func(listener net.Listener) error {
+			if err := web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+				return err
+			}
+			return nil
+		},
+		stop: func(ctx context.Context) {
+			if web.Shutdown(ctx) != nil {
+				_ = web.Close()
+			}
+		},
+	}
+}
+
+func newHTTPServer(handler http.Handler, log *zap.Logger) *http.Server {
+	return &http.Server{
+		Handler: handler, ErrorLog: zap.NewStdLog(log), MaxHeaderBytes: 32 << 10,
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 30 * time.Second, WriteTimeout: time.Minute, IdleTimeout: 2 * time.Minute,
+	}
+}

@@ -1,0 +1,106 @@
+package admin
+
+import (
+	"archive/zip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/arenad/arenad/internal/durable"
+	"github.com/arenad/arenad/store"
+)
+
+// HostKeyFile is the SSH host key, in the data folder. A backup has it so that clients still trust a
+// restored arena.
+const HostKeyFile = "ssh_host_ed25519_key"
+
+// BackupCommand saves a zip file of the data folder.
+type BackupCommand struct {
+	File string `arg:"" help:"The zip file to make. It holds secrets."`
+}
+
+// do prints the backup, since the daemon may be unable to write where the operator wants it.
+func (BackupCommand) do(c *call) error {
+	staged, err := os.MkdirTemp(c.Data, "backup-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(staged)
+	// The journal comes first: a result that leaves it meanwhile is then in the database.
+	err = os.CopyFS(filepath.Join(staged, store.Journal), os.DirFS(filepath.Join(c.Data, store.Journal)))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	key, err := os.ReadFile(filepath.Join(c.Data, HostKeyFile))
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(
+		os.WriteFile(filepath.Join(staged, HostKeyFile), key, 0o600),
+		c.Store.Snapshot(c.ctx, filepath.Join(staged, store.File)),
+	); err != nil {
+		return err
+	}
+	archive := zip.NewWriter(c)
+	return errors.Join(archive.AddFS(os.DirFS(staged)), archive.Close())
+}
+
+// Save is the client's side. It replaces the file only with a whole backup.
+func (b BackupCommand) Save(fetch func(io.Writer) error) error {
+	return durable.Write(b.File, fetch)
+}
+
+// RestoreCommand replaces a data folder's contents with a backup's.
+type RestoreCommand struct {
+	File string `arg:"" help:"A file that backup made."`
+}
+
+// Restore checks the backup, moves what it replaces into a folder beside it, and returns that
+// folder's name. The caller holds the data folder's lock.
+func (r RestoreCommand) Restore(ctx context.Context, data string) (aside string, err error) {
+	staged, err := os.MkdirTemp(data, "restore-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(staged)
+	if err := unpack(ctx, r.File, staged); err != nil {
+		return "", fmt.Errorf("%s is not a backup that this arenad can use: %w", r.File, err)
+	}
+	if aside, err = os.MkdirTemp(data, time.Now().UTC().Format("replaced-2006-01-02-")); err != nil {
+		return "", err
+	}
+	for _, move := range [][2]string{{data, aside}, {staged, data}} {
+		for _, name := range []string{store.File, store.File + "-wal", store.File + "-shm", store.Journal, HostKeyFile} {
+			if err := os.Rename(filepath.Join(move[0], name), filepath.Join(move[1], name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return aside, err
+			}
+		}
+	}
+	return aside, nil
+}
+
+func unpack(ctx context.Context, file, dir string) error {
+	archive, err := zip.OpenReader(file)
+	if err != nil {
+		return err
+	}
+	defer archive.Close()
+	if err := os.CopyFS(dir, archive); err != nil {
+		return err
+	}
+	for _, name := range []string{store.File, HostKeyFile} {
+		if err := os.Chmod(filepath.Join(dir, name), 0o600); err != nil {
+			return fmt.Errorf("it has no %s", name)
+		}
+	}
+	db, err := store.Open(ctx, dir)
+	if err != nil {
+		return err
+	}
+	return errors.Join(db.Check(ctx), db.Close())
+}
