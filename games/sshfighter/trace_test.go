@@ -10,6 +10,7 @@ import (
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/internal/testenv"
+	"github.com/arenad/arenad/internal/usage"
 )
 
 // A trace is a whole match as the public server played it.
@@ -119,12 +120,13 @@ func benchmarkTicks(b *testing.B, encode bool) {
 	}
 	discard := func([]byte) {}
 	b.ResetTimer()
+	before, _ := usage.Self()
 	for done, next := 0, 0; done < b.N; next++ {
 		r := recordings[next%len(recordings)]
 		tb := seatedAt(b, r.start.Clone())
-		for _, inputs := range r.inputs[:min(len(r.inputs), b.N-done)] {
-			for seat, input := range inputs {
-				if len(input) > 0 {
+		for i := range min(len(r.inputs), b.N-done) {
+			for seat := range 2 {
+				if input := r.inputs[i][seat]; len(input) > 0 {
 					_ = tb.Input(seat, input)
 				}
 			}
@@ -136,7 +138,9 @@ func benchmarkTicks(b *testing.B, encode bool) {
 			done++
 		}
 	}
-	b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "ticks/s")
+	if after, err := usage.Self(); err == nil && after.CPU > before.CPU {
+		b.ReportMetric(float64(b.N)/(after.CPU-before.CPU).Seconds(), "ticks/CPU-s")
+	}
 }
 
 func BenchmarkTick(b *testing.B)               { benchmarkTicks(b, false) }

@@ -54,7 +54,7 @@ func (b build) fit(p pose) skeleton {
 	middle := p.hip.plus(vec{0, 6})
 	place := func(v vec) vec {
 		v = middle.plus(v.minus(middle).turned(p.spin))
-		return vec{v.x, v.y * b.height}
+		return vec{v.x, max(v.y*b.height, 1)} // nothing sinks through the floor
 	}
 	s := skeleton{hip: place(p.hip), up: vec{0, 1}.turned(p.spin - p.lean), spin: p.spin}
 	s.forward = s.up.turned(-90)

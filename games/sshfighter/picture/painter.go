@@ -68,7 +68,7 @@ func (p *Painter) Paint(v View, parts Parts) *scene.Scene {
 		p.paintHUD(v)
 	}
 	if text := Banner(f); text != "" && parts&Banners != 0 {
-		p.place(titleCels.get(bannerArt(text), 1), Width/2, 88)
+		p.place(titleCels.get(bannerArt(text), 1), Width/2, 92)
 	}
 	return &p.scene
 }

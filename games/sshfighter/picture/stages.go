@@ -321,7 +321,7 @@ func reef(b backdrop) {
 		b.polygon(c.solid(), at, at.plus(vec{-6, 2.5}), at.plus(vec{-6, -2.5}))
 	}
 	b.every(4, 21, func(x float64, i int) {
-		c, size := []rgb{0xd8608c, 0x2c9c7c, 0xd88850, 0x8c68c8}[i%4], 10+math.Abs(x-120)/4
+		c, size := []rgb{0xd8608c, 0x2c9c7c, 0xd88850, 0x8c68c8}[i%4].mix(0x144c80, 48), 10+math.Abs(x-120)/4
 		for branch := range 5 {
 			fork := vec{x, horizon}.plus(polar(size*0.5, float64(50+20*branch)))
 			b.line(c.shaded().solid(), 3, vec{x, horizon}, fork)

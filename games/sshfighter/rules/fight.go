@@ -142,9 +142,15 @@ func (f *Fight) exchange() {
 	a, b := &f.Fighters[0], &f.Fighters[1]
 	beforeA, beforeB := snapshot{a.HP, a.Move}, snapshot{b.HP, b.Move}
 	f.moveFighters()
-	f.strike(0)
-	f.strike(1)
-	f.spawnProjectiles()
+	if a.mayLand() {
+		f.strike(0)
+	}
+	if b.mayLand() {
+		f.strike(1)
+	}
+	if a.Move.Data().Shots != nil || b.Move.Data().Shots != nil {
+		f.spawnProjectiles()
+	}
 	if len(f.Projectiles) > 0 {
 		f.advanceProjectiles()
 		f.cancelOpposingShots()
@@ -152,8 +158,10 @@ func (f *Fight) exchange() {
 	if f.Frame%TickRate == 0 && !f.Endless {
 		f.Clock--
 	}
-	f.Tallies[0].note(f.Frame, beforeA, beforeB, a, b)
-	f.Tallies[1].note(f.Frame, beforeB, beforeA, b, a)
+	if beforeA != (snapshot{a.HP, a.Move}) || beforeB != (snapshot{b.HP, b.Move}) {
+		f.Tallies[0].note(f.Frame, beforeA, beforeB, a, b)
+		f.Tallies[1].note(f.Frame, beforeB, beforeA, b, a)
+	}
 	if f.KnockedOut() || f.Clock == 0 {
 		f.endRound()
 	}
@@ -172,15 +180,16 @@ func (f *Fight) moveFighters() {
 	fighting := f.Phase == Fighting
 	a.update(b, f.Pending[0], fighting)
 	b.update(a, f.Pending[1], fighting)
-	pushApart(a, b)
+	if gap := b.X - a.X; -bodyWidth < gap && gap < bodyWidth {
+		pushApart(a, b)
+	}
 }
 
 func pushApart(a, b *Fighter) {
-	gap := b.X - a.X
-	if math.Abs(gap) >= bodyWidth || a.Y > lowAltitude || b.Y > lowAltitude || a.Intangible > 0 || b.Intangible > 0 {
+	if a.Y > lowAltitude || b.Y > lowAltitude || a.Intangible > 0 || b.Intangible > 0 {
 		return
 	}
-	shift := float64(towards(a.X, b.X) * float64((bodyWidth-math.Abs(gap))/2))
+	shift := float64(towards(a.X, b.X) * float64((bodyWidth-math.Abs(b.X-a.X))/2))
 	a.X, b.X = wall(a.X-shift), wall(b.X+shift)
 }
 

@@ -62,7 +62,10 @@ func (f *Fighter) MovePhase() MovePhase {
 }
 
 // Striking reports whether the fighter's hit box is live.
-func (f *Fighter) Striking() bool { return f.Move.Data().Damage > 0 && f.MovePhase() == Active }
+func (f *Fighter) Striking() bool {
+	move := f.Move.Data()
+	return move.Damage > 0 && f.MoveFrame >= move.Startup && f.MoveFrame < move.Startup+move.Active
+}
 
 // Free reports whether the fighter is neither in a move nor stunned.
 func (f *Fighter) Free() bool { return f.Move == NoMove && f.Stun == 0 }
@@ -83,7 +86,9 @@ func (f *Fighter) update(rival *Fighter, in Input, fighting bool) {
 	f.runTimers()
 	if fighting {
 		f.takeStance(rival, in, grounded)
-		f.act(in, grounded)
+		if in.Has(^DownButton) {
+			f.act(in, grounded)
+		}
 	}
 	if f.Move.IsSpecial() {
 		f.runScript(rival)
@@ -95,10 +100,12 @@ func (f *Fighter) update(rival *Fighter, in Input, fighting bool) {
 
 func (f *Fighter) runTimers() {
 	f.Stun = max(0, f.Stun-1)
-	f.Thrown = max(0, f.Thrown-1)
-	f.Intangible = max(0, f.Intangible-1)
-	f.Armor = max(0, f.Armor-1)
-	f.Victory = max(0, f.Victory-1)
+	if f.Thrown|f.Intangible|f.Armor|f.Victory != 0 { // seldom
+		f.Thrown = max(0, f.Thrown-1)
+		f.Intangible = max(0, f.Intangible-1)
+		f.Armor = max(0, f.Armor-1)
+		f.Victory = max(0, f.Victory-1)
+	}
 	if f.Move != NoMove {
 		if f.MoveFrame++; f.MoveFrame >= f.Move.Data().Total {
 			f.endMove()
@@ -117,9 +124,6 @@ func (f *Fighter) takeStance(rival *Fighter, in Input, grounded bool) {
 }
 
 func (f *Fighter) act(in Input, grounded bool) {
-	if !in.Has(^DownButton) {
-		return
-	}
 	if !f.Free() {
 		f.tryDiveCancel(in)
 		return
@@ -192,8 +196,9 @@ func (f *Fighter) travel() {
 			f.Y, f.VY = 0, 0
 		}
 	}
-	if f.X < LeftWall && f.VX < 0 || f.X > RightWall && f.VX > 0 {
-		f.VX = 0
+	if f.X < LeftWall {
+		f.X, f.VX = LeftWall, max(f.VX, 0)
+	} else if f.X > RightWall {
+		f.X, f.VX = RightWall, min(f.VX, 0)
 	}
-	f.X = wall(f.X)
 }

@@ -28,10 +28,13 @@ const (
 	Reflected
 )
 
+// mayLand reports whether the fighter's hit box is live and has not been used.
+func (f *Fighter) mayLand() bool { return !f.Connected && f.Striking() }
+
 // strike lands one side's move on the other, if it reaches.
 func (f *Fight) strike(side int) {
 	attacker, victim := &f.Fighters[side], &f.Fighters[1-side]
-	if attacker.Connected || !attacker.Striking() || victim.Intangible > 0 {
+	if victim.Intangible > 0 {
 		return
 	}
 	strike := attacker.Move.Data().Strike
