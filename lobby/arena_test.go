@@ -40,6 +40,10 @@ func newVariant(name string, teamSize int, wire games.Wire) games.Game {
 }
 
 func inArena(t *testing.T, houseFill Delay, test func(*testing.T, *arena)) {
+	inArenaWith(t, func(config *Config) { config.HouseFill = houseFill }, test)
+}
+
+func inArenaWith(t *testing.T, change func(*Config), test func(*testing.T, *arena)) {
 	synctest.Test(t, func(t *testing.T) {
 		dir := t.TempDir()
 		db, err := store.Open(t.Context(), dir)
@@ -47,11 +51,13 @@ func inArena(t *testing.T, houseFill Delay, test func(*testing.T, *arena)) {
 			t.Fatal(err)
 		}
 		defer db.Close()
-		l, err := New(t.Context(), Config{
-			Settings: Settings{HouseFill: houseFill, MaxPlayerSessions: 8, Rating: rating.Rules{K: 32, Established: 10, DailyCap: 50, HouseGap: 400}},
+		config := Config{
+			Settings: Settings{MaxPlayerSessions: 8, Rating: rating.Rules{K: 32, Established: 10, DailyCap: 50, HouseGap: 400}},
 			Games:    games.Catalog{newVariant("tug", 1, games.Lines), newVariant("teams", 3, games.WebSocket)},
 			Store:    db, Log: zap.NewNop(),
-		})
+		}
+		change(&config)
+		l, err := New(t.Context(), config)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -40,7 +40,7 @@ type Lobby struct {
 	metrics metrics
 	stop    chan struct{}  // closed when Close begins
 	closed  chan struct{}  // and when it is done
-	workers sync.WaitGroup // one for each match, and the journal's
+	workers sync.WaitGroup // one for each match, the journal's and the stored programs'
 
 	mu       sync.Mutex
 	serial   int64 // numbers sessions, guests and matches
@@ -82,6 +82,7 @@ func New(ctx context.Context, config Config) (*Lobby, error) {
 	l.metrics = newMetrics(l)
 	l.workers.Go(func() { l.every(retryEvery, l.watchStorage) })
 	l.workers.Go(func() { l.every(pruneEvery, l.prune) })
+	l.workers.Go(l.runPrograms)
 	return l, nil
 }
 

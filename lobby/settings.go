@@ -20,6 +20,7 @@ type Settings struct {
 	KeepReplays       Delay                    `default:"off" placeholder:"off" help:"Delete replays older than this, such as 90d. Results are kept."`
 	KeepChat          Delay                    `default:"off" placeholder:"off" help:"Delete the lounge's lines older than this."`
 	Rating            rating.Rules             `embed:"" prefix:"rating-"`
+	Programs          ProgramSettings          `embed:"" prefix:"stored-"`
 }
 
 func (s Settings) check(catalog games.Catalog) error {
@@ -37,7 +38,7 @@ func (s Settings) check(catalog games.Catalog) error {
 	if r := s.Rating; r.K < 1 || r.Established < 0 || r.DailyCap < 1 || r.HouseGap < 1 {
 		return errors.New("rating-k, rating-daily-cap and rating-house-gap must be above 0, and rating-established not below")
 	}
-	return nil
+	return s.Programs.check()
 }
 
 // Delay is a time to wait, or Never.

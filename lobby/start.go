@@ -16,6 +16,7 @@ import (
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/internal/buildinfo"
 	"github.com/arenad/arenad/match"
+	"github.com/arenad/arenad/rating"
 	"github.com/arenad/arenad/store"
 )
 
@@ -47,6 +48,7 @@ const (
 	byQueue origin = iota
 	byChallenge
 	byContest
+	byProgram // stored programs, whose authors are away
 )
 
 // UnratedChallenge is why a challenge in a game that deals its sides is not rated: the two could
@@ -55,19 +57,28 @@ const UnratedChallenge = "challenge"
 
 // entrant is a player or house bot on the way to a seat.
 type entrant struct {
-	session *Session // nil for a house bot
+	session *Session
+	absent  *absentee // a house bot has neither
 	ticket  Ticket
 	level   int // a house bot's
 	side    int
 }
 
-// start seats idle sessions, and any house bots among the entrants, in a new match. House bots of
-// the players' strength take the rest of the seats.
+// start opens a match and plays it in real time.
 func (l *Lobby) start(game games.Game, entrants []entrant, origin origin) {
+	if m := l.open(game, entrants, origin); m != nil {
+		l.clock.Add(m.Run)
+		l.workers.Go(func() { l.supervise(m) })
+	}
+}
+
+// open seats the entrants in a new match, or returns nil. House bots of the players' strength take
+// the rest of the seats.
+func (l *Lobby) open(game games.Game, entrants []entrant, origin origin) *LiveMatch {
 	info, seed := game.Info(), secretSeed()
 	if refusal := l.noRoom(info); refusal != nil {
 		turnAway(entrants, refusal)
-		return
+		return nil
 	}
 	level := houseLevel(info, entrants)
 	entrants = arrange(info, entrants, level, seed)
@@ -75,7 +86,7 @@ func (l *Lobby) start(game games.Game, entrants []entrant, origin origin) {
 	if err != nil {
 		l.config.Log.Error("match not started", zap.String("game", info.Name), zap.Error(err))
 		turnAway(entrants, ErrMatchFailed)
-		return
+		return nil
 	}
 	if m.origin = origin; origin == byChallenge && info.DealsSides {
 		m.record.Unrated = UnratedChallenge
@@ -88,8 +99,7 @@ func (l *Lobby) start(game games.Game, entrants []entrant, origin origin) {
 		}
 	}
 	m.noteMeeting()
-	l.clock.Add(m.Run)
-	l.workers.Go(func() { l.supervise(m) })
+	return m
 }
 
 func turnAway(entrants []entrant, why *Error) {
@@ -111,7 +121,7 @@ func secretSeed() int64 {
 func houseLevel(info *games.Info, entrants []entrant) (level int) {
 	mean := 0
 	for _, e := range entrants {
-		if e.session == nil {
+		if e.isHouse() {
 			return e.level
 		}
 		mean += e.rating(info) / len(entrants)
@@ -126,8 +136,11 @@ func houseLevel(info *games.Info, entrants []entrant) (level int) {
 }
 
 func (e entrant) rating(info *games.Info) int {
-	if e.session == nil {
+	if e.isHouse() {
 		return info.House[e.level].Rating
+	}
+	if e.absent != nil {
+		return cmp.Or(e.absent.player.Elo[info.Name], rating.Start)
 	}
 	return e.session.person.rating(info.Name)
 }
@@ -167,7 +180,7 @@ func arrange(info *games.Info, entrants []entrant, level int, seed int64) []entr
 	return entrants
 }
 
-func (e entrant) isHouse() bool { return e.session == nil }
+func (e entrant) isHouse() bool { return e.session == nil && e.absent == nil }
 
 // HouseName is what a house level is called in matches.
 func HouseName(level games.HouseLevel) string { return store.HousePrefix + strings.ToUpper(level.Name) }
@@ -180,7 +193,7 @@ func (l *Lobby) newMatch(game games.Game, entrants []entrant, level int, seed in
 		Engine: info.Engine, Build: buildinfo.Get(), StartedAt: now.UnixMilli(),
 	}
 	request := games.Request{Purpose: games.Ladder, Seed: seed}
-	house := map[int]games.BotSpec{}
+	house, housed := map[int]games.BotSpec{}, 0
 	for i, e := range entrants {
 		seat := store.Seat{Side: e.side, EloBefore: e.rating(info)}
 		if s := e.session; s != nil {
@@ -188,11 +201,15 @@ func (l *Lobby) newMatch(game games.Game, entrants []entrant, level int, seed in
 			if m.record.Region == NoRegion {
 				m.record.Region = e.ticket.Region
 			}
+		} else if a := e.absent; a != nil {
+			seat.PlayerID, seat.Fingerprint, seat.Name, seat.Kind = a.player.ID, a.player.Fingerprint, a.player.Handle, store.Bot
+			house[i] = games.BotSpec{Rated: true, Program: a.program, Owner: a.player.Handle}
 		} else {
-			house[i] = games.BotSpec{Level: e.level}
+			house[i] = games.BotSpec{Level: e.level, Rated: true}
+			housed++
 			seat.Name, seat.Kind = HouseName(info.House[e.level]), store.House
 			if info.Seats > 2 {
-				seat.Name = fmt.Sprintf("%s-%d", seat.Name, len(house))
+				seat.Name = fmt.Sprintf("%s-%d", seat.Name, housed)
 			}
 			e.ticket.Pick = int(secretSeed() % int64(max(1, len(info.Picks))))
 		}
@@ -208,7 +225,7 @@ func (l *Lobby) newMatch(game games.Game, entrants []entrant, level int, seed in
 		m.record.MapHash, m.record.MapData = setup.Map.Hash, setup.Map.Data
 	}
 	m.Run, err = match.New(match.Config{
-		ID: m.ID, Game: game, Setup: setup, House: house, Substitute: games.BotSpec{Level: level},
+		ID: m.ID, Game: game, Setup: setup, House: house, Substitute: games.BotSpec{Level: level, Rated: true},
 		Grace: cmp.Or(l.config.Grace[info.Name], info.Grace), Log: l.config.Log, Metrics: l.metrics.match,
 	})
 	if err != nil {

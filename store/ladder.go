@@ -34,6 +34,11 @@ func findStanding(ctx context.Context, db querier, playerID int64, game string) 
 	return standing, err
 }
 
+// Standing is a player's record in a game, which is a newcomer's before the first match.
+func (s *Store) Standing(ctx context.Context, playerID int64, game string) (Standing, error) {
+	return findStanding(ctx, s.reader, playerID, game)
+}
+
 // Scope is a choice of humans, bots or both.
 type Scope string
 

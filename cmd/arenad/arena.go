@@ -71,6 +71,7 @@ func newArena(ctx context.Context, settings *serveCommand, catalog games.Catalog
 	a.commands = &commands.Router{Door: a.door, Gate: a.gate, Log: log, Commands: []commands.Command{
 		commands.Play(a.play), commands.Token(db), commands.Rename(db),
 	}}
+	a.addTreeCommand(catalog)
 	if settings.Door.JoinCode != "" {
 		a.commands.Commands = append(a.commands.Commands, commands.Join())
 	}

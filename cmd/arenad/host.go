@@ -3,11 +3,8 @@ package main
 import (
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
-	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/match"
 )
 
@@ -19,19 +16,10 @@ type hostCommand struct {
 // tableFlags are what every private table has.
 type tableFlags struct {
 	House    int           `placeholder:"N" help:"Seat this many house bots."`
-	Level    string        `default:"medium" help:"Their strength: easy, medium or hard."`
 	Lockstep bool          `help:"Run each tick as soon as every bot has answered the last, and wait for them up to the deadline."`
 	Deadline time.Duration `default:"1s" help:"The longest that a tick waits in lockstep."`
 	Rate     float64       `placeholder:"HZ" help:"A fixed clock of this many ticks a second, for bots that cannot keep up and never say that they are ready."`
 	Log      logSettings   `embed:""`
-}
-
-func (f tableFlags) houseLevel(info *games.Info) (int, error) {
-	level := slices.IndexFunc(info.House, func(level games.HouseLevel) bool { return strings.EqualFold(level.Name, f.Level) })
-	if level < 0 {
-		return 0, fmt.Errorf("--level: %s has no house level %q", info.Name, f.Level)
-	}
-	return level, nil
 }
 
 // pace is the zero Pace, the game's own clock, if no flag asks for another.

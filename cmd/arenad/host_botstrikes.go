@@ -19,7 +19,9 @@ import (
 	"github.com/arenad/arenad/front/udp"
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/botstrikes"
+	"github.com/arenad/arenad/games/botstrikes/maps"
 	"github.com/arenad/arenad/games/botstrikes/sim"
+	"github.com/arenad/arenad/games/botstrikes/treebot"
 	"github.com/arenad/arenad/internal/uri"
 	"github.com/arenad/arenad/match"
 	"github.com/arenad/arenad/transport/netcode"
@@ -44,7 +46,10 @@ type hostBotStrikesCommand struct {
 	Seed       *int64  `placeholder:"N" help:"The seed (default: a random one)."`
 	SaveReplay string  `placeholder:"FILE" help:"Save the replay."`
 
+	Sandbox bool `help:"Let the house bots' tree use the cheating nodes."`
+
 	tableFlags
+	treeFlags
 }
 
 // siteBox is a flag whose value may start with a minus sign.
@@ -64,7 +69,7 @@ func (c *hostBotStrikesCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	config, err := c.prepare(log)
+	config, err := c.prepare(ctx, log)
 	if err := errors.Join(err, uri.CheckWritable(c.SaveReplay)); err != nil {
 		return err
 	}
@@ -102,7 +107,7 @@ func (c *hostBotStrikesCommand) Run(ctx context.Context) error {
 	return c.report(run.Drive(ctx, pace), table, log)
 }
 
-func (c *hostBotStrikesCommand) prepare(log *zap.Logger) (config match.Config, err error) {
+func (c *hostBotStrikesCommand) prepare(ctx context.Context, log *zap.Logger) (config match.Config, err error) {
 	total := c.Players + c.AIPlayers + c.House
 	if min(c.Players, c.AIPlayers, c.House) < 0 || total < 1 || total > sim.MaxSeats {
 		return config, fmt.Errorf("--players, --ai-players and --house must add up to between 1 and %d seats", sim.MaxSeats)
@@ -122,25 +127,28 @@ func (c *hostBotStrikesCommand) prepare(log *zap.Logger) (config match.Config, e
 	}
 	request.Options, err = json.Marshal(botstrikes.Options{
 		Mode: c.Mode, Rounds: c.Rounds, SiteA: string(c.BombSiteA), SiteB: string(c.BombSiteB), Seconds: c.Seconds, WarmupSeconds: c.Warmup,
+		Sandbox: c.Sandbox,
 	})
 	if err != nil {
 		return config, fmt.Errorf("--seconds and --warmup must be numbers: %w", err)
 	}
 	config = match.Config{ID: "host", Log: log, House: map[int]games.BotSpec{}, Unrecorded: c.SaveReplay == ""}
-	if config.Game, err = (botstrikes.Settings{Map: c.Map}).Open(); err != nil {
+	settings, mapName := botstrikes.Settings{Map: c.Map}, maps.Default
+	if strings.EqualFold(c.Mode, botstrikes.FreeForAll) {
+		mapName = maps.Deathmatch
+	}
+	c.Skill = cmp.Or(c.Skill, treebot.Skills[treebot.DefaultSkill])
+	if settings.House, err = c.house(ctx, log, cmp.Or(c.Map, mapName), false); err != nil {
+		return config, err
+	}
+	if config.Game, err = settings.Open(); err != nil {
 		return config, err
 	}
 	if config.Setup, err = config.Game.Prepare(request); err != nil {
 		return config, err
 	}
-	if c.House > 0 {
-		level, err := c.houseLevel(config.Game.Info())
-		if err != nil {
-			return config, err
-		}
-		for seat := total - c.House; seat < total; seat++ {
-			config.House[seat] = games.BotSpec{Level: level}
-		}
+	for seat := total - c.House; seat < total; seat++ {
+		config.House[seat] = games.BotSpec{} // --skill has left the game one level
 	}
 	return config, nil
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -41,6 +42,7 @@ type hostCrewriftCommand struct {
 	OperatorToken string `env:"ARENAD_OPERATOR_TOKEN" placeholder:"SECRET" help:"Opens /global, /reward and /control to other addresses."`
 
 	tableFlags
+	Level string `default:"medium" help:"The house bots' strength: easy, medium or hard."`
 }
 
 // acceptColons lets the original's --name:value stand for --name=value.
@@ -170,4 +172,12 @@ func (c *hostCrewriftCommand) deliver(outcome crewhost.Outcome) error {
 	}
 	// The results come last, as a runner takes them for the end.
 	return errors.Join(err, uri.Write(c.Results, "application/json", results))
+}
+
+func (c *hostCrewriftCommand) houseLevel(info *games.Info) (int, error) {
+	level := slices.IndexFunc(info.House, func(level games.HouseLevel) bool { return strings.EqualFold(level.Name, c.Level) })
+	if level < 0 {
+		return 0, fmt.Errorf("--level: %s has no house level %q", info.Name, c.Level)
+	}
+	return level, nil
 }

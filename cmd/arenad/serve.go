@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/arenad/arenad/front/door"
+	"github.com/arenad/arenad/games/botstrikes/maps"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/store"
 	"github.com/arenad/arenad/transport/gate"
@@ -38,6 +40,7 @@ type serveCommand struct {
 	Door  door.Settings  `embed:"" group:"Registration"`
 	Lobby lobby.Settings `embed:"" group:"Lobby and ladder"`
 	Games gameSettings   `embed:"" group:"Games"`
+	Trees treeFlags      `embed:"" group:"BotStrikes house bots"`
 	Log   logSettings    `embed:"" group:"Logging"`
 }
 
@@ -53,6 +56,10 @@ func (c *serveCommand) BeforeResolve(ctx *kong.Context) error {
 
 func (c *serveCommand) Run(ctx context.Context) error {
 	log := c.Log.logger()
+	var err error
+	if c.Games.BotStrikes.House, err = c.Trees.house(ctx, log, cmp.Or(c.Games.BotStrikes.Map, maps.Default), true); err != nil {
+		return err
+	}
 	catalog, err := c.Games.open()
 	if err != nil {
 		return err

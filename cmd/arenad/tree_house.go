@@ -7,6 +7,8 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
 
+	"github.com/arenad/arenad/front/commands"
+	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/botstrikes"
 	"github.com/arenad/arenad/games/botstrikes/maps"
 	"github.com/arenad/arenad/games/botstrikes/tree"
@@ -18,7 +20,7 @@ import (
 type treeFlags struct {
 	Tree     string `placeholder:"FILE" help:"The behavior tree of the BotStrikes house bots, reloaded when it is saved (default: house/bomb.kv3, or house/deathmatch.kv3 without rounds)."`
 	TreeRoot string `placeholder:"DIR" help:"The folder at which the paths in --tree start (default: the nearest one above the file that has them)."`
-	Skill    string `placeholder:"LEVEL" help:"The house bots' only level: low, fair, normal, tough, hard, very_hard, expert or elite."`
+	Skill    string `placeholder:"LEVEL" help:"Their level: low, fair, normal, tough, hard, very_hard, expert or elite (default: normal at a private table; on the ladder, the nearest to the players)."`
 }
 
 // house loads the tree, and reloads it until ctx ends. mapName is for checking its positions.
@@ -31,32 +33,43 @@ func (f treeFlags) house(ctx context.Context, log *zap.Logger, mapName string, r
 	if err != nil {
 		return settings, err
 	}
-	say := func(level zapcore.Level, message string) { log.Log(level, "[AI BT]: "+message) }
+	say := func(level zapcore.Level, message string) { log.Log(level, treeLogPrefix+message) }
 	settings.Log = func(severity tree.Severity, message string) { say(treeLogLevels[severity], message) }
 
-	var refusal error
-	accept := func(loaded treefile.Loaded) bool {
-		if refusal = loaded.Err(); refusal == nil && rated {
-			refusal = loaded.Tree.CheckRated()
+	accept := func(loaded treefile.Loaded) error {
+		err := loaded.Err()
+		if err == nil && rated {
+			err = loaded.Tree.CheckRated()
 		}
-		if refusal != nil {
-			say(zap.ErrorLevel, fmt.Sprintf("Failed to load behavior tree '%s': %v", f.Tree, refusal))
-			return false
+		if err != nil {
+			return fmt.Errorf("%sFailed to load behavior tree '%s':\n%w", treeLogPrefix, f.Tree, err)
 		}
 		for _, diagnostic := range append(loaded.Diagnostics, treebot.CheckPlaces(loaded.Tree, arena)...) {
 			settings.Log(diagnostic.Severity, diagnostic.Error())
 		}
 		say(zap.InfoLevel, fmt.Sprintf("Loaded behavior tree '%s'; bots take it up as they spawn", loaded.Tree.File))
-		return true
+		return nil
 	}
-	watcher := treefile.NewWatcher(f.Tree, f.TreeRoot, accept)
-	if refusal != nil {
-		return settings, fmt.Errorf("--tree: %w", refusal)
+	watcher, err := treefile.NewWatcher(f.Tree, f.TreeRoot, accept)
+	if err != nil {
+		return settings, err
 	}
-	go watcher.Run(ctx)
+	go watcher.Run(ctx, func(err error) { log.Error(err.Error() + "\nThe bots keep the last version that loaded.") })
 	settings.Tree = watcher.Tree
 	return settings, nil
 }
+
+// addTreeCommand gives the arena `ssh HOST tree`.
+func (a *arena) addTreeCommand(catalog games.Catalog) {
+	for _, game := range catalog {
+		if game, ok := game.(*botstrikes.Game); ok {
+			a.commands.Commands = append(a.commands.Commands, commands.Programs("tree", game, a.lobby, a.store, a.costly))
+		}
+	}
+}
+
+// treeLogPrefix marks the messages as Counter-Strike 2 does.
+const treeLogPrefix = "[AI BT]: "
 
 // treeLogLevels keeps notes, such as each bot's line at each spawn, for --log-level debug.
 var treeLogLevels = [...]zapcore.Level{tree.Note: zap.DebugLevel, tree.Warning: zap.WarnLevel, tree.Error: zap.ErrorLevel}

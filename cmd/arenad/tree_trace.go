@@ -59,7 +59,7 @@ func (c *treeTraceCommand) Run() error {
 		return err
 	}
 	var messages []string
-	match, bots, err := c.deal(loaded.Tree, func(_ tree.Severity, message string) { messages = append(messages, "[AI BT]: "+message) })
+	match, bots, err := c.deal(loaded.Tree, func(_ tree.Severity, message string) { messages = append(messages, treeLogPrefix+message) })
 	if err != nil {
 		return err
 	}

@@ -48,16 +48,17 @@ func listKeys(db *store.Store, call *Call) error {
 	if len(keys) == 0 {
 		call.Printf("You have no API keys.\n")
 	}
-	date := func(ms int64) string {
-		if ms == 0 {
-			return "never"
-		}
-		return time.UnixMilli(ms).UTC().Format("2006-01-02 15:04 UTC")
-	}
 	for _, key := range keys {
 		call.Printf("%s  made %s, last used %s\n", key.Label, date(key.CreatedAt), date(key.LastUsed))
 	}
 	return nil
+}
+
+func date(ms int64) string {
+	if ms == 0 {
+		return "never"
+	}
+	return time.UnixMilli(ms).UTC().Format("2006-01-02 15:04 UTC")
 }
 
 func revokeKey(db *store.Store, call *Call, key string) error {

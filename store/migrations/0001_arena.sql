@@ -40,6 +40,21 @@ CREATE TABLE chat (
     created_at BIGINT NOT NULL
 );
 
+-- Bots that the arena runs for their absent authors.
+CREATE TABLE programs (
+    player_id    BIGINT NOT NULL REFERENCES players,
+    game         TEXT NOT NULL,
+    title        TEXT NOT NULL,
+    bytes        INTEGER NOT NULL,
+    submitted_at BIGINT NOT NULL,
+    matches      INTEGER NOT NULL DEFAULT 0,
+    played_at    BIGINT NOT NULL DEFAULT 0,
+    problem      TEXT NOT NULL DEFAULT '', -- why it no longer plays
+    args         TEXT NOT NULL,
+    bundle       BLOB NOT NULL, -- last, so that reading the other columns skips it
+    PRIMARY KEY (player_id, game)
+);
+
 -- Matches in play. What is left here after a crash is settled as void.
 CREATE TABLE open_matches (
     id     TEXT PRIMARY KEY,

@@ -89,7 +89,7 @@ func listFiles(archive *zip.Reader) (names []string, err error) {
 		case seen[folded]:
 			return nil, fmt.Errorf("the bundle has %s twice; paths ignore case", name)
 		default:
-			seen[folded] = true
+			seen[folded], file.Name = true, name // the archive's index is built from these on first use
 			// macOS adds a ._NAME beside each file.
 			if path.Ext(folded) == ".kv3" && !strings.HasPrefix(path.Base(name), "._") {
 				names = append(names, name)

@@ -51,8 +51,8 @@ func Load(file, root string) Loaded {
 	if strings.EqualFold(filepath.Ext(file), ".zip") {
 		return loadZip(file)
 	}
-	if _, err := os.Stat(file); err != nil && !filepath.IsAbs(file) || root != "" && exists(filepath.Join(root, file)) {
-		loaded := compile(tree.FromFS(os.DirFS(filepath.Clean(root))), filepath.ToSlash(file))
+	if filepath.IsLocal(file) && (!exists(file) || root != "" && exists(filepath.Join(root, file))) {
+		loaded := compile(tree.FromFS(os.DirFS(filepath.Clean(root))), filepath.ToSlash(filepath.Clean(file)))
 		loaded.root = root
 		return loaded
 	}
@@ -131,25 +131,23 @@ func findRoot(file string, data []byte, parent func(string) string, open func(di
 // Watcher keeps the latest version of a tree that loads.
 type Watcher struct {
 	file, root string
-	accept     func(Loaded) bool
+	accept     func(Loaded) error
 	current    atomic.Pointer[tree.Tree]
 	last       Loaded
 	stamp      string
 }
 
-// NewWatcher loads a tree. accept sees every version, also one that has errors, and says whether
-// to use it. Tree is nil if the first is not accepted.
-func NewWatcher(file, root string, accept func(Loaded) bool) *Watcher {
+// NewWatcher loads a tree. accept sees every version, and must refuse one that has errors.
+func NewWatcher(file, root string, accept func(Loaded) error) (*Watcher, error) {
 	w := &Watcher{file: file, root: root, accept: accept}
-	w.load()
-	return w
+	return w, w.load()
 }
 
 // Tree is the version in use. It never blocks.
 func (w *Watcher) Tree() *tree.Tree { return w.current.Load() }
 
-// Run polls until ctx ends.
-func (w *Watcher) Run(ctx context.Context) {
+// Run polls until ctx ends, and reports each version that is refused.
+func (w *Watcher) Run(ctx context.Context, refused func(error)) {
 	const every = 250 * time.Millisecond
 	ticker := time.NewTicker(every)
 	defer ticker.Stop()
@@ -158,27 +156,32 @@ func (w *Watcher) Run(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-ticker.C:
-			w.Poll()
+			if err := w.Poll(); err != nil {
+				refused(err)
+			}
 		}
 	}
 }
 
 // Poll loads the tree again if one of its files has changed.
-func (w *Watcher) Poll() {
-	if w.describeFiles() != w.stamp {
-		w.load()
+func (w *Watcher) Poll() error {
+	if w.describeFiles() == w.stamp {
+		return nil
 	}
+	return w.load()
 }
 
-func (w *Watcher) load() {
+func (w *Watcher) load() error {
 	// The files are described before they are read, so that a save in between is seen next time.
 	for known := []string(nil); known == nil || !slices.Equal(known, w.last.files); {
 		known, w.stamp = append([]string{}, w.last.files...), w.describeFiles()
 		w.last = Load(w.file, w.root)
 	}
-	if w.accept(w.last) && w.last.Tree != nil {
-		w.current.Store(w.last.Tree)
+	if err := w.accept(w.last); err != nil {
+		return err
 	}
+	w.current.Store(w.last.Tree)
+	return nil
 }
 
 func (w *Watcher) describeFiles() string {
