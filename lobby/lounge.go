@@ -17,7 +17,8 @@ import (
 const (
 	// ChatHistory is how many lines the lounge shows.
 	ChatHistory = 100
-	maxChatLine = 140
+	// MaxChatLine is the longest line of chat, in characters.
+	MaxChatLine = 140
 
 	// A view lists every member and goes to every member, so the next is held back this long for
 	// each pair of them: nothing to notice among dozens, and seconds among thousands.
@@ -159,7 +160,7 @@ func (s *Session) Chat(text string) error {
 
 func cleanChat(text string) string {
 	message := strings.TrimSpace(string(chat.AppendASCII(nil, text, len(text))))
-	return message[:min(len(message), maxChatLine)]
+	return message[:min(len(message), MaxChatLine)]
 }
 
 func (l *Lobby) showChat(line store.ChatLine) {

@@ -112,6 +112,28 @@ func (s *Session) Dequeue() {
 	s.lobby.dequeue(s)
 }
 
+// MeetBot ends a wait at once, against bots from the queue or else the house. It does nothing if
+// the session is not queued.
+func (s *Session) MeetBot() error {
+	defer s.lock()()
+	l, w := s.lobby, s.waiter
+	if w == nil {
+		return nil
+	}
+	game, ticket := l.queues[w.ticket.Game].game, w.ticket
+	if refusal := l.noRoom(game.Info()); refusal != nil {
+		return refusal
+	}
+	ticket.Opponents = store.Bots
+	l.dequeue(s)
+	if err := l.enqueue(s, ticket); err != nil || s.waiter == nil {
+		return err
+	}
+	l.dequeue(s)
+	l.start(game, []entrant{{session: s, ticket: ticket}}, byQueue)
+	return nil
+}
+
 func (l *Lobby) enqueue(s *Session, ticket Ticket) error {
 	if err := s.idle(ErrAlreadyQueued, ErrInLounge); err != nil {
 		return err

@@ -16,7 +16,8 @@ const (
 	GuestPrefix = "GUEST-"
 )
 
-const minHandle, maxHandle = 3, 12
+// The lengths of a handle.
+const MinHandle, MaxHandle = 3, 12
 
 // A Refusal is an error in what a player asked for. Its text is meant for that player.
 type Refusal string
@@ -35,7 +36,7 @@ var notInHandle = regexp.MustCompile(`[^A-Za-z0-9_-]`)
 
 // checkHandle says why a player cannot have a handle. A new player's id is 0.
 func checkHandle(ctx context.Context, tx *sql.Tx, playerID int64, handle string) error {
-	if len(handle) < minHandle || len(handle) > maxHandle || notInHandle.MatchString(handle) {
+	if len(handle) < MinHandle || len(handle) > MaxHandle || notInHandle.MatchString(handle) {
 		return ErrBadHandle
 	}
 	if upper := strings.ToUpper(handle); strings.HasPrefix(upper, HousePrefix) || strings.HasPrefix(upper, GuestPrefix) {
@@ -51,7 +52,7 @@ func checkHandle(ctx context.Context, tx *sql.Tx, playerID int64, handle string)
 // freeHandle is wish if it is valid and free, and otherwise something like it.
 func freeHandle(ctx context.Context, tx *sql.Tx, wish string) (string, error) {
 	stem := notInHandle.ReplaceAllString(wish, "")
-	handle := stem[:min(len(stem), maxHandle)]
+	handle := stem[:min(len(stem), MaxHandle)]
 	// The suffixes get longer with each try, so a crowded stem costs only a few.
 	for limit := 100; ; limit = min(limit*10, 1e9) {
 		err := checkHandle(ctx, tx, 0, handle)
@@ -62,7 +63,7 @@ func freeHandle(ctx context.Context, tx *sql.Tx, wish string) (string, error) {
 			stem = "player"
 		}
 		suffix := strconv.Itoa(limit/10 + rand.IntN(limit-limit/10))
-		handle = stem[:min(len(stem), maxHandle-len(suffix))] + suffix
+		handle = stem[:min(len(stem), MaxHandle-len(suffix))] + suffix
 	}
 }
 

@@ -88,6 +88,7 @@ func (a *arena) open() error {
 		a.openSSH,
 		a.openHTTP,
 		a.openWebSockets,
+		a.openTerminal,
 		a.openUDP,
 		a.openBotPort,
 		a.openMetrics,

@@ -37,6 +37,9 @@ var descriptions = [rules.MoveCount]string{
 	rules.Volley:       "Sends three small shots at three heights.",
 }
 
+// Describe says in a sentence or two what a special does.
+func Describe(move rules.MoveID) string { return descriptions[move] }
+
 func projectileStyles() object {
 	const fireball = "Flies level until it hits or leaves the stage. It cancels with opposing fireballs and motes."
 	notes := [rules.StyleCount]object{

@@ -1,0 +1,109 @@
+package terminal
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/games/sshfighter"
+	"github.com/arenad/arenad/lobby"
+	"github.com/arenad/arenad/store"
+)
+
+// storePatience is how long a screen may wait for the database.
+const storePatience = 3 * time.Second
+
+// ask runs a query with the store's patience.
+func ask[T any](query func(context.Context) (T, error)) (T, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), storePatience)
+	defer cancel()
+	return query(ctx)
+}
+
+// signIn enters the lobby, and takes back any seat that is being kept for the player.
+func (v *visit) signIn(fingerprint, user string) error {
+	if fingerprint == "" {
+		v.prefs, v.saved = defaultPreferences, defaultPreferences
+		return v.connect(v.server.Lobby.NewGuest())
+	}
+	player, err := ask(func(ctx context.Context) (store.Player, error) {
+		return v.server.Store.SignIn(ctx, fingerprint, user, false)
+	})
+	if err != nil {
+		return err
+	}
+	if err := v.loadPreferences(player.ID); err != nil {
+		return err
+	}
+	if err := v.connect(player); err != nil {
+		return err
+	}
+	if !player.Bot {
+		_ = v.session.ResumeAny() // there is seldom a seat
+	}
+	return nil
+}
+
+// connect replaces the visit's session, which goes by one name for life.
+func (v *visit) connect(player store.Player) error {
+	session, err := v.server.Lobby.Connect(player, &v.mail)
+	if err != nil {
+		return err
+	}
+	if v.session != nil {
+		v.session.Close(false)
+	}
+	v.session, v.player = session, player
+	return nil
+}
+
+func (v *visit) guest() bool { return v.player.ID == 0 }
+
+// mayPlay keeps a bot's key out of a human's seat. The key may have played as a bot since the visit
+// began.
+func (v *visit) mayPlay() bool {
+	if v.guest() {
+		return true
+	}
+	player, err := ask(func(ctx context.Context) (store.Player, error) { return v.server.Store.Player(ctx, v.player.ID) })
+	if v.refused(err) {
+		return false
+	}
+	if v.player.Bot = player.Bot; player.Bot {
+		v.session.Leave()
+		v.show(&botKey{v})
+	}
+	return !player.Bot
+}
+
+// isRefusal is true of errors whose text is meant for the player.
+func isRefusal(err error) bool {
+	_, byLobby := errors.AsType[*lobby.Error](err)
+	_, byStore := errors.AsType[store.Refusal](err)
+	return byLobby || byStore
+}
+
+// refused shows an error, and reports whether there was one.
+func (v *visit) refused(err error) bool {
+	if isRefusal(err) {
+		v.tell(bad, sentence(err.Error()))
+	} else if err != nil {
+		v.server.Log.Error("terminal request failed", zap.Error(err))
+		v.tell(bad, "The server cannot do that now. Try again shortly.")
+	}
+	return err != nil
+}
+
+// game finds one of the lobby's own games.
+func (v *visit) game(name string) games.Game {
+	game, _ := v.server.Lobby.Games().Find(name)
+	return game
+}
+
+// ticket asks for SSH Fighter as the player likes it.
+func (v *visit) ticket() lobby.Ticket {
+	return lobby.Ticket{Game: sshfighter.Name, Pick: v.prefs.pick(), Opponents: v.prefs.Opponents}
+}

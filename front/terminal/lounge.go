@@ -1,0 +1,236 @@
+package terminal
+
+import (
+	"cmp"
+	"fmt"
+	"hash/crc32"
+	"image"
+	"slices"
+	"strconv"
+
+	"github.com/arenad/arenad/front/terminal/tty"
+	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/games/sshfighter/rules"
+	"github.com/arenad/arenad/lobby"
+	"github.com/arenad/arenad/scene"
+)
+
+// lounge is chat, and the players who can be challenged.
+type lounge struct {
+	*visit
+	view      *lobby.LoungeView
+	challenge lobby.ChallengeState
+	gameIndex int            // what a challenge to a human or the house is for
+	rivals    []lobby.Member // the other members, then the house levels
+	cursor    cursor
+	chatting  bool
+	draft     field
+	scrolled  int // lines of chat, back from the newest
+	joined    bool
+}
+
+func (v *visit) enterLounge() {
+	if v.mayPlay() && !v.refused(v.session.JoinLounge(v.ticket())) {
+		v.again = v.enterLounge
+		l := &lounge{visit: v, view: &lobby.LoungeView{}, draft: field{limit: lobby.MaxChatLine}}
+		l.listRivals()
+		v.show(l)
+	}
+}
+
+func (l *lounge) typing() bool { return l.chatting }
+
+func (l *lounge) chosenGame() *games.Info { return l.server.Lobby.Games()[l.gameIndex].Info() }
+
+func (l *lounge) hear(event lobby.Event) {
+	switch e := event.(type) {
+	case *lobby.LoungeView:
+		l.view = e
+		l.listRivals()
+	case lobby.JoinedLounge:
+		l.joined, l.cursor = true, cursor{}
+	case lobby.ChallengeState:
+		if l.challenge = e; e != (lobby.ChallengeState{}) {
+			l.notice = notice{} // the banner says it
+		}
+	case lobby.Notice:
+		if l.joined { // the greeting is in the hints
+			l.tell(gold, string(e))
+		}
+	}
+}
+
+// listRivals keeps the cursor on its player while others come and go.
+func (l *lounge) listRivals() {
+	var chosen string
+	if len(l.rivals) > 0 {
+		chosen = l.rivals[l.cursor.index].ID
+	}
+	l.rivals = slices.DeleteFunc(slices.Clone(l.view.Members), func(m lobby.Member) bool { return m.Name == l.player.Handle })
+	game := l.chosenGame()
+	for _, level := range game.House {
+		l.rivals = append(l.rivals, lobby.Member{
+			ID: lobby.HouseTarget + level.Name, Name: lobby.HouseName(level), Game: game.Name, Pick: -1, Elo: level.Rating, Bot: true,
+		})
+	}
+	l.cursor.index = max(0, slices.IndexFunc(l.rivals, func(m lobby.Member) bool { return m.ID == chosen }))
+}
+
+func (l *lounge) press(key tty.Key) {
+	switch {
+	case key.Name == "tab":
+		l.chatting = !l.chatting
+	case l.chatting:
+		l.pressInChat(key)
+	case goesBack(key):
+		l.session.LeaveLounge()
+		l.showMenu()
+	case key.Name == "enter" || key.Name == "c":
+		l.challengeChosen()
+	case key.Name == "y":
+		if l.mayPlay() {
+			l.refused(l.session.AcceptChallenge())
+		}
+	case key.Name == "n":
+		l.refused(l.session.DeclineChallenge())
+	case key.Name == "x":
+		l.refused(l.session.CancelChallenge())
+	case key.Name == "f":
+		l.session.LeaveLounge()
+		l.selectFighter("Fight Lounge", false, l.enterLounge, l.enterLounge)
+	case key.Name == "g" || steer(key).X != 0:
+		l.gameIndex = wrap(l.gameIndex+cmp.Or(steer(key).X, 1), len(l.server.Lobby.Games()))
+		l.listRivals()
+	default:
+		l.cursor.move(key, len(l.rivals))
+	}
+}
+
+func (l *lounge) pressInChat(key tty.Key) {
+	switch key.Name {
+	case "esc":
+		l.chatting = false
+	case "up", "pgup":
+		l.scrolled++
+	case "down", "pgdown":
+		l.scrolled = max(0, l.scrolled-1)
+	case "enter":
+		if l.draft.text != "" && !l.refused(l.session.Chat(l.draft.text)) {
+			l.draft.text, l.scrolled = "", 0
+		}
+	default:
+		l.draft.edit(key)
+	}
+}
+
+// gameWith is what a rival would be challenged to. A bot plays only its own.
+func (l *lounge) gameWith(rival lobby.Member) string {
+	if rival.Bot {
+		return rival.Game
+	}
+	return l.chosenGame().Name
+}
+
+func (l *lounge) challengeChosen() {
+	if len(l.rivals) > 0 && l.mayPlay() {
+		rival := l.rivals[l.cursor.index]
+		l.refused(l.session.Challenge(rival.ID, l.gameWith(rival)))
+	}
+}
+
+func (l *lounge) draw(c *canvas) {
+	area := l.page(c, "Fight Lounge")
+	if l.challenge != (lobby.ChallengeState{}) {
+		area.Max.Y -= 3
+		l.drawChallenge(c, image.Rect(area.Min.X, area.Max.Y, area.Max.X, area.Max.Y+3))
+	}
+	players, chat := area, area
+	players.Max.X = area.Min.X + 40
+	chat.Min.X = players.Max.X
+	l.drawRivals(c, c.panel(players, fmt.Sprintf("PLAYERS · %d here", len(l.view.Members)), !l.chatting))
+	l.drawChat(c, c.panel(chat, "CHAT", l.chatting))
+	if l.chatting {
+		c.hints("Enter", "send", "↑↓", "scroll", "Tab", "players")
+	} else {
+		c.hints("↑↓", "choose", "Enter", "challenge", "G", "game", "F", "fighter", "Tab", "chat", "Esc", "back")
+	}
+}
+
+func (l *lounge) drawRivals(c *canvas, in image.Rectangle) {
+	c.text(c.text(in.Min.X, in.Min.Y, faint, "Game    "), in.Min.Y, gold, "← "+l.chosenGame().Title+" →")
+	c.text(c.text(in.Min.X, in.Min.Y+1, faint, "Fighter "), in.Min.Y+1, bright, rules.Roster[l.prefs.pick()].Name)
+	in.Min.Y += 3
+	for i, y := range l.cursor.rows(in, len(l.rivals)) {
+		rival := l.rivals[i]
+		if i == l.cursor.index && !l.chatting {
+			c.highlight(in, y)
+		}
+		c.text(in.Min.X, y, nameStyle(rival.Name), clip(rival.Name, 14))
+		if rival.Bot {
+			c.text(in.Min.X+15, y, cool, "bot")
+		}
+		game := l.game(rival.Game).Info()
+		plays := game.Title
+		if rival.Pick >= 0 && rival.Pick < len(game.Picks) {
+			plays = game.Picks[rival.Pick]
+		}
+		c.text(in.Min.X+19, y, faint, clip(plays, 11))
+		if rival.Elo == 0 {
+			c.ending(in.Max.X, y, faint, "guest")
+		} else {
+			c.ending(in.Max.X, y, plain, strconv.Itoa(rival.Elo))
+		}
+	}
+}
+
+func (l *lounge) drawChat(c *canvas, in image.Rectangle) {
+	hint := "Tab to chat"
+	if l.chatting {
+		hint = ""
+	}
+	l.draft.draw(c, image.Rect(in.Min.X, in.Max.Y-1, in.Max.X, in.Max.Y), hint, l.chatting)
+	rows := in.Dy() - 2
+	if len(l.view.Chat) == 0 {
+		c.text(in.Min.X, in.Min.Y, faint, "Nobody has said anything yet.")
+	}
+	// Later lines of a message are indented, so that none can pass for somebody else's.
+	type line struct{ speaker, text string }
+	var lines []line // newest first
+	for _, said := range slices.Backward(l.view.Chat) {
+		if len(lines) >= rows+l.scrolled {
+			break
+		}
+		wrapped := wrapText(said.Username+" "+said.Message, in.Dx()-2)
+		for _, text := range slices.Backward(wrapped[1:]) {
+			lines = append(lines, line{"", "  " + text})
+		}
+		lines = append(lines, line{said.Username, wrapped[0]})
+	}
+	l.scrolled = min(l.scrolled, max(0, len(lines)-rows))
+	for i, line := range lines[l.scrolled:min(len(lines), l.scrolled+rows)] {
+		y := in.Min.Y + rows - 1 - i
+		c.text(in.Min.X, y, plain, line.text)
+		c.text(in.Min.X, y, nameStyle(line.speaker), line.speaker)
+	}
+}
+
+func (l *lounge) drawChallenge(c *canvas, area image.Rectangle) {
+	in, title := c.panel(area, "CHALLENGE", true), l.game(l.challenge.Game).Info().Title
+	text, keys := "", "X cancel"
+	if from := l.challenge.Incoming; from != nil {
+		text, keys = from.Name+" challenges you to "+title+"!", "Y accept  N decline"
+	} else {
+		text = "Waiting for " + l.challenge.Outgoing.Name + " to accept " + title + "..."
+	}
+	if l.chatting {
+		keys = "Tab, then " + keys
+	}
+	c.text(in.Min.X, in.Min.Y, bright, text)
+	c.ending(in.Max.X, in.Min.Y, gold, keys)
+}
+
+// nameStyle gives each name a colour of its own, as far as the colours go.
+func nameStyle(name string) style {
+	inks := [...]uint32{0x5fd7ff, 0xff87af, 0x87d787, 0xffaf5f, 0xaf87ff, 0x5fd7af, 0xd7d75f}
+	return style{scene.RGB(inks[crc32.ChecksumIEEE([]byte(name))%uint32(len(inks))]), true}
+}

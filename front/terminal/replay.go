@@ -1,0 +1,121 @@
+package terminal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/arenad/arenad/front/terminal/tty"
+	"github.com/arenad/arenad/games/replay"
+	"github.com/arenad/arenad/games/sshfighter/rules"
+	"github.com/arenad/arenad/store"
+)
+
+const seekTicks = 5 * rules.TickRate
+
+var speeds = []float64{0.25, 0.5, 1, 2, 4, 8}
+
+// playback is a finished fight, simulated again.
+type playback struct {
+	*visit
+	back    screen
+	start   *replay.Player // before the first tick, to seek back from
+	player  *replay.Player
+	ticks   int
+	bout    bout
+	painter painter
+
+	paused bool
+	speed  float64
+	// The tick that was showing at some moment, from which play goes on.
+	fromTick int
+	fromTime time.Time
+}
+
+func (v *visit) showReplay(matchID string, back screen) {
+	file, err := ask(func(ctx context.Context) ([]byte, error) { return v.server.Store.Replay(ctx, matchID) })
+	if errors.Is(err, store.ErrNotFound) {
+		err = store.Refusal("no replay of that match is stored")
+	}
+	if v.refused(err) {
+		return
+	}
+	recording, err := replay.Decode(file)
+	if v.refused(err) {
+		return
+	}
+	start, err := recording.Play(v.server.Lobby.Games())
+	if v.refused(err) {
+		return
+	}
+	p := &playback{visit: v, back: back, start: start, player: start.Clone(), ticks: recording.Ticks(), speed: 1}
+	p.jump(0)
+	v.show(p)
+}
+
+// jump goes to a tick, and plays on from there.
+func (p *playback) jump(tick int) {
+	p.seek(tick)
+	p.fromTick, p.fromTime = p.player.Tick(), time.Now()
+}
+
+// seek simulates from the start to go back, which takes under a millisecond for a whole fight.
+func (p *playback) seek(tick int) {
+	if tick < p.player.Tick() {
+		p.player = p.start.Clone()
+	}
+	for p.player.Tick() < min(tick, p.ticks) {
+		if more, err := p.player.Step(); p.refused(err) || !more {
+			p.ticks = p.player.Tick()
+		}
+	}
+	p.bout.copyFrom(p.player.Match)
+}
+
+func (p *playback) ended() bool { return p.player.Tick() >= p.ticks }
+
+func (p *playback) draw(c *canvas) {
+	if !p.paused && !p.ended() {
+		played := time.Since(p.fromTime)
+		p.seek(p.fromTick + int(float64(played/tickTime)*p.speed))
+		p.wakeIn(tickTime - played%tickTime)
+	}
+	drawBout(c, &p.bout, rules.Nobody, p.painter.paint)
+	toggle := "pause"
+	if p.paused || p.ended() {
+		toggle = "play "
+	}
+	c.hints("Space", toggle, "←→", "seek", "↑↓", "speed", ", .", "step", "Esc", "back")
+	at := func(tick int) string { return clock(time.Duration(tick) * time.Second / rules.TickRate) }
+	y := c.Height - 1
+	x := c.ending(c.Width-1, y, bright, fmt.Sprintf("REPLAY %s/%s x%v", at(p.player.Tick()), at(p.ticks), p.speed))
+	if width := min(x-58, 50); width > 8 {
+		c.ending(x-2, y, edge, strings.Repeat("─", width))
+		c.text(x-2-width, y, gold, strings.Repeat("━", width*p.player.Tick()/max(1, p.ticks)))
+	}
+}
+
+func (p *playback) press(key tty.Key) {
+	tick, step := p.player.Tick(), steer(key)
+	switch key.Name {
+	case "esc", "q":
+		p.show(p.back)
+	case "v":
+		p.nextView()
+	case "space", "enter":
+		if p.paused = !p.paused && !p.ended(); p.ended() {
+			tick = 0
+		}
+	case ",":
+		p.paused, tick = true, tick-1
+	case ".":
+		p.paused, tick = true, tick+1
+	default:
+		tick += step.X * seekTicks
+		p.speed = speeds[max(0, min(slices.Index(speeds, p.speed)-step.Y, len(speeds)-1))]
+	}
+	p.jump(tick)
+}

@@ -1,0 +1,70 @@
+// Package terminal is the arena for a person with only ssh: menus, the lounge, and SSH Fighter in
+// colour. Each visit has one goroutine, which draws its screen into a grid of cells. The lobby and
+// the tick only leave it mail.
+package terminal
+
+import (
+	"go.uber.org/zap"
+
+	"github.com/arenad/arenad/front/terminal/tty"
+	"github.com/arenad/arenad/internal/disconnect"
+	"github.com/arenad/arenad/lobby"
+	"github.com/arenad/arenad/store"
+	"github.com/arenad/arenad/transport/sshd"
+)
+
+// Server serves terminals. It is safe for concurrent use.
+type Server struct {
+	Lobby       *lobby.Lobby
+	Store       *store.Store
+	Log         *zap.Logger
+	Disconnects *disconnect.Counter
+	// Site is the web site's address without a path, or empty if it is off.
+	Site string
+
+	gallery gallery
+}
+
+// Serve runs a visit on a session that has a terminal, and returns its exit status.
+func (s *Server) Serve(session *sshd.Session) int {
+	return s.serve(tty.Open(session, session.Terminal), session.Fingerprint, session.User)
+}
+
+// ending is how a visit ends, and the line that the player is left with.
+type ending struct {
+	reason disconnect.Reason
+	words  string
+	status int
+}
+
+var (
+	quitting = &ending{disconnect.Clean, "Thanks for playing.", 0}
+	dropped  = &ending{disconnect.Lost, "", 0}
+	shutdown = &ending{disconnect.Shutdown, "The arena has stopped. Any undecided match is void.", 0}
+	fault    = &ending{disconnect.Fault, "arenad: something went wrong on the server; try again shortly", 1}
+)
+
+func turnedAway(why error) *ending { return &ending{disconnect.Refused, "arenad: " + why.Error(), 1} }
+
+func (s *Server) serve(terminal *tty.Terminal, fingerprint, user string) (status int) {
+	end := fault
+	defer func() {
+		if cause := recover(); cause != nil {
+			s.Log.Error("terminal panicked", zap.Any("cause", cause), zap.Stack("stack"))
+		}
+		terminal.Close(end.words)
+		s.Disconnects.Count("terminal", end.reason)
+		status = end.status
+	}()
+	v := newVisit(s, terminal)
+	switch err := v.signIn(fingerprint, user); {
+	case isRefusal(err):
+		end = turnedAway(err)
+	case err != nil:
+		s.Log.Error("terminal visit not started", zap.Error(err))
+	default:
+		defer v.leave()
+		end = v.run()
+	}
+	return end.status
+}

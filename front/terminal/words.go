@@ -1,0 +1,45 @@
+package terminal
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// sentence capitalises ASCII text.
+func sentence(text string) string {
+	if text == "" {
+		return ""
+	}
+	return strings.ToUpper(text[:1]) + text[1:]
+}
+
+// spaced turns a name in snake case into words.
+func spaced(name string) string { return strings.ReplaceAll(name, "_", " ") }
+
+func wrapText(text string, width int) []string {
+	return strings.Split(ansi.Wrap(text, width, ""), "\n")
+}
+
+func clip(text string, width int) string { return ansi.Truncate(text, width, "") }
+
+// clock is minutes and seconds.
+func clock(d time.Duration) string {
+	seconds := int(d / time.Second)
+	return fmt.Sprintf("%d:%02d", seconds/60, seconds%60)
+}
+
+func ago(unixMs int64) string {
+	switch age := time.Since(time.UnixMilli(unixMs)); {
+	case age < time.Minute:
+		return "just now"
+	case age < time.Hour:
+		return fmt.Sprintf("%d min ago", age/time.Minute)
+	case age < 48*time.Hour:
+		return fmt.Sprintf("%d h ago", age/time.Hour)
+	default:
+		return fmt.Sprintf("%d days ago", age/(24*time.Hour))
+	}
+}

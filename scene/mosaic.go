@@ -1,0 +1,128 @@
+package scene
+
+import (
+	"bytes"
+	"encoding/binary"
+	"image"
+	"image/color"
+	"slices"
+)
+
+// A Mosaic turns scenes into terminal cells. From one frame to the next it works only on the cells
+// whose pixels have changed, and allocates nothing. The zero value is ready.
+type Mosaic struct {
+	grid          Grid
+	window        image.Rectangle
+	blocks        Blocks
+	pixels, last  []byte // the window, as RGBA
+	columns, rows []span // the pixels of each sample
+	changed       []bool // by column of pixels, within one row of cells
+}
+
+type span struct{ from, to int }
+
+// Fit scales a window of the scene, which is not empty, to a size in cells. The grid is the
+// mosaic's own, and the caller must not change it.
+func (m *Mosaic) Fit(s *Scene, window image.Rectangle, size image.Point, blocks Blocks) *Grid {
+	fresh := window != m.window || size != m.grid.Bounds().Max || blocks != m.blocks
+	if fresh {
+		m.window, m.blocks = window, blocks
+		m.grid.Resize(size.X, size.Y)
+		m.pixels, m.last = resized(m.pixels, 4*window.Dx()*window.Dy()), resized(m.last, 4*window.Dx()*window.Dy())
+		m.columns, m.rows = spans(m.columns, window.Dx(), size.X*sampleColumns), spans(m.rows, window.Dy(), size.Y*sampleRows)
+		m.changed = resized(m.changed, window.Dx())
+	}
+	m.pixels, m.last = m.last, m.pixels
+	clear(m.pixels)
+	s.paint(window, m.blend)
+	for y := range m.grid.Height {
+		rows := m.rows[y*sampleRows:][:sampleRows]
+		if !fresh && !m.findChanges(rows[0].from, rows[sampleRows-1].to) {
+			continue
+		}
+		cells := m.grid.Row(y)
+		for x := range cells {
+			columns := m.columns[x*sampleColumns:][:sampleColumns]
+			if fresh || slices.Contains(m.changed[columns[0].from:columns[sampleColumns-1].to], true) {
+				cells[x] = m.fitCell(columns, rows)
+			}
+		}
+	}
+	return &m.grid
+}
+
+// spans shares pixels out among samples, each of which gets one at least.
+func spans(dst []span, pixels, samples int) []span {
+	dst = resized(dst, samples)
+	edge := func(i int) int { return (2*i*pixels + min(pixels, samples)) / (2 * samples) }
+	for i := range dst {
+		from := min(edge(i), pixels-1)
+		dst[i] = span{from, max(from+1, edge(i+1))}
+	}
+	return dst
+}
+
+func (m *Mosaic) offset(x, y int) int { return 4 * (y*m.window.Dx() + x) }
+
+// blend is several times faster than image/draw on pixel art, which is nearly all opaque or clear.
+func (m *Mosaic) blend(sprite *Sprite, at image.Point, clip image.Rectangle) {
+	img := sprite.Image()
+	for y := clip.Min.Y; y < clip.Max.Y; y++ {
+		src := img.Pix[img.PixOffset(clip.Min.X-at.X, y-at.Y):][:4*clip.Dx()]
+		dst := m.pixels[m.offset(clip.Min.X-m.window.Min.X, y-m.window.Min.Y):][:len(src)]
+		const twoAlphas = 0xFF000000_FF000000
+		opaque := 0
+		for opaque+8 <= len(src) && binary.LittleEndian.Uint64(src[opaque:])&twoAlphas == twoAlphas {
+			opaque += 8
+		}
+		for i := copy(dst, src[:opaque]); i < len(src); i += 4 {
+			switch over, under := (*[4]byte)(src[i:]), (*[4]byte)(dst[i:]); over[3] {
+			case 0:
+			case 255:
+				*under = *over
+			default:
+				c := Mix(color.NRGBA{R: under[0], G: under[1], B: under[2]}, color.NRGBA{R: over[0], G: over[1], B: over[2]}, int(over[3])*100/255)
+				*under = [4]byte{c.R, c.G, c.B, 255}
+			}
+		}
+	}
+}
+
+// findChanges marks the columns in which some rows differ from the last frame's.
+func (m *Mosaic) findChanges(from, to int) (found bool) {
+	clear(m.changed)
+	for y := from; y < to; y++ {
+		now, before := m.pixels[m.offset(0, y):m.offset(0, y+1)], m.last[m.offset(0, y):m.offset(0, y+1)]
+		if bytes.Equal(now, before) {
+			continue
+		}
+		found = true
+		for x := range m.changed {
+			if [4]byte(now[4*x:]) != [4]byte(before[4*x:]) {
+				m.changed[x] = true
+			}
+		}
+	}
+	return found
+}
+
+func (m *Mosaic) fitCell(columns, rows []span) Cell {
+	var s samples
+	for i := range s {
+		s[i] = m.average(columns[i%sampleColumns], rows[i/sampleColumns])
+	}
+	return m.blocks.fit(&s)
+}
+
+func (m *Mosaic) average(column, row span) rgb {
+	var r, g, b, count int32
+	for y := row.from; y < row.to; y++ {
+		for p := m.pixels[m.offset(column.from, y):m.offset(column.to, y)]; len(p) >= 4; p = p[4:] {
+			r, g, b, count = r+int32(p[0]), g+int32(p[1]), b+int32(p[2]), count+1
+		}
+	}
+	if count == 1 {
+		return rgb{r, g, b}
+	}
+	return rgb{r / count, g / count, b / count}
+}

@@ -1,0 +1,50 @@
+package scene
+
+import (
+	"image/color"
+	"math"
+	"sync"
+)
+
+// The first 16 of a terminal's 256 colours are whatever its user likes, so they are never used.
+const firstFixedColor = 16
+
+// xtermColor is a fixed colour: one of a 6 x 6 x 6 cube, or of 24 greys.
+func xtermColor(index int) color.NRGBA {
+	if grey := index - 232; grey >= 0 {
+		return RGB(0x010101 * uint32(8+10*grey))
+	}
+	levels, cube := [6]uint8{0, 95, 135, 175, 215, 255}, index-firstFixedColor
+	return color.NRGBA{R: levels[cube/36], G: levels[cube/6%6], B: levels[cube%6], A: 255}
+}
+
+// xtermTable has the nearest fixed colour for each one of five bits a channel.
+var xtermTable = sync.OnceValue(func() *[1 << 15]uint8 {
+	var palette [256]rgb
+	for index := firstFixedColor; index < len(palette); index++ {
+		palette[index] = appearance(xtermColor(index))
+	}
+	var table [1 << 15]uint8
+	for key := range table {
+		level := func(shift int) uint8 { return uint8(key >> shift & 31 * 255 / 31) }
+		wanted, least := appearance(color.NRGBA{R: level(10), G: level(5), B: level(0)}), int32(math.MaxInt32)
+		for index := firstFixedColor; index < len(palette); index++ {
+			gap := wanted.minus(palette[index])
+			if distance := gap[0]*gap[0] + gap[1]*gap[1] + gap[2]*gap[2]; distance < least {
+				table[key], least = uint8(index), distance
+			}
+		}
+	}
+	return &table
+})
+
+// appearance is brightness and two axes of hue. Nearness in plain RGB would turn most dark colours
+// grey, as the cube has nothing between 0 and 95.
+func appearance(c color.NRGBA) rgb {
+	r, g, b := int32(c.R), int32(c.G), int32(c.B)
+	return rgb{(3*r + 6*g + b) * 3 / 10, 2 * (r - g), r + g - 2*b}
+}
+
+func xtermIndex(c color.NRGBA) uint8 {
+	return xtermTable()[int(c.R>>3)<<10|int(c.G>>3)<<5|int(c.B>>3)]
+}
