@@ -23,8 +23,8 @@ const (
 func (l *Lobby) supervise(m *LiveMatch) {
 	log := l.config.Log.With(zap.String("match", m.ID), zap.String("game", m.Game.Name))
 	ctx, cancel := context.WithTimeout(context.Background(), storePatience)
-	crashed := m.voidRecord(match.ServerCrashed)
-	if err := l.config.Store.Begin(ctx, crashed); err != nil {
+	crashed := m.voidRecord(store.Crashed)
+	if err := l.config.Store.Begin(ctx, "", crashed); err != nil {
 		l.noteFailedWrite(log, err)
 	}
 	cancel()

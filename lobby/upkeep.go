@@ -7,7 +7,11 @@ import (
 	"go.uber.org/zap"
 )
 
-const pruneEvery = time.Hour
+const (
+	pruneEvery = time.Hour
+	// probePatience is long, because the probe waits its turn behind every other write.
+	probePatience = 20 * time.Second
+)
 
 // every calls work at once and then at intervals, until the lobby closes. That also cancels ctx.
 func (l *Lobby) every(interval time.Duration, work func(ctx context.Context)) {
@@ -30,7 +34,9 @@ func (l *Lobby) every(interval time.Duration, work func(ctx context.Context)) {
 
 // watchStorage notices when the database goes away, and settles postponed results once it is back.
 func (l *Lobby) watchStorage(ctx context.Context) {
-	err := l.config.Store.Probe(ctx, l.Trouble() == ErrStorage)
+	probing, cancel := context.WithTimeout(ctx, probePatience)
+	defer cancel()
+	err := l.config.Store.Probe(probing, l.Trouble() == ErrStorage)
 	if ctx.Err() != nil {
 		return
 	}

@@ -20,7 +20,6 @@ const (
 	ServerFault   = "server_fault"    // the game panicked
 	ServerStall   = "server_stall"    // the clock stood still for too long
 	ServerStopped = "server_shutdown" // the server was told to stop
-	ServerCrashed = "server_crash"    // the server died
 )
 
 // Config describes a match to run.

@@ -34,6 +34,9 @@ func (s *Store) migrate(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
+			if s.postgres != nil {
+				script = []byte(postgresTypes.Replace(string(script)))
+			}
 			b := batch{ctx: ctx, tx: tx}
 			b.exec(string(script))
 			b.exec(`INSERT INTO migrations VALUES ($1)`, version+1)

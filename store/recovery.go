@@ -8,19 +8,23 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/arenad/arenad/internal/durable"
 	"github.com/arenad/arenad/rating"
 )
 
-// Begin notes that a match is in play. void is its record in case the server dies before it ends.
-func (s *Store) Begin(ctx context.Context, void Match) error {
+// Crashed is the ending of a match whose server died.
+const Crashed = "server_crash"
+
+// Begin notes that a node is hosting a match. void is its record in case the node dies before it ends.
+func (s *Store) Begin(ctx context.Context, node string, void Match) error {
 	record, err := json.Marshal(void)
 	if err != nil {
 		return err
 	}
-	_, err = s.writer.ExecContext(ctx, `INSERT INTO open_matches VALUES ($1, $2)`, void.ID, string(record))
+	_, err = s.writer.ExecContext(ctx, `INSERT INTO open_matches VALUES ($1, $2, $3)`, void.ID, node, string(record))
 	return err
 }
 
@@ -73,24 +77,35 @@ func readRecord(path string) (record Record, err error) {
 	return record, err
 }
 
-// Recover finishes what an earlier process left: it settles the postponed results, and then, as
-// void, the matches that were still in play. It must run before any match begins.
+// VoidOrphans settles, as void, the matches in play on nodes that are not alive.
+func (s *Store) VoidOrphans(ctx context.Context, rules rating.Rules, alive func(node string) bool) error {
+	nodes, err := all(ctx, s.writer, value[string], `SELECT DISTINCT node FROM open_matches`)
+	if err != nil {
+		return err
+	}
+	for _, node := range slices.DeleteFunc(nodes, alive) {
+		open, err := all(ctx, s.writer, value[[]byte], `SELECT record FROM open_matches WHERE node = $1 ORDER BY id`, node)
+		if err != nil {
+			return err
+		}
+		for _, data := range open {
+			var record Record
+			if err := json.Unmarshal(data, &record.Match); err != nil {
+				return err
+			}
+			if _, err := s.Settle(ctx, record, rules); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Recover finishes what an earlier process left: it settles the postponed results, and then voids the
+// matches that were still in play outside a cluster. It must run before any match begins.
 func (s *Store) Recover(ctx context.Context, rules rating.Rules) error {
 	if _, err := s.CatchUp(ctx, rules); err != nil {
 		return err
 	}
-	open, err := all(ctx, s.writer, value[[]byte], `SELECT record FROM open_matches ORDER BY id`)
-	if err != nil {
-		return err
-	}
-	for _, data := range open {
-		var record Record
-		if err := json.Unmarshal(data, &record.Match); err != nil {
-			return err
-		}
-		if _, err := s.Settle(ctx, record, rules); err != nil {
-			return err
-		}
-	}
-	return nil
+	return s.VoidOrphans(ctx, rules, func(node string) bool { return node != "" })
 }

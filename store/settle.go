@@ -24,8 +24,16 @@ type Record struct {
 // match with the ratings filled in. Settling a match again changes nothing and returns the same.
 func (s *Store) Settle(ctx context.Context, record Record, rules rating.Rules) (m Match, err error) {
 	err = s.write(ctx, func(tx *sql.Tx) error {
-		if m, err = findMatch(ctx, tx, record.ID); !errors.Is(err, ErrNotFound) {
-			return err
+		b := &batch{ctx: ctx, tx: tx}
+		b.exec(`DELETE FROM open_matches WHERE id = $1`, record.ID)
+		switch m, err = findMatch(ctx, tx, record.ID); {
+		case err == nil && m.End == Crashed && record.End != Crashed:
+			// Its node was only cut off, or kept the result in its journal.
+			b.exec(`DELETE FROM seats WHERE match_seq = $1`, m.seq)
+			b.exec(`DELETE FROM matches WHERE seq = $1`, m.seq)
+			b.exec(`UPDATE match_counts SET matches = matches - 1 WHERE game = $1 AND mode = $2`, m.Game, m.Mode)
+		case !errors.Is(err, ErrNotFound):
+			return errors.Join(b.err, err)
 		}
 		m = record.Match
 		m.Seats = slices.Clone(m.Seats)
@@ -38,7 +46,7 @@ func (s *Store) Settle(ctx context.Context, record Record, rules rating.Rules) (
 		columns := m.columns()
 		m.seq, err = one(ctx, tx, value[int64],
 			`INSERT INTO matches (`+matchColumns+`) VALUES (`+placeholders(len(columns))+`) RETURNING seq`, columns...)
-		b := &batch{ctx: ctx, tx: tx, err: err}
+		b.err = errors.Join(b.err, err)
 		for i := range m.Seats {
 			columns := append(m.Seats[i].columns(), nullID(m.Seats[i].PlayerID), m.seq, i, m.Game)
 			b.exec(`INSERT INTO seats (`+seatColumns+`, player_id, match_seq, seat, game) VALUES (`+placeholders(len(columns))+`)`, columns...)
@@ -49,7 +57,6 @@ func (s *Store) Settle(ctx context.Context, record Record, rules rating.Rules) (
 		if record.Replay != nil {
 			b.exec(`INSERT INTO replays VALUES ($1, NULLIF($2, ''), $3)`, m.seq, record.MapHash, record.Replay)
 		}
-		b.exec(`DELETE FROM open_matches WHERE id = $1`, m.ID)
 		tally(b, &m, record.Replay != nil)
 		return b.err
 	})

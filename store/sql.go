@@ -20,6 +20,9 @@ func (s *Store) write(ctx context.Context, work func(*sql.Tx) error) error {
 		return err
 	}
 	defer tx.Rollback() //nolint:errcheck // it does nothing after a commit
+	if err := s.takeTurn(ctx, tx); err != nil {
+		return err
+	}
 	if err := work(tx); err != nil {
 		return err
 	}
@@ -28,6 +31,12 @@ func (s *Store) write(ctx context.Context, work func(*sql.Tx) error) error {
 
 // all runs a query. columns says where in a T each column goes. The result is never nil.
 func all[T any](ctx context.Context, db querier, columns func(*T) []any, query string, args ...any) ([]T, error) {
+	for i, arg := range args {
+		// A client may look up any bytes, and PostgreSQL fails on those that are not text.
+		if text, ok := arg.(string); ok {
+			args[i] = strings.ReplaceAll(strings.ToValidUTF8(text, "\ufffd"), "\x00", "\ufffd")
+		}
+	}
 	rows, err := db.QueryContext(ctx, query, args...)
 	if err != nil {
 		return nil, err

@@ -1,4 +1,5 @@
-// Package store keeps players, results, ratings, replays and chat in SQLite.
+// Package store keeps players, results, ratings, replays and chat in SQLite, or for a cluster in
+// PostgreSQL.
 package store
 
 import (
@@ -10,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/jackc/pgx/v5"
 	_ "modernc.org/sqlite" // the driver
 )
 
@@ -22,12 +24,16 @@ const (
 	Journal = "journal"
 )
 
+// With one writing connection, writers queue here rather than fail in the database.
+const writers, readers = 1, 4
+
 // Store is an arena's database. It is safe for concurrent use.
 type Store struct {
-	writer  *sql.DB // one connection, so that writers queue here rather than fail in SQLite
-	reader  *sql.DB
-	path    string
-	journal string // folder of results that the database could not take yet
+	writer   *sql.DB
+	reader   *sql.DB
+	postgres *pgx.ConnConfig // nil on SQLite
+	path     string
+	journal  string // folder of results that the database could not take yet
 }
 
 // Open opens the database in a data folder, making or upgrading it as needed.
@@ -38,11 +44,11 @@ func Open(ctx context.Context, dir string) (*Store, error) {
 	}
 	s := &Store{path: path, journal: filepath.Join(dir, Journal)}
 	// synchronous(FULL): a result that a player has been told must survive a power cut.
-	s.writer, err = openPool(path, 1, "_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=foreign_keys(ON)")
+	s.writer, err = openPool(path, writers, "_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=foreign_keys(ON)")
 	if err != nil {
 		return nil, err
 	}
-	if s.reader, err = openPool(path, 4, "_pragma=query_only(ON)"); err != nil {
+	if s.reader, err = openPool(path, readers, "_pragma=query_only(ON)"); err != nil {
 		return nil, errors.Join(err, s.writer.Close())
 	}
 	if err := s.migrate(ctx); err != nil {
@@ -59,9 +65,13 @@ func openPool(path string, connections int, options string) (*sql.DB, error) {
 	if err != nil {
 		return nil, err
 	}
+	limitPool(db, connections)
+	return db, nil
+}
+
+func limitPool(db *sql.DB, connections int) {
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)
-	return db, nil
 }
 
 // Close closes the database.

@@ -23,7 +23,7 @@ type fixture struct {
 
 func open(t testing.TB, dir string) fixture {
 	t.Helper()
-	s, err := Open(t.Context(), dir)
+	s, err := openEither(t, dir)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -185,7 +185,7 @@ func TestRecoverySettlesTheJournalAndVoidsTheRest(t *testing.T) {
 	for _, id := range []string{"told", "lost"} {
 		void := win(id, ann, bob).Match
 		void.Void, void.Unrated = true, "crash"
-		if err := f.Begin(t.Context(), void); err != nil {
+		if err := f.Begin(t.Context(), "", void); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -205,7 +205,7 @@ func TestRecoverySettlesTheJournalAndVoidsTheRest(t *testing.T) {
 func TestANewerDatabaseIsRefused(t *testing.T) {
 	dir := t.TempDir()
 	must(open(t, dir).writer.Exec(`INSERT INTO migrations VALUES (999)`))
-	if _, err := Open(t.Context(), dir); err == nil || !strings.Contains(err.Error(), "newer arenad") {
+	if _, err := openEither(t, dir); err == nil || !strings.Contains(err.Error(), "newer arenad") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -224,5 +224,44 @@ func TestPruningKeepsResultsAndWhatIsNewer(t *testing.T) {
 	counts := must(f.Counts(t.Context(), "tug"))
 	if _, err := f.Replay(t.Context(), "2"); err != nil || replays != 2 || kept != 0 || lines != 1 || counts.Matches != 3 || counts.Replays != 1 {
 		t.Errorf("pruned %d replays, %d and %d lines, leaving %+v: %v", replays, kept, lines, counts, err)
+	}
+}
+
+func TestATrueResultReplacesTheVoidOfANodeTakenForDead(t *testing.T) {
+	f := open(t, t.TempDir())
+	record := win("m", f.signIn("ann", true), f.signIn("bob", true))
+	void := record.Match
+	void.Void, void.End, void.Unrated = true, Crashed, Crashed
+	if err := errors.Join(f.Begin(t.Context(), "node", void), f.Recover(t.Context(), rules)); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := f.Match(t.Context(), "m\x00\xff"); !errors.Is(err, ErrNotFound) || must(f.Counts(t.Context(), "tug")).Matches != 0 {
+		t.Fatalf("another node's match was settled, or %v", err)
+	}
+	if err := f.VoidOrphans(t.Context(), rules, func(string) bool { return false }); err != nil || !must(f.Match(t.Context(), "m")).Void {
+		t.Fatalf("not voided: %v", err)
+	}
+	f.settle(record, rules)
+	if m := f.settle(Record{Match: void}, rules); m.Seats[0].EloAfter != 1216 || must(f.Counts(t.Context(), "tug")).Matches != 1 {
+		t.Errorf("%+v", m)
+	}
+}
+
+func TestSeasonsAndVoidingKeepTheLedgerTrue(t *testing.T) {
+	f := open(t, t.TempDir())
+	ann, bob := f.signIn("ann", true), f.signIn("bob", true)
+	f.settle(win("m1", ann, bob), rules)
+	f.settle(win("m2", ann, bob), rules)
+	if err := errors.Join(f.StartSeason(t.Context(), "Cup"), f.ForceRename(t.Context(), ann.ID, "Anna"), f.Probe(t.Context(), true)); err != nil {
+		t.Fatal(err)
+	}
+	must(f.VoidMatch(t.Context(), "m1"))
+	spanning := f.settle(win("m3", ann, bob), rules)
+	first := must(f.SeasonLeaderboard(t.Context(), "first", "tug", Bots, 9))
+	if spanning.Unrated != OffSeason || first[0].Handle != "Anna" || first[0].Elo != 1215 || len(must(f.Audit(t.Context()))) > 0 {
+		t.Errorf("%+v, %+v", spanning, first)
+	}
+	if roles, pairs := must(f.Roles(t.Context(), "tug")), must(f.Matchups(t.Context(), "tug")); roles[0].Games != 2 || pairs[0].Rival != "weak" {
+		t.Errorf("%+v, %+v", roles, pairs)
 	}
 }

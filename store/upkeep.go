@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"time"
 )
@@ -63,6 +64,9 @@ func (s *Store) PruneReplays(ctx context.Context, before time.Time) (total int, 
 
 // Snapshot writes a consistent copy of the database to a new file, while play goes on.
 func (s *Store) Snapshot(ctx context.Context, path string) error {
+	if s.postgres != nil {
+		return errors.New("this arena is in PostgreSQL: back it up with pg_dump")
+	}
 	db, err := openPool(s.path, 1, "mode=ro")
 	if err != nil {
 		return err
@@ -72,8 +76,11 @@ func (s *Store) Snapshot(ctx context.Context, path string) error {
 	return err
 }
 
-// Check reads the whole database and says what is damaged.
+// Check reads the whole of an SQLite database and says what is damaged.
 func (s *Store) Check(ctx context.Context) error {
+	if s.postgres != nil {
+		return nil
+	}
 	verdict, err := one(ctx, s.reader, value[string], `PRAGMA quick_check`)
 	if err == nil && verdict != "ok" {
 		return fmt.Errorf("the database is damaged: %s", verdict)

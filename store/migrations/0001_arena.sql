@@ -1,4 +1,4 @@
--- Times are Unix milliseconds.
+-- Times are Unix milliseconds. The types are SQLite's; postgres.go translates them.
 
 CREATE TABLE players (
     id          INTEGER PRIMARY KEY,
@@ -58,6 +58,7 @@ CREATE TABLE programs (
 -- Matches in play. What is left here after a crash is settled as void.
 CREATE TABLE open_matches (
     id     TEXT PRIMARY KEY,
+    node   TEXT NOT NULL, -- the process that hosts it; empty outside a cluster
     record TEXT NOT NULL
 );
 
