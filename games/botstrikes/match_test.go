@@ -21,7 +21,7 @@ func TestEverySnapshotPassesTheDecoder(t *testing.T) {
 	events := map[string]int{}
 	modes := []string{`{"rounds":5}`, `{"mode":"ffa","seconds":100}`, `{"rounds":0,"map":"crucible","seconds":100}`}
 	if testing.Short() {
-		modes = []string{`{"rounds":2,"seconds":60}`}
+		modes = []string{`{"rounds":2,"seconds":20}`}
 	}
 	for seed, options := range modes {
 		request := private(options)

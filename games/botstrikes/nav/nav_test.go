@@ -106,7 +106,11 @@ func junkyard(t *testing.T, random *rand.Rand) *level.Level {
 }
 
 func TestAFollowerCrossesUntidyMaps(t *testing.T) {
-	for seed := range uint64(30) {
+	yards := uint64(30)
+	if testing.Short() {
+		yards = 3
+	}
+	for seed := range yards {
 		random := rand.New(rand.NewPCG(seed, 0))
 		l := junkyard(t, random)
 		mesh := nav.Build(l)

@@ -107,7 +107,7 @@ func (w *World) Leave(seat int) {
 // respawn takes the spawns in turn. It looks at nobody, since a choice that avoided enemies would
 // tell where they are.
 func (w *World) respawn(seat int) {
-	spawns := w.config.Level.Spawns[w.Role(w.players[seat].Team)]
+	spawns := w.config.Level.Spawns[w.role(w.players[seat].Team)]
 	const stride = 1031 // a prime above any number of spawns, so that it visits all of them
 	w.spawned++
 	w.spawn(seat, spawns[(w.chance(forSpawn, 0, 0)>>1+uint64(w.spawned)*stride)%uint64(len(spawns))])
@@ -122,7 +122,7 @@ func (w *World) spawnForRound(seat int) {
 			turn++
 		}
 	}
-	spawns := w.config.Level.Spawns[w.Role(team)]
+	spawns := w.config.Level.Spawns[w.role(team)]
 	w.spawn(seat, spawns[turn%uint64(len(spawns))])
 }
 
@@ -153,7 +153,7 @@ func (p *player) resupply() {
 // feelGround applies what a place does to the player in it.
 func (w *World) feelGround(seat int) {
 	p, l := &w.players[seat], w.config.Level
-	if l.Supplies[w.Role(p.Team)].Contains(p.Position) {
+	if l.Supplies[w.role(p.Team)].Contains(p.Position) {
 		p.resupply()
 	}
 	if p.Position.Y < l.Bounds.Min.Y-voidDepth {

@@ -19,7 +19,7 @@ func (w *World) View(seat int, s *wire.Snapshot) {
 		s.HasMotor, s.Motor = true, p.motor
 		f = w.frame(w.tick - physics.PerceptionDelayTicks)
 	}
-	zone := w.config.Level.Supplies[w.Role(p.Team)]
+	zone := w.config.Level.Supplies[w.role(p.Team)]
 	s.Supply = wire.Supply{Position: zone.Center, Radius: zone.Radius}
 	w.viewBomb(s, p.Team == w.round.Attackers, p.workTicks)
 

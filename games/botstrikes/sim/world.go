@@ -205,8 +205,8 @@ func (w *World) allies(a, b int) bool {
 	return w.players[a].Team != wire.NoTeam && w.players[a].Team == w.players[b].Team
 }
 
-// Role is the part that a team plays now. In a team deathmatch, team 1 has the attackers' spawns.
-func (w *World) Role(team wire.Team) level.Role {
+// role is the part that a team plays now. In a team deathmatch, team 1 has the attackers' spawns.
+func (w *World) role(team wire.Team) level.Role {
 	switch team {
 	case wire.NoTeam:
 		return level.Free
