@@ -79,9 +79,16 @@ func (m *LiveMatch) voidRecord(reason string) store.Match {
 
 func (m *LiveMatch) finalRecord(outcome match.Outcome) (record store.Record, err error) {
 	record = m.record
+	record.Match, record.Advantage = Conclude(record.Match, outcome), outcome.Advantage
+	record.Replay, err = outcome.Replay.Encode()
+	return record, err
+}
+
+// Conclude adds how a match ended to what was known of it at its start.
+func Conclude(record store.Match, outcome match.Outcome) store.Match {
 	record.Winner, record.End, record.Void = outcome.Winner, outcome.End, outcome.Void
 	record.Unrated = cmp.Or(outcome.Unrated, record.Unrated)
-	record.Ticks, record.EndedAt, record.Advantage = outcome.Ticks, time.Now().UnixMilli(), outcome.Advantage
+	record.Ticks, record.EndedAt = outcome.Ticks, time.Now().UnixMilli()
 	record.Seats = slices.Clone(record.Seats)
 	for i, result := range outcome.Seats {
 		seat := &record.Seats[i]
@@ -100,8 +107,7 @@ func (m *LiveMatch) finalRecord(outcome match.Outcome) (record store.Record, err
 			seat.Outcome = store.Loss
 		}
 	}
-	record.Replay, err = outcome.Replay.Encode()
-	return record, err
+	return record
 }
 
 // secure gets a result onto disk, in the database or else the journal. It tries until it has, and

@@ -8,12 +8,15 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/arenad/arenad/front/duel"
 )
 
 type cli struct {
 	Serve   serveCommand   `cmd:"" help:"Run the arena."`
 	Host    hostCommand    `cmd:"" help:"Run one private table, in place of a game's original server."`
 	Gym     gymCommand     `cmd:"" help:"Play a game in lockstep on standard input and output."`
+	Duel    duelCommand    `cmd:"" help:"Play bots against each other faster than real time, with statistics."`
 	Replay  replayCommand  `cmd:"" help:"Check and read replays."`
 	Tree    treeCommand    `cmd:"" help:"Check and trace behavior trees."`
 	Admin   adminCommand   `cmd:"" help:"Act on a running arena, as its operator."`
@@ -22,6 +25,7 @@ type cli struct {
 }
 
 func main() {
+	duel.StandInForSSH()
 	parser := kong.Must(&cli{},
 		kong.Name("arenad"), kong.Description("An authoritative arena for game bots."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),

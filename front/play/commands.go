@@ -58,8 +58,7 @@ func (c *conn) handle(line []byte) (cost int) {
 		c.refuse(errInvalidJSON)
 		return commandCost
 	}
-	// Nearly every line starts like this, and then needs no copy.
-	if c.session != nil && bytes.HasPrefix(line, []byte(`{"t":"input"`)) {
+	if c.session != nil && isPlainInput(line) {
 		_ = c.session.Receive(line) // an input is never answered; the match counts what it drops
 		return 1
 	}
@@ -83,6 +82,9 @@ func (c *conn) handle(line []byte) (cost int) {
 	return commandCost
 }
 
+// isPlainInput spots nearly every line, which then needs no copy.
+func isPlainInput(line []byte) bool { return bytes.HasPrefix(line, []byte(`{"t":"input"`)) }
+
 // reply is a command that always succeeds.
 func reply(action func(*lobby.Session), answer string) func(*conn, gjson.Result) error {
 	return func(c *conn, _ gjson.Result) error {
@@ -102,7 +104,7 @@ func plain(action func(*lobby.Session) error) func(*conn, gjson.Result) error {
 func withTicket(action func(*lobby.Session, lobby.Ticket) error) func(*conn, gjson.Result) error {
 	return func(c *conn, message gjson.Result) error {
 		var ticket lobby.Ticket
-		ticket, c.warning = readTicket(message, c.server.Lobby.Games())
+		ticket, c.warning = readTicket(message, c.games)
 		return action(c.session, ticket)
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/internal/disconnect"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/store"
@@ -28,9 +29,9 @@ const (
 // conn is one client.
 type conn struct {
 	server   *Server
+	games    games.Catalog
 	stream   Stream
 	out      *outbox.Outbox
-	pace     pace.Pacer
 	opened   time.Time
 	active   atomic.Int64 // time of the last traffic either way, since opened
 	welcomed atomic.Bool
@@ -46,8 +47,8 @@ type conn struct {
 	warning  string         // for the reply to the command being handled
 }
 
-func newConn(server *Server, stream Stream) *conn {
-	c := &conn{server: server, stream: stream, pace: pace.New(), opened: time.Now()}
+func newConn(server *Server, catalog games.Catalog, stream Stream) *conn {
+	c := &conn{server: server, games: catalog, stream: stream, opened: time.Now()}
 	c.ctx, c.cancel = context.WithCancel(context.Background())
 	c.out = outbox.New(outbox.Wire{Write: c.write, Abort: c.abort, Terminator: "\n"})
 	return c
@@ -87,7 +88,8 @@ func (c *conn) serve(player *store.Player) disconnect.Reason {
 	if player != nil {
 		c.refuse(c.welcome(*player))
 	}
-	go c.read()
+	pacer := pace.New()
+	go c.read(func(line []byte) { pacer.Charge(c.handle(line), len(line), c.ctx.Done()) })
 	c.awaitEnd()
 
 	c.handling.Lock()
@@ -119,7 +121,7 @@ func (c *conn) awaitEnd() {
 }
 
 // read handles lines until the connection ends. It may outlive serve, until the stream is closed.
-func (c *conn) read() {
+func (c *conn) read(handle func(line []byte)) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			c.server.Log.Error("bot connection panicked", zap.Any("cause", cause), zap.Stack("stack"))
@@ -139,7 +141,7 @@ func (c *conn) read() {
 			c.end(disconnect.Lost)
 		default:
 			c.touch()
-			c.pace.Charge(c.handle(line), len(line), c.ctx.Done())
+			handle(line)
 		}
 	}
 }

@@ -48,7 +48,7 @@ func (c *conn) Notify(event lobby.Event) {
 
 // info describes a game, or the default one if game is empty.
 func (c *conn) info(game string) *games.Info {
-	found, _ := c.server.Lobby.Games().Find(game) // the lobby names only its own
+	found, _ := c.games.Find(game) // the lobby names only its own
 	return found.Info()
 }
 

@@ -97,11 +97,7 @@ func (s *Server) Play(w http.ResponseWriter, r *http.Request, request Request) {
 		s.refuse(w, http.StatusBadRequest, err.Error())
 		return
 	}
-	kind := ws.Binary
-	if c.game.Text(c.format) {
-		kind = ws.Text
-	}
-	if c.conn, err = ws.Upgrade(w, r, kind); err != nil {
+	if c.upgrade(w, r) != nil {
 		return
 	}
 	s.Disconnects.Count("ws", s.serve(c, request))
@@ -117,12 +113,26 @@ func (s *Server) newClient(request *Request) (*client, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &client{game: game.Info(), format: cmp.Or(strings.ToLower(request.Format), game.Info().Formats[0])}
-	if !slices.Contains(c.game.Formats, c.format) {
-		return nil, fmt.Errorf("the protocol of %s is %s, not %.40q", c.game.Name, strings.Join(c.game.Formats, " or "), request.Format)
+	request.Ticket.Game = game.Info().Name
+	return newClient(game.Info(), request.Format)
+}
+
+func newClient(game *games.Info, format string) (*client, error) {
+	c := &client{game: game, format: cmp.Or(strings.ToLower(format), game.Formats[0])}
+	if !slices.Contains(game.Formats, c.format) {
+		return nil, fmt.Errorf("the protocol of %s is %s, not %.40q", game.Name, strings.Join(game.Formats, " or "), format)
 	}
-	request.Ticket.Game = c.game.Name
 	return c, nil
+}
+
+// upgrade has answered the request if it fails.
+func (c *client) upgrade(w http.ResponseWriter, r *http.Request) (err error) {
+	kind := ws.Binary
+	if c.game.Text(c.format) {
+		kind = ws.Text
+	}
+	c.conn, err = ws.Upgrade(w, r, kind)
+	return err
 }
 
 func (s *Server) serve(c *client, request Request) disconnect.Reason {

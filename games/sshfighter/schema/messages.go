@@ -127,6 +127,7 @@ func result() object {
 		"rated":         about("boolean", "Whether it counts towards your rating."),
 		"unratedReason": about("string", "Why it does not."),
 		"ratingPending": about("boolean", "The result is safe, but its rating change is not yet known."),
+		"health":        about("object", "How your connection kept up: ticks, inTime, responseP50Ms, responseP99Ms, skippedTicks, droppedInputs, droppedChat, serverStalls and serverStallMs."),
 	})
 }
 

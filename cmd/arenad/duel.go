@@ -1,0 +1,192 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/arenad/arenad/front/duel"
+	"github.com/arenad/arenad/games/botstrikes/wire"
+	"github.com/arenad/arenad/internal/textfile"
+	"github.com/arenad/arenad/rating"
+)
+
+const (
+	defaultDuelGames = 100
+	defaultSPRTGames = 20_000
+	maxDuelParallel  = 1024
+)
+
+// What a duel's exit status means, beyond 0 and an error's 1.
+const (
+	exitFailed      = 2
+	exitUndecided   = 3
+	exitFaults      = 4
+	exitInterrupted = 130
+)
+
+type duelCommand struct {
+	Game string   `arg:"" help:"The game to play."`
+	Bots []string `arg:"" name:"bot" sep:"none" help:"Two bots, or more for a round robin: a quoted command, a tree (FILE.kv3 or FILE.zip, with an optional @SKILL) or a house level (house:easy)."`
+
+	Games    *int     `short:"n" placeholder:"N" help:"Games between each two bots, rounded up to pairs (default 100, or at most 20000 with --sprt)."`
+	SPRT     string   `name:"sprt" placeholder:"ELO0,ELO1" help:"Stop once it is clear whether the first bot leads by ELO1 rather than ELO0, such as 0,30."`
+	Alpha    float64  `default:"0.05" help:"The chance that --sprt passes a lead of ELO0."`
+	Beta     float64  `default:"0.05" help:"The chance that it fails a lead of ELO1."`
+	Seed     int64    `default:"1" help:"The seed of the first pair of games. Each further pair adds 1."`
+	Parallel int      `short:"j" placeholder:"N" help:"Games at a time (default: one for each processor)."`
+	Names    []string `placeholder:"NAME" help:"What to call the bots."`
+
+	Setup string `placeholder:"JSON|FILE" help:"The game's own options, as in the gym. The rest are the ladder's."`
+	Seats int    `placeholder:"N" help:"How many seats of its side a bot plays (default: all)."`
+	Mates string `placeholder:"LEVEL" help:"The house level in the other seats (default: the middle one)."`
+
+	Deadline time.Duration `default:"5s" help:"A program that takes longer to answer a tick loses the game."`
+	Startup  time.Duration `default:"20s" help:"So does one that takes longer to ask for a match."`
+	Rate     float64       `placeholder:"HZ" help:"A fixed clock of this many ticks a second, for programs that do not answer every tick."`
+
+	Replays    string `placeholder:"DIR" help:"Save every game's replay in this folder."`
+	JSON       bool   `name:"json" help:"Print the report as JSON."`
+	ShowOutput bool   `help:"Pass what the programs print to standard error."`
+	MaxFaults  int    `placeholder:"N" help:"Exit with status 4 if hangs and crashes end more games than this (default 0)."`
+
+	Settings gameSettings `embed:"" group:"The ladder's settings, as for serve"`
+}
+
+// Help follows the summary in --help.
+func (*duelCommand) Help() string {
+	return `A command gets the game's own wire on loopback, through these placeholders:
+
+  sshfighter   {tcp} and {key}; or none, if it runs "ssh HOST play"
+  crewrift     {url}; or none, if it reads COWORLD_PLAYER_WS_URL or COGAMES_ENGINE_WS_URL
+  botstrikes   {token} and {map}, which are files
+
+Examples:
+
+  arenad duel sshfighter 'node bot.mjs --tcp {tcp} --key {key}' house:medium
+  arenad duel crewrift ./new ./old --sprt 0,30
+  arenad duel botstrikes mine.kv3 house:normal house:hard -n 20
+
+The exit status is 2 if --sprt fails, 3 if it has no verdict, and 4 after faults.`
+}
+
+func (c *duelCommand) Run(ctx context.Context) error {
+	config, err := c.configure()
+	if err != nil {
+		return err
+	}
+	progress := newDuelProgress(config)
+	config.OnProgress = progress.show
+	report, err := duel.Run(ctx, config)
+	if progress.clear(); err != nil {
+		return err
+	}
+	if c.JSON {
+		err = json.NewEncoder(os.Stdout).Encode(report)
+	} else {
+		err = report.WriteText(os.Stdout)
+	}
+	return cmp.Or(err, c.judge(report))
+}
+
+func (c *duelCommand) configure() (config duel.Config, err error) {
+	config = duel.Config{
+		Seats: c.Seats, Seed: c.Seed, Parallel: cmp.Or(c.Parallel, runtime.GOMAXPROCS(0)), Startup: c.Startup, ReplayDir: c.Replays,
+		Wire: duel.WireConfig{
+			URLVariables: []string{"COWORLD_PLAYER_WS_URL", "COGAMES_ENGINE_WS_URL"}, ProtocolID: wire.ProtocolID, MapExtension: ".bsm",
+		},
+	}
+	if c.ShowOutput {
+		config.Output = os.Stderr
+	}
+	count := defaultDuelGames
+	if c.SPRT != "" {
+		count = defaultSPRTGames
+	}
+	count = *cmp.Or(c.Games, &count)
+	config.Pairs = count/2 + count%2
+	switch {
+	case len(c.Bots) < 2:
+		return config, errors.New("a duel needs two bots or more; quote a command that has spaces")
+	case count < 1 || c.Startup <= 0:
+		return config, errors.New("--games and --startup must be above 0")
+	case config.Parallel < 1 || config.Parallel > maxDuelParallel:
+		return config, fmt.Errorf("--parallel must be from 1 to %d", maxDuelParallel)
+	case c.Seats < 0:
+		return config, errors.New("--seats cannot be negative")
+	}
+	if config.Pace, err = (tableFlags{Lockstep: c.Rate == 0, Deadline: c.Deadline, Rate: c.Rate}).pace(); err != nil {
+		return config, err
+	}
+	if config.SPRT, err = c.readSPRT(); err != nil {
+		return config, fmt.Errorf("--sprt: %w", err)
+	}
+	if config.Options, err = c.readSetup(); err != nil {
+		return config, fmt.Errorf("--setup: %w", err)
+	}
+	if config.Game, err = c.Settings.findGame(c.Game); err != nil {
+		return config, err
+	}
+	info := config.Game.Info()
+	if config.Mates.Level, err = findHouseLevel(info, cmp.Or(c.Mates, info.House[(len(info.House)-1)/2].Name)); err != nil {
+		return config, fmt.Errorf("--mates: %w", err)
+	}
+	config.Bots, err = readDuelBots(config.Game, c.Bots, c.Names)
+	return config, err
+}
+
+func (c *duelCommand) readSPRT() (*rating.SPRT, error) {
+	if c.SPRT == "" {
+		return nil, nil
+	}
+	if len(c.Bots) != 2 {
+		return nil, errors.New("it compares two bots, not a round robin")
+	}
+	test := &rating.SPRT{Alpha: c.Alpha, Beta: c.Beta}
+	first, second, _ := strings.Cut(c.SPRT, ",")
+	var err0, err1 error
+	test.Elo0, err0 = strconv.ParseFloat(strings.TrimSpace(first), 64)
+	test.Elo1, err1 = strconv.ParseFloat(strings.TrimSpace(second), 64)
+	if err0 != nil || err1 != nil {
+		return nil, fmt.Errorf("%q is not two Elo differences, such as 0,30", c.SPRT)
+	}
+	return test, test.Check()
+}
+
+func (c *duelCommand) readSetup() ([]byte, error) {
+	if c.Setup == "" || strings.Contains(c.Setup, "{") {
+		return []byte(c.Setup), nil
+	}
+	data, err := os.ReadFile(c.Setup)
+	return textfile.Decode(data), err
+}
+
+// exitStatus is an error that kong exits with.
+type exitStatus struct {
+	error
+	code int
+}
+
+func (e exitStatus) ExitCode() int { return e.code }
+
+// judge puts faults ahead of a verdict, which an opponent that crashes would make worthless.
+func (c *duelCommand) judge(report *duel.Report) error {
+	switch {
+	case report.Interrupted:
+		return exitStatus{errors.New("interrupted"), exitInterrupted}
+	case report.Forfeits > c.MaxFaults:
+		return exitStatus{fmt.Errorf("faults ended %s, and --max-faults is %d", counted(report.Forfeits, "game"), c.MaxFaults), exitFaults}
+	case report.SPRT == nil || report.SPRT.Verdict == rating.Passed:
+		return nil
+	case report.SPRT.Verdict == rating.Failed:
+		return exitStatus{fmt.Errorf("%s failed the test", report.Bots[0].Name), exitFailed}
+	}
+	return exitStatus{fmt.Errorf("no verdict after %d games: allow more with --games", len(report.Games)), exitUndecided}
+}

@@ -1,0 +1,197 @@
+// Package duel plays bots against each other faster than real time, and says which is better. A bot
+// that is a program gets its game's own wire on loopback, in lockstep.
+package duel
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/match"
+	"github.com/arenad/arenad/rating"
+)
+
+// lookahead is how many games may be finished while an earlier one is still in play.
+const lookahead = 64
+
+// Bot is one entrant.
+type Bot struct {
+	Name string
+	Spec string // as its author wrote it
+	// House plays inside the process. If it is nil, Spec is a shell command.
+	House *games.BotSpec
+}
+
+// Config describes a duel, or with more than two bots a round robin.
+type Config struct {
+	Game    games.Game
+	Options []byte // the game's own, as in games.Request
+	Bots    []Bot
+	// Seats is how many of its side's seats a bot plays, or 0 for all. Mates plays the rest.
+	Seats int
+	Mates games.BotSpec
+
+	Pairs    int          // of games, between each two bots
+	Seed     int64        // of the first pair; each further one adds 1
+	SPRT     *rating.SPRT // if set, stops the duel once it has a verdict on the first bot
+	Parallel int          // games at a time
+
+	Pace    match.Pace    // for games with a program in them; its Period is the deadline in lockstep
+	Startup time.Duration // how long a program may take to ask for a match
+
+	Wire       WireConfig
+	ReplayDir  string        // empty to save none
+	Output     *os.File      // if set, gets all that the programs print
+	OnProgress func(*Report) // if set, is called after each pair; it must not keep the report
+}
+
+// duel is what the games of one run share.
+type duel struct {
+	Config
+	info  *games.Info
+	pools []*pool // by bot; nil for one that is no program
+}
+
+// Run plays the games. If ctx ends first, it reports on the pairs that are complete. No process
+// that it started outlives it.
+func Run(ctx context.Context, config Config) (*Report, error) {
+	d := &duel{Config: config, info: config.Game.Info(), pools: make([]*pool, len(config.Bots))}
+	sample, err := d.Game.Prepare(games.Request{Purpose: games.Ladder, Seed: d.Seed, Options: d.Options})
+	if err != nil {
+		return nil, fmt.Errorf("the setup: %w", err)
+	}
+	if d.ReplayDir != "" {
+		if err := os.MkdirAll(d.ReplayDir, 0o777); err != nil {
+			return nil, err
+		}
+	}
+	closePools, err := d.openPools(sample.Map)
+	if err != nil {
+		return nil, err
+	}
+	defer closePools()
+
+	report, started := newReport(d), time.Now()
+	err = d.playAll(ctx, report)
+	report.finish(time.Since(started))
+	if report.Interrupted = ctx.Err() != nil; report.Interrupted {
+		err = nil
+	}
+	return report, err
+}
+
+func (d *duel) openPools(played *games.Map) (closeAll func(), err error) {
+	var desk *reception
+	var keepers sync.WaitGroup
+	ctx, cancel := context.WithCancel(context.Background())
+	closeAll = func() {
+		cancel()
+		if keepers.Wait(); desk != nil {
+			desk.close()
+		}
+	}
+	for i, bot := range d.Bots {
+		if bot.House != nil {
+			continue
+		}
+		if err = checkPlaceholders(bot.Spec, d.info); err == nil && desk == nil {
+			desk, err = openReception(d.Game, played, d.Wire)
+		}
+		if err != nil {
+			closeAll()
+			return nil, err
+		}
+		d.pools[i] = newPool(ctx, &keepers, d, bot, desk)
+	}
+	return closeAll, nil
+}
+
+// fixtures lists the games in order: for each seed, every two bots, on one side and then the other.
+func (d *duel) fixtures(yield func(fixture) bool) {
+	number := 0
+	for pair := range d.Pairs {
+		for a := range d.Bots {
+			for b := a + 1; b < len(d.Bots); b++ {
+				for _, bots := range [][2]int{{a, b}, {b, a}} {
+					if number++; !yield(fixture{number: number, seed: d.Seed + int64(pair), bots: bots}) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// playAll counts the games in the order of their fixtures, however they finish. Counting them as
+// they came would let an early stop favour the quick ones.
+func (d *duel) playAll(ctx context.Context, report *Report) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	players, ctx := errgroup.WithContext(ctx)
+	players.SetLimit(d.Parallel)
+	inOrder := make(chan chan *played, d.Parallel+lookahead)
+	go func() {
+		defer close(inOrder)
+		for f := range d.fixtures {
+			if ctx.Err() != nil {
+				return
+			}
+			result := make(chan *played, 1)
+			inOrder <- result
+			players.Go(func() error {
+				game, err := d.play(ctx, f)
+				result <- game
+				return err
+			})
+		}
+	}()
+	countErr := d.count(inOrder, report)
+	stop()
+	for range inOrder { // until no more games can start
+	}
+	if err := players.Wait(); err != nil {
+		return err
+	}
+	return countErr
+}
+
+// count takes pairs into the report until one is missing or the test has its verdict.
+func (d *duel) count(inOrder <-chan chan *played, report *Report) error {
+	var pair []*played
+	for result := range inOrder {
+		game := <-result
+		if game == nil {
+			return nil
+		}
+		if pair = append(pair, game); len(pair) < 2 {
+			continue
+		}
+		for _, game := range pair {
+			if err := d.saveReplay(game); err != nil {
+				return err
+			}
+		}
+		report.add(pair)
+		if pair = nil; d.OnProgress != nil {
+			d.OnProgress(report)
+		}
+		if report.SPRT != nil && report.SPRT.Verdict != rating.Undecided {
+			return nil
+		}
+	}
+	return nil
+}
+
+func (d *duel) saveReplay(game *played) error {
+	if game.replay == nil {
+		return nil
+	}
+	game.Replay = filepath.Join(d.ReplayDir, fmt.Sprintf("%04d-%s-vs-%s.replay", game.Number, game.Sides[0], game.Sides[1]))
+	return os.WriteFile(game.Replay, game.replay, 0o666)
+}

@@ -1,0 +1,312 @@
+package duel
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/lobby"
+	"github.com/arenad/arenad/match"
+	"github.com/arenad/arenad/store"
+)
+
+// unrated is what a bot is told in place of a rating change.
+const unrated = "duel"
+
+// fixture is a game to be played.
+type fixture struct {
+	number int // from 1
+	seed   int64
+	bots   [2]int // by side
+}
+
+// played is a finished game.
+type played struct {
+	Game
+	bots   [2]int
+	winner int                   // a side, or games.Draw
+	seats  [2][]games.SeatResult // those that each side's bot played
+	hash   uint64
+	replay []byte
+}
+
+// table is a game in play.
+type table struct {
+	*duel
+	fixture
+	places []place
+	run    *match.Run
+
+	mu     sync.Mutex
+	faults map[int]string // by seat: what its program did wrong
+}
+
+// place is who plays one seat.
+type place struct {
+	side    int
+	mate    bool     // a house bot that fills up the side
+	process *process // nil for a bot that is no program
+	arrival          // its client is nil if the program never asked for the match
+}
+
+// play plays one game. It returns nil if ctx ended first.
+func (d *duel) play(ctx context.Context, f fixture) (*played, error) {
+	t := &table{duel: d, fixture: f, faults: map[int]string{}}
+	defer t.release()
+	request, err := t.arrange()
+	if err == nil {
+		err = t.gather(ctx)
+	}
+	if err != nil || ctx.Err() != nil {
+		return nil, err
+	}
+	live, err := t.start(request)
+	if err != nil {
+		return nil, err
+	}
+	var state games.Match // read only once the run has ended
+	t.run.Inspect(func(m games.Match, _ int) { state = m })
+	outcome := t.drive(ctx)
+	switch {
+	case ctx.Err() != nil:
+		return nil, nil
+	case outcome.End == match.ServerFault:
+		return nil, fmt.Errorf("game %d, with seed %d, made the engine panic", f.number, f.seed)
+	case outcome.Void:
+		t.forfeit(&outcome)
+	default:
+		clear(t.faults) // a bot may go once the match is decided
+	}
+	t.tell(live, outcome)
+	return t.record(outcome, state.Hash())
+}
+
+// arrange gives each seat to a side's bot or to a mate.
+func (t *table) arrange() (games.Request, error) {
+	request := games.Request{Purpose: games.Ladder, Seed: t.seed, Options: t.Options}
+	setup, err := t.Game.Prepare(request)
+	if err != nil {
+		return request, err
+	}
+	request.Seats = setup.Seats
+	sides, err := sidesOf(t.Game, setup)
+	var taken [2]int
+	for seat, side := range sides {
+		taken[side]++
+		mate := t.Seats > 0 && taken[side] > t.Seats
+		t.places = append(t.places, place{side: side, mate: mate})
+		// Where sides are secret, the bots' names would give them away.
+		if name := t.Bots[t.bots[side]].Name; !t.info.DealsSides && !mate {
+			if request.Seats[seat].Name = name; len(sides) > 2 {
+				request.Seats[seat].Name = fmt.Sprint(name, "-", taken[side])
+			}
+		}
+	}
+	return request, err
+}
+
+// sidesOf says which side each seat will be on. A game that deals them does so by the seed, so it
+// is played as far as the deal.
+func sidesOf(game games.Game, setup games.Setup) ([]int, error) {
+	const dealWithinSeconds = 600
+	m, err := game.NewMatch(setup)
+	if err != nil {
+		return nil, err
+	}
+	for seat := range setup.Seats {
+		m.Seat(seat, games.Joined)
+	}
+	for range dealWithinSeconds {
+		var sides []int
+		for _, seat := range m.Result().Seats {
+			sides = append(sides, seat.Side)
+		}
+		if slices.Contains(sides, 0) && slices.Contains(sides, 1) {
+			return sides, nil
+		}
+		for range game.Info().TickRate {
+			m.Step()
+		}
+	}
+	return nil, errors.New("the setup does not have a player on each side")
+}
+
+func (t *table) poolOf(p *place) *pool {
+	if p.mate {
+		return nil
+	}
+	return t.pools[t.bots[p.side]]
+}
+
+// gather waits until the program of each seat has asked for a match, or has failed to.
+func (t *table) gather(ctx context.Context) error {
+	var seats errgroup.Group
+	for seat := range t.places {
+		p := &t.places[seat]
+		if pool := t.poolOf(p); pool != nil {
+			seats.Go(func() (err error) {
+				if p.process, p.arrival, err = pool.take(ctx); err == nil && p.client == nil {
+					t.blame(seat, cmp.Or(p.process.ending(), fmt.Sprintf("took over %v", t.Startup))+" before asking for a match")
+				}
+				return err
+			})
+		}
+	}
+	return seats.Wait()
+}
+
+// start makes the match and seats the programs.
+func (t *table) start(request games.Request) (*lobby.LiveMatch, error) {
+	config := match.Config{ID: fmt.Sprint("duel", t.number), Game: t.Game, House: map[int]games.BotSpec{}, Unrecorded: t.ReplayDir == ""}
+	for seat, p := range t.places {
+		request.Seats[seat].Pick = p.pick
+		if p.process == nil {
+			config.House[seat] = t.Mates
+			if !p.mate {
+				config.House[seat] = *t.Bots[t.bots[p.side]].House
+			}
+			request.Seats[seat].Pick = int(uint64(t.seed) % uint64(max(len(t.info.Picks), 1)))
+		}
+	}
+	var err error
+	if config.Setup, err = t.Game.Prepare(request); err != nil {
+		return nil, err
+	}
+	if t.run, err = match.New(config); err != nil {
+		return nil, err
+	}
+	live := &lobby.LiveMatch{ID: config.ID, Game: t.info, Run: t.run}
+	t.run.Inspect(func(m games.Match, _ int) { live.Arena = m.Result().Arena })
+	for _, seat := range config.Setup.Seats {
+		live.Seats = append(live.Seats, lobby.LiveSeat{Name: seat.Name, Kind: store.Bot, Pick: seat.Pick, Side: seat.Side})
+	}
+	for seat, p := range t.places {
+		if p.client != nil {
+			err = errors.Join(err, p.client.Start(lobby.MatchStart{Match: live, Seat: seat}))
+		}
+	}
+	return live, err
+}
+
+// drive runs the match to its end, or to the first fault.
+func (t *table) drive(ctx context.Context) match.Outcome {
+	if len(t.faults) > 0 {
+		t.run.Abort(games.Forfeit)
+	}
+	if !slices.ContainsFunc(t.places, func(p place) bool { return p.process != nil }) {
+		defer context.AfterFunc(ctx, func() { t.run.Abort(match.ServerStopped) })()
+		for t.run.Tick() { // nobody to wait for
+		}
+		return t.run.Outcome()
+	}
+	var watchers sync.WaitGroup
+	defer watchers.Wait()
+	for seat, p := range t.places {
+		if p.client != nil {
+			watchers.Go(func() { t.watch(seat) })
+		}
+	}
+	pace := t.Pace
+	if pace.Lockstep {
+		pace.Overdue = func(seats []int) {
+			for _, seat := range seats {
+				t.blame(seat, fmt.Sprintf("did not answer a tick within %v (a bot that does not answer every tick needs --rate)", pace.Period))
+			}
+			if len(seats) > 0 {
+				t.run.Abort(games.Forfeit)
+			}
+		}
+	}
+	return t.run.Drive(ctx, pace)
+}
+
+// watch ends the match if a seat's program goes.
+func (t *table) watch(seat int) {
+	p := &t.places[seat]
+	select {
+	case <-t.run.Done():
+		return
+	case <-p.client.Gone():
+	case <-p.process.exited:
+	}
+	t.run.Abort(games.Forfeit)
+	p.process.awaitExit(lastWordsLimit) // a crash closes the socket before it is explained
+	t.blame(seat, cmp.Or(p.process.ending(), "left the match"))
+}
+
+func (t *table) blame(seat int, what string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.faults[seat] = what
+}
+
+// forfeit gives an aborted match to the side without a fault. With faults on both it is a draw.
+func (t *table) forfeit(outcome *match.Outcome) {
+	var faulty [2]bool
+	for seat := range t.faults {
+		faulty[t.places[seat].side] = true
+	}
+	outcome.Void, outcome.Unrated = false, ""
+	if faulty[0] != faulty[1] {
+		outcome.Winner = slices.Index(faulty[:], false)
+	}
+	for seat, p := range t.places {
+		outcome.Seats[seat].Side = p.side // which may not have been dealt yet
+	}
+	if outcome.Replay != nil {
+		outcome.Replay.Result = &outcome.Result
+	}
+}
+
+// tell gives the programs their results, as the ladder would.
+func (t *table) tell(live *lobby.LiveMatch, outcome match.Outcome) {
+	record := store.Match{ID: live.ID, Game: t.info.Name}
+	for _, seat := range live.Seats {
+		record.Seats = append(record.Seats, store.Seat{Name: seat.Name, Kind: seat.Kind})
+	}
+	record = lobby.Conclude(record, outcome)
+	for seat, p := range t.places {
+		if record.Seats[seat].Unrated = unrated; p.client != nil {
+			p.client.End(lobby.MatchEnd{Match: record, Seat: seat})
+		}
+	}
+}
+
+func (t *table) record(outcome match.Outcome, hash uint64) (game *played, err error) {
+	game = &played{
+		Game: Game{Number: t.number, Seed: t.seed, End: outcome.End, Ticks: outcome.Ticks},
+		bots: t.bots, winner: outcome.Winner, hash: hash,
+	}
+	for side, bot := range t.bots {
+		if game.Sides[side] = t.Bots[bot].Name; side == outcome.Winner {
+			game.Winner = &game.Sides[side]
+		}
+	}
+	for seat, p := range t.places {
+		if !p.mate {
+			game.seats[p.side] = append(game.seats[p.side], outcome.Seats[seat])
+		}
+		if what, faulty := t.faults[seat]; faulty {
+			game.Faults = append(game.Faults, Fault{Bot: game.Sides[p.side], Seat: seat, What: what, Stderr: p.process.stderr.String()})
+		}
+	}
+	if outcome.Replay != nil {
+		game.replay, err = outcome.Replay.File()
+	}
+	return game, err
+}
+
+// release keeps each program for another game, unless it was at fault.
+func (t *table) release() {
+	for seat, p := range t.places {
+		if _, faulty := t.faults[seat]; p.process != nil {
+			t.poolOf(&p).release(p.process, !faulty)
+		}
+	}
+}

@@ -1,0 +1,217 @@
+package duel
+
+import (
+	"slices"
+	"time"
+
+	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/rating"
+)
+
+// Report is what a duel found. It counts whole pairs only.
+type Report struct {
+	Game     string      `json:"game"`
+	Engine   string      `json:"engine"`
+	Bots     []*Standing `json:"bots"`
+	Pairings []*Pairing  `json:"pairings"`
+	SPRT     *Test       `json:"sprt,omitempty"`
+
+	Forfeits      int     `json:"forfeits"`      // games that a fault ended
+	DistinctGames int     `json:"distinctGames"` // by their final states
+	Ticks         int     `json:"ticks"`
+	Seconds       float64 `json:"seconds"`
+	Speed         float64 `json:"speed"` // as a multiple of real time
+	Interrupted   bool    `json:"interrupted"`
+	Games         []Game  `json:"games"`
+
+	info    *games.Info
+	table   [][]*Pairing // for bots i < j
+	endings map[[3]uint64]struct{}
+}
+
+// Tally counts games from one bot's side.
+type Tally struct {
+	Wins   int `json:"wins"`
+	Draws  int `json:"draws"`
+	Losses int `json:"losses"`
+}
+
+// Standing is how one bot did against all the others.
+type Standing struct {
+	Name string `json:"name"`
+	Spec string `json:"spec"`
+	Tally
+	Elo    float64           `json:"elo"` // around a mean of 0
+	BySide map[string]*Tally `json:"bySide"`
+	// These two are for a game in which a player picks its role, such as a fighter.
+	ByRole         map[string]*Tally `json:"byRole,omitempty"`
+	ByOpponentRole map[string]*Tally `json:"byOpponentRole,omitempty"`
+	Health         *Health           `json:"health,omitempty"`
+}
+
+// Health sums up the games.Health of a program's seats.
+type Health struct {
+	ResponseP50Ms float64 `json:"responseP50Ms"` // of the middle game
+	ResponseP99Ms float64 `json:"responseP99Ms"` // of the worst
+	DroppedInputs int     `json:"droppedInputs"`
+	DroppedChat   int     `json:"droppedChat"`
+
+	medians []float64
+}
+
+// Pairing is how one bot did against another.
+type Pairing struct {
+	Bot      string `json:"bot"`
+	Opponent string `json:"opponent"`
+	Tally
+	Pairs rating.Pairs `json:"pairs"`
+	Score float64      `json:"score"`
+	rating.Estimate
+}
+
+// Test is the state of an SPRT.
+type Test struct {
+	rating.SPRT
+	LLR     float64        `json:"llr"`
+	Lower   float64        `json:"lower"`
+	Upper   float64        `json:"upper"`
+	Verdict rating.Verdict `json:"verdict"`
+}
+
+// Game is one game's result.
+type Game struct {
+	Number int       `json:"number"`
+	Seed   int64     `json:"seed"`
+	Sides  [2]string `json:"sides"`  // the bot on each
+	Winner *string   `json:"winner"` // null for a draw
+	End    string    `json:"end"`
+	Ticks  int       `json:"ticks"`
+	Faults []Fault   `json:"faults,omitempty"`
+	Replay string    `json:"replay,omitempty"`
+}
+
+// Fault is a program's hanging, crashing or leaving.
+type Fault struct {
+	Bot    string `json:"bot"`
+	Seat   int    `json:"seat"`
+	What   string `json:"what"`
+	Stderr string `json:"stderr"` // its last lines
+}
+
+func newReport(d *duel) *Report {
+	r := &Report{Game: d.info.Name, Engine: d.info.Engine, Games: []Game{}, info: d.info, endings: map[[3]uint64]struct{}{}}
+	for i, bot := range d.Bots {
+		r.Bots = append(r.Bots, &Standing{
+			Name: bot.Name, Spec: bot.Spec, BySide: map[string]*Tally{}, ByRole: map[string]*Tally{}, ByOpponentRole: map[string]*Tally{},
+		})
+		r.table = append(r.table, make([]*Pairing, len(d.Bots)))
+		for j := i + 1; j < len(d.Bots); j++ {
+			r.table[i][j] = &Pairing{Bot: bot.Name, Opponent: d.Bots[j].Name}
+			r.Pairings = append(r.Pairings, r.table[i][j])
+		}
+	}
+	if d.SPRT != nil {
+		r.SPRT = &Test{SPRT: *d.SPRT, Verdict: rating.Undecided}
+		r.SPRT.Lower, r.SPRT.Upper = d.SPRT.Bounds()
+	}
+	return r
+}
+
+// add counts two games, in the first of which the pairing's Bot had side 0.
+func (r *Report) add(pair []*played) {
+	pairing, halves := r.table[pair[0].bots[0]][pair[0].bots[1]], 0
+	for side, game := range pair {
+		r.addGame(game)
+		pairing.add(game.halves(side))
+		halves += game.halves(side)
+	}
+	pairing.Pairs[halves]++
+	if r.SPRT != nil {
+		r.SPRT.LLR, r.SPRT.Verdict = r.SPRT.SPRT.LLR(pairing.Pairs), r.SPRT.SPRT.Verdict(pairing.Pairs)
+	}
+}
+
+func (r *Report) addGame(game *played) {
+	r.Games, r.Ticks = append(r.Games, game.Game), r.Ticks+game.Ticks
+	if len(game.Faults) > 0 {
+		r.Forfeits++
+	} else {
+		r.endings[[3]uint64{uint64(game.bots[0]), uint64(game.bots[1]), game.hash}] = struct{}{}
+	}
+	for side, bot := range game.bots {
+		standing, halves := r.Bots[bot], game.halves(side)
+		standing.add(halves)
+		tallyOf(standing.BySide, r.info.Sides[side]).add(halves)
+		if len(r.info.Picks) > 0 && game.Ticks > 0 {
+			tallyOf(standing.ByRole, game.seats[side][0].Role).add(halves)
+			tallyOf(standing.ByOpponentRole, game.seats[1-side][0].Role).add(halves)
+		}
+		for _, seat := range game.seats[side] {
+			standing.addHealth(seat.Health)
+		}
+	}
+}
+
+// halves is what a side scored, in half points.
+func (p *played) halves(side int) int {
+	switch p.winner {
+	case side:
+		return 2
+	case games.Draw:
+		return 1
+	}
+	return 0
+}
+
+func (t *Tally) add(halves int) { *[...]*int{&t.Losses, &t.Draws, &t.Wins}[halves]++ }
+
+func tallyOf(tallies map[string]*Tally, name string) *Tally {
+	if tallies[name] == nil {
+		tallies[name] = &Tally{}
+	}
+	return tallies[name]
+}
+
+func (s *Standing) addHealth(seat *games.Health) {
+	if seat == nil || seat.Ticks == 0 {
+		return
+	}
+	if s.Health == nil {
+		s.Health = &Health{}
+	}
+	h := s.Health
+	h.medians, h.ResponseP99Ms = append(h.medians, seat.ResponseP50Ms), max(h.ResponseP99Ms, seat.ResponseP99Ms)
+	h.DroppedInputs, h.DroppedChat = h.DroppedInputs+seat.DroppedInputs, h.DroppedChat+seat.DroppedChat
+}
+
+// pairs is bot i's results against bot j.
+func (r *Report) pairs(i, j int) (pairs rating.Pairs) {
+	if i < j {
+		return r.table[i][j].Pairs
+	} else if i > j {
+		return r.table[j][i].Pairs.Reversed()
+	}
+	return pairs
+}
+
+// finish works out what is not kept up game by game.
+func (r *Report) finish(took time.Duration) {
+	r.DistinctGames, r.Seconds = len(r.endings), max(took, time.Millisecond).Seconds()
+	r.Speed = float64(r.Ticks) / float64(r.info.TickRate) / r.Seconds
+	for _, p := range r.Pairings {
+		p.Score, p.Estimate = p.Pairs.Score(), p.Pairs.Estimate()
+	}
+	table := make([][]rating.Pairs, len(r.Bots))
+	for i := range r.Bots {
+		for j := range r.Bots {
+			table[i] = append(table[i], r.pairs(i, j))
+		}
+	}
+	for i, elo := range rating.Fit(table) {
+		r.Bots[i].Elo = elo
+		if h := r.Bots[i].Health; h != nil {
+			slices.Sort(h.medians)
+			h.ResponseP50Ms = h.medians[len(h.medians)/2]
+		}
+	}
+}

@@ -1,0 +1,67 @@
+package duel
+
+import (
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Most bots of a Lines game reach the ladder by running `ssh HOST play`. In a duel the ssh that they
+// find on their PATH is this program, which joins them to the duel instead.
+
+// relayVariable holds KEY@ADDRESS.
+const relayVariable = "ARENAD_DUEL_SEAT"
+
+// installSSH puts the stand-in in a folder, and returns a PATH that starts with it. Where that
+// cannot be done, bots have the placeholders.
+func installSSH(dir string) (path string) {
+	if self, err := os.Executable(); err == nil {
+		if link := filepath.Join(dir, "ssh"+exeSuffix(self)); os.Symlink(self, link) != nil {
+			_ = os.Link(self, link)
+		}
+	}
+	return dir + string(os.PathListSeparator) + os.Getenv("PATH")
+}
+
+func exeSuffix(program string) string {
+	if extension := filepath.Ext(program); strings.EqualFold(extension, ".exe") {
+		return extension
+	}
+	return ""
+}
+
+// StandInForSSH returns at once, unless a bot in a duel has run this program as ssh. Then it does
+// that job and exits. A program that calls Run calls this first thing in main.
+func StandInForSSH() {
+	key, address, inDuel := strings.Cut(os.Getenv(relayVariable), "@")
+	if !inDuel || filepath.Base(os.Args[0]) != "ssh"+exeSuffix(os.Args[0]) {
+		return
+	}
+	if err := relay(key, address); err != nil {
+		fmt.Fprintln(os.Stderr, "arenad duel, standing in for ssh:", err)
+		os.Exit(255) // as ssh does
+	}
+	os.Exit(0)
+}
+
+func relay(key, address string) error {
+	if !slices.Contains(os.Args[1:], "play") {
+		return fmt.Errorf("the only command in a duel is play, and the arguments are %q", os.Args[1:])
+	}
+	conn, err := net.Dial("tcp", address)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	go func() {
+		// A failure shows in the other direction too.
+		_, _ = io.Copy(conn, io.MultiReader(strings.NewReader(`{"t":"hello","key":"`+key+`"}`+"\n"), os.Stdin))
+		_ = conn.(*net.TCPConn).CloseWrite()
+	}()
+	_, err = io.Copy(os.Stdout, conn)
+	return err
+}
