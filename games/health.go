@@ -22,4 +22,6 @@ type Health struct {
 type Acknowledging interface {
 	// Unacknowledged is how many ticks were observed after the newest that the reader has named.
 	Unacknowledged() int
+	// AcknowledgeAll is for a reader that loses nothing and cannot say so, such as a file.
+	AcknowledgeAll()
 }

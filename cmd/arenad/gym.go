@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/arenad/arenad/front/gym"
+	"github.com/arenad/arenad/games"
 )
 
 type gymCommand struct {
@@ -19,8 +20,15 @@ func (c gymCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	if formats := game.Info().Formats; c.Format != "" && !slices.Contains(formats, c.Format) {
-		return fmt.Errorf("--format: %s has %s, not %q", game.Info().Name, strings.Join(formats, " and "), c.Format)
+	if err := checkFormat(game.Info(), c.Format); err != nil {
+		return err
 	}
 	return gym.Serve(game, c.Format, os.Stdin, os.Stdout)
+}
+
+func checkFormat(game *games.Info, format string) error {
+	if format != "" && !slices.Contains(game.Formats, format) {
+		return fmt.Errorf("--format: %s has %s, not %q", game.Name, strings.Join(game.Formats, " and "), format)
+	}
+	return nil
 }

@@ -2,25 +2,28 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
+	"regexp"
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/crewrift/bitreplay"
 	"github.com/arenad/arenad/games/replay"
+	"github.com/arenad/arenad/internal/uri"
 )
 
 type replayCommand struct {
 	Verify replayVerifyCommand `cmd:"" help:"Simulate a replay again and check every tick's hash."`
 	Events replayEventsCommand `cmd:"" help:"List a replay's events, one JSON object a line."`
+	Export replayExportCommand `cmd:"" help:"Write each seat's observations, actions and rewards, one JSON object a line."`
 }
 
 // replaySource is the replay that a subcommand reads.
 type replaySource struct {
-	File string `arg:"" help:"A replay file, as /api/matches/ID/file gives it, or a Crewrift .bitreplay."`
+	File string `arg:"" help:"A replay file, a Crewrift .bitreplay, or the URL of a match's page or REST route."`
 	Map  string `placeholder:"FILE" help:"The .resources file of a .bitreplay's map, in place of the path inside it."`
 }
 
@@ -52,15 +55,14 @@ func (s replaySource) open() (*replay.Replay, *replay.Player, error) {
 	return recording, player, s.blame(err)
 }
 
+// matchURL is any page or REST route about one match: a server's address, and then the match's id.
+var matchURL = regexp.MustCompile(`^(https?://[^?#]+?)(?:/api)?/(?:matches|match|replays|replay|watch)/(\w+)(?:/\w*)?(?:[?#].*)?$`)
+
 func (s replaySource) read() ([]byte, error) {
-	file, err := os.Open(s.File)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, replay.MaxBytes+1))
-	if len(data) > replay.MaxBytes {
-		return nil, s.blame(fmt.Errorf("a replay has at most %d MB", replay.MaxBytes>>20))
+	source := matchURL.ReplaceAllString(s.File, "$1/api/matches/$2/file")
+	data, err := uri.Read(context.Background(), source, replay.MaxBytes)
+	if err != nil && matchURL.MatchString(s.File) {
+		err = fmt.Errorf("%w (a match has a replay once it has ended)", err)
 	}
 	return data, err
 }

@@ -85,6 +85,9 @@ func (l *link) Receive(dst, message []byte) (input []byte, answered bool, err er
 // Unacknowledged implements games.Acknowledging.
 func (l *link) Unacknowledged() int { return int(l.sentTick - l.ackedTick) }
 
+// AcknowledgeAll implements games.Acknowledging.
+func (l *link) AcknowledgeAll() { l.acknowledge(l.sentTick) }
+
 // isStale keeps the last match's repeats out of this one's queue, where they would add delay for good.
 func (l *link) isStale(cmd wire.UserCmd) bool { return cmd.Sequence <= l.stale }
 

@@ -47,6 +47,9 @@ func (r *Replay) Play(catalog games.Catalog) (*Player, error) {
 // Tick is the number of ticks played.
 func (p *Player) Tick() int { return p.tick }
 
+// Ended reports whether the last tick has been played.
+func (p *Player) Ended() bool { return p.tick == p.replay.Ticks() }
+
 // Step plays the next tick. It returns false at the end of the recording.
 func (p *Player) Step() (bool, error) {
 	tape := p.replay.tape

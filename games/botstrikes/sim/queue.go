@@ -90,3 +90,6 @@ func (w *World) NextSequence(seat int) uint32 {
 	q := &w.players[seat].queue
 	return uint32(max(q.next, 1)) + uint32(bits.Len8(q.stored))
 }
+
+// Applied is the command that a seat's player last acted on.
+func (w *World) Applied(seat int) wire.UserCmd { return w.players[seat].command }

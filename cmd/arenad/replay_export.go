@@ -1,0 +1,40 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/arenad/arenad/front/gym"
+)
+
+type replayExportCommand struct {
+	replaySource
+	Seat   []int  `placeholder:"N" help:"Only these seats, counted from 0."`
+	Format string `help:"The observation format, for a game that has several."`
+}
+
+func (c replayExportCommand) Run() error {
+	recording, player, err := c.open()
+	if err != nil {
+		return err
+	}
+	game, err := gameSettings{}.findGame(recording.Game)
+	if err == nil {
+		err = checkFormat(game.Info(), c.Format)
+	}
+	if err != nil {
+		return err
+	}
+	count := len(recording.Setup.Seats)
+	if i := slices.IndexFunc(c.Seat, func(seat int) bool { return seat < 0 || seat >= count }); i >= 0 {
+		return fmt.Errorf("--seat: the match has seats 0 to %d, not %d", count-1, c.Seat[i])
+	}
+	var seats []int
+	for seat := range count {
+		if len(c.Seat) == 0 || slices.Contains(c.Seat, seat) {
+			seats = append(seats, seat)
+		}
+	}
+	return c.blame(gym.Export(os.Stdout, player, game.Info(), seats, c.Format))
+}

@@ -1,0 +1,37 @@
+package crewrift
+
+import (
+	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/scene"
+)
+
+var buttonNames = []string{"up", "down", "left", "right", "select", "a", "b"}
+
+type action struct {
+	Mask    uint8    `json:"mask"`
+	Buttons []string `json:"buttons"`
+	Chat    string   `json:"chat,omitempty"`
+}
+
+// Action implements games.Explaining. A button that went down and up again within the tick counts.
+func (m *Match) Action(slot int, inputs [][]byte) any {
+	var a action
+	if p := m.game.Player(slot); p != nil {
+		a.Mask = uint8(p.Held())
+	}
+	for _, input := range inputs {
+		var chat []byte
+		for packet, err := range scene.Packets(input) {
+			switch {
+			case err != nil: // the host's input rather than the seat's
+			case packet.Type == scene.Buttons:
+				a.Mask |= packet.Buttons
+			case packet.Type == scene.Chat:
+				chat = append(chat, packet.Data...)
+				a.Chat = string(chat)
+			}
+		}
+	}
+	a.Buttons = games.PressedNames(uint(a.Mask), buttonNames)
+	return a
+}
