@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -92,8 +91,8 @@ func (c *hostCrewriftCommand) configure(ctx context.Context) (config crewhost.Co
 		config.Playback, err = c.readPlayback(ctx, config.Log)
 		return config, err
 	}
-	if config.Level, err = c.houseLevel(crewrift.New().Info()); err != nil {
-		return config, err
+	if config.Level, err = findHouseLevel(crewrift.New().Info(), c.Level); err != nil {
+		return config, fmt.Errorf("--level: %w", err)
 	}
 	if config.File, err = c.readConfig(ctx); err != nil {
 		return config, fmt.Errorf("config: %w", err)
@@ -172,12 +171,4 @@ func (c *hostCrewriftCommand) deliver(outcome crewhost.Outcome) error {
 	}
 	// The results come last, as a runner takes them for the end.
 	return errors.Join(err, uri.Write(c.Results, "application/json", results))
-}
-
-func (c *hostCrewriftCommand) houseLevel(info *games.Info) (int, error) {
-	level := slices.IndexFunc(info.House, func(level games.HouseLevel) bool { return strings.EqualFold(level.Name, c.Level) })
-	if level < 0 {
-		return 0, fmt.Errorf("--level: %s has no house level %q", info.Name, c.Level)
-	}
-	return level, nil
 }

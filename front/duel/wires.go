@@ -83,7 +83,7 @@ func (r *reception) serveWebSockets(address string, mux *http.ServeMux, config W
 		wsseat.ServePrivate(w, request, r.game.Info(), func(guest *wsseat.Guest) { r.arrive(key, arrival{client: guest}) })
 	})
 	r.invite = func(key string) (invitation, error) {
-		url := wsseat.JoinURL(address, key)
+		url := wsseat.JoinURL("http://"+address, key)
 		i := invitation{words: map[string]string{"{url}": url, "{tcp}": address, "{key}": key, "{token}": key}}
 		for _, variable := range config.URLVariables {
 			i.env = append(i.env, variable+"="+url)
