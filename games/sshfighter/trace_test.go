@@ -119,8 +119,7 @@ func benchmarkTicks(b *testing.B, encode bool) {
 		recordings = append(recordings, r)
 	}
 	discard := func([]byte) {}
-	b.ResetTimer()
-	before, _ := usage.Self()
+	defer timeTicks(b)()
 	for done, next := 0, 0; done < b.N; next++ {
 		r := recordings[next%len(recordings)]
 		tb := seatedAt(b, r.start.Clone())
@@ -138,8 +137,17 @@ func benchmarkTicks(b *testing.B, encode bool) {
 			done++
 		}
 	}
-	if after, err := usage.Self(); err == nil && after.CPU > before.CPU {
-		b.ReportMetric(float64(b.N)/(after.CPU-before.CPU).Seconds(), "ticks/CPU-s")
+}
+
+// timeTicks reports a benchmark's rate in CPU time, which other programs disturb less than wall time.
+func timeTicks(b *testing.B) (stop func()) {
+	before, _ := usage.Self()
+	b.ResetTimer()
+	return func() {
+		b.StopTimer()
+		if after, err := usage.Self(); err == nil && after.CPU > before.CPU {
+			b.ReportMetric(float64(b.N)/(after.CPU-before.CPU).Seconds(), "ticks/CPU-s")
+		}
 	}
 }
 

@@ -53,7 +53,7 @@ func TestAPersonsButtonsMakeSpecials(t *testing.T) {
 
 func benchmarkPicture(b *testing.B, frame func(*table) func()) {
 	tr := readTrace(b, "testdata/02-megawatts-ajax.jsonl.gz")
-	b.ResetTimer()
+	defer timeTicks(b)()
 	for done := 0; done < b.N; {
 		tb := newTable(b, string(tr.setup))
 		show := frame(tb)

@@ -45,7 +45,7 @@ func bend(root, tip vec, bone, side float64) limb {
 
 // A skeleton is a pose fitted to a build.
 type skeleton struct {
-	hip, chest, up, forward          vec
+	hip, ribs, up, forward           vec
 	leadArm, offArm, leadLeg, offLeg limb
 	spin                             float64
 }
@@ -58,8 +58,8 @@ func (b build) fit(p pose) skeleton {
 	}
 	s := skeleton{hip: place(p.hip), up: vec{0, 1}.turned(p.spin - p.lean), spin: p.spin}
 	s.forward = s.up.turned(-90)
-	s.chest = s.hip.plus(s.up.times(spineLength*b.height + 3 - b.chest*0.55))
-	shoulders, across := s.chest.plus(s.up.times(b.chest*0.3)), s.forward.times(b.chest*0.72)
+	s.ribs = s.hip.plus(s.up.times(spineLength*b.height + 3 - b.chest*0.55))
+	shoulders, across := s.ribs.plus(s.up.times(b.chest*0.3)), s.forward.times(b.chest*0.72)
 	hips := s.forward.times(b.waist * 0.35)
 	arm := func(shoulder, hand vec) limb {
 		// An arm raised behind bends the other way, or its elbow would hide the face.
@@ -159,7 +159,7 @@ func (f *figure) drawLeg(l limb, dim int) {
 func (f *figure) drawTorso() {
 	b := f.build
 	belt := f.hip.plus(f.up.times(3))
-	torso := rod{belt, f.skeleton.chest, b.waist, b.chest}
+	torso := rod{belt, f.ribs, b.waist, b.chest}
 	if f.has(coatTails) {
 		f.drawSkirt(belt)
 	}
@@ -182,7 +182,7 @@ func (f *figure) drawTorso() {
 		f.plot(at, tone(colour, normal).solid())
 	})
 	if f.has(emblem) {
-		f.glow(ball(f.skeleton.chest.plus(f.forward.times(b.chest*0.35)), 1.8), f.aura)
+		f.glow(ball(f.ribs.plus(f.forward.times(b.chest*0.35)), 1.8), f.aura)
 	}
 }
 
@@ -198,7 +198,7 @@ func (f *figure) drawSkirt(belt vec) {
 	f.line(f.trim.solid(), 1.4, hem, back)
 }
 
-func (f *figure) neck() vec { return f.skeleton.chest.plus(f.up.times(f.build.chest*0.7 + 0.5)) }
+func (f *figure) neck() vec { return f.ribs.plus(f.up.times(f.chest*0.7 + 0.5)) }
 
 // drawCloth draws what hangs behind the body.
 func (f *figure) drawCloth() {

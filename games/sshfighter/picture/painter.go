@@ -140,8 +140,8 @@ func (p *Painter) paintHUD(v View) {
 	}
 }
 
-// Standing is a fighter in its stance, facing right, for menus. step animates it. The caller must
-// not change the image.
+// Standing is a fighter in its stance, facing right, for menus. step, from 0 up, animates it. The
+// image is cropped to the figure, so place it by its bottom edge. The caller must not change it.
 func Standing(cursor, step int) *image.NRGBA {
 	return fighterCels.get(fighterArt{cursor: cursor, step: step % idleSteps}, 1).sprite.Image()
 }
