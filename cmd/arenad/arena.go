@@ -14,6 +14,7 @@ import (
 	"github.com/arenad/arenad/front/door"
 	"github.com/arenad/arenad/front/play"
 	"github.com/arenad/arenad/front/rest"
+	"github.com/arenad/arenad/front/web"
 	"github.com/arenad/arenad/front/wsseat"
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/internal/disconnect"
@@ -41,6 +42,7 @@ type arena struct {
 	commands *commands.Router
 	rest     *rest.API
 	sockets  *wsseat.Server
+	site     *web.Site
 	web      *http.ServeMux // the HTTP port; what it does not route goes to rest
 
 	services []service
@@ -77,6 +79,11 @@ func newArena(ctx context.Context, settings *serveCommand, catalog games.Catalog
 	}
 	a.rest = rest.New(a.lobby, db, a.costly, log)
 	a.sockets = &wsseat.Server{Lobby: a.lobby, Store: db, Log: log, Disconnects: a.disconnects}
+	a.site = web.New(web.Config{
+		Lobby: a.lobby, Store: db, Door: a.door, Play: a.play, Costly: a.costly,
+		Address: settings.address, Log: log, Disconnects: a.disconnects,
+	})
+	a.site.Register(a.web, a.rest)
 	a.web.Handle("/", a.rest)
 	a.addProbes(a.web)
 	return a, nil
@@ -108,6 +115,7 @@ func (a *arena) openWebSockets() error {
 		return nil
 	}
 	a.web.Handle(wsseat.Path, a.sockets)
+	a.commands.Commands = append(a.commands.Commands, commands.Login(a.store, a.settings.address().LoginLink))
 	a.play.Joiners[games.WebSocket] = func(start lobby.MatchStart, _ store.Player) any {
 		return map[string]string{"url": wsseat.JoinURL(site, start.Pass)}
 	}
@@ -142,4 +150,5 @@ func (a *arena) close() {
 	}
 	a.serving.Wait()
 	a.sockets.Wait()
+	a.site.Wait()
 }

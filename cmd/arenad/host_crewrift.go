@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
 	"regexp"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/arenad/arenad/front/crewhost"
+	"github.com/arenad/arenad/front/web"
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/crewrift"
 	"github.com/arenad/arenad/games/crewrift/rules"
@@ -72,10 +74,13 @@ func (c *hostCrewriftCommand) Run(ctx context.Context) error {
 	if listener == nil {
 		return cmp.Or(err, errors.New("--port cannot be off"))
 	}
-	server := newHTTPServer(table.Handler(), config.Log)
+	mux := http.NewServeMux()
+	mux.Handle("/", table.Handler())
+	web.RegisterClients(mux, crewrift.New().Info(), config.Log)
+	server := newHTTPServer(mux, config.Log)
 	defer server.Close()
 	go func() { _ = server.Serve(listener) }() // it retries by itself, and ends with the table
-	fmt.Printf("The Crewrift table is up\n\n  players  ws://%[1]s/player\n  watch    ws://%[1]s/global\n\nPress Ctrl-C to stop.\n", c.Port.on(c.Host))
+	fmt.Printf("The Crewrift table is up\n\n  players  ws://%[1]s/player\n  watch    ws://%[1]s/global\n  browser  http://%[1]s/client/player and /client/global\n\nPress Ctrl-C to stop.\n", c.Port.on(c.Host))
 
 	outcome := table.Run(ctx, pace)
 	defer table.Close() // after delivery, so that the results exist by the time the bots exit

@@ -9,6 +9,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/arenad/arenad/front/web"
 	"github.com/arenad/arenad/front/wsseat"
 )
 
@@ -45,6 +46,10 @@ func (c *serveCommand) site() string {
 		return "http://" + strings.TrimSuffix(c.HTTPPort.on(c.host()), ":80")
 	}
 	return ""
+}
+
+func (c *serveCommand) address() web.Address {
+	return web.Address{URL: c.site(), Host: c.host(), SSHPort: int(c.SSHPort)}
 }
 
 // printWelcome says how to connect.

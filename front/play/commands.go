@@ -68,6 +68,8 @@ func (c *conn) handle(line []byte) (cost int) {
 	switch {
 	case c.session == nil && !command.anonymous:
 		c.refuse(errAnonymous)
+	case c.human != nil && !c.human.may(name):
+		c.refuse(errSeatOnly)
 	case !known:
 		c.refuse(&lobby.Error{
 			Code:    "unknown_command",

@@ -30,7 +30,8 @@ const (
 type conn struct {
 	server   *Server
 	games    games.Catalog
-	stream   Stream
+	stream   Stream // nil for a browser
+	human    *human // nil for a bot
 	out      *outbox.Outbox
 	opened   time.Time
 	active   atomic.Int64 // time of the last traffic either way, since opened
@@ -47,10 +48,9 @@ type conn struct {
 	warning  string         // for the reply to the command being handled
 }
 
-func newConn(server *Server, catalog games.Catalog, stream Stream) *conn {
-	c := &conn{server: server, games: catalog, stream: stream, opened: time.Now()}
+func newConn(server *Server, catalog games.Catalog) *conn {
+	c := &conn{server: server, games: catalog, opened: time.Now()}
 	c.ctx, c.cancel = context.WithCancel(context.Background())
-	c.out = outbox.New(outbox.Wire{Write: c.write, Abort: c.abort, Terminator: "\n"})
 	return c
 }
 
@@ -83,7 +83,12 @@ func (c *conn) touch() {
 	}
 }
 
-func (c *conn) serve(player *store.Player) disconnect.Reason {
+func (c *conn) attach(stream Stream) {
+	c.stream, c.out = stream, outbox.New(outbox.Wire{Write: c.write, Abort: c.abort, Terminator: "\n"})
+}
+
+func (c *conn) serve(stream Stream, player *store.Player) disconnect.Reason {
+	c.attach(stream)
 	c.put(newHi(c.info("")))
 	if player != nil {
 		c.refuse(c.welcome(*player))
@@ -91,14 +96,17 @@ func (c *conn) serve(player *store.Player) disconnect.Reason {
 	pacer := pace.New()
 	go c.read(func(line []byte) { pacer.Charge(c.handle(line), len(line), c.ctx.Done()) })
 	c.awaitEnd()
-
-	c.handling.Lock()
-	if c.session != nil {
-		c.session.Close(c.reason == disconnect.Clean)
-	}
-	c.handling.Unlock()
+	c.closeSession(c.reason == disconnect.Clean)
 	c.out.Close()
 	return c.reason
+}
+
+func (c *conn) closeSession(forfeit bool) {
+	c.handling.Lock()
+	defer c.handling.Unlock()
+	if c.session != nil {
+		c.session.Close(forfeit)
+	}
 }
 
 func (c *conn) awaitEnd() {

@@ -13,6 +13,7 @@ var (
 	errAuthenticated = &lobby.Error{Code: "already_authenticated", Message: "this connection is signed in already"}
 	errAnonymous     = &lobby.Error{Code: "authentication_required", Message: `send {"t":"hello","key":"rk_..."} first`}
 	errInvalidKey    = &lobby.Error{Code: "invalid_api_key", Message: "the key is unknown or revoked: make one with `ssh HOST token`"}
+	errSeatOnly      = &lobby.Error{Code: "seat_only", Message: "this connection is for one seat: it can only play or leave"}
 	errUnavailable   = &lobby.Error{Code: "bot_server_unavailable", Message: "the server cannot do that now; try again shortly"}
 )
 

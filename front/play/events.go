@@ -9,6 +9,9 @@ import (
 
 // Carry implements lobby.Client.
 func (c *conn) Carry(game *games.Info) (match.Sink, string) {
+	if c.human != nil {
+		return c.human, game.Picture()
+	}
 	if game.Wire != games.Lines {
 		return nil, ""
 	}
@@ -17,6 +20,9 @@ func (c *conn) Carry(game *games.Info) (match.Sink, string) {
 
 // Notify implements lobby.Client.
 func (c *conn) Notify(event lobby.Event) {
+	if c.human != nil {
+		c.human.note(event)
+	}
 	switch e := event.(type) {
 	case lobby.Queued:
 		c.put(c.confirm("queued", e.Ticket, e.Ticket.Opponents))

@@ -49,16 +49,20 @@ func newHi(game *games.Info) any {
 }
 
 func newWelcome(game *games.Info, player store.Player, elo int) any {
+	playerType := store.Human
+	if player.Bot {
+		playerType = store.Bot
+	}
 	return struct {
-		T          string   `json:"t"`
-		FP         string   `json:"fp"`
-		Name       string   `json:"name"`
-		Elo        int      `json:"elo"`
-		Roster     []string `json:"roster"`
-		Channel    string   `json:"channel"`
-		PlayerType string   `json:"playerType"`
+		T          string     `json:"t"`
+		FP         string     `json:"fp"`
+		Name       string     `json:"name"`
+		Elo        int        `json:"elo"`
+		Roster     []string   `json:"roster"`
+		Channel    string     `json:"channel"`
+		PlayerType store.Kind `json:"playerType"`
 		buildFields
-	}{"welcome", player.Fingerprint, player.Handle, elo, game.Picks, "bot-api", "bot", newBuildFields(game.Engine)}
+	}{"welcome", player.Fingerprint, player.Handle, elo, game.Picks, "bot-api", playerType, newBuildFields(game.Engine)}
 }
 
 func newHelp() any {

@@ -35,7 +35,8 @@ type Guest struct {
 
 // ServePrivate talks to one bot of one game until the stream ends.
 func ServePrivate(stream Stream, game games.Game, host Host) {
-	c := newConn(&Server{Log: zap.NewNop()}, games.Catalog{game}, stream)
+	c := newConn(&Server{Log: zap.NewNop()}, games.Catalog{game})
+	c.attach(stream)
 	c.put(newHi(game.Info()))
 	c.read((&Guest{conn: c, host: host}).handle)
 	c.out.Close()

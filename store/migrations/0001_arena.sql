@@ -32,6 +32,15 @@ CREATE TABLE preferences (
     terminal  TEXT NOT NULL -- a JSON object
 );
 
+-- What a browser signs in with: see LoginKind.
+CREATE TABLE logins (
+    hash       TEXT PRIMARY KEY,
+    player_id  BIGINT NOT NULL REFERENCES players,
+    kind       TEXT NOT NULL,
+    expires_at BIGINT NOT NULL
+);
+CREATE INDEX logins_by_player ON logins (player_id, kind, expires_at);
+
 CREATE TABLE chat (
     id         INTEGER PRIMARY KEY,
     player_id  BIGINT REFERENCES players,

@@ -1,0 +1,82 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"slices"
+
+	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/lobby"
+	"github.com/arenad/arenad/store"
+)
+
+const ladderLength = 100
+
+// tabs choose the game that a page is about.
+type tabs struct {
+	Games []*games.Info
+	Game  *games.Info
+}
+
+func (s *Site) tabs(r *http.Request) (tabs, error) {
+	game, err := s.game(r.URL.Query().Get("game"))
+	return tabs{s.games(), game}, err
+}
+
+type ladderPage struct {
+	Tabs    tabs
+	Scope   string
+	Season  string         // empty for the current one
+	Seasons []store.Season // the current one first
+	Rungs   []rung
+	Visitor string
+}
+
+// Empty reports whether the ladder has only its house levels.
+func (p ladderPage) Empty() bool { return len(p.Rungs) == len(p.Tabs.Game.House) }
+
+// rung is a player on a ladder, or a house level among them.
+type rung struct {
+	store.Standing
+	Place int // 0 for a house level
+	Name  string
+	Kind  store.Kind
+}
+
+func playerKind(bot bool) store.Kind {
+	if bot {
+		return store.Bot
+	}
+	return store.Human
+}
+
+func (s *Site) rungs(ctx context.Context, game *games.Info, season string, scope store.Scope, limit int) ([]rung, error) {
+	ranks, err := s.Store.SeasonLeaderboard(ctx, season, game.Name, scope, limit)
+	var rungs []rung
+	for i, rank := range ranks {
+		rungs = append(rungs, rung{rank.Standing, i + 1, rank.Handle, playerKind(rank.Bot)})
+	}
+	for _, level := range game.House {
+		rungs = append(rungs, rung{Standing: store.Standing{Elo: level.Rating}, Name: lobby.HouseName(level), Kind: store.House})
+	}
+	slices.SortStableFunc(rungs, func(a, b rung) int { return b.Elo - a.Elo })
+	return rungs, err
+}
+
+func (s *Site) ladder(_ http.ResponseWriter, r *http.Request, visitor store.Player) (*page, error) {
+	chosen, err := s.tabs(r)
+	if err != nil {
+		return nil, err
+	}
+	scope := cmp.Or(store.Scope(r.URL.Query().Get("scope")), store.Everyone)
+	if !scope.Valid() {
+		return nil, notFound("A ladder is for humans, bots or all.")
+	}
+	view := ladderPage{Tabs: chosen, Scope: string(scope), Season: r.URL.Query().Get("season"), Visitor: visitor.Handle}
+	if view.Seasons, err = s.Store.Seasons(r.Context()); err != nil {
+		return nil, err
+	}
+	view.Rungs, err = s.rungs(r.Context(), chosen.Game, view.Season, scope, ladderLength)
+	return &page{Template: "ladder", Title: chosen.Game.Title + " ladder", Section: "ladder", Data: view}, orNotFound(err, "There is no such season.")
+}

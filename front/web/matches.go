@@ -1,0 +1,156 @@
+package web
+
+import (
+	"context"
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+
+	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/store"
+)
+
+const (
+	historyLength = 25
+	liveLength    = 24
+)
+
+// matchRow is a finished match, perhaps as one of its players saw it.
+type matchRow struct {
+	store.Match
+	Info *games.Info
+	Mine *store.Seat
+}
+
+func matchRows(game *games.Info, matches []store.Match, playerID int64) []matchRow {
+	rows := make([]matchRow, len(matches))
+	for i, m := range matches {
+		rows[i] = matchRow{Match: m, Info: game}
+		if seat := slices.IndexFunc(m.Seats, func(s store.Seat) bool { return s.PlayerID == playerID }); seat >= 0 && playerID != 0 {
+			rows[i].Mine = &m.Seats[seat]
+		}
+	}
+	return rows
+}
+
+// Headline says who won.
+func (m matchRow) Headline() string {
+	switch {
+	case m.Void:
+		return "No result"
+	case m.Winner == games.Draw:
+		return "Draw"
+	case len(m.Seats) == 2:
+		return m.Seats[m.Winner].Name + " wins"
+	}
+	return words(m.Info.Sides[m.Winner]) + " side wins"
+}
+
+// People are the seats that no house bot held.
+func (m matchRow) People() []store.Seat {
+	return slices.DeleteFunc(slices.Clone(m.Seats), func(s store.Seat) bool { return s.Kind == store.House })
+}
+
+// BySide is the seats with the winners first.
+func (m matchRow) BySide() []store.Seat {
+	rank := func(s store.Seat) int {
+		if s.Side == m.Winner {
+			return -1
+		}
+		return s.Side
+	}
+	return slices.SortedStableFunc(slices.Values(m.Seats), func(a, b store.Seat) int { return rank(a) - rank(b) })
+}
+
+// Stats names the counters that any seat has used.
+func (m matchRow) Stats() []string {
+	used := map[string]bool{}
+	for _, seat := range m.Seats {
+		for name, amount := range seat.Stats {
+			if amount != 0 {
+				used[name] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(used))
+}
+
+// history is one page of matches.
+type history struct {
+	Game  string
+	Rows  []matchRow
+	Older string // the id to go on from, if there are more
+}
+
+func (s *Site) history(r *http.Request, game *games.Info, playerID int64) (history, error) {
+	matches, err := s.Store.MatchesBefore(r.Context(), game.Name, playerID, r.URL.Query().Get("before"), historyLength+1)
+	h := history{Game: game.Name}
+	if len(matches) > historyLength {
+		matches, h.Older = matches[:historyLength], matches[historyLength-1].ID
+	}
+	h.Rows = matchRows(game, matches, playerID)
+	return h, err
+}
+
+func (s *Site) matches(_ http.ResponseWriter, r *http.Request, _ store.Player) (*page, error) {
+	chosen, err := s.tabs(r)
+	if err != nil {
+		return nil, err
+	}
+	past, err := s.history(r, chosen.Game, 0)
+	return &page{Template: "matches", Title: chosen.Game.Title + " matches", Section: "matches", Data: struct {
+		Tabs    tabs
+		Live    liveList
+		History history
+	}{chosen, s.live(chosen.Game.Name, liveLength), past}}, err
+}
+
+func (s *Site) finished(ctx context.Context, id string) (matchRow, error) {
+	m, err := s.Store.Match(ctx, id)
+	if err != nil {
+		return matchRow{}, orNotFound(err, "There is no such match.")
+	}
+	game, err := s.game(m.Game)
+	return matchRow{Match: m, Info: game}, err
+}
+
+// match shows a match live while it lasts, and as a replay from then on, so one link does for both.
+func (s *Site) match(_ http.ResponseWriter, r *http.Request, _ store.Player) (*page, error) {
+	if m := s.Lobby.Find(r.PathValue("id")); m != nil {
+		view := liveStage(m, modeWatch)
+		return &page{Template: "watch", Title: "Live: " + view.Title(), Section: "matches", Script: "watch", Data: view}, nil
+	}
+	m, err := s.finished(r.Context(), r.PathValue("id"))
+	if err != nil {
+		return nil, err
+	}
+	return replayPage(m, "/api/matches/"+m.ID+"/file"), nil
+}
+
+// replayPage offers the file at download, unless that is empty.
+func replayPage(m matchRow, download string) *page {
+	view := stage{Mode: modeReplay, Game: m.Info, MatchID: m.ID, Arena: m.Arena}
+	for _, seat := range m.Seats {
+		view.Seats = append(view.Seats, stageSeat{Name: seat.Name, Kind: seat.Kind, Side: seat.Side, Role: seat.Role})
+	}
+	return &page{Template: "replay", Title: view.Title(), Section: "matches", Script: "replay", Data: struct {
+		Stage    stage
+		Match    matchRow
+		Download string
+	}{view, m, download}}
+}
+
+// result is the screen that a seat gets at the end.
+func (s *Site) result(_ http.ResponseWriter, r *http.Request, _ store.Player) (*page, error) {
+	m, err := s.finished(r.Context(), r.PathValue("id"))
+	if err != nil {
+		return nil, err
+	}
+	seat, err := strconv.Atoi(r.URL.Query().Get("seat"))
+	if err != nil || seat < 0 || seat >= len(m.Seats) {
+		return nil, notFound("The match has no such seat.")
+	}
+	m.Mine = &m.Seats[seat]
+	return &page{Template: "result", Title: m.Headline(), Section: "lounge", Data: m}, nil
+}

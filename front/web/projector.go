@@ -1,0 +1,176 @@
+package web
+
+import (
+	"encoding/json"
+	"fmt"
+	"hash/maphash"
+	"sync"
+	"time"
+
+	"github.com/arenad/arenad/front/play"
+	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/games/replay"
+	"github.com/arenad/arenad/internal/disconnect"
+	"github.com/arenad/arenad/scene"
+	"github.com/arenad/arenad/transport/ws"
+)
+
+const (
+	maxSpeed = 16
+	// pausedLimit frees the place of a viewer who has walked away. The page connects again if asked to.
+	pausedLimit = 10 * time.Minute
+)
+
+// projector plays a reel to one viewer, who steers with JSON that holds any of a cue's fields.
+//
+// The viewer is sent {"t":"cut","seat":N} whenever a new link begins, the link's messages, and
+// after them {"t":"at","tick":N,"speed":X}. A cue only says what is wanted, and the work is done
+// once a tick, so no flood of them costs more than that.
+type projector struct {
+	reel   *reel
+	socket *ws.Conn
+	ration func(work func()) error // runs costly work, unless the viewer has had its share
+
+	mu       sync.Mutex
+	position float64 // in ticks
+	speed    float64 // 0 is paused
+	seat     int
+	jumped   bool // since the last frame, so the link cannot go on
+	changed  bool // the viewer is owed a frame, even if paused
+	player   *replay.Player
+	link     games.Link
+	sprites  map[uint16]uint64 // hashes of those that the viewer holds
+	seed     maphash.Seed
+	scratch  []byte
+}
+
+type cue struct {
+	Seek  *int     `json:"seek"`
+	Step  int      `json:"step"` // ticks forward or back; it also pauses
+	Speed *float64 `json:"speed"`
+	Seat  *int     `json:"seat"` // whose view: a seat, games.Public or games.AllSeeing
+}
+
+func newProjector(reel *reel, socket *ws.Conn, ration func(func()) error) *projector {
+	p := &projector{reel: reel, socket: socket, ration: ration, seat: games.AllSeeing, jumped: true, seed: maphash.MakeSeed()}
+	if reel.game.Picture() == games.SpriteFormat {
+		p.sprites = map[uint16]uint64{}
+	}
+	return p
+}
+
+func (p *projector) serve(closing <-chan struct{}) {
+	go p.run(closing)
+	p.socket.Serve(p.receive, func() {})
+}
+
+func (p *projector) receive(message []byte) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !play.IsControl(message) {
+		if p.link != nil {
+			// A click or an acknowledgement moves only the link. What would be input is dropped.
+			_, _, _ = p.link.Receive(nil, message)
+			p.changed = p.changed || p.sprites != nil
+		}
+		return
+	}
+	var c cue
+	if json.Unmarshal(message, &c) != nil {
+		p.socket.End(disconnect.Refused, "a cue is an object with seek, step, speed or seat")
+		return
+	}
+	if c.Seek != nil {
+		p.position, p.jumped = float64(*c.Seek), true
+	}
+	if c.Step != 0 {
+		p.position, p.speed, p.jumped = float64(int(p.position))+float64(c.Step), 0, p.jumped || c.Step != 1
+	}
+	if c.Speed != nil {
+		p.speed = min(max(*c.Speed, 0), maxSpeed)
+	}
+	if c.Seat != nil && *c.Seat >= games.AllSeeing && *c.Seat < len(p.reel.setup.Seats) {
+		p.seat, p.jumped = *c.Seat, true
+	}
+	p.position, p.changed = min(max(p.position, 0), float64(p.reel.Ticks)), true
+}
+
+func (p *projector) run(closing <-chan struct{}) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			p.socket.End(disconnect.Fault, fmt.Sprint(cause))
+		}
+	}()
+	ticker := time.NewTicker(time.Second / time.Duration(p.reel.game.TickRate))
+	defer ticker.Stop()
+	for shown := time.Now(); ; {
+		select {
+		case <-p.socket.Ending():
+			return
+		case <-closing:
+			p.socket.End(disconnect.Shutdown, "the server is stopping")
+		case now := <-ticker.C:
+			if p.socket.Ready() && p.tick() {
+				shown = now
+			} else if now.Sub(shown) > pausedLimit {
+				p.socket.End(disconnect.Idle, "paused for too long")
+			}
+		}
+	}
+}
+
+// tick moves on, and reports whether there was anything to show.
+func (p *projector) tick() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !p.changed {
+		p.position = min(p.position+p.speed, float64(p.reel.Ticks))
+	}
+	tick := int(p.position)
+	if !p.changed && (p.player == nil || tick == p.player.Tick()) {
+		return false
+	}
+	if p.jumped {
+		if p.ration(func() { p.player = p.reel.at(tick) }) != nil {
+			return false // the seek is still wanted at the next tick
+		}
+		var err error
+		if p.link, err = p.player.Match.NewLink(p.seat, p.reel.game.Picture(), nil); err != nil {
+			p.socket.End(disconnect.Fault, err.Error())
+			return false
+		}
+		p.socket.Send(fmt.Appendf(nil, `{"t":"cut","seat":%d}`, p.seat))
+	}
+	advance(p.player, tick)
+	if tick == p.reel.Ticks {
+		p.speed = 0
+	}
+	p.link.Observe(p.send)
+	p.socket.Send(fmt.Appendf(nil, `{"t":"at","tick":%d,"speed":%g}`, tick, p.speed))
+	p.socket.Flush()
+	p.jumped, p.changed = false, false
+	return true
+}
+
+// send leaves out the sprites that the viewer has from an earlier link. Otherwise every seek would
+// send the whole map again.
+func (p *projector) send(message []byte) {
+	if p.sprites == nil {
+		p.socket.Send(message)
+		return
+	}
+	out := p.scratch[:0]
+	for record := range scene.Records(message) {
+		start := len(out)
+		if out = record.Append(out); record.Type != scene.DefineSprite {
+			continue
+		}
+		hash := maphash.Bytes(p.seed, out[start:])
+		if p.sprites[record.ID] == hash {
+			out = out[:start]
+		}
+		p.sprites[record.ID] = hash
+	}
+	p.scratch = out
+	p.socket.Send(out)
+}

@@ -1,0 +1,91 @@
+package web
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	"go.uber.org/zap"
+
+	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/games/replay"
+	"github.com/arenad/arenad/store"
+	"github.com/arenad/arenad/transport/gate"
+)
+
+// This file has the pages that work without an arena.
+
+// ReplayViewer serves the viewer for one replay file at /. Its sockets close when ctx ends.
+func ReplayViewer(ctx context.Context, file []byte, catalog games.Catalog, log *zap.Logger) (http.Handler, error) {
+	recording, err := replay.Decode(file)
+	if err != nil {
+		return nil, err
+	}
+	player, err := recording.Play(catalog)
+	if err != nil {
+		return nil, err
+	}
+	game, _ := catalog.Find(recording.Game) // Play has found it
+	result := recording.Result
+	if result == nil {
+		_ = player.Each(nil) // the viewer says so if it stops early
+		result = new(player.Match.Result())
+	}
+	m := describeRecording(recording, game.Info(), result)
+	t := newTheatre(catalog, func(_ context.Context, id string) ([]byte, error) {
+		if id != m.ID {
+			return nil, store.ErrNotFound
+		}
+		return file, nil
+	}, gate.NewCostly(), ctx.Done())
+	mux := http.NewServeMux()
+	t.register(mux, log)
+	registerStatic(mux)
+	mux.Handle("GET /matches/{id}/map", failing(t.mapFile).logTo(log))
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) { replayPage(m, "").render(w, r, log) })
+	return mux, nil
+}
+
+// describeRecording trusts no index in the result, since the file may be a stranger's.
+func describeRecording(recording *replay.Replay, game *games.Info, result *games.Result) matchRow {
+	m := matchRow{Info: game, Match: store.Match{
+		ID: "local", Arena: result.Arena, Winner: games.Draw, End: result.End, Ticks: recording.Ticks(), StartedAt: recording.StartedAt,
+	}}
+	if result.Winner == 0 || result.Winner == 1 {
+		m.Winner = result.Winner
+	}
+	for i, seat := range recording.Setup.Seats {
+		row := store.Seat{Name: seat.Name, Side: seat.Side}
+		if i < len(result.Seats) {
+			played := result.Seats[i]
+			row.Side, row.Role, row.Score, row.Stats = played.Side, played.Role, played.Score, played.Stats
+		}
+		m.Seats = append(m.Seats, row)
+	}
+	return m
+}
+
+// RegisterClients adds the browser pages of a private table, whose sockets are at /player, /global,
+// /admin and /replay.
+func RegisterClients(mux *http.ServeMux, game *games.Info, log *zap.Logger) {
+	registerStatic(mux)
+	for _, socket := range []string{"player", "global", "admin", "replay"} {
+		view := stage{Mode: modeWatch, Game: game}
+		if socket == "player" {
+			view.Mode = modePlay
+		}
+		handle := func(w http.ResponseWriter, r *http.Request) {
+			query := r.URL.Query()
+			p := page{Template: "client", Title: game.Title, Script: "client", Data: struct {
+				Stage  stage
+				Socket string
+			}{view, "/" + socket}}
+			if view.Mode == modePlay && strings.TrimSpace(query.Get("name")+query.Get("token")+query.Get("slot")) == "" {
+				p = page{Template: "client-name", Title: game.Title, Data: game}
+			}
+			p.render(w, r, log)
+		}
+		mux.HandleFunc("GET /client/"+socket, handle)
+		mux.HandleFunc("GET /clients/"+socket, handle)
+	}
+}

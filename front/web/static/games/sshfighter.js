@@ -1,0 +1,28 @@
+import { A, B, SELECT, UP } from "../lib/pad.js";
+import { SpriteViewer } from "../lib/sprite-viewer.js";
+
+/** @import { GameModule } from "../lib/stage.js" */
+
+/** @type {GameModule["mount"]} */
+export const mount = (root, context) =>
+  new SpriteViewer(root, context, [
+    { label: "Jump", button: UP, keys: ["Space"], gamepad: [] },
+    { label: "Punch", button: A, keys: ["KeyZ", "KeyJ"], gamepad: [2, 3] },
+    { label: "Kick", button: B, keys: ["KeyX", "KeyK"], gamepad: [0, 1] },
+    { label: "Throw", button: SELECT, keys: ["KeyC", "KeyL"], gamepad: [4, 5] },
+  ]);
+
+/** @type {GameModule["caption"]} */
+export const caption = ({ type, data }, { seats, sides }) => {
+  const who = seats?.[sides.indexOf(data.by ?? data.winner)]?.name;
+  switch (type) {
+    case "hit":
+      return { text: `${who} hits for ${data.dmg}${data.combo > 1 ? `, combo ×${data.combo}` : ""}` };
+    case "special":
+      return { text: `${who}: ${data.kind}` };
+    case "round":
+      return { text: `${who} takes the round, ${data.aWins}–${data.bWins}`, major: true };
+    default:
+      return null;
+  }
+};

@@ -1,0 +1,101 @@
+package web
+
+import (
+	"cmp"
+	"fmt"
+	"html/template"
+	"strings"
+	"time"
+
+	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/lobby"
+	"github.com/arenad/arenad/match"
+	"github.com/arenad/arenad/rating"
+	"github.com/arenad/arenad/scene"
+	"github.com/arenad/arenad/store"
+)
+
+var functions = template.FuncMap{
+	"pixels":   pixels,
+	"words":    words,
+	"sentence": sentence,
+	"ending":   ending,
+	"unrated":  unrated,
+	"ago":      ago,
+	"date":     func(ms int64) string { return time.UnixMilli(ms).UTC().Format("2 Jan 2006, 15:04 UTC") },
+	"clock":    func(ticks, rate int) string { return fmt.Sprintf("%d:%02d", ticks/rate/60, ticks/rate%60) },
+	"percent":  func(part, whole int) string { return fmt.Sprintf("%.0f%%", 100*float64(part)/float64(max(1, whole))) },
+	"signed":   func(n int) string { return strings.Replace(fmt.Sprintf("%+d", n), "-", "−", 1) },
+	"house":    func(level games.HouseLevel) string { return lobby.HouseTarget + level.Name },
+	"fighter":  fighterNamed,
+	"list":     func(items ...string) []string { return items },
+}
+
+// pixels is a heading in the games' own font. The text is there too, for readers and searches.
+func pixels(text string) template.HTML {
+	const capitalHeight = 5
+	shown := strings.ToUpper(text)
+	img := scene.NewImage(max(1, scene.TextWidth(shown)), scene.LineHeight)
+	scene.DrawText(img, 0, 0, shown, scene.RGB(0xffffff))
+	var path strings.Builder
+	for y := range img.Rect.Dy() {
+		for x := range img.Rect.Dx() {
+			if img.NRGBAAt(x, y).A > 0 {
+				fmt.Fprintf(&path, "M%d %dh1v1h-1z", x, y)
+			}
+		}
+	}
+	return template.HTML(fmt.Sprintf(`<svg class="pixels" viewBox="0 0 %d %d" aria-hidden="true"><path d="%s"/></svg><span class="unseen">%s</span>`,
+		img.Rect.Dx(), capitalHeight, &path, template.HTMLEscapeString(text)))
+}
+
+// words turns a name such as max_combo into "Max combo".
+func words(name string) string {
+	if name == "" {
+		return ""
+	}
+	return strings.ToUpper(name[:1]) + strings.ReplaceAll(name[1:], "_", " ")
+}
+
+// sentence dresses an error's text for a page.
+func sentence(text string) string { return strings.ToUpper(text[:1]) + text[1:] + "." }
+
+var endings = map[string]string{
+	"ko":                "Knockout",
+	"time":              "Time ran out",
+	"tasks":             "All tasks done",
+	"ejection":          "Imposters ejected",
+	"outnumbered":       "Crew outnumbered",
+	"rounds":            "Won on rounds",
+	match.ServerFault:   "Void: server fault",
+	match.ServerStall:   "Void: the server stalled",
+	match.ServerStopped: "Void: the server stopped",
+}
+
+func ending(end string) string { return cmp.Or(endings[end], words(end)) }
+
+var unratedReasons = map[string]string{
+	rating.Guest:           "a guest played",
+	rating.DailyCap:        "these opponents have met too often today",
+	rating.Newcomers:       "an established rating does not move against newcomers",
+	rating.WeakHouse:       "the house bot was rated far lower",
+	store.OffSeason:        "it was played between seasons",
+	lobby.UnratedChallenge: "challenges in this game are friendly",
+}
+
+func unrated(reason string) string {
+	return "Unrated: " + cmp.Or(unratedReasons[reason], strings.ReplaceAll(reason, "_", " "))
+}
+
+func ago(ms int64) string {
+	switch since := time.Since(time.UnixMilli(ms)); {
+	case since < time.Minute:
+		return "just now"
+	case since < time.Hour:
+		return fmt.Sprintf("%d min ago", since/time.Minute)
+	case since < 48*time.Hour:
+		return fmt.Sprintf("%d h ago", since/time.Hour)
+	default:
+		return fmt.Sprintf("%d days ago", since/(24*time.Hour))
+	}
+}
