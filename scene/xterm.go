@@ -28,6 +28,8 @@ var xtermTable = sync.OnceValue(func() *[1 << 15]uint8 {
 	for key := range table {
 		level := func(shift int) uint8 { return uint8(key >> shift & 31 * 255 / 31) }
 		wanted, least := appearance(color.NRGBA{R: level(10), G: level(5), B: level(0)}), int32(math.MaxInt32)
+		// The cube has nothing between 0 and 95, so without a lean to hue most dark colours turn grey.
+		wanted[1], wanted[2] = wanted[1]*4/3, wanted[2]*4/3
 		for index := firstFixedColor; index < len(palette); index++ {
 			gap := wanted.minus(palette[index])
 			if distance := gap[0]*gap[0] + gap[1]*gap[1] + gap[2]*gap[2]; distance < least {
@@ -38,8 +40,7 @@ var xtermTable = sync.OnceValue(func() *[1 << 15]uint8 {
 	return &table
 })
 
-// appearance is brightness and two axes of hue. Nearness in plain RGB would turn most dark colours
-// grey, as the cube has nothing between 0 and 95.
+// appearance is brightness and two axes of hue.
 func appearance(c color.NRGBA) rgb {
 	r, g, b := int32(c.R), int32(c.G), int32(c.B)
 	return rgb{(3*r + 6*g + b) * 3 / 10, 2 * (r - g), r + g - 2*b}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/sshfighter"
+	"github.com/arenad/arenad/games/sshfighter/house"
 	"github.com/arenad/arenad/games/sshfighter/picture"
 	"github.com/arenad/arenad/games/sshfighter/rules"
 	"github.com/arenad/arenad/match"
@@ -72,6 +73,18 @@ type rehearsal struct {
 func (r *rehearsal) begin(cursors [2]int, stage int) {
 	r.fight, r.stage = *rules.NewFight(rules.Config{Cursors: cursors, Endless: true}), stage
 	r.fight.Phase, r.fight.PhaseTimer = rules.Fighting, 0
+}
+
+// spar begins a fight between house bots.
+func (r *rehearsal) spar(cursors [2]int, stage int, seed int64) {
+	r.begin(cursors, stage)
+	level := &house.Levels[len(house.Levels)/2]
+	bots := [2]*house.Bot{house.New(level, 0, seed), house.New(level, 1, seed)}
+	r.direct = func(f *rules.Fight) {
+		for side, bot := range bots {
+			f.Pending[side].Merge(bot.Act(f))
+		}
+	}
 }
 
 // advance follows a clock in ticks, but for its leaps.

@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 
 	"github.com/arenad/arenad/front/terminal/tty"
-	"github.com/arenad/arenad/games/sshfighter/house"
 	"github.com/arenad/arenad/games/sshfighter/rules"
 	"github.com/arenad/arenad/store"
 )
@@ -19,22 +18,10 @@ type title struct {
 	painter painter
 }
 
-func (t *title) cast() {
-	seed := rand.Int64()
-	pick := rand.IntN(len(rules.Roster))
-	t.demo.begin([2]int{pick, rivalOf(pick)}, rand.IntN(len(rules.Stages)))
-	level := &house.Levels[len(house.Levels)/2]
-	bots := [2]*house.Bot{house.New(level, 0, seed), house.New(level, 1, seed)}
-	t.demo.direct = func(f *rules.Fight) {
-		for side, bot := range bots {
-			f.Pending[side].Merge(bot.Act(f))
-		}
-	}
-}
-
 func (t *title) draw(c *canvas) {
 	if t.demo.direct == nil {
-		t.cast()
+		pick := rand.IntN(len(rules.Roster))
+		t.demo.spar([2]int{pick, rivalOf(pick)}, rand.IntN(len(rules.Stages)), rand.Int64())
 	}
 	t.demo.advance(t.animate(2))
 	stage := c.Bounds()

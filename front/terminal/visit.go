@@ -174,8 +174,11 @@ func (v *visit) handle(key tty.Key) {
 	default:
 		v.screen.press(key)
 	}
-	// In a fight the next tick brings a frame, which one sent now would only hold up.
-	v.stale = v.stale || !fighting
+	if fighting { // the next tick brings a frame, which one sent now would only hold up
+		v.wakeIn(2 * tickTime)
+	} else {
+		v.stale = true
+	}
 }
 
 // paint sends a frame if one is wanted and the terminal can take it.

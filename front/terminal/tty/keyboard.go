@@ -48,8 +48,7 @@ func (t *Terminal) decode(input []byte, overdue bool) News {
 	rest := k.pending
 	for len(rest) > 0 {
 		n, event := k.next(rest)
-		_, unknown := event.(uv.UnknownEvent)
-		if rest[0] == escape && n == len(rest) && (unknown || n <= 2) && n < maxSequence && !overdue {
+		if !overdue && len(rest) < maxSequence && unfinished(rest, n, event) {
 			k.overdue = time.After(escapeWait)
 			break
 		}
@@ -58,6 +57,15 @@ func (t *Terminal) decode(input []byte, overdue bool) News {
 	}
 	k.pending = append(k.pending[:0], rest...)
 	return News{Keys: k.keys, Changed: t.TrueColor != trueColor || t.Releases != releases}
+}
+
+// unfinished reports whether an event of n bytes may be only the start of a sequence.
+func unfinished(input []byte, n int, event uv.Event) bool {
+	if bytes.HasPrefix(input, []byte("\x1bP")) {
+		return !bytes.Contains(input, []byte("\x1b\\"))
+	}
+	_, unknown := event.(uv.UnknownEvent)
+	return input[0] == escape && n == len(input) && (unknown || n <= 2)
 }
 
 // next takes one event, which may be nil, from the front of some input.

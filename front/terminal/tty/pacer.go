@@ -26,8 +26,8 @@ type pacer struct {
 
 func (p *pacer) awaiting() bool { return p.answers && len(p.asked) > 0 }
 
-func (p *pacer) ready() bool {
-	if p.awaiting() && time.Since(p.asked[len(p.asked)-1]) > giveUpAfter {
+func (p *pacer) ready(now time.Time) bool {
+	if p.awaiting() && now.Sub(p.asked[len(p.asked)-1]) > giveUpAfter {
 		p.asked = p.asked[:0]
 	}
 	return !p.answers || len(p.asked) < p.window

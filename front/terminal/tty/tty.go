@@ -160,7 +160,7 @@ func (t *Terminal) Wait(wake, stop <-chan struct{}) (news News) {
 }
 
 // Ready is false while the terminal is behind with the frames that it has been sent.
-func (t *Terminal) Ready() bool { return !t.writing && t.pacer.ready() }
+func (t *Terminal) Ready() bool { return !t.writing && t.pacer.ready(time.Now()) }
 
 // Show sends what has changed since the last frame to a terminal that is Ready. With releases it
 // asks to be told of keys being let go.

@@ -1,0 +1,167 @@
+package terminal
+
+import (
+	"image"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/arenad/arenad/games/sshfighter/rules"
+	"github.com/arenad/arenad/scene"
+)
+
+func TestAWholeMatchItsResultAndItsReplay(t *testing.T) {
+	inArena(t, func(t *testing.T, a *arena) {
+		ann, bob := a.atMenu("ann"), a.atMenu("bob")
+		a.duel(ann, bob)
+		cat := a.atMenu("cat").choose("Watch").sees("ann · BYU").press(enter).sees("LIVE", "ann", "bob")
+		for !ann.shows("Enter result") {
+			if math.Abs(a.fighter(0).X-a.fighter(1).X) > 36 {
+				ann.press(rightKey)
+			} else {
+				ann.press("e")
+			}
+		}
+		ann.press(enter).sees("on its way")
+		bob.press(enter).sees("KNOCKOUT", "Rating 1200 → 1184  (-16)")
+		ann.sees("Rating 1200 → 1216  (+16)", "ann 1216", "http://arena.test/matches/m")
+		wait(time.Second)
+		cat.sees("The match is over").press(esc, rightKey).sees("2-0").press(enter).sees("REPLAY")
+
+		ann.press("r").sees("REPLAY 0:00", "R1")
+		wait(2 * time.Second)
+		ann.sees("REPLAY 0:02").press(" ", rightKey, rightKey, leftKey).sees("REPLAY 0:07")
+		ann.press(up, up, up, " ").sees("x8")
+		wait(5 * time.Second)
+		ann.sees("R2", "● ●", "Space play").press(esc).sees("Rating").press(esc)
+		ann.choose("Leaderboard").sees("1  ann", "1216", "2  bob").press("t", "t").sees("Nobody is here yet")
+	})
+}
+
+func TestHeldKeys(t *testing.T) {
+	inArena(t, func(t *testing.T, a *arena) {
+		ann, bob := a.atMenu("ann", kitty), a.atMenu("bob")
+		a.duel(ann, bob)
+		walks := func(side int) bool { return math.Abs(a.fighter(side).VX) > 1 }
+		if bob.press(rightKey); !walks(1) {
+			t.Error("a press does not walk")
+		}
+		if wait(holdTime + 3*tickTime); walks(1) {
+			t.Error("a press is held for ever, though no release will come")
+		}
+		for _, release := range []string{rightReleased, focusLost} {
+			ann.press(rightKey)
+			if wait(2 * holdTime); !walks(0) {
+				t.Error("a key ran out before its release")
+			}
+			if ann.press(release, ""); walks(0) {
+				t.Errorf("%q does not let go", release)
+			}
+		}
+	})
+}
+
+func TestMotionsCanBeTypedInPractice(t *testing.T) {
+	keys := map[rune]string{'L': leftKey, 'R': rightKey, 'D': down, 'U': up}
+	inArena(t, func(t *testing.T, a *arena) {
+		p := a.atMenu("ann")
+		for _, fighter := range rules.Roster[:3] { // between them they have five of the six motions
+			for _, special := range fighter.Specials {
+				p.choose("Practice")
+				if !p.shows(fighter.Archetype) {
+					p.press(rightKey)
+				}
+				p.press(enter).resize(40, 12)
+				wait(countdown)
+				for _, direction := range special.Motion.String() {
+					p.press(keys[direction])
+				}
+				p.press(map[rules.Buttons]string{rules.PunchButton: "w", rules.KickButton: "e"}[special.Button])
+				if !slices.ContainsFunc(strings.Split(p.screen.String(), "\n")[2:11], func(row string) bool { return strings.Contains(row, special.Name) }) {
+					t.Errorf("%s did not make %s:\n%s", fighter.Name, special.Name, p.screen)
+				}
+				p.press(esc).resize(80, 24)
+			}
+		}
+	})
+}
+
+func TestADroppedPlayerComesBackAndAQuitterLoses(t *testing.T) {
+	inArena(t, func(t *testing.T, a *arena) {
+		ann, bob := a.atMenu("ann"), a.atMenu("bob")
+		a.duel(ann, bob)
+		ann.Abort()
+		wait(2 * time.Second)
+		ann = a.connect("ann").sees("YOU", "bob")
+		wait(2 * time.Second)
+		if ann.press(up); a.fighter(0).Y == 0 {
+			t.Error("the returned player cannot jump")
+		}
+		ann.press(ctrlC)
+		bob.sees("FORFEIT", "(+16)")
+	})
+}
+
+func TestSpectatorsShareAPictureAndAStalledOneAffectsNobody(t *testing.T) {
+	inArena(t, func(t *testing.T, a *arena) {
+		ann, bob := a.atMenu("ann"), a.atMenu("bob")
+		a.duel(ann, bob)
+		cat, dan := a.atMenu("cat").choose("Watch").press(enter), a.atMenu("dan").choose("Watch").press(enter)
+		easels := func() int {
+			a.gallery.mu.Lock()
+			defer a.gallery.mu.Unlock()
+			return len(a.gallery.easels)
+		}
+		if easels() != 1 {
+			t.Errorf("%d pictures for two spectators", easels())
+		}
+		dan.stalled.Store(true)
+		ann.resize(144, 50).press(up)
+		people := map[*person]int{ann: 0, cat: 0, dan: 0}
+		for p := range people {
+			people[p] = p.screen.Totals().Frames
+		}
+		wait(time.Second / 2)
+		for p, before := range people {
+			if frames := p.screen.Totals().Frames - before; p != dan && frames < 14 {
+				t.Errorf("%d frames in half a second of a jump", frames)
+			}
+		}
+		wait(3 * time.Second)
+		dan.stalled.Store(false)
+		if wait(100 * time.Millisecond); dan.screen.Totals().Frames > people[dan]+5 || dan.screen.String()[:200] != cat.screen.String()[:200] {
+			t.Errorf("the stalled spectator got a backlog, or is behind:\n%s", dan.screen)
+		}
+		dan.stalled.Store(true)
+		dan.press(ctrlC)
+		cat.press(esc)
+		if <-dan.status; easels() != 0 {
+			t.Error("a picture outlives its spectators")
+		}
+	})
+}
+
+// BenchmarkFrame draws and encodes the ticks of a fight between house bots at 144 x 50.
+func BenchmarkFrame(b *testing.B) {
+	var demo rehearsal
+	demo.spar([2]int{0, 3}, 5, 1)
+	ticks := make([]bout, 900)
+	for i := range ticks {
+		demo.advance(i + 1)
+		ticks[i].fight.CopyFrom(&demo.fight)
+	}
+	var c canvas
+	var p painter
+	var encoder scene.CellEncoder
+	var frame []byte
+	bytes, i := 0, 0
+	for b.ReportAllocs(); b.Loop(); i++ {
+		c.reset(image.Pt(144, 50), scene.Quadrants)
+		drawBout(&c, &ticks[i%len(ticks)], 0, p.paint)
+		frame = encoder.Append(frame[:0], &c.Grid, true)
+		bytes += len(frame)
+	}
+	b.ReportMetric(float64(bytes)/float64(i), "bytes/frame")
+}
