@@ -91,7 +91,13 @@ func replayTraces(t *testing.T, paths []string) {
 	}
 }
 
-func TestOwnTracesReplayByteForByte(t *testing.T) { replayTraces(t, tracesIn(t, "testdata", 3)) }
+func TestOwnTracesReplayByteForByte(t *testing.T) {
+	paths := tracesIn(t, "testdata", 3)
+	if testing.Short() {
+		paths = paths[2:]
+	}
+	replayTraces(t, paths)
+}
 
 func TestAllTracesReplayByteForByte(t *testing.T) {
 	if testing.Short() {

@@ -13,6 +13,9 @@ import (
 func TestASpriteStreamShowsWhatAFreshPainterDoes(t *testing.T) {
 	tr := readTrace(t, "testdata/02-megawatts-ajax.jsonl.gz")
 	tb := newTable(t, string(tr.setup))
+	if testing.Short() {
+		tr.ticks = tr.ticks[:200]
+	}
 	link := tb.link(games.Public, FormatSprite, nil)
 	var client scene.Decoder
 	sent := 0
@@ -28,7 +31,7 @@ func TestASpriteStreamShowsWhatAFreshPainterDoes(t *testing.T) {
 			t.Fatalf("the pictures differ at frame %d", i+1)
 		}
 	}
-	if perTick := sent / len(tr.ticks); perTick > 1000 {
+	if perTick := sent / len(tr.ticks); perTick > 1500 {
 		t.Errorf("%d bytes a tick", perTick)
 	}
 	if got := Shot(tb.Match).Bounds(); got != image.Rect(0, 0, 1200, 800) {

@@ -32,6 +32,7 @@ const (
 	coatTails
 	pads // on the shoulders
 	bigFists
+	unearthly // the spare outfit has another skin too
 )
 
 // A costume is all that tells a fighter apart. Its head is in heads.go.
@@ -49,12 +50,12 @@ var costumes = [len(rules.Roster)]costume{
 	// Build, stance, cut, then the colours of skin, hair, top, legs, trim, gloves, boots and aura.
 	{athletic, &ready, openChest | scarf, 0xf0b584, 0x2e2a45, 0x19b5a5, 0x2b4a8f, 0xff8a2b, 0xf4ead5, 0xf4ead5, 0x4db8ff},                      // BYU, a wandering monk
 	{athletic, &boxing, shortSleeves | stripe | bigFists, 0xf5c096, 0xff7a1a, 0x3b3550, 0xe0303c, 0xf4ead5, 0xffd23f, 0x3b3550, 0xff7a1a},      // MEN, a street boxer
-	{beast, &looming, longSleeves | openChest, 0x5fa8e8, 0xeef4ff, 0xe4eeff, 0xd2def5, 0xffc857, 0x5fa8e8, 0x5fa8e8, 0xfff05a},                 // BLANKO, a yeti
+	{beast, &looming, longSleeves | openChest | unearthly, 0x5fa8e8, 0xeef4ff, 0xe4eeff, 0xd2def5, 0xffc857, 0x5fa8e8, 0x5fa8e8, 0xfff05a},     // BLANKO, a yeti
 	{slim, &poised, coatTails | stripe, 0xfad0ac, 0x30244a, 0xf03c96, 0x42305e, 0xffd23f, 0xffd23f, 0xf03c96, 0xff8ad0},                        // CHONG, a dancer
 	{tall, &boxing, longSleeves | scarf, 0xeab088, 0x8a5230, 0xa86434, 0xcdbb84, 0xf7f3e8, 0x5c3824, 0x5c3824, 0x7dffc4},                       // GYLE, an aviator
 	{giant, &looming, pads, 0xd89462, 0x8a3ae0, 0xd89462, 0x8a3ae0, 0xffd23f, 0xf7f3e8, 0xffd23f, 0xc98aff},                                    // ZANG, a masked wrestler
 	{wiry, &poised, shorts | coatTails | openChest, 0xa8683e, 0xf2efe6, 0xffa51f, 0xf2efe6, 0xd8322e, 0xa8683e, 0xa8683e, 0xff5a2a},            // DHAL, a fire-eater
-	{round, &looming, shorts, 0xe8503e, 0x2a2038, 0xe8503e, 0xf5bd2e, 0xf7f3e8, 0xe8503e, 0xe8503e, 0xffb04a},                                  // HONDO, an ogre
+	{round, &looming, shorts | unearthly, 0xe8503e, 0x2a2038, 0xe8503e, 0xf5bd2e, 0xf7f3e8, 0xe8503e, 0xe8503e, 0xffb04a},                      // HONDO, an ogre
 	{slim, &coiled, longSleeves | scarf, 0xf5c9a4, 0x5558d0, 0x5558d0, 0x4040a0, 0x3ff0f0, 0xb9c4de, 0xb9c4de, 0x3ff0f0},                       // KIRA, a shadow
 	{athletic, &coiled, stripe, 0x8c5634, 0x2a1c24, 0xffe14a, 0x52cc3c, 0x1f8fe0, 0x8c5634, 0x8c5634, 0x58d8ff},                                // MAKO, a beach acrobat
 	{tall, &aloof, longSleeves | cape | pads | emblem, 0x9aa3ba, 0x687092, 0x687092, 0x4c5272, 0xd61f3c, 0x9aa3ba, 0x9aa3ba, 0xff3355},         // OMEGA, an iron judge
@@ -70,11 +71,12 @@ var costumes = [len(rules.Roster)]costume{
 // costumeOf dresses a fighter. The spare outfit tells the second of two equal fighters apart.
 func costumeOf(cursor int, spare bool) costume {
 	c := costumes[cursor]
-	if spare {
-		for _, colour := range []*rgb{&c.hair, &c.top, &c.legs, &c.trim} {
-			if *colour != c.skin {
-				*colour = (*colour>>8 | *colour&0xff<<16).mix(0xb0386a, 25)
-			}
+	if !spare {
+		return c
+	}
+	for _, colour := range []*rgb{&c.hair, &c.top, &c.legs, &c.trim, &c.gloves, &c.boots, &c.skin} {
+		if *colour != c.skin || c.has(unearthly) {
+			*colour = (*colour>>8 | *colour&0xff<<16).mix(0xb0386a, 25)
 		}
 	}
 	return c

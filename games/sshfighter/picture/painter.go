@@ -17,6 +17,12 @@ const (
 	Height = rules.WorldHeight
 )
 
+const (
+	bannerY      = 92
+	hangingTicks = 15 // for which projectiles are still shown, after the end of a round has frozen them
+	lyingReach   = 36 // of a body on the floor, from its middle
+)
+
 // Sprite ids below firstCelID belong to a painter's own canvases.
 const firstCelID = 2
 
@@ -55,8 +61,10 @@ func (p *Painter) Paint(v View, parts Parts) *scene.Scene {
 		p.paintWeather(stages[v.Stage].weather, f.Frame)
 	}
 	p.paintFighters(f)
-	for i := range f.Projectiles {
-		p.paintProjectile(f, &f.Projectiles[i])
+	if ticksSinceRound(f) < hangingTicks {
+		for i := range f.Projectiles {
+			p.paintProjectile(f, &f.Projectiles[i])
+		}
 	}
 	for side := range f.Tallies {
 		taken := f.Tallies[side].Taken
@@ -68,7 +76,9 @@ func (p *Painter) Paint(v View, parts Parts) *scene.Scene {
 		p.paintHUD(v)
 	}
 	if text := Banner(f); text != "" && parts&Banners != 0 {
-		p.place(titleCels.get(bannerArt(text), 1), Width/2, 92)
+		title := titleCels.get(bannerArt(text), 1)
+		p.place(markCels.get(markArt{ribbon, title.sprite.Bounds().Dy()}, 1), Width/2, bannerY)
+		p.place(title, Width/2, bannerY)
 	}
 	return &p.scene
 }
@@ -94,6 +104,10 @@ func (p *Painter) paintFighters(f *rules.Fight) {
 		x := fighter.X
 		if f.Phase == rules.Fighting && f.HitStop > 0 && fighter.Stun > 0 {
 			x += float64(f.HitStop%2*2 - 1) // the victim shudders
+		}
+		if fighter.HP == 0 { // it slides out of a corner, to fall in full view
+			margin := min(float64(rules.LeftWall+ticksSinceRound(f)), lyingReach)
+			x = min(max(x, margin), Width-margin)
 		}
 		p.place(fighterCels.get(animate(f, side), fighter.Facing), x, fighter.Y)
 	}

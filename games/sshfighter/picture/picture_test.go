@@ -3,12 +3,17 @@ package picture
 import (
 	"bytes"
 	"image"
+	"slices"
+	"sync"
 	"testing"
 
 	"github.com/arenad/arenad/games/sshfighter/rules"
 )
 
 func TestEveryFighterStageAndProjectileLooksDifferent(t *testing.T) {
+	if testing.Short() {
+		t.Skip("draws all the art")
+	}
 	seen := map[string]string{}
 	add := func(c *cel) {
 		pixels, label := string(c.sprite.Image().Pix), c.sprite.Label()
@@ -31,6 +36,9 @@ func TestEveryFighterStageAndProjectileLooksDifferent(t *testing.T) {
 
 func TestEveryMoveShowsItsThreeParts(t *testing.T) {
 	for cursor, character := range rules.Roster {
+		if testing.Short() && cursor > 0 {
+			break
+		}
 		moves := []rules.MoveID{rules.Punch, rules.Kick, rules.JumpKick, rules.Throw}
 		for _, special := range character.Specials {
 			moves = append(moves, special.Move)
@@ -47,6 +55,17 @@ func TestEveryMoveShowsItsThreeParts(t *testing.T) {
 				last = now
 			}
 		}
+	}
+}
+
+func TestMatchesShareOneCel(t *testing.T) {
+	var cels [4]*cel
+	var painters sync.WaitGroup
+	for i := range cels {
+		painters.Go(func() { cels[i] = fighterCels.get(fighterArt{cursor: 9, pose: rules.Victory}, -1) })
+	}
+	if painters.Wait(); len(slices.Compact(cels[:])) != 1 {
+		t.Error("each drew its own")
 	}
 }
 

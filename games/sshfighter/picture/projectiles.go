@@ -114,6 +114,7 @@ const (
 	reflectSpark
 	shadow // its step is the height above it, in tens of pixels
 	ropeLength
+	ribbon // behind a banner; its step is the banner's height
 )
 
 const ropeLengthPixels = 6
@@ -126,6 +127,13 @@ func (a markArt) draw() (string, pen) {
 	case shadow:
 		p.oval(vec{}, vec{17 - step, 3.4 - step/5}, ink.faint(45-3*a.step))
 		return "shadow", p
+	case ribbon:
+		p = newPen(-Width/2, -Height/4, Width/2, Height/4)
+		p.box(-Width/2, -step/2-4, Width, step+8, ink.faint(45))
+		for _, y := range []float64{-step/2 - 4, step/2 + 3} {
+			p.box(-Width/2, y, Width, 1, gold.faint(70))
+		}
+		return "ribbon", p
 	case ropeLength:
 		p.box(-ropeLengthPixels/2, -1, ropeLengthPixels, 2, ropeColour.solid())
 		p.box(0, -1, ropeLengthPixels/2, 1, ropeColour.shaded().solid())
