@@ -30,9 +30,11 @@ type treeTraceCommand struct {
 	Seed    int64   `default:"1" help:"The same seed gives the same match."`
 	From    float64 `placeholder:"SECONDS" help:"When to start printing."`
 	Seconds float64 `default:"30" help:"When to stop."`
-	Every   bool    `help:"Print every tick, and not only those on which the branch or a reason changes."`
+	Every   bool    `help:"Print every tick and key. Otherwise a tick is printed when its branch or a reason changes, with the keys that have."`
 	JSON    bool    `name:"json" help:"Print one JSON object for each tick."`
 	Sandbox bool    `help:"Let the cheating nodes work."`
+
+	printed *tracedTick // the latest
 }
 
 // tracedTick is what a bot's tree did on one tick.
@@ -64,7 +66,6 @@ func (c *treeTraceCommand) Run() error {
 		return err
 	}
 	followed, out := match.TreeBot(c.Seat), bufio.NewWriter(os.Stdout)
-	var last *tracedTick
 	var input []byte
 	for tick := 1; match.Status() != games.Over && err == nil; tick++ {
 		if followed.Trace == nil && float64(tick) >= c.From*wire.TickRate {
@@ -74,9 +75,7 @@ func (c *treeTraceCommand) Run() error {
 			messages = nil // keep only the followed bot's
 			input = bot.Act(input[:0])
 			if err = errors.Join(err, match.Input(seat, input)); seat == c.Seat && followed.Trace != nil {
-				now := traceTick(tick, followed, messages)
-				err = errors.Join(err, c.print(out, now, last))
-				last = now
+				err = errors.Join(err, c.print(out, traceTick(tick, followed, messages)))
 			}
 		}
 		match.Step()
@@ -142,12 +141,13 @@ func traceTick(tick int, bot *treebot.Bot, messages []string) *tracedTick {
 	return now
 }
 
-func (c *treeTraceCommand) print(out io.Writer, now, last *tracedTick) error {
+func (c *treeTraceCommand) print(out io.Writer, now *tracedTick) error {
 	if c.JSON {
 		encoder := json.NewEncoder(out)
 		encoder.SetEscapeHTML(false)
 		return encoder.Encode(now)
 	}
+	last := c.printed
 	same := func(x, y tracedNode) bool { return x.Where == y.Where && x.Branch == y.Branch && x.Reason == y.Reason }
 	if !c.Every && last != nil && len(now.Messages) == 0 && now.Alive == last.Alive &&
 		slices.EqualFunc(now.Running, last.Running, same) && slices.EqualFunc(now.Failed, last.Failed, same) {
@@ -170,9 +170,20 @@ func (c *treeTraceCommand) print(out io.Writer, now, last *tracedTick) error {
 	for _, n := range now.Running {
 		fmt.Fprintf(out, "  ran     %s  [%s]\n", n.Branch, n.Where)
 	}
-	for _, key := range slices.Sorted(maps.Keys(now.Blackboard)) {
-		fmt.Fprintf(out, "  key     %s = %s\n", key, now.Blackboard[key])
+	keys := maps.Clone(now.Blackboard)
+	if last != nil && now.Alive && !c.Every {
+		for key, before := range last.Blackboard {
+			if keys[key] == before {
+				delete(keys, key)
+			} else if keys[key] == "" {
+				keys[key] = "empty"
+			}
+		}
 	}
+	for _, key := range slices.Sorted(maps.Keys(keys)) {
+		fmt.Fprintf(out, "  key     %s = %s\n", key, keys[key])
+	}
+	c.printed = now
 	_, err := fmt.Fprintln(out)
 	return err
 }

@@ -22,11 +22,11 @@ type compiler struct {
 	checked map[*kv3.Value]checkedNode
 	usage   usage
 
-	bytes, values, worded int
-	refused               bool // a limit is passed, so nothing more is read
-	diagnostics           []Diagnostic
-	reported              map[Diagnostic]bool
-	counts                [Error + 1]int
+	bytes, parsed, values, worded int
+	refused                       bool // a limit is passed, so nothing more is read
+	diagnostics                   []Diagnostic
+	reported                      map[Diagnostic]bool
+	counts                        [Error + 1]int
 }
 
 // checkedNode is a node of a file, checked once for all inclusions of that file.
@@ -66,6 +66,9 @@ func (c *compiler) report(severity Severity, where Where, message string) {
 		c.worded++
 	}
 	once := Diagnostic{severity, Where{File: where.File, Pos: where.Pos}, message}
+	if severity == Note {
+		once.Where = Where{} // what the game lacks is said once for the whole tree
+	}
 	if !c.refused && !c.reported[once] && c.counts[severity] < maxDiagnostics {
 		c.reported[once] = true
 		c.counts[severity]++
@@ -188,8 +191,7 @@ func (c *compiler) build(n *Node, args Args) {
 	}
 	n.plain = n.Start == nil && n.Check == nil && n.Run == nil && (n.child == nil || n.child.plain)
 	n.watches = (def.passive || n.Start == nil && n.Run == nil) && !slices.ContainsFunc(n.Children, func(c *Node) bool { return !c.watches })
-	if def.Lacks != "" && !c.usage.lacking[def] {
-		c.usage.lacking[def] = true
+	if def.Lacks != "" {
 		c.report(Note, n.Where, fmt.Sprintf("%s: the game has no %s. %s", def.Name, def.Lacks, def.Doc))
 	}
 	if def.Cheat {

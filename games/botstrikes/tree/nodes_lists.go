@@ -5,7 +5,7 @@ import "slices"
 // listNodes narrow, rank and remember lists. They do their work in the check pass.
 var listNodes = []Def{
 	Picker("decorator_picker_nearby", "Keeps the entries within `cutoff_distance`.",
-		[]Key{Float("cutoff_distance").Must()}, func(g Args) Filter {
+		[]Key{Float("cutoff_distance").Or(1000)}, func(g Args) Filter {
 			cutoff := g.Length("cutoff_distance")
 			return func(a *Agent, list []Entry, i int) bool { return a.At.Distance(list[i].At) <= cutoff }
 		}),
@@ -20,7 +20,7 @@ var listNodes = []Def{
 			return func(a *Agent, list []Entry, i int) bool { return a.At.Distance(list[i].At) <= list[i].Weight }
 		}),
 	Picker("decorator_picker_random_by_distance", "Keeps all entries up to `distance_min`, and ever fewer up to `distance_max`.",
-		[]Key{Float("distance_min"), Float("distance_max").Must()}, func(g Args) Filter {
+		[]Key{Float("distance_min"), Float("distance_max").Or(3000)}, func(g Args) Filter {
 			near, far := g.Length("distance_min"), g.Length("distance_max")
 			return func(a *Agent, list []Entry, i int) bool {
 				return a.At.Distance(list[i].At) <= near+float32(max(0, far-near)*list[i].roll)
@@ -193,7 +193,7 @@ func buildInactive(g Args) Behavior {
 
 // ExpiryKeys are the keys that Expiry reads.
 var ExpiryKeys = []Key{
-	Record("memory_to_expire", Name("key").Must(), Float("time").Must(), Float("distance"), Domain("domain")).Array(),
+	Record("memory_to_expire", Name("key").Must(), Float("time"), Float("distance"), Domain("domain")).Array(),
 	Name("tagged_entities_to_expire").Array(),
 }
 

@@ -54,20 +54,19 @@ var teamNodes = []Def{
 		Doc: "Deals `routes` as tokens are dealt, by a row of `strategies`, and runs its child once for each waypoint. `output_domain` gets the route's name, as `route_0`.",
 	},
 	{
-		Name: "decorator_set_barrier", Keys: []Key{Domain("input_domain"), String("input_name").Must(), Position("input_location").Must()}, Build: buildSetBarrier,
+		Name: "decorator_set_barrier", Keys: []Key{Domain("input_domain"), Text("input_name").Must(), Position("input_location").Must()}, Build: buildSetBarrier,
 		Doc: "Records a meeting point as it starts to run, and enrols the bot there.",
 	},
 	{
-		Name: "condition_barrier", Keys: []Key{Domain("input_domain"), String("input_name").Must(), Float("radius").Or(200)}, Build: buildBarrier,
+		Name: "condition_barrier", Keys: []Key{Domain("input_domain"), Text("input_name").Must(), Float("radius").Or(200)}, Build: buildBarrier,
 		Doc: "The meeting point is set, and every living bot enrolled there is within `radius` of it.",
 	},
 }
 
 var counterKeys = []Key{String("input_name").Must(), Int("input_value")}
 
-// namedCell compiles a flag's, counter's or barrier's name. These are always shared, so a domain
-// is only a namespace. The cell is 0 if the name cannot be worked out.
-func namedCell(g Args, in space, key string, domain Expr) func(*Agent) cell {
+// namedCell compiles a flag's or a counter's name. The cell is 0 if it cannot be worked out.
+func namedCell(g Args, in space, key string) func(*Agent) cell {
 	n, name := g.Node, g.Expr(key)
 	return func(a *Agent) cell {
 		word := a.text(name)
@@ -75,7 +74,15 @@ func namedCell(g Args, in space, key string, domain Expr) func(*Agent) cell {
 			a.missing(n, name)
 			return 0
 		}
-		c, _ := a.cellIn(in, domain, word.slot)
+		return newCell(in, missingSlot, word.slot)
+	}
+}
+
+// barrierCell compiles a barrier's name. A barrier is always shared, so its domain is only a namespace.
+func barrierCell(g Args) func(*Agent) cell {
+	domain, name := g.Domain("input_domain"), g.Label("input_name")
+	return func(a *Agent) cell {
+		c, _ := a.cellIn(barriers, domain, name)
 		return c &^ a.private()
 	}
 }
@@ -87,7 +94,7 @@ func (a *Agent) postTo(c cell, change change) {
 }
 
 func buildSetFlag(g Args) Behavior {
-	flag, low := namedCell(g, flags, "name", Expr{}), g.Float("expiration_time_min")
+	flag, low := namedCell(g, flags, "name"), g.Float("expiration_time_min")
 	if !g.Has("expiration_time_min") && !g.Has("expiration_time_max") {
 		low = MaxNumber
 	}
@@ -99,7 +106,7 @@ func buildSetFlag(g Args) Behavior {
 }
 
 func buildSetCounter(g Args) Behavior {
-	counter, value := namedCell(g, counters, "input_name", Expr{}), float64(g.Int("input_value"))
+	counter, value := namedCell(g, counters, "input_name"), float64(g.Int("input_value"))
 	return Behavior{Run: func(a *Agent, _ *State) Status {
 		a.postTo(counter(a), change{op: setNumber, number: value})
 		return Success
@@ -107,12 +114,12 @@ func buildSetCounter(g Args) Behavior {
 }
 
 func buildCompareCounter(g Args) Behavior {
-	counter, value := namedCell(g, counters, "input_name", Expr{}), float64(g.Int("input_value"))
+	counter, value := namedCell(g, counters, "input_name"), float64(g.Int("input_value"))
 	return Behavior{Test: func(a *Agent, _ *State) bool { return a.cell(counter(a)).number == value }}
 }
 
 func buildDecCounter(g Args) Behavior {
-	n, counter := g.Node, namedCell(g, counters, "input_name", Expr{})
+	n, counter := g.Node, namedCell(g, counters, "input_name")
 	return Behavior{Run: func(a *Agent, s *State) Status {
 		if s.Starting() {
 			a.postTo(counter(a), change{op: decrement})
@@ -292,7 +299,7 @@ func buildRoutes(g Args) Behavior {
 
 func buildSetBarrier(g Args) Behavior {
 	n, location := g.Node, g.Destination("input_location")
-	barrier := namedCell(g, barriers, "input_name", g.Domain("input_domain"))
+	barrier := barrierCell(g)
 	return Behavior{Run: func(a *Agent, s *State) Status {
 		if s.Starting() {
 			if entry, ok := a.NeedPosition(n, location); ok {
@@ -304,7 +311,7 @@ func buildSetBarrier(g Args) Behavior {
 }
 
 func buildBarrier(g Args) Behavior {
-	barrier, radius := namedCell(g, barriers, "input_name", g.Domain("input_domain")), g.Length("radius")
+	barrier, radius := barrierCell(g), g.Length("radius")
 	return Behavior{Test: func(a *Agent, _ *State) bool {
 		v := a.cell(barrier(a))
 		for seat := range maxSeats {

@@ -168,8 +168,21 @@ func (c *compiler) parse(file File, asker Where) *kv3.Value {
 		file.Report(Error, problem.Pos, "%s", problem.Message)
 		return nil
 	}
+	// Nodes keep their source for traces, so what no node reads takes memory too.
+	if c.parsed += countValues(root); c.parsed > 2*maxValues {
+		c.refuse(asker, "the tree's files hold more than %d values", 2*maxValues)
+		return nil
+	}
 	for _, warning := range warnings {
 		file.Report(Warning, warning.Pos, "%s", warning.Message)
 	}
 	return root
+}
+
+func countValues(v *kv3.Value) int {
+	count := 1
+	for i := range v.Items {
+		count += countValues(&v.Items[i])
+	}
+	return count
 }

@@ -40,7 +40,7 @@ func (t *Trace) record(a *Agent, n *Node, running bool) {
 	var values []string
 	for _, member := range n.source.Items {
 		slot := a.tree.slots[strings.ToLower(member.Text)]
-		if member.Kind == kv3.String && a.tree.read[slot] && slot != missingSlot && (!a.board[slot].Empty() || slices.Contains(a.tree.Written(), a.tree.names[slot])) {
+		if member.Kind == kv3.String && slot != missingSlot && a.tree.read[slot] {
 			values = append(values, fmt.Sprintf("%s is %v", a.tree.names[slot], &a.board[slot]))
 		}
 	}

@@ -21,11 +21,10 @@ type usage struct {
 	places    []Place
 	constants map[Slot][]Place // texts that nodes put in a key, which others may take as positions
 	indirect  []Slot           // keys whose text names a key to write
-	lacking   map[*Def]bool
 }
 
 func newUsage() usage {
-	return usage{firstRead: map[use]Where{}, written: map[use]bool{}, constants: map[Slot][]Place{}, lacking: map[*Def]bool{}}
+	return usage{firstRead: map[use]Where{}, written: map[use]bool{}, constants: map[Slot][]Place{}}
 }
 
 func (u *usage) read(key use, where Where) {
@@ -86,10 +85,12 @@ func (c *compiler) checkUsage() {
 	}
 }
 
-// Written lists the keys of a bot's own blackboard that the game or some node writes.
+// Written lists keys that the game or some node writes, as spellings to suggest. Comparing them is
+// slow, so a vast tree's list is cut short.
 func (t *Tree) Written() []string {
+	const most = 200
 	names := slices.Clone(t.names[GameSlot(0):GameSlot(t.gameKeys)])
-	for _, slot := range t.lists {
+	for _, slot := range t.lists[:min(len(t.lists), most)] {
 		names = append(names, t.names[slot])
 	}
 	return names

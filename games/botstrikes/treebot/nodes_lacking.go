@@ -2,6 +2,7 @@ package treebot
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/arenad/arenad/games/botstrikes/tree"
 )
@@ -31,7 +32,15 @@ func emptyPicker(name, lacks string, key tree.Key) tree.Def {
 }
 
 func impossible(name, lacks string, keys ...tree.Key) tree.Def {
-	return tree.Def{Name: name, Keys: keys, Lacks: lacks, Build: never, Fails: "the game has no " + lacks, Doc: "It always fails its check."}
+	build := func(g tree.Args) tree.Behavior {
+		for _, key := range keys {
+			if strings.HasPrefix(key.Name, "output") {
+				g.Out(key.Name) // so that the checker does not blame whoever reads it
+			}
+		}
+		return never(g)
+	}
+	return tree.Def{Name: name, Keys: keys, Lacks: lacks, Build: build, Fails: "the game has no " + lacks, Doc: "It always fails its check."}
 }
 
 // cheatNodes do what no player can.

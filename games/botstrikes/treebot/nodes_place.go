@@ -20,7 +20,7 @@ var placeNodes = []tree.Def{
 		Doc: "Adds the spawn areas of `team` to `output`.",
 	},
 	{
-		Name: "action_select_areas_within_radius", Keys: []tree.Key{tree.Position("input").Must(), tree.Number("radius").Must(), tree.Name("output").Must()},
+		Name: "action_select_areas_within_radius", Keys: []tree.Key{tree.Position("input").Must(), tree.Number("radius").Or(500), tree.Name("output").Must()},
 		Build: buildAreasWithin, Fails: "its input gives no position",
 		Doc: "Writes the walkable areas within `radius` of `input`.",
 	},
@@ -29,7 +29,7 @@ var placeNodes = []tree.Def{
 		Doc: "Writes a point in one of the areas of `input`, or at one of its other entries.",
 	},
 	{
-		Name: "action_choose_random_waypoint_within_radius", Keys: []tree.Key{tree.Position("origin").Must(), tree.Number("radius").Must(), tree.Name("output").Must()},
+		Name: "action_choose_random_waypoint_within_radius", Keys: []tree.Key{tree.Position("origin").Must(), tree.Number("radius").Or(500), tree.Name("output").Must()},
 		Build: buildWaypointWithin, Fails: "no walkable ground is within the radius",
 		Doc: "Writes a random walkable point within `radius` of `origin`.",
 	},
@@ -278,6 +278,7 @@ type spotSearch struct {
 	from   geom.Vec
 	within float32
 	next   int
+	until  int32 // when the next is due
 }
 
 func buildHidingSpots(g tree.Args) tree.Behavior {
@@ -306,7 +307,7 @@ func buildHidingSpots(g tree.Args) tree.Behavior {
 		if a.Key(output).Clear(); next >= 0 {
 			put(a, output, spots[next])
 		}
-		b.senses.spots = spotSearch{domain, b.view.Player.Position, within, next}
+		b.senses.spots = spotSearch{domain, b.view.Player.Position, within, next, s.Kept}
 		return true
 	}}
 }
@@ -314,7 +315,7 @@ func buildHidingSpots(g tree.Args) tree.Behavior {
 func (b *Bot) hidingSpots() (spots []Spot) {
 	search := &b.senses.spots
 	for i, p := range b.table.mesh.HidingSpots {
-		if search.within > 0 && p.Dist(search.from) <= search.within {
+		if b.now <= search.until && p.Dist(search.from) <= search.within {
 			spots = append(spots, Spot{p, b.agent.MarkedUntil(search.domain, i) > b.now, i == search.next})
 		}
 	}

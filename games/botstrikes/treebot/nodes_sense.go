@@ -94,6 +94,9 @@ func buildSensor(g tree.Args) tree.Behavior {
 		class: strings.ToLower(g.Text("class_name")), humans: kind == "HUMAN_PLAYERS", orphan: g.Bool("orphan_only"),
 		cone: shape.Enum("type") == "sensor_shape_fov", radius: shape.Length("radius"),
 	}
+	if !g.Has("entity_type_filter") && s.class != "" {
+		kind = "CLASSNAME"
+	}
 	var sources []func(*Bot)
 	switch kind {
 	case "PLAYERS", "HUMAN_PLAYERS":
