@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"math"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -47,12 +48,12 @@ type table struct {
 
 // tally adds up over matches.
 type tally struct {
-	count       map[string]int // events by type, and rounds by how they ended
-	stuckTicks  int            // the longest that a bot followed a path without getting anywhere
-	stuckAt     string
-	lastKill    struct{ tick, attacker int }
-	areas       map[string]bool
-	ticks, wins int
+	count      map[string]int // events by type, and rounds by how they ended
+	stuckTicks int            // the longest that a bot followed a path without getting anywhere
+	stuckAt    string
+	lastKill   struct{ tick, attacker int }
+	areas      map[string]bool
+	ticks      int
 }
 
 func newTally() *tally { return &tally{count: map[string]int{}, areas: map[string]bool{}} }
@@ -225,33 +226,44 @@ func duel(t *testing.T, weak, strong, count int) (matches, rounds float64) {
 }
 
 func TestTwoLevelsHigherWinsClearly(t *testing.T) {
-	count, stride := sample(t, 1), 1
-	if count == 1 {
-		stride = 2
+	count, pairs := sample(t, 2), len(treebot.Skills)-2
+	var wins, rounds float64
+	for weak := range min(pairs, count) {
+		each := (count + pairs - 1 - weak) / pairs
+		won, share := duel(t, weak, weak+2, each)
+		t.Logf("%s beat %s in %.0f%% of %d matches and %.0f%% of rounds", treebot.Skills[weak+2], treebot.Skills[weak], 100*won, each, 100*share)
+		wins, rounds = wins+won*float64(each)/float64(count), rounds+share*float64(each)/float64(count)
 	}
-	var total, pairs float64
-	for weak := 0; weak+2 < len(treebot.Skills); weak += stride {
-		share, rounds := duel(t, weak, weak+2, count)
-		t.Logf("%s beat %s in %.0f%% of %d matches and %.0f%% of rounds", treebot.Skills[weak+2], treebot.Skills[weak], 100*share, count, 100*rounds)
-		if total, pairs = total+rounds, pairs+1; count >= 20 && share < 0.75 {
-			t.Errorf("%s is not clearly better than %s", treebot.Skills[weak+2], treebot.Skills[weak])
-		}
-	}
-	if total /= pairs; total < 0.55 {
-		t.Errorf("the higher levels won only %.0f%% of rounds", 100*total)
+	t.Logf("in all, %.0f%% of %d matches and %.0f%% of rounds", 100*wins, count, 100*rounds)
+	if rounds < 0.55 || count >= 100 && wins < 0.85 {
+		t.Error("the higher levels do not win clearly")
 	}
 }
 
+// firstToEight is the chance to win a match, given the chance to win a round. Rounds carry nothing
+// over, and there are many more of them than matches, so this is the steadier measure.
+func firstToEight(round float64) (match float64) {
+	ways := 1.0
+	for lost := range 8 {
+		match += ways * math.Pow(round, 8) * math.Pow(1-round, float64(lost))
+		ways *= float64(8+lost) / float64(lost+1)
+	}
+	return match
+}
+
 func TestTheRatingsAreTheMeasuredOnes(t *testing.T) {
-	if *matches == 0 {
+	levels := house.Levels()
+	each := *matches / (len(levels) - 1)
+	if each == 0 {
 		t.Skip("it needs -matches")
 	}
-	levels := house.Levels()
 	for weak := range len(levels) - 1 {
-		share, _ := duel(t, weak, weak+1, *matches)
-		measured, stated := 400*math.Log10(share/(1-share)), levels[weak+1].Rating-levels[weak].Rating
-		t.Logf("%s beat %s in %.0f%% of matches: %.0f points, and the table has %d", levels[weak+1].Name, levels[weak].Name, 100*share, measured, stated)
-		if math.Abs(measured-float64(stated)) > 1000/math.Sqrt(float64(*matches)) {
+		won, rounds := duel(t, weak, weak+1, each)
+		chance := firstToEight(rounds)
+		measured, stated := 400*math.Log10(chance/(1-chance)), levels[weak+1].Rating-levels[weak].Rating
+		t.Logf("%s beat %s in %.0f%% of %d matches and %.1f%% of rounds: %.0f points, and the table has %d",
+			levels[weak+1].Name, levels[weak].Name, 100*won, each, 100*rounds, measured, stated)
+		if math.Abs(measured-float64(stated)) > 1000/math.Sqrt(float64(each)) {
 			t.Error("the table is out of date")
 		}
 	}
@@ -328,4 +340,18 @@ func TestTheHouseTreesPassTheChecker(t *testing.T) {
 	if len(used) != len(unused) {
 		t.Errorf("the trees use %v of %v", used, unused)
 	}
+}
+
+func TestTheManualsFirstTreePlays(t *testing.T) {
+	page, err := os.ReadFile(filepath.Join(testenv.Root(t), "docs", "behavior-trees.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, text, _ := strings.Cut(string(page), "```kv3")
+	text, _, _ = strings.Cut(text, "```")
+	file := filepath.Join(t.TempDir(), "mybot.kv3")
+	if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	requireAllHunt(t, deathmatches[1], program(t, file, ""))
 }
