@@ -102,6 +102,7 @@ func (m *mind) predict() {
 		}
 	}
 	o.Player.Weapon = m.newest.Player.Weapon // its timers are the server's
+	o.Eye = physics.Eye(o.Player.Position, o.Player.Crouched)
 	o.Yaw, o.Pitch, o.Unacknowledged = o.Motor.Yaw.Degrees(), o.Motor.Pitch.Degrees(), uint8(len(m.pending))
 }
 

@@ -13,7 +13,6 @@ import (
 	"bytes"
 
 	"github.com/arenad/arenad/games/botstrikes/geom"
-	"github.com/arenad/arenad/games/botstrikes/physics"
 	"github.com/arenad/arenad/games/botstrikes/wire"
 )
 
@@ -29,6 +28,7 @@ type Observation struct {
 	wire.Snapshot
 	Joined         bool     // a snapshot has arrived; until then all else is zero
 	Yaw, Pitch     float32  // the predicted view, in degrees
+	Eye            geom.Vec // where the player sees and shoots from
 	ServerPosition geom.Vec // without prediction
 	Unacknowledged uint8    // commands on their way, which is the round trip in ticks
 	ChatCount      uint8
@@ -37,9 +37,6 @@ type Observation struct {
 
 // Messages is the chat that is new.
 func (o *Observation) Messages() []Message { return o.Chat[:o.ChatCount] }
-
-// Eye is where the player sees and shoots from.
-func (o *Observation) Eye() geom.Vec { return physics.Eye(o.Player.Position, o.Player.Crouched) }
 
 // IsEnemy reports whether another seat is on the other side.
 func (o *Observation) IsEnemy(seat uint8) bool {

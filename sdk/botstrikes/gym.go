@@ -1,0 +1,160 @@
+package botstrikes
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/arenad/arenad/games"
+	game "github.com/arenad/arenad/games/botstrikes"
+	"github.com/arenad/arenad/games/botstrikes/maps"
+	"github.com/arenad/arenad/games/botstrikes/wire"
+)
+
+// ErrOver is what stepping a finished match gives.
+var ErrOver = errors.New("the match is over")
+
+// A Gym is a match in this process that ticks when it is told to. Its seats send and receive the
+// same bytes as an Agent, so they have the same limits and know no more. One goroutine at a time may
+// use it.
+type Gym struct {
+	match *game.Match
+	seats []gymSeat
+	input []byte
+	err   error // from a seat's hear
+}
+
+type gymSeat struct {
+	mind
+	link    games.Link
+	bot     games.Bot // nil unless the house plays the seat
+	receive func(message []byte)
+}
+
+// NewGym starts a match. setup is JSON with the options of `arenad gym botstrikes`, or empty. house
+// names a house level for each seat, or "" for a seat of the caller's; it may be short.
+func NewGym(seed int64, setup string, house ...string) (*Gym, error) {
+	rules, err := game.Settings{}.Open()
+	if err != nil {
+		return nil, err
+	}
+	prepared, err := rules.Prepare(games.Request{Seed: seed, Options: []byte(setup)})
+	if err != nil {
+		return nil, err
+	}
+	if len(house) > len(prepared.Seats) {
+		return nil, fmt.Errorf("house levels are given for %d seats, and the table has %d", len(house), len(prepared.Seats))
+	}
+	match, err := rules.NewMatch(prepared)
+	if err != nil {
+		return nil, err
+	}
+	g := &Gym{match: match.(*game.Match), seats: make([]gymSeat, len(prepared.Seats))}
+	for seat := range g.seats {
+		s := &g.seats[seat]
+		s.world = g.match.Arena()
+		s.receive = func(message []byte) { g.err = errors.Join(g.err, s.hear(message)) }
+		if s.link, err = match.NewLink(seat, "", nil); err != nil {
+			return nil, err
+		}
+		if seat < len(house) && house[seat] != "" {
+			if s.bot, err = houseBot(rules.Info(), match, seat, house[seat]); err != nil {
+				return nil, err
+			}
+		}
+		match.Seat(seat, games.Joined)
+	}
+	return g, g.observe()
+}
+
+func houseBot(info *games.Info, match games.Match, seat int, name string) (games.Bot, error) {
+	var names []string
+	for _, level := range info.House {
+		names = append(names, level.Name)
+	}
+	level := slices.Index(names, strings.ToLower(name))
+	if level < 0 {
+		return nil, fmt.Errorf("seat %d: the house levels are %s, not %q", seat, strings.Join(names, ", "), name)
+	}
+	return match.NewBot(seat, games.BotSpec{Level: level})
+}
+
+// Seats is the size of the table. With teams, the even seats play the odd ones.
+func (g *Gym) Seats() int { return len(g.seats) }
+
+// Map is the match's map.
+func (g *Gym) Map() *maps.Map { return g.match.Arena() }
+
+// Observation is what a seat knows, until the next step. A house seat's is never Joined.
+func (g *Gym) Observation(seat int) *Observation { return &g.seats[seat].observation }
+
+// Reward is what the last step earned a seat.
+func (g *Gym) Reward(seat int) float64 { return g.match.Reward(seat) }
+
+// Done reports whether the match is over.
+func (g *Gym) Done() bool { return g.match.Status() == games.Over }
+
+// Result describes the match so far.
+func (g *Gym) Result() games.Result { return g.match.Result() }
+
+// Step runs one tick, with an action for each seat. Those of house seats are passed over. An error
+// means that nothing has changed.
+func (g *Gym) Step(actions []Action) error {
+	if g.Done() {
+		return ErrOver
+	}
+	if len(actions) != len(g.seats) {
+		return fmt.Errorf("the table has %d seats, and there are %d actions", len(g.seats), len(actions))
+	}
+	for seat, action := range actions {
+		if err := action.check(); err != nil {
+			return fmt.Errorf("seat %d: %w", seat, err)
+		}
+	}
+	for seat := range g.seats {
+		if s := &g.seats[seat]; s.bot != nil {
+			g.input = s.bot.Act(g.input[:0])
+			g.apply(seat)
+		} else {
+			message, _ := s.act(actions[seat]) // checked above
+			g.deliver(seat, message)
+		}
+	}
+	g.match.Step()
+	return g.observe()
+}
+
+// Say sends a line of chat from a seat, to be heard after the next step.
+func (g *Gym) Say(seat int, scope wire.Scope, text string) error {
+	if seat < 0 || seat >= len(g.seats) {
+		return fmt.Errorf("the table has no seat %d", seat)
+	}
+	message, err := g.seats[seat].say(scope, text)
+	if err == nil {
+		g.deliver(seat, message)
+	}
+	return err
+}
+
+func (g *Gym) deliver(seat int, message []byte) {
+	g.input, _, _ = g.seats[seat].link.Receive(g.input[:0], message) // a mind makes only valid ones
+	g.apply(seat)
+}
+
+// apply lets the match pass an input over, as it would on the wire.
+func (g *Gym) apply(seat int) {
+	if len(g.input) > 0 {
+		_ = g.match.Input(seat, g.input)
+	}
+}
+
+func (g *Gym) observe() error {
+	for seat := range g.seats {
+		if s := &g.seats[seat]; s.bot == nil {
+			s.link.Observe(s.receive)
+			s.observe()
+		}
+	}
+	return g.err
+}

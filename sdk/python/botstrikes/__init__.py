@@ -1,0 +1,47 @@
+"""Write BotStrikes bots: play on a server with Agent and run, or in this process with Gym."""
+
+from .abi import (
+    NO_SEAT,
+    TICK_RATE,
+    BombState,
+    EventType,
+    Key,
+    Motion,
+    Phase,
+    Progress,
+    Scope,
+    Site,
+    Vec,
+    Weapon,
+    Zone,
+)
+from .action import Action
+from .agent import Agent, Policy, run
+from .errors import Closed, SDKError
+from .gym import Gym
+from .observation import ChatLine, Observation
+
+__all__ = [
+    "NO_SEAT",
+    "TICK_RATE",
+    "Action",
+    "Agent",
+    "BombState",
+    "ChatLine",
+    "Closed",
+    "EventType",
+    "Gym",
+    "Key",
+    "Motion",
+    "Observation",
+    "Phase",
+    "Policy",
+    "Progress",
+    "SDKError",
+    "Scope",
+    "Site",
+    "Vec",
+    "Weapon",
+    "Zone",
+    "run",
+]

@@ -1,0 +1,21 @@
+"""The SDK's exceptions and fixed texts."""
+
+TEXTS = {
+    "token": "the invitation: a token file from `arenad host botstrikes` or `ssh HOST invite botstrikes`",
+    "map": "the server's map: a .bsm file, or the name of a built-in one",
+    "seconds": "how long to play",
+    "joined": "Joined observations: {count}",
+    "no_join": "the server let the bot in, but sent it nothing in that time",
+    "duration": "the duration must be a number of seconds above 0",
+}
+
+
+class SDKError(RuntimeError):
+    """Something went wrong. The argument is a key of TEXTS, or the message itself."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(TEXTS.get(reason, reason))
+
+
+class Closed(SDKError):
+    """The match is over, or another connection has taken the seat."""

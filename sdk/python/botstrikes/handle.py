@@ -1,0 +1,74 @@
+"""What an agent and a gym have in common: a handle into the library, and a map."""
+
+import ctypes
+import weakref
+from collections.abc import Callable
+from typing import TypeVar
+
+from . import library
+from .abi import Progress, Vec
+from .action import Action, NativeAction
+from .errors import Closed, SDKError
+from .observation import Observation, Point
+
+_CLOSED = -2
+_Self = TypeVar("_Self", bound="Handle")
+
+
+class Handle:
+    """One thread at a time may use it."""
+
+    def __init__(self, handle: int, destroy: Callable[[int], None]) -> None:
+        self._library = library.load()
+        self._handle = handle
+        self._destroy = weakref.finalize(self, destroy, handle)
+
+    def close(self) -> None:
+        """Disconnect, and free what the library holds. Closing twice does nothing."""
+        self._destroy()
+
+    def __enter__(self: _Self) -> _Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def steer(self, observation: Observation, goal: Point) -> tuple[Action, Progress]:
+        """Call once a tick to walk to a goal.
+
+        The action looks along the path, and its keys follow the path wherever it is made to look.
+        """
+        action = NativeAction()
+        progress = self._call("bs_map_steer", ctypes.byref(observation), _vec(goal), ctypes.byref(action))
+        return action.plain(), Progress(progress)
+
+    def path(self, start: Point, goal: Point) -> list[Vec]:
+        """The corners of a short path between two points, or none if no way leads there."""
+        ends = _vec(start), _vec(goal)
+        corners = (Vec * self._call("bs_map_path", *ends, None, 0))()
+        self._call("bs_map_path", *ends, corners, len(corners))
+        return list(corners)
+
+    def visible(self, start: Point, end: Point) -> bool:
+        """Whether no wall stands between two points."""
+        return bool(self._call("bs_map_visible", _vec(start), _vec(end)))
+
+    def point(self, name: str) -> Vec:
+        """One of the map's named points."""
+        position = Vec()
+        self._call("bs_map_point", library.text(name), ctypes.byref(position))
+        return position
+
+    def _call(self, function: str, *arguments: object) -> int:
+        result: int = getattr(self._library, function)(self._handle, *arguments)
+        if result < 0:
+            raise (Closed if result == _CLOSED else SDKError)(self._error())
+        return result
+
+    def _error(self) -> str:
+        return str(self._library.bs_error(self._handle).decode(errors="replace"))
+
+
+def _vec(point: Point) -> object:
+    x, y, z = point
+    return ctypes.byref(Vec(x, y, z))
