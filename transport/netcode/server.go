@@ -19,9 +19,7 @@ const (
 	serverBatch     = 64
 	socketBuffer    = 4 << 20 // bytes asked for; the system may give less
 	maxDrainBatches = 16      // bounds what a flood can cost one tick
-	// A drain this long means that waiting for the next tick could overflow the system's buffer.
-	busyDatagrams = 2 * serverBatch
-	busyPause     = 2 * time.Millisecond
+	busyPause       = 2 * time.Millisecond
 )
 
 // Config describes a server.
@@ -166,7 +164,8 @@ func (s *Server) Poll() {
 	s.polled.Store(true)
 	if s.mu.TryLock() {
 		defer s.mu.Unlock()
-		if s.drain() >= busyDatagrams {
+		// After a drain this long, waiting for the next tick could overflow the system's buffer.
+		if s.drain() >= min(s.socket.room()/2, maxDrainBatches*serverBatch) {
 			select {
 			case s.busy <- struct{}{}:
 			default:

@@ -44,6 +44,8 @@ type socket interface {
 	write(*batch) (unsent int)
 	// wait returns when there may be something to read, or after the timeout.
 	wait(timeout time.Duration)
+	// room is about how many small datagrams can wait to be read.
+	room() int
 	// refused reports whether a connected socket's peer has said that nothing listens there.
 	refused() bool
 	close()
@@ -126,6 +128,7 @@ func (s *plainSocket) wait(timeout time.Duration) {
 	}
 }
 
+func (s *plainSocket) room() int     { return cap(s.inbox) }
 func (s *plainSocket) refused() bool { return s.wasRefused.Load() }
 
 func (s *plainSocket) close() {

@@ -19,10 +19,11 @@ var newSocket = newBatchSocket
 // would wake a thread for every datagram, even with nobody reading, and that costs more than the
 // datagram does.
 type batchSocket struct {
-	mu         sync.RWMutex // held for writing only to close, so that no call meets a reused descriptor
-	fd         int          // -1 once closed
-	ipv6       bool
-	wasRefused atomic.Bool
+	mu          sync.RWMutex // held for writing only to close, so that no call meets a reused descriptor
+	fd          int          // -1 once closed
+	ipv6        bool
+	bufferBytes int
+	wasRefused  atomic.Bool
 }
 
 func newBatchSocket(conn *net.UDPConn, _ int) (socket, error) {
@@ -32,7 +33,10 @@ func newBatchSocket(conn *net.UDPConn, _ int) (socket, error) {
 		return nil, err
 	}
 	s := &batchSocket{ipv6: conn.LocalAddr().(*net.UDPAddr).IP.To4() == nil}
-	controlErr := raw.Control(func(fd uintptr) { s.fd, err = unix.FcntlInt(fd, unix.F_DUPFD_CLOEXEC, 0) })
+	controlErr := raw.Control(func(fd uintptr) {
+		s.bufferBytes, _ = unix.GetsockoptInt(int(fd), unix.SOL_SOCKET, unix.SO_RCVBUF) // 0 is a safe guess
+		s.fd, err = unix.FcntlInt(fd, unix.F_DUPFD_CLOEXEC, 0)
+	})
 	return s, errors.Join(controlErr, err)
 }
 
@@ -116,6 +120,9 @@ func (s *batchSocket) wait(timeout time.Duration) {
 	limit := unix.NsecToTimespec(int64(max(timeout, 0)))
 	_, _ = unix.Ppoll(fds[:], &limit, nil) // an interruption is only an early return
 }
+
+// room allows for the kernel's charging about a kilobyte for even the smallest datagram.
+func (s *batchSocket) room() int { return s.bufferBytes >> 10 }
 
 func (s *batchSocket) refused() bool { return s.wasRefused.Load() }
 
