@@ -102,9 +102,9 @@ func TestASlowBotMissesNoEventOrChat(t *testing.T) {
 			tb.Poll()
 			tb.run.Tick()
 		}
-		for agent.newest.Player.Tick < target {
-			if err := agent.drain(); err != nil {
-				t.Fatal(err)
+		for deadline := time.Now().Add(time.Minute); agent.newest.Player.Tick < target; {
+			if err := agent.drain(); err != nil || time.Now().After(deadline) {
+				t.Fatalf("waiting for tick %d: %v", target, err)
 			}
 		}
 		return must(agent.Poll(0))
@@ -116,7 +116,7 @@ func TestASlowBotMissesNoEventOrChat(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	for i := 0; lines < 2 || events < 30 && i < 1000; i++ {
+	for i := 0; (lines < 2 || events < 30) && i < 1000; i++ {
 		if err := agent.Act(Action{Keys: wire.Fire}); err != nil {
 			t.Fatal(err)
 		}

@@ -80,8 +80,8 @@ func (s *Server) handleResponse(from netip.AddrPort, packet []byte) Drop {
 	le.AppendUint32(le.AppendUint32(c.keepAlive[:0], c.slot), uint32(s.config.MaxClients))
 	s.conns[from], s.clients[h.grant.clientID] = c, true
 	c.sendKeepAlive()
-	s.Flush()
 	c.handler = s.config.Accept(c)
+	s.Flush()
 	return accepted
 }
 
