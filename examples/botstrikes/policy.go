@@ -102,7 +102,7 @@ func (p *policy) target(o *botstrikes.Observation) (target geom.Vec, found bool)
 		}
 		for _, zone := range [...]wire.Zone{wire.Head, wire.Torso} {
 			point := physics.HitBox(body.Position, body.Crouched, zone).Center()
-			if (!found || point.Dist(o.Eye()) < target.Dist(o.Eye())-1) && p.world.Visible(o.Eye(), point) {
+			if (!found || point.Dist(o.Eye) < target.Dist(o.Eye)-1) && p.world.Visible(o.Eye, point) {
 				target, found = point, true
 			}
 		}
@@ -119,7 +119,7 @@ func fight(o *botstrikes.Observation, target geom.Vec) botstrikes.Action {
 	action.Weapon = bestWeapon(&o.Player)
 
 	off := geom.Abs(geom.Turn(o.Yaw, action.Yaw)) + sim.Spread(&o.Player)
-	closeEnough := 0.5 + geom.Atan2(0.4, target.Dist(o.Eye()))
+	closeEnough := 0.5 + geom.Atan2(0.4, target.Dist(o.Eye))
 	// A pistol fires once for each press.
 	if off < closeEnough && (o.Player.Weapon != wire.Pistol || !o.Player.FireHeld) {
 		action.Keys = wire.Fire
@@ -128,7 +128,7 @@ func fight(o *botstrikes.Observation, target geom.Vec) botstrikes.Action {
 }
 
 func lookAt(o *botstrikes.Observation, point geom.Vec) botstrikes.Action {
-	yaw, pitch := point.Sub(o.Eye()).Angles()
+	yaw, pitch := point.Sub(o.Eye).Angles()
 	return botstrikes.Action{Yaw: yaw, Pitch: pitch}
 }
 
