@@ -122,16 +122,10 @@ func TestInvitationsQueueAndResume(t *testing.T) {
 func TestABotStrikesChallengeCarriesTokens(t *testing.T) {
 	t.Parallel()
 	d := serve(t)
-	a, b := newUser(t, "ann").play(d), newUser(t, "bob").play(d)
-	a.send("joinLounge", "game", "botstrikes").await("joinedLounge")
+	a, b := newUser(t, "ANN").play(d), newUser(t, "BOB").play(d)
 	b.send("joinLounge", "game", "botstrikes").await("joinedLounge")
-	var target gjson.Result
-	for !target.Exists() {
-		target = a.await("lounge").Get(`roster.#(name%"[bB][oO][bB]").id`)
-	}
-	a.send("challenge", "targetId", target.Str, "game", "botstrikes")
-	for !b.await("challengeState").Get("incoming.id").Exists() {
-	}
+	target := a.send("joinLounge", "game", "botstrikes").await("lounge").Get(`roster.#(name=="BOB").id`)
+	a.send("challenge", "game", "botstrikes", "targetId", target.Str).await("challengeState")
 	b.send("acceptChallenge")
 	ann := strike(t, []byte(a.await("matchStart").Get("join.token").Str))
 	bob := strike(t, []byte(b.await("matchStart").Get("join.token").Str))
@@ -212,14 +206,14 @@ func TestHostBotStrikesKeepsSparesAndAReplay(t *testing.T) {
 func TestHostBotStrikesNamesBadFlags(t *testing.T) {
 	t.Parallel()
 	for want, flags := range map[string]string{
-		"between 1 and 10":   "--ai-players 6 --house 5",
-		"built-in maps are":  "--map cinta.bsm",
-		"bomb site A":        "--bomb-site-a -1,2,3",
-		"expected two":       "--bomb-site-b",
-		"the mode must":      "--mode duel",
-		"--token-lifetime":   "--token-lifetime 0s",
-		"--listen":           "--listen 127.0.0.1",
-		"has no house level": "--house 1 --level godlike",
+		"between 1 and 10":  "--ai-players 6 --house 5",
+		"built-in maps are": "--map cinta.bsm",
+		"bomb site A":       "--bomb-site-a -1,2,3",
+		"expected two":      "--bomb-site-b",
+		"the mode must":     "--mode duel",
+		"--token-lifetime":  "--token-lifetime 0s",
+		"--listen":          "--listen 127.0.0.1",
+		"godlike":           "--house 1 --skill godlike",
 	} {
 		args := append([]string{"host", "botstrikes", "--listen=127.0.0.1:0", "--tokens", t.TempDir()}, strings.Fields(flags)...)
 		if out, status := run(arenad(t, args...)); status == 0 || !strings.Contains(out, want) {
