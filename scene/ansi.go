@@ -3,15 +3,19 @@ package scene
 import (
 	"image"
 	"image/color"
-	"strconv"
 	"unicode/utf8"
 )
 
-// alikeBelow is the difference under which a colour is not worth the 17 bytes that it takes to set.
-const alikeBelow = 10
+// A 24-bit colour takes 17 bytes to set, so one that is near enough is used instead: the pen's, or
+// one of the 256, which take 9. In a picture an edge hides more error than a flat area does.
+const (
+	flatTolerance = 10
+	edgeTolerance = 44
+)
 
 // A CellEncoder keeps a terminal showing a grid, by sending the cells that have changed. The
-// terminal must not wrap at the end of a line. The zero value is ready.
+// terminal has under 1000 cells each way, and must not wrap at the end of a line.
+// The zero value is ready.
 type CellEncoder struct {
 	shown     Grid
 	trueColor bool
@@ -42,15 +46,24 @@ func (e *CellEncoder) Append(dst []byte, g *Grid, trueColor bool) []byte {
 	return dst
 }
 
-func (e *CellEncoder) alike(a, b color.NRGBA) bool {
+// tolerance is the difference from its colours at which a cell would look wrong.
+func (c Cell) tolerance() int {
+	if c.Rune < '▀' {
+		return flatTolerance
+	}
+	return min(flatTolerance+difference(c.Ink, c.Paper)/4, edgeTolerance)
+}
+
+func (e *CellEncoder) alike(a, b color.NRGBA, tolerance int) bool {
 	if e.trueColor {
-		return a.A == b.A && difference(a, b) < alikeBelow
+		return a.A == b.A && difference(a, b) < tolerance
 	}
 	return a.A == b.A && xtermIndex(a) == xtermIndex(b)
 }
 
 func (e *CellEncoder) looksAlike(a, b Cell) bool {
-	return a.Rune == b.Rune && e.alike(a.Paper, b.Paper) && (a.Rune == ' ' || a.Bold == b.Bold && e.alike(a.Ink, b.Ink))
+	return a.Rune == b.Rune && e.alike(a.Paper, b.Paper, flatTolerance) &&
+		(a.Rune == ' ' || a.Bold == b.Bold && e.alike(a.Ink, b.Ink, a.tolerance()))
 }
 
 func (e *CellEncoder) appendMove(dst []byte, x, y int) []byte {
@@ -72,13 +85,13 @@ var inverses = [...]rune{
 }
 
 // cheapest is the way of drawing a cell that changes the pen least.
-func (e *CellEncoder) cheapest(c Cell) Cell {
+func (e *CellEncoder) cheapest(c Cell, tolerance int) Cell {
 	i := int(c.Rune - '▀')
 	switch {
 	case i < 0 || i >= len(inverses):
-	case e.alike(c.Ink, c.Paper):
+	case e.alike(c.Ink, c.Paper, flatTolerance):
 		c.Rune = ' '
-	case inverses[i] != 0 && (e.alike(c.Ink, e.pen.Paper) || e.alike(c.Paper, e.pen.Ink)):
+	case inverses[i] != 0 && (e.alike(c.Ink, e.pen.Paper, tolerance) || e.alike(c.Paper, e.pen.Ink, tolerance)):
 		c.Rune, c.Ink, c.Paper = inverses[i], c.Paper, c.Ink
 	}
 	if c.Rune == ' ' {
@@ -88,7 +101,8 @@ func (e *CellEncoder) cheapest(c Cell) Cell {
 }
 
 func (e *CellEncoder) appendCell(dst []byte, c Cell) []byte {
-	c = e.cheapest(c)
+	tolerance := c.tolerance()
+	c = e.cheapest(c, tolerance)
 	start := len(dst)
 	dst = append(dst, "\x1b["...)
 	empty := len(dst)
@@ -98,11 +112,11 @@ func (e *CellEncoder) appendCell(dst []byte, c Cell) []byte {
 		dst = append(dst, "22;"...)
 	}
 	e.pen.Bold = c.Bold
-	if !e.alike(c.Ink, e.pen.Ink) {
-		dst, e.pen.Ink = e.appendColor(append(dst, "38;"...), c.Ink), c.Ink
+	if !e.alike(c.Ink, e.pen.Ink, tolerance) {
+		dst, e.pen.Ink = e.appendColor(append(dst, "38;"...), c.Ink, tolerance)
 	}
-	if !e.alike(c.Paper, e.pen.Paper) {
-		dst, e.pen.Paper = e.appendColor(append(dst, "48;"...), c.Paper), c.Paper
+	if !e.alike(c.Paper, e.pen.Paper, tolerance) {
+		dst, e.pen.Paper = e.appendColor(append(dst, "48;"...), c.Paper, tolerance)
 	}
 	if len(dst) == empty {
 		dst = dst[:start]
@@ -112,15 +126,26 @@ func (e *CellEncoder) appendCell(dst []byte, c Cell) []byte {
 	return utf8.AppendRune(dst, c.Rune)
 }
 
-func (e *CellEncoder) appendColor(dst []byte, c color.NRGBA) []byte {
-	if !e.trueColor {
-		return appendNumber(append(dst, "5;"...), int(xtermIndex(c)), ';')
+// appendColor also returns the colour that the pen then counts as having.
+func (e *CellEncoder) appendColor(dst []byte, c color.NRGBA, tolerance int) ([]byte, color.NRGBA) {
+	switch index := xtermIndex(c); {
+	case !e.trueColor:
+		return appendNumber(append(dst, "5;"...), int(index), ';'), c
+	case difference(c, XtermColor(index)) < tolerance:
+		return appendNumber(append(dst, "5;"...), int(index), ';'), XtermColor(index)
 	}
 	dst = appendNumber(append(dst, "2;"...), int(c.R), ';')
 	dst = appendNumber(dst, int(c.G), ';')
-	return appendNumber(dst, int(c.B), ';')
+	return appendNumber(dst, int(c.B), ';'), c
 }
 
+// appendNumber takes one below 1000, as all colours and places are.
 func appendNumber(dst []byte, n int, after byte) []byte {
-	return append(strconv.AppendInt(dst, int64(n), 10), after)
+	if n >= 100 {
+		dst = append(dst, '0'+byte(n/100))
+	}
+	if n >= 10 {
+		dst = append(dst, '0'+byte(n/10%10))
+	}
+	return append(dst, '0'+byte(n%10), after)
 }

@@ -66,12 +66,13 @@ func TestAMosaicBlendsTranslucentPixels(t *testing.T) {
 func TestAMosaicThatIsReusedMatchesAFreshOne(t *testing.T) {
 	testenv.Seed(t)
 	rapid.Check(t, func(t *rapid.T) {
-		s := still(sprite(strings.Repeat(strings.Repeat("rbbwb", 6)+" ", 20)), sprite("w.r .hw rrr"))
+		s := still(sprite(strings.Repeat(strings.Repeat("rbbwb", 6)+" ", 20)), sprite("w.r .hw rrr"), sprite("bw"))
 		size := image.Pt(rapid.IntRange(1, 40).Draw(t, "columns"), rapid.IntRange(1, 12).Draw(t, "rows"))
 		window, blocks := s.Bounds().Inset(rapid.IntRange(0, 9).Draw(t, "inset")), scene.Blocks(rapid.IntRange(0, 2).Draw(t, "blocks"))
 		var reused scene.Mosaic
 		for range 4 {
 			s.Objects[1].X, s.Objects[1].Y = rapid.IntRange(-3, 30).Draw(t, "x"), rapid.IntRange(-3, 20).Draw(t, "y")
+			s.Objects[2].Z = rapid.IntRange(-1, 2).Draw(t, "z")
 			if !slices.Equal(reused.Fit(s, window, size, blocks).Cells, new(scene.Mosaic).Fit(s, window, size, blocks).Cells) {
 				t.Fatal("they differ")
 			}
@@ -92,7 +93,7 @@ func halves(c scene.Cell) [2]color.NRGBA {
 
 func TestATerminalEndsUpShowingTheGrid(t *testing.T) {
 	testenv.Seed(t)
-	colors := rapid.SampledFrom([]color.NRGBA{red, blue, white, scene.RGB(0)})
+	colors := rapid.SampledFrom([]color.NRGBA{red, blue, white, scene.RGB(0x303078)})
 	rapid.Check(t, func(t *rapid.T) {
 		var grid scene.Grid
 		var encoder scene.CellEncoder

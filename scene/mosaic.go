@@ -1,43 +1,51 @@
 package scene
 
 import (
-	"bytes"
 	"encoding/binary"
 	"image"
 	"image/color"
+	"iter"
 	"slices"
 )
 
-// A Mosaic turns scenes into terminal cells. From one frame to the next it works only on the cells
-// whose pixels have changed, and allocates nothing. The zero value is ready.
+// A Mosaic turns scenes into terminal cells. From one frame to the next it works only where objects
+// have changed, and allocates nothing. The zero value is ready.
 type Mosaic struct {
 	grid          Grid
 	window        image.Rectangle
 	blocks        Blocks
-	pixels, last  []byte // the window, as RGBA
+	placed, were  []placement
+	pixels, last  []byte // the window as RGBA, now and as the cells show it
 	columns, rows []span // the pixels of each sample
 	changed       []bool // by column of pixels, within one row of cells
 }
 
 type span struct{ from, to int }
 
+// placement is an object as it is painted.
+type placement struct {
+	sprite  *Sprite
+	version uint64
+	at      image.Point
+	clip    image.Rectangle
+}
+
 // Fit scales a window of the scene, which is not empty, to a size in cells. The grid is the
 // mosaic's own, and the caller must not change it.
 func (m *Mosaic) Fit(s *Scene, window image.Rectangle, size image.Point, blocks Blocks) *Grid {
 	fresh := window != m.window || size != m.grid.Bounds().Max || blocks != m.blocks
 	if fresh {
-		m.window, m.blocks = window, blocks
-		m.grid.Resize(size.X, size.Y)
-		m.pixels, m.last = resized(m.pixels, 4*window.Dx()*window.Dy()), resized(m.last, 4*window.Dx()*window.Dy())
-		m.columns, m.rows = spans(m.columns, window.Dx(), size.X*sampleColumns), spans(m.rows, window.Dy(), size.Y*sampleRows)
-		m.changed = resized(m.changed, window.Dx())
+		m.reshape(window, size, blocks)
 	}
-	m.pixels, m.last = m.last, m.pixels
-	clear(m.pixels)
-	s.paint(window, m.blend)
+	damage := m.place(s)
+	if fresh {
+		damage = window
+	}
+	m.repaint(damage)
 	for y := range m.grid.Height {
 		rows := m.rows[y*sampleRows:][:sampleRows]
-		if !fresh && !m.findChanges(rows[0].from, rows[sampleRows-1].to) {
+		band := image.Rect(0, rows[0].from, window.Dx(), rows[sampleRows-1].to)
+		if !fresh && !m.findChanges(band.Intersect(damage.Sub(window.Min))) {
 			continue
 		}
 		cells := m.grid.Row(y)
@@ -48,7 +56,51 @@ func (m *Mosaic) Fit(s *Scene, window image.Rectangle, size image.Point, blocks 
 			}
 		}
 	}
+	for from, to := range m.lines(damage.Sub(window.Min)) {
+		copy(m.last[from:to], m.pixels[from:])
+	}
 	return &m.grid
+}
+
+func (m *Mosaic) reshape(window image.Rectangle, size image.Point, blocks Blocks) {
+	m.window, m.blocks = window, blocks
+	m.grid.Resize(size.X, size.Y)
+	m.pixels, m.last = resized(m.pixels, 4*window.Dx()*window.Dy()), resized(m.last, 4*window.Dx()*window.Dy())
+	m.columns, m.rows = spans(m.columns, window.Dx(), size.X*sampleColumns), spans(m.rows, window.Dy(), size.Y*sampleRows)
+	m.changed = resized(m.changed, window.Dx())
+}
+
+// place lists the scene's objects, and returns a rectangle around all that differ from the last frame's.
+func (m *Mosaic) place(s *Scene) (damage image.Rectangle) {
+	m.were, m.placed = m.placed, m.were[:0]
+	s.paint(m.window, func(sprite *Sprite, at image.Point, clip image.Rectangle) {
+		m.placed = append(m.placed, placement{sprite, sprite.version, at, clip})
+	})
+	for _, lists := range [2][2][]placement{{m.placed, m.were}, {m.were, m.placed}} {
+		for i, p := range lists[0] {
+			if i >= len(lists[1]) || p != lists[1][i] {
+				damage = damage.Union(p.clip)
+			}
+		}
+	}
+	return damage
+}
+
+func (m *Mosaic) repaint(damage image.Rectangle) {
+	for from, to := range m.lines(damage.Sub(m.window.Min)) {
+		clear(m.pixels[from:to])
+	}
+	for _, p := range m.placed {
+		m.blend(p.sprite, p.at, p.clip.Intersect(damage))
+	}
+}
+
+// lines yields the bytes of each row of a rectangle of the pixels.
+func (m *Mosaic) lines(r image.Rectangle) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		for y := r.Min.Y; y < r.Max.Y && yield(m.offset(r.Min.X, y), m.offset(r.Max.X, y)); y++ {
+		}
+	}
 }
 
 // spans shares pixels out among samples, each of which gets one at least.
@@ -88,18 +140,15 @@ func (m *Mosaic) blend(sprite *Sprite, at image.Point, clip image.Rectangle) {
 	}
 }
 
-// findChanges marks the columns in which some rows differ from the last frame's.
-func (m *Mosaic) findChanges(from, to int) (found bool) {
+// findChanges marks the columns in which a rectangle of the pixels differs from the last frame's.
+func (m *Mosaic) findChanges(r image.Rectangle) (found bool) {
 	clear(m.changed)
-	for y := from; y < to; y++ {
-		now, before := m.pixels[m.offset(0, y):m.offset(0, y+1)], m.last[m.offset(0, y):m.offset(0, y+1)]
-		if bytes.Equal(now, before) {
-			continue
-		}
-		found = true
-		for x := range m.changed {
+	changed := m.changed[r.Min.X:r.Max.X]
+	for from, to := range m.lines(r) {
+		now, before := m.pixels[from:to], m.last[from:to]
+		for x := range changed {
 			if [4]byte(now[4*x:]) != [4]byte(before[4*x:]) {
-				m.changed[x] = true
+				changed[x], found = true, true
 			}
 		}
 	}

@@ -9,9 +9,9 @@ import (
 // The first 16 of a terminal's 256 colours are whatever its user likes, so they are never used.
 const firstFixedColor = 16
 
-// xtermColor is a fixed colour: one of a 6 x 6 x 6 cube, or of 24 greys.
-func xtermColor(index int) color.NRGBA {
-	if grey := index - 232; grey >= 0 {
+// XtermColor is a fixed colour of a terminal: one of a 6 x 6 x 6 cube, or of 24 greys.
+func XtermColor(index uint8) color.NRGBA {
+	if grey := int(index) - 232; grey >= 0 {
 		return RGB(0x010101 * uint32(8+10*grey))
 	}
 	levels, cube := [6]uint8{0, 95, 135, 175, 215, 255}, index-firstFixedColor
@@ -22,7 +22,7 @@ func xtermColor(index int) color.NRGBA {
 var xtermTable = sync.OnceValue(func() *[1 << 15]uint8 {
 	var palette [256]rgb
 	for index := firstFixedColor; index < len(palette); index++ {
-		palette[index] = appearance(xtermColor(index))
+		palette[index] = appearance(XtermColor(uint8(index)))
 	}
 	var table [1 << 15]uint8
 	for key := range table {

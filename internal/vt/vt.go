@@ -139,7 +139,6 @@ func (s *Screen) control(sequence string) (answer string) {
 	return ""
 }
 
-// setPen keeps one of the 256 colours as its index in the red channel.
 func (s *Screen) setPen(numbers []int) {
 	for len(numbers) > 0 {
 		used, target := 1, &s.pen.Paper
@@ -152,7 +151,7 @@ func (s *Screen) setPen(numbers []int) {
 			target = &s.pen.Ink
 			fallthrough
 		case 48:
-			used, *target = 3, color.NRGBA{R: uint8(numbers[2])}
+			used, *target = 3, scene.XtermColor(uint8(numbers[2]))
 			if numbers[1] == 2 {
 				used, *target = 5, scene.RGB(uint32(numbers[2]<<16|numbers[3]<<8|numbers[4]))
 				s.totals.TrueColors++
