@@ -7,6 +7,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/arenad/arenad/front/door"
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/sshfighter"
 	"github.com/arenad/arenad/lobby"
@@ -24,13 +25,16 @@ func ask[T any](query func(context.Context) (T, error)) (T, error) {
 }
 
 // signIn enters the lobby, and takes back any seat that is being kept for the player.
-func (v *visit) signIn(fingerprint, user string) error {
-	if fingerprint == "" {
+func (v *visit) signIn(visitor door.Visitor, user string) error {
+	if visitor.Fingerprint == "" {
+		if err := v.server.Door.AdmitGuest(visitor.Remote); err != nil {
+			return err
+		}
 		v.prefs, v.saved = defaultPreferences, defaultPreferences
 		return v.connect(v.server.Lobby.NewGuest())
 	}
 	player, err := ask(func(ctx context.Context) (store.Player, error) {
-		return v.server.Store.SignIn(ctx, fingerprint, user, false)
+		return v.server.Door.SignIn(ctx, visitor, user, false)
 	})
 	if err != nil {
 		return err

@@ -57,7 +57,10 @@ func inArena(t *testing.T, test func(*testing.T, *arena)) {
 			Games:    games.Catalog{must(sshfighter.Settings{}.Open()), must(crewrift.Settings{}.Open())},
 			Store:    db, Log: zap.New(core),
 		}))
-		a := &arena{Server: &Server{Lobby: l, Store: db, Log: zap.New(core), Site: "http://arena.test"}, t: t, errors: logged}
+		a := &arena{t: t, errors: logged, Server: &Server{
+			Settings: Settings{MaxTerminals: 8}, Door: must(door.New(door.Settings{MaxAddressPlayers: 1}, db)),
+			Lobby: l, Store: db, Log: zap.New(core), Site: "http://arena.test",
+		}}
 		defer func() {
 			a.stop()
 			for _, p := range a.people {

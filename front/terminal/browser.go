@@ -41,7 +41,7 @@ type elsewhere struct {
 }
 
 func (e *elsewhere) draw(c *canvas) {
-	e.drawLink(c, e.start.Match.Game.Title, "Your match has begun. Open this link now to take your seat:", e.server.Site+"/play?pass="+e.start.Pass)
+	e.drawLink(c, e.start.Match.Game.Title, "Your match is on. Open this link now to take your seat:", e.server.Site+"/play?pass="+e.start.Pass)
 	if e.leaving {
 		c.hints("Give up your seat?", "", "Y", "yes", "N", "stay")
 	} else {

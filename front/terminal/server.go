@@ -4,8 +4,11 @@
 package terminal
 
 import (
+	"sync/atomic"
+
 	"go.uber.org/zap"
 
+	"github.com/arenad/arenad/front/door"
 	"github.com/arenad/arenad/front/terminal/tty"
 	"github.com/arenad/arenad/internal/disconnect"
 	"github.com/arenad/arenad/lobby"
@@ -13,8 +16,15 @@ import (
 	"github.com/arenad/arenad/transport/sshd"
 )
 
+// Settings are the operator's choices.
+type Settings struct {
+	MaxTerminals int `default:"500" help:"People in the terminal at once. 0 turns it off."`
+}
+
 // Server serves terminals. It is safe for concurrent use.
 type Server struct {
+	Settings
+	Door        *door.Door
 	Lobby       *lobby.Lobby
 	Store       *store.Store
 	Log         *zap.Logger
@@ -22,12 +32,14 @@ type Server struct {
 	// Site is the web site's address without a path, or empty if it is off.
 	Site string
 
+	visits  atomic.Int64
 	gallery gallery
 }
 
 // Serve runs a visit on a session that has a terminal, and returns its exit status.
 func (s *Server) Serve(session *sshd.Session) int {
-	return s.serve(tty.Open(session, session.Terminal), session.Fingerprint, session.User)
+	visitor := door.Visitor{Remote: session.RemoteAddr().String(), Fingerprint: session.Fingerprint}
+	return s.serve(tty.Open(session, session.Terminal), visitor, session.User)
 }
 
 // ending is how a visit ends, and the line that the player is left with.
@@ -44,9 +56,11 @@ var (
 	fault    = &ending{disconnect.Fault, "arenad: something went wrong on the server; try again shortly", 1}
 )
 
+const errFull store.Refusal = "the arena has no room for another terminal: try again later"
+
 func turnedAway(why error) *ending { return &ending{disconnect.Refused, "arenad: " + why.Error(), 1} }
 
-func (s *Server) serve(terminal *tty.Terminal, fingerprint, user string) (status int) {
+func (s *Server) serve(terminal *tty.Terminal, visitor door.Visitor, user string) (status int) {
 	end := fault
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -56,8 +70,13 @@ func (s *Server) serve(terminal *tty.Terminal, fingerprint, user string) (status
 		s.Disconnects.Count("terminal", end.reason)
 		status = end.status
 	}()
+	defer s.visits.Add(-1)
+	if s.visits.Add(1) > int64(s.MaxTerminals) {
+		end = turnedAway(errFull)
+		return end.status
+	}
 	v := newVisit(s, terminal)
-	switch err := v.signIn(fingerprint, user); {
+	switch err := v.signIn(visitor, user); {
 	case isRefusal(err):
 		end = turnedAway(err)
 	case err != nil:

@@ -151,8 +151,9 @@ func (s *Screen) setPen(numbers []int) {
 			target = &s.pen.Ink
 			fallthrough
 		case 48:
-			used, *target = 3, scene.XtermColor(uint8(numbers[2]))
-			if numbers[1] == 2 {
+			if numbers[1] == 5 {
+				used, *target = 3, scene.XtermColor(uint8(numbers[2]))
+			} else {
 				used, *target = 5, scene.RGB(uint32(numbers[2]<<16|numbers[3]<<8|numbers[4]))
 				s.totals.TrueColors++
 			}

@@ -204,7 +204,10 @@ func (t *Terminal) Close(farewell string) {
 		}
 	}
 	t.report(false)
-	last := t.commands + leaveScreen + farewell + "\r\n"
+	last := farewell + "\r\n"
+	if t.buffer != nil { // else no frame has been shown, and there is nothing to undo
+		last = t.commands + leaveScreen + last
+	}
 	if t.pacer.answers && t.pacer.send(time.Now()) {
 		last += askStatus
 	}
