@@ -71,3 +71,10 @@ func TestABadGymRequestChangesNothing(t *testing.T) {
 		holds(t, replies[2], "obs", want.Get("obs").Raw, "hash", want.Get("hash").Raw)
 	}
 }
+
+func TestTheGymObservesOnlyTheSeatsAskedFor(t *testing.T) {
+	t.Parallel()
+	replies := gymReplies(t, "sshfighter", `{"t":"reset","observe":[1]}`, `{"t":"reset","observe":[2]}`, `{"t":"step"}`)
+	holds(t, replies[1], "code", `"invalid_setup"`)
+	holds(t, replies[2], "obs.0", "null", "obs.1.frame", "1")
+}

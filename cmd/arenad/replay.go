@@ -18,6 +18,7 @@ import (
 type replayCommand struct {
 	Verify replayVerifyCommand `cmd:"" help:"Simulate a replay again and check every tick's hash."`
 	Events replayEventsCommand `cmd:"" help:"List a replay's events, one JSON object a line."`
+	View   replayViewCommand   `cmd:"" help:"Open a replay in the browser."`
 	Export replayExportCommand `cmd:"" help:"Write each seat's observations, actions and rewards, one JSON object a line."`
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -64,7 +65,7 @@ func TestACrewriftGamesExportedActionsPlayItAgain(t *testing.T) {
 		if chat := action.Get("chat").Str; chat != "" {
 			message = (&scene.Packet{Type: scene.Chat, Data: []byte(chat)}).Append(message)
 		}
-		return `"` + base64.StdEncoding.EncodeToString(message) + `"`
+		return quoted(message)
 	})
 	says(t, arenad(t, "replay", "export", file, "--seat=5"), false, "seats 0 to 4, not 5")
 }
@@ -100,6 +101,9 @@ func TestAMatchHasHealthAndItsReplayIsReadByURL(t *testing.T) {
 		t.Errorf("health %s", health.Raw)
 	}
 	holds(t, d.get("/api/matches/"+mid), "players.0.health", health.Raw, "players.1.health.inTime", "0")
+	if page, _ := fetch("http://" + d.address("http") + "/matches/" + mid); !strings.Contains(string(page), "% of "+health.Get("ticks").Raw) {
+		t.Errorf("the match page has no health:\n%s", page)
+	}
 	for _, path := range []string{"/matches/ID", "/matches/ID/?tick=3", "/api/matches/ID", "/api/matches/ID/file"} {
 		says(t, arenad(t, "replay", "export", "http://"+d.address("http")+strings.Replace(path, "ID", mid, 1)), true, `"done":true`)
 	}
@@ -111,7 +115,26 @@ func TestAReplayFromAnotherEngineIsNotPlayed(t *testing.T) {
 	recording := must(decodeReplay(must(os.ReadFile(recordGame(t, "sshfighter", "easy", "easy"))), ""))
 	recording.Engine = "sf-7"
 	file := tempFile(t, string(must(recording.File())))
-	for _, command := range []string{"verify", "events", "export"} {
+	for _, command := range []string{"verify", "events", "export", "view"} {
 		says(t, arenad(t, "replay", command, file), false, `from engine "sf-7"`)
 	}
+}
+
+func TestAReplayFileOpensInTheBrowser(t *testing.T) {
+	t.Parallel()
+	browser := filepath.Join(t.TempDir(), "browser")
+	cmd := arenad(t, "replay", "view", recordGame(t, "sshfighter", "hard", "easy"))
+	must(0, os.WriteFile(browser, []byte("#!/bin/sh\necho $1 > $0.url\n"), 0o755))
+	cmd.Env = append(cmd.Env, "BROWSER="+browser)
+	must(0, cmd.Start())
+	var url []byte
+	eventually(t, "the browser to open", func() bool {
+		url, _ = os.ReadFile(browser + ".url")
+		return len(url) > 0
+	})
+	if page, _ := fetch(strings.TrimSpace(string(url))); !strings.Contains(string(page), "house-hard wins") {
+		t.Errorf("the viewer's page:\n%s", page)
+	}
+	must(0, cmd.Process.Signal(os.Interrupt))
+	must(0, cmd.Wait())
 }

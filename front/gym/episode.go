@@ -18,6 +18,8 @@ type episode struct {
 	tick  int
 	text  bool // messages are JSON rather than binary
 	links []games.Link
+	// unseen are the seats whose observations the client has no use for. They cost most of a step.
+	unseen [games.MaxSeats]bool
 	// checkers read every message first, so that a bad request leaves the real links untouched.
 	checkers []games.Link
 
@@ -48,6 +50,21 @@ func newEpisode(game games.Game, request games.Request, format string) (*episode
 		}
 	}
 	return e, nil
+}
+
+// observeOnly takes a reset's list of seats. Without one, all are observed.
+func (e *episode) observeOnly(seats gjson.Result) error {
+	for seat := range e.links {
+		e.unseen[seat] = seats.Type != gjson.Null
+	}
+	for _, entry := range seats.Array() {
+		seat, err := strconv.Atoi(entry.Raw)
+		if err != nil || seat < 0 || seat >= len(e.links) {
+			return fmt.Errorf("observe must list seats from 0 to %d, not %.40s", len(e.links)-1, entry.Raw)
+		}
+		e.unseen[seat] = false
+	}
+	return nil
 }
 
 func (e *episode) step(inputs gjson.Result) *refusal {
@@ -101,8 +118,12 @@ func (e *episode) check(seat int, value gjson.Result) (err error) {
 func (e *episode) appendReply(dst []byte) ([]byte, error) {
 	dst = strconv.AppendInt(append(dst, `{"t":"obs","tick":`...), int64(e.tick), 10)
 	dst = append(dst, `,"obs":[`...)
-	for _, link := range e.links {
-		dst = append(AppendObservation(dst, link, e.text), ',')
+	for seat, link := range e.links {
+		if e.unseen[seat] {
+			dst = append(dst, "null,"...)
+		} else {
+			dst = append(AppendObservation(dst, link, e.text), ',')
+		}
 	}
 	dst = append(dst[:len(dst)-1], `],"rewards":[`...)
 	for seat := range e.links {

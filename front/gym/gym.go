@@ -107,6 +107,9 @@ func (g *gym) reset(request gjson.Result) *refusal {
 		format = named.String()
 	}
 	episode, err := newEpisode(g.game, wanted, format)
+	if err == nil {
+		err = episode.observeOnly(request.Get("observe"))
+	}
 	if err != nil {
 		return refuse("invalid_setup", "%v", err)
 	}

@@ -52,6 +52,11 @@ func (m matchRow) People() []store.Seat {
 	return slices.DeleteFunc(slices.Clone(m.Seats), func(s store.Seat) bool { return s.Kind == store.House })
 }
 
+// Measured are the seats whose bots' health is known.
+func (m matchRow) Measured() []store.Seat {
+	return slices.DeleteFunc(m.BySide(), func(s store.Seat) bool { return s.Health == nil })
+}
+
 // BySide is the seats with the winners first.
 func (m matchRow) BySide() []store.Seat {
 	rank := func(s store.Seat) int {

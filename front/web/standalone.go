@@ -58,7 +58,7 @@ func describeRecording(recording *replay.Replay, game *games.Info, result *games
 		row := store.Seat{Name: seat.Name, Side: seat.Side}
 		if i < len(result.Seats) {
 			played := result.Seats[i]
-			row.Side, row.Role, row.Score, row.Stats = played.Side, played.Role, played.Score, played.Stats
+			row.Side, row.Role, row.Score, row.Stats, row.Health = played.Side, played.Role, played.Score, played.Stats, played.Health
 		}
 		m.Seats = append(m.Seats, row)
 	}

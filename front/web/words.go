@@ -25,6 +25,7 @@ var functions = template.FuncMap{
 	"date":     func(ms int64) string { return time.UnixMilli(ms).UTC().Format("2 Jan 2006, 15:04 UTC") },
 	"clock":    func(ticks, rate int) string { return fmt.Sprintf("%d:%02d", ticks/rate/60, ticks/rate%60) },
 	"percent":  func(part, whole int) string { return fmt.Sprintf("%.0f%%", 100*float64(part)/float64(max(1, whole))) },
+	"share":    func(share float64) string { return fmt.Sprintf("%.4g%%", 100*share) },
 	"signed":   func(n int) string { return strings.Replace(fmt.Sprintf("%+d", n), "-", "−", 1) },
 	"house":    func(level games.HouseLevel) string { return lobby.HouseTarget + level.Name },
 	"fighter":  fighterNamed,

@@ -1,0 +1,62 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
+
+	"go.uber.org/zap"
+
+	"github.com/arenad/arenad/front/web"
+)
+
+type replayViewCommand struct {
+	replaySource
+	Port   port `default:"0" help:"The viewer's port on 127.0.0.1 (default: a free one)."`
+	NoOpen bool `help:"Only print the address. Otherwise it is opened, with $$BROWSER if that is set."`
+}
+
+func (c replayViewCommand) Run(ctx context.Context) error {
+	const host = "127.0.0.1"
+	recording, _, err := c.open()
+	if err != nil {
+		return err
+	}
+	file, err := recording.File()
+	if err != nil {
+		return err
+	}
+	catalog, err := gameSettings{}.open()
+	if err != nil {
+		return err
+	}
+	log := logSettings{LogLevel: zap.WarnLevel}.logger()
+	viewer, err := web.ReplayViewer(ctx, file, catalog, log)
+	if err != nil {
+		return c.blame(err)
+	}
+	listener, err := c.Port.listen(host, "port")
+	if listener == nil {
+		return cmp.Or(err, errors.New("--port cannot be off"))
+	}
+	server := newHTTPServer(viewer, log)
+	defer server.Close()
+	go func() { _ = server.Serve(listener) }() // until it is closed
+
+	url := "http://" + c.Port.on(host) + "/"
+	fmt.Printf("The replay is at %s\nPress Ctrl-C to stop.\n", url)
+	if !c.NoOpen {
+		go func() { _ = browse(url).Run() }() // without a browser there is still the address
+	}
+	<-ctx.Done()
+	return nil
+}
+
+func browse(url string) *exec.Cmd {
+	system := map[string]string{"darwin": "open", "windows": "explorer"}[runtime.GOOS]
+	return exec.Command(cmp.Or(os.Getenv("BROWSER"), system, "xdg-open"), url)
+}
