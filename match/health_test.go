@@ -2,6 +2,7 @@ package match
 
 import (
 	"math"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -79,6 +80,20 @@ func TestHealthCountsWhatWasDroppedAndExcusesAStall(t *testing.T) {
 	if h != want {
 		t.Errorf("got %+v, want %+v", h, want)
 	}
+}
+
+func TestTheClockReportsItsOwnStall(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newRun(t, 1, func(c *Config) { c.House = map[int]games.BotSpec{1: {}} })
+		connect(t, r, 0)
+		var clock Clock
+		clock.Poll(games.Lines, sync.OnceFunc(func() { time.Sleep(time.Second) }))
+		clock.Add(r)
+		if h := r.Outcome().Seats[0].Health; h.ServerStalls != 1 || h.ServerStallMs != 900 {
+			t.Errorf("health %+v", h)
+		}
+		time.Sleep(time.Second) // for the clock to find that it has no match
+	})
 }
 
 func TestAnAcknowledgementIsTimedFromTheTickThatItNames(t *testing.T) {

@@ -42,6 +42,7 @@ func ReplayViewer(ctx context.Context, file []byte, catalog games.Catalog, log *
 	t.register(mux, log)
 	registerStatic(mux)
 	mux.Handle("GET /matches/{id}/map", failing(t.mapFile).logTo(log))
+	mux.Handle("GET /fighters/{name}/{image}", failing(fighterImage).logTo(log))
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) { replayPage(m, "").render(w, r, log) })
 	return mux, nil
 }

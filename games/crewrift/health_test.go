@@ -1,0 +1,24 @@
+package crewrift
+
+import (
+	"testing"
+
+	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/scene"
+)
+
+func TestChatOutsideAMeetingIsCountedAsDropped(t *testing.T) {
+	setup, err := New().Prepare(games.Request{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	m, _ := New().NewMatch(setup) // Prepare has tried it
+	m.Seat(0, games.Joined)
+	if err := m.Input(0, (&scene.Packet{Type: scene.Chat, Data: []byte("anyone?")}).Append(nil)); err != nil {
+		t.Fatal(err)
+	}
+	m.Step()
+	if seats := m.Result().Seats; seats[0].Stats[games.ChatDropped] != 1 || seats[1].Stats[games.ChatDropped] != 0 {
+		t.Errorf("seats %+v", seats[:2])
+	}
+}
