@@ -2,10 +2,12 @@ package lobby
 
 import (
 	"errors"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/store"
 )
 
 func TestPracticeIsPrivateAndEndsWithItsPlayer(t *testing.T) {
@@ -45,6 +47,18 @@ func TestAPersonResumesWithoutKnowingTheMatch(t *testing.T) {
 		back.must(back.ResumeAny())
 		if again := expect[MatchStart](back); again.Match != first.Match || !again.Resumed {
 			t.Errorf("came back to %+v", again)
+		}
+	})
+}
+
+func TestAWaiterCanMeetABotAtOnce(t *testing.T) {
+	inArena(t, Never, func(t *testing.T, a *arena) {
+		a.bot("robot").queue(Ticket{})
+		for _, c := range []struct{ name, rival string }{{"ann", "robot"}, {"bob", store.HousePrefix}} {
+			person := a.connect(c.name, false, games.Lines).queue(Ticket{Opponents: store.Humans})
+			if table := person.must(person.MeetBot()).table(); !strings.Contains(table, c.rival) {
+				t.Errorf("%s sits at %s", c.name, table)
+			}
 		}
 	})
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/arenad/arenad/front/door"
+	"github.com/arenad/arenad/front/terminal"
 	"github.com/arenad/arenad/games/botstrikes/maps"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/store"
@@ -35,13 +36,14 @@ type serveCommand struct {
 	DrainTimeout  time.Duration `default:"5s" help:"How long running matches may go on after SIGTERM or Ctrl-C, before they are voided."`
 	TokenLifetime time.Duration `default:"10m" help:"How long a BotStrikes invitation can be used to connect."`
 
-	TLS   tlsSettings    `embed:"" group:"HTTPS"`
-	Gate  gate.Settings  `embed:"" group:"Limits and proxies"`
-	Door  door.Settings  `embed:"" group:"Registration"`
-	Lobby lobby.Settings `embed:"" group:"Lobby and ladder"`
-	Games gameSettings   `embed:"" group:"Games"`
-	Trees treeFlags      `embed:"" group:"BotStrikes house bots"`
-	Log   logSettings    `embed:"" group:"Logging"`
+	TLS      tlsSettings       `embed:"" group:"HTTPS"`
+	Gate     gate.Settings     `embed:"" group:"Limits and proxies"`
+	Door     door.Settings     `embed:"" group:"Registration"`
+	Terminal terminal.Settings `embed:"" group:"Registration"`
+	Lobby    lobby.Settings    `embed:"" group:"Lobby and ladder"`
+	Games    gameSettings      `embed:"" group:"Games"`
+	Trees    treeFlags         `embed:"" group:"BotStrikes house bots"`
+	Log      logSettings       `embed:"" group:"Logging"`
 }
 
 // BeforeResolve runs after variables have been read and before flags are applied.

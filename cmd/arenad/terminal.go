@@ -2,12 +2,13 @@ package main
 
 import "github.com/arenad/arenad/front/terminal"
 
-// openTerminal follows openHTTP, since it gives players links to that port.
+// openTerminal follows openHTTP, since it gives players links to the site.
 func (a *arena) openTerminal() error {
-	server := &terminal.Server{Lobby: a.lobby, Store: a.store, Log: a.log, Disconnects: a.disconnects}
-	if a.settings.HTTPPort != portOff {
-		server.Site = "http://" + a.settings.HTTPPort.on(a.settings.host())
+	if a.settings.Terminal.MaxTerminals > 0 {
+		a.commands.Shell = (&terminal.Server{
+			Settings: a.settings.Terminal, Site: a.settings.site(),
+			Door: a.door, Lobby: a.lobby, Store: a.store, Log: a.log, Disconnects: a.disconnects,
+		}).Serve
 	}
-	a.commands.Shell = server.Serve
 	return nil
 }

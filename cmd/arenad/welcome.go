@@ -83,6 +83,10 @@ func (a *arena) printWelcome(w io.Writer) {
 }
 
 const sshWelcome = `
+Play in your terminal:
+
+  ssh -p %[2]d %[1]s
+
 Existing bots have no port option, so add this to ~/.ssh/config:
 
   Host arenad

@@ -12,6 +12,7 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zaptest/observer"
 
+	"github.com/arenad/arenad/front/door"
 	"github.com/arenad/arenad/front/terminal/tty"
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/crewrift"
@@ -129,7 +130,7 @@ func (a *arena) connect(name string, options ...func(*vt.Screen)) *person {
 	p.sizes <- sshd.Size{Width: 80, Height: 24}
 	a.people = append(a.people, p)
 	go func() {
-		p.status <- a.serve(tty.Open(p, &sshd.Terminal{Name: "xterm-256color", Sizes: p.sizes}), name, name)
+		p.status <- a.serve(tty.Open(p, &sshd.Terminal{Name: "xterm-256color", Sizes: p.sizes}), door.Visitor{Remote: "127.0.0.1:1", Fingerprint: name}, name)
 	}()
 	wait(100 * time.Millisecond)
 	return p

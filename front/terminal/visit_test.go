@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/arenad/arenad/front/door"
 	"github.com/arenad/arenad/lobby"
 )
 
@@ -129,6 +130,17 @@ func TestTheTerminalIsRestored(t *testing.T) {
 				t.Error("the panic was not logged once, or the session lives on")
 			}
 		})
+	})
+}
+
+func TestRefusalsSayWhy(t *testing.T) {
+	inArena(t, func(t *testing.T, a *arena) {
+		a.atMenu("ann").press("q")
+		a.Door, a.MaxTerminals = must(door.New(door.Settings{JoinCode: "sesame", MaxAddressPlayers: 1}, a.Store)), 1
+		a.connect("bob").isBackInTheShell(1, "needs the operator's join code")
+		a.connect("").isBackInTheShell(1, "closed to guests")
+		a.connect("ann").sees("PRESS ENTER")
+		a.connect("ann").isBackInTheShell(1, "no room for another terminal")
 	})
 }
 
