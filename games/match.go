@@ -19,9 +19,8 @@ type Match interface {
 	Reward(seat int) float64
 
 	// NewLink connects a reader to a seat, or to Public or AllSeeing. An empty format is the
-	// default one. previous is the same connection's link to its last match of this game, or nil:
-	// counters that belong to the connection go on from it.
-	NewLink(seat int, format string, previous Link) (Link, error)
+	// default one. previous is from the same connection's link to its last match of this game, or nil.
+	NewLink(seat int, format string, previous Counters) (Link, error)
 	// NewBot makes a house bot for a seat, at any point of the match.
 	NewBot(seat int, spec BotSpec) (Bot, error)
 
@@ -60,6 +59,18 @@ type Link interface {
 	// not keep it. It is skipped on ticks when the reader is behind, so it works from what it
 	// last sent. A Lines message has no newline. Observe does not change the match.
 	Observe(send func(message []byte))
+}
+
+// Counters are what belongs to a connection rather than to one of its matches, such as how many
+// inputs it has sent. They are plain numbers, so that the next match may be on another machine.
+type Counters []uint32
+
+// CountersOf asks a link that has a Counters method. Any other, or none, gives nil.
+func CountersOf(link Link) Counters {
+	if counting, ok := link.(interface{ Counters() Counters }); ok {
+		return counting.Counters()
+	}
+	return nil
 }
 
 // A Bot plays a seat from inside the server, on no more than that seat may know.

@@ -39,14 +39,24 @@ func (l *Lobby) trouble() *Error {
 	return nil
 }
 
+// FreeSeats is how many more seats this node would host.
+func (l *Lobby) FreeSeats() int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.freeSeats()
+}
+
+func (l *Lobby) freeSeats() int {
+	if l.config.MaxMatches > 0 {
+		return (l.config.MaxMatches - len(l.matches)) * games.MaxSeats
+	}
+	return seatsPerCore*runtime.GOMAXPROCS(0) - l.seats
+}
+
 // noRoom says why a match of this game cannot start now, or is nil.
 func (l *Lobby) noRoom(game *games.Info) *Error {
 	refusal := l.trouble()
-	full := l.seats+game.Seats > seatsPerCore*runtime.GOMAXPROCS(0)
-	if l.config.MaxMatches > 0 {
-		full = len(l.matches) >= l.config.MaxMatches
-	}
-	if refusal == nil && full {
+	if refusal == nil && l.freeSeats() < game.Seats {
 		refusal = ErrFull
 	}
 	if refusal != nil {
@@ -66,7 +76,7 @@ func (l *Lobby) Drain(ctx context.Context) error {
 		}
 	}
 	l.mu.Unlock()
-	for l.Census("").Matches > 0 {
+	for l.Unfinished() > 0 {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
@@ -74,6 +84,15 @@ func (l *Lobby) Drain(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// Unfinished is what a drain waits for: the matches hosted here, and the seats relayed to other nodes.
+func (l *Lobby) Unfinished() int {
+	count := l.CensusHere("").Matches
+	if l.config.Cluster != nil {
+		count += l.config.Cluster.Relayed()
+	}
+	return count
 }
 
 // Undrain lets matches start again.

@@ -35,53 +35,66 @@ func (m *member) entrant(game games.Game) entrant {
 
 func (m *member) name() string { return m.session.Player.Handle }
 
-// inLounge runs work for a session that is in the lounge.
-func (s *Session) inLounge(work func(*member) error) error {
-	defer s.lock()()
+// handleChallenge carries out the requests that only a member of the lounge can make.
+func (s *Session) handleChallenge(r Request) error {
+	l, m := s.lobby, s.member
 	switch {
-	case s.member == nil:
+	case m == nil:
 		return ErrNotInLounge
-	case s.lobby.closing:
+	case l.closing:
 		return ErrClosing
 	}
-	return work(s.member)
+	c := m.challenge
+	switch incoming := c != nil && c.to == m; {
+	case r.Verb == Challenge:
+		return l.challenge(m, r.Text, r.Ticket.Game)
+	case r.Verb == Accept && incoming:
+		c.end("", "")
+		l.removeMember(c.from)
+		l.removeMember(c.to)
+		l.start(c.game, []entrant{c.from.entrant(c.game), c.to.entrant(c.game)}, byChallenge)
+		l.broadcast()
+	case r.Verb == Decline && incoming:
+		c.end(m.name()+" DECLINED YOUR CHALLENGE", "DECLINED "+c.from.name())
+	case r.Verb == Cancel && c != nil && !incoming:
+		c.end("CANCELLED CHALLENGE TO "+c.to.name(), m.name()+" CANCELLED THE CHALLENGE")
+	case r.Verb == Cancel:
+		m.tell("NO OUTGOING CHALLENGE")
+	}
+	return nil
 }
 
-// Challenge invites a member, or a house level, to a game. What comes of it is told in notices.
-func (s *Session) Challenge(targetID, gameName string) error {
-	l := s.lobby
-	return s.inLounge(func(m *member) error {
-		if targetID == "" {
-			return ErrNoTarget
-		}
-		game, err := l.findGame(gameName)
-		if err != nil {
-			return err
-		}
-		target := l.lounge.byID[targetID]
-		level := slices.IndexFunc(game.Info().House, func(level games.HouseLevel) bool {
-			return strings.EqualFold(targetID, HouseTarget+level.Name)
-		})
-		switch {
-		case target == nil && level < 0:
-			m.tell("PLAYER IS NO LONGER AVAILABLE")
-		case m.challenge != nil:
-			m.tell("FINISH YOUR CURRENT CHALLENGE FIRST")
-		case level >= 0:
-			l.removeMember(m)
-			l.start(game, []entrant{m.entrant(game), {level: level}}, byChallenge)
-			l.broadcast()
-		case target.session.person == s.person:
-			m.tell("YOU CANNOT CHALLENGE YOURSELF")
-		case target.challenge != nil:
-			m.tell("%s IS ALREADY BUSY", target.name())
-		case target.session.Player.Bot && target.ticket.Game != game.Info().Name:
-			m.tell("%s PLAYS ONLY %s", target.name(), strings.ToUpper(target.ticket.Game))
-		default:
-			l.offer(&challenge{from: m, to: target, game: game})
-		}
-		return nil
+func (l *Lobby) challenge(m *member, targetID, gameName string) error {
+	if targetID == "" {
+		return ErrNoTarget
+	}
+	game, err := l.findGame(gameName)
+	if err != nil {
+		return err
+	}
+	target := l.lounge.byID[targetID]
+	level := slices.IndexFunc(game.Info().House, func(level games.HouseLevel) bool {
+		return strings.EqualFold(targetID, HouseTarget+level.Name)
 	})
+	switch {
+	case target == nil && level < 0:
+		m.tell("PLAYER IS NO LONGER AVAILABLE")
+	case m.challenge != nil:
+		m.tell("FINISH YOUR CURRENT CHALLENGE FIRST")
+	case level >= 0:
+		l.removeMember(m)
+		l.start(game, []entrant{m.entrant(game), {level: level}}, byChallenge)
+		l.broadcast()
+	case target.session.person == m.session.person:
+		m.tell("YOU CANNOT CHALLENGE YOURSELF")
+	case target.challenge != nil:
+		m.tell("%s IS ALREADY BUSY", target.name())
+	case target.session.Player.Bot && target.ticket.Game != game.Info().Name:
+		m.tell("%s PLAYS ONLY %s", target.name(), strings.ToUpper(target.ticket.Game))
+	default:
+		l.offer(&challenge{from: m, to: target, game: game})
+	}
+	return nil
 }
 
 func (l *Lobby) offer(c *challenge) {
@@ -123,41 +136,4 @@ func (m *member) withdraw() {
 	default:
 		c.end(m.name()+" LEFT THE LOUNGE", "")
 	}
-}
-
-// AcceptChallenge starts the match that the session was challenged to, if any.
-func (s *Session) AcceptChallenge() error {
-	l := s.lobby
-	return s.inLounge(func(m *member) error {
-		if c := m.challenge; c != nil && c.to == m {
-			c.end("", "")
-			l.removeMember(c.from)
-			l.removeMember(c.to)
-			l.start(c.game, []entrant{c.from.entrant(c.game), c.to.entrant(c.game)}, byChallenge)
-			l.broadcast()
-		}
-		return nil
-	})
-}
-
-// DeclineChallenge refuses the incoming challenge, if any.
-func (s *Session) DeclineChallenge() error {
-	return s.inLounge(func(m *member) error {
-		if c := m.challenge; c != nil && c.to == m {
-			c.end(m.name()+" DECLINED YOUR CHALLENGE", "DECLINED "+c.from.name())
-		}
-		return nil
-	})
-}
-
-// CancelChallenge takes back the outgoing challenge.
-func (s *Session) CancelChallenge() error {
-	return s.inLounge(func(m *member) error {
-		if c := m.challenge; c != nil && c.from == m {
-			c.end("CANCELLED CHALLENGE TO "+c.to.name(), m.name()+" CANCELLED THE CHALLENGE")
-		} else {
-			m.tell("NO OUTGOING CHALLENGE")
-		}
-		return nil
-	})
 }

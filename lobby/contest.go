@@ -24,7 +24,7 @@ type Fixture struct {
 	First, Second store.Player
 	Match         *store.Match // nil if it was never played
 
-	live *LiveMatch
+	matchID string
 }
 
 // contest is a round robin in progress. There are no rounds to wait for: any two who are free and
@@ -40,6 +40,11 @@ type contest struct {
 // meet this many times, changing sides. They need only queue again after each match, as on the ladder.
 // report is called for each fixture as it ends, and last for those never played.
 func (l *Lobby) RoundRobin(ctx context.Context, gameName string, meetings int, report func(Fixture)) error {
+	if l.config.Cluster != nil {
+		if l = l.config.Cluster.Hall(); l == nil {
+			return errors.New("run this on the node that leads the cluster, which `admin status` names")
+		}
+	}
 	c, count, err := l.openContest(gameName, meetings)
 	if err != nil {
 		return err
@@ -121,7 +126,7 @@ func (l *Lobby) contestants(game string) (bots []store.Player) {
 	for _, p := range l.people {
 		if i := slices.IndexFunc(p.sessions, func(s *Session) bool {
 			_, waiting := s.wish(game)
-			return waiting || s.Player.Bot && s.place != nil && s.place.match.Game.Name == game
+			return waiting || s.Player.Bot && (s.sentTo == game || s.place != nil && s.place.match.Game.Name == game)
 		}); i >= 0 {
 			bots = append(bots, p.sessions[i].Player)
 		}
@@ -178,8 +183,7 @@ func (l *Lobby) tryFixture(s *Session) {
 			l.dequeue(s)
 			l.leaveLounge(s)
 		}
-		if l.start(c.game, entrants, byContest); first.place != nil {
-			f.live = first.place.match
+		if f.matchID = l.start(c.game, entrants, byContest); f.matchID != "" {
 			c.running = append(c.running, f)
 			for _, who := range []identity{first.person.identity, second.person.identity} {
 				c.owed[who] = slices.DeleteFunc(c.owed[who], func(other *Fixture) bool { return other == f })
@@ -199,13 +203,13 @@ func (l *Lobby) waitingSession(player store.Player) *Session {
 }
 
 // noteFixture passes a result on, if the match was a contest's.
-func (l *Lobby) noteFixture(m *LiveMatch, result store.Match) {
+func (l *Lobby) noteFixture(matchID string, result *store.Match) {
 	if l.contest == nil {
 		return
 	}
 	c := l.contest
-	if i := slices.IndexFunc(c.running, func(f *Fixture) bool { return f.live == m }); i >= 0 {
-		c.running[i].Match = &result
+	if i := slices.IndexFunc(c.running, func(f *Fixture) bool { return f.matchID == matchID }); i >= 0 {
+		c.running[i].Match = result
 		c.finished <- c.running[i]
 		c.running = slices.Delete(c.running, i, i+1)
 	}

@@ -1,6 +1,7 @@
 package lobby
 
 import (
+	"encoding/json"
 	"time"
 
 	"github.com/arenad/arenad/games"
@@ -69,6 +70,8 @@ type MatchStart struct {
 	Resumed bool
 	// Pass is set when the client cannot carry the game. Redeem turns it into the seat.
 	Pass string
+	// Join is how to reach the seat, if the match is on another node and that node has said.
+	Join json.RawMessage `json:",omitempty"`
 }
 
 // MatchEnd comes once the result is safe on disk.
@@ -92,14 +95,20 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
+// Is compares codes, so that an error keeps its meaning when it comes from another node.
+func (e *Error) Is(target error) bool {
+	other, ok := target.(*Error)
+	return ok && e != nil && e.Code == other.Code
+}
+
 // Disconnect is the reason to count for a connection that ends with this error.
 func (e *Error) Disconnect() disconnect.Reason {
-	switch e {
-	case ErrClosing, ErrDraining:
+	switch e.Code {
+	case ErrClosing.Code, ErrDraining.Code:
 		return disconnect.Shutdown
-	case ErrReplaced:
+	case ErrReplaced.Code:
 		return disconnect.Replaced
-	case ErrMatchFailed:
+	case ErrMatchFailed.Code:
 		return disconnect.Fault
 	}
 	return disconnect.Refused

@@ -30,17 +30,22 @@ type Config struct {
 	Store    *store.Store
 	Log      *zap.Logger
 	Registry prometheus.Registerer // nil for no metrics
+	// Node names this process among those that share the store, and Cluster joins it to them. Both are
+	// zero for an arena of one.
+	Node    string
+	Cluster Cluster
 }
 
 // Lobby is the meeting place of one arena. It is safe for concurrent use.
 type Lobby struct {
-	config  Config
-	opened  time.Time
-	clock   match.Clock
-	metrics metrics
-	stop    chan struct{}  // closed when Close begins
-	closed  chan struct{}  // and when it is done
-	workers sync.WaitGroup // one for each match, the journal's and the stored programs'
+	config   Config
+	dispatch func(Table) *Error // set in a hall, whose matches are played elsewhere
+	opened   time.Time
+	clock    match.Clock
+	metrics  metrics
+	stop     chan struct{}  // closed when Close begins
+	closed   chan struct{}  // and when it is done
+	workers  sync.WaitGroup // one for each match, the journal's and the stored programs'
 
 	mu       sync.Mutex
 	serial   int64 // numbers sessions, guests and matches
@@ -51,6 +56,7 @@ type Lobby struct {
 	matches  map[string]*LiveMatch
 	passes   map[string]*place
 	seats    int // in matches
+	standIns int // among the sessions
 	contest  *contest
 
 	closing, draining, storageDown bool
@@ -64,6 +70,18 @@ func New(ctx context.Context, config Config) (*Lobby, error) {
 	if err := config.Store.Recover(ctx, config.Rating); err != nil {
 		return nil, fmt.Errorf("settling the results left by the last run: %w", err)
 	}
+	l, err := newLobby(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	l.metrics = newMetrics(l)
+	l.workers.Go(func() { l.every(retryEvery, l.watchStorage) })
+	l.workers.Go(func() { l.every(pruneEvery, l.prune) })
+	l.workers.Go(l.runPrograms)
+	return l, nil
+}
+
+func newLobby(ctx context.Context, config Config) (*Lobby, error) {
 	history, err := config.Store.Chat(ctx, ChatHistory)
 	if err != nil {
 		return nil, err
@@ -79,10 +97,6 @@ func New(ctx context.Context, config Config) (*Lobby, error) {
 	for _, game := range config.Games {
 		l.queues[game.Info().Name] = newQueue(game)
 	}
-	l.metrics = newMetrics(l)
-	l.workers.Go(func() { l.every(retryEvery, l.watchStorage) })
-	l.workers.Go(func() { l.every(pruneEvery, l.prune) })
-	l.workers.Go(l.runPrograms)
 	return l, nil
 }
 
@@ -151,11 +165,24 @@ type Census struct {
 // Queued is everybody in a queue.
 func (c Census) Queued() int { return c.QueuedHumans + c.QueuedBots }
 
-// Census counts the queue and matches of one game, or of all if game is empty.
+// Plus adds two counts.
+func (c Census) Plus(d Census) Census {
+	return Census{c.Sessions + d.Sessions, c.Lounge + d.Lounge, c.Matches + d.Matches, c.Seated + d.Seated, c.QueuedHumans + d.QueuedHumans, c.QueuedBots + d.QueuedBots}
+}
+
+// Census counts the whole arena's queue and matches of one game, or of all if game is empty.
 func (l *Lobby) Census(game string) Census {
+	if l.config.Cluster != nil {
+		return l.config.Cluster.Census(game)
+	}
+	return l.CensusHere(game)
+}
+
+// CensusHere is Census for this lobby alone.
+func (l *Lobby) CensusHere(game string) Census {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	c := Census{Sessions: len(l.sessions), Lounge: len(l.lounge.members)}
+	c := Census{Sessions: len(l.sessions) - l.standIns, Lounge: len(l.lounge.members)}
 	for name, q := range l.queues {
 		if game == "" || game == name {
 			c.QueuedHumans += q.count(false)

@@ -71,9 +71,7 @@ func (g *lounge) view() *LoungeView {
 	return view
 }
 
-// JoinLounge enters the lounge. The ticket names the game, and the pick, for challenges.
-func (s *Session) JoinLounge(ticket Ticket) error {
-	defer s.lock()()
+func (s *Session) joinLounge(ticket Ticket) error {
 	l := s.lobby
 	if err := s.idle(ErrQueued, ErrAlreadyInLounge); err != nil {
 		return err
@@ -92,12 +90,6 @@ func (s *Session) JoinLounge(ticket Ticket) error {
 	s.client.Notify(JoinedLounge{ticket})
 	l.tryFixture(s)
 	return nil
-}
-
-// LeaveLounge leaves the lounge, if the session is there.
-func (s *Session) LeaveLounge() {
-	defer s.lock()()
-	s.lobby.leaveLounge(s)
 }
 
 func (l *Lobby) leaveLounge(s *Session) {
@@ -138,8 +130,8 @@ func (l *Lobby) broadcast() bool {
 	return true
 }
 
-// Chat says something in the lounge. It waits for the database.
-func (s *Session) Chat(text string) error {
+// chat takes the lock itself, and lets go of it while it waits for the database.
+func (s *Session) chat(text string) error {
 	l := s.lobby
 	message, err := s.admitChat(text)
 	if err != nil {

@@ -17,7 +17,7 @@ func newMetrics(l *Lobby) metrics {
 	factory := promauto.With(l.config.Registry)
 	gauge := func(name, help string, labels prometheus.Labels, read func(Census) int) {
 		factory.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help, ConstLabels: labels},
-			func() float64 { return float64(read(l.Census(labels["game"]))) })
+			func() float64 { return float64(read(l.ownCensus(labels["game"]))) })
 	}
 	gauge("arenad_sessions", "Connections to the lobby.", nil, func(c Census) int { return c.Sessions })
 	gauge("arenad_lounge_members", "Sessions in the lounge.", nil, func(c Census) int { return c.Lounge })

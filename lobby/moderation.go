@@ -50,33 +50,23 @@ func (l *Lobby) Present() []Presence {
 	return present
 }
 
-// Kick forfeits a player's matches and ends its sessions, and says how many of those there were.
-func (l *Lobby) Kick(player store.Player, why *Error) int {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	p := l.people[identify(player)]
-	if p == nil {
-		return 0
-	}
+// Kick forfeits a player's matches and ends its sessions.
+func (l *Lobby) Kick(player store.Player, why *Error) { l.Publish(News{Player: player, Kick: why}) }
+
+func (l *Lobby) kick(p *person, why *Error) {
 	for _, place := range p.places {
 		place.match.Run.Leave(place.seat)
 	}
-	sessions := slices.Clone(p.sessions)
-	for _, s := range sessions {
+	for _, s := range slices.Clone(p.sessions) {
 		s.close(true)
 		s.client.Notify(Unseated{why})
 	}
-	return len(sessions)
 }
 
 // Mute silences a player who is here, in the lounge and in its matches, or lets it speak again.
-func (l *Lobby) Mute(player store.Player, muted bool) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	p := l.people[identify(player)]
-	if p == nil {
-		return
-	}
+func (l *Lobby) Mute(player store.Player, muted bool) { l.Publish(News{Player: player, Muted: &muted}) }
+
+func (p *person) mute(muted bool) {
 	event := games.Unmuted
 	if p.muted = muted; muted {
 		event = games.Muted
@@ -93,36 +83,20 @@ func (l *Lobby) Announce(ctx context.Context, text string) error {
 		return ErrEmptyChat
 	}
 	line, err := l.config.Store.AddChat(ctx, store.Player{Handle: Announcer}, message)
-	if err != nil {
-		return err
+	if err == nil {
+		l.Publish(News{Announcement: &line})
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	for s := range l.sessions {
-		s.client.Notify(Notice(message))
-	}
-	l.showChat(line)
-	return nil
+	return err
 }
 
 // ReloadChat reads the lounge's lines again, after some have been changed or deleted.
 func (l *Lobby) ReloadChat(ctx context.Context) error {
 	history, err := l.config.Store.Chat(ctx, ChatHistory)
-	if err != nil {
-		return err
+	if err == nil {
+		l.Publish(News{Chat: history})
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.lounge.chat = history
-	l.broadcast()
-	return nil
+	return err
 }
 
 // ForgetRatings is for the start of a season, when everybody's is back at the start.
-func (l *Lobby) ForgetRatings() {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	for _, p := range l.people {
-		clear(p.elo)
-	}
-}
+func (l *Lobby) ForgetRatings() { l.Publish(News{NewSeason: true}) }

@@ -79,10 +79,17 @@ func (p *person) rating(game string) int {
 	return rating.Start
 }
 
+// meet makes two players each other's most recent opponent.
 func (p *person) meet(other *person) {
-	p.recent = slices.DeleteFunc(p.recent, func(m meeting) bool { return m.with == other.identity })
-	p.recent = append(p.recent, meeting{other.identity, time.Now()})
-	p.recent = p.recent[max(0, len(p.recent)-recentCount):]
+	for one, with := range map[*person]identity{p: other.identity, other: p.identity} {
+		one.recent = slices.DeleteFunc(one.recent, func(m meeting) bool { return m.with == with })
+		one.recent = append(one.recent, meeting{with, time.Now()})
+		one.recent = one.recent[max(0, len(one.recent)-recentCount):]
+	}
+}
+
+func (p *person) hasMet(other *person) bool {
+	return slices.ContainsFunc(p.recent, func(m meeting) bool { return m.with == other.identity })
 }
 
 func (p *person) metRecently(other *person) bool {

@@ -1,8 +1,10 @@
 package lobby
 
 import (
+	"cmp"
 	"crypto/rand"
 	"slices"
+	"strings"
 
 	"go.uber.org/zap"
 
@@ -30,6 +32,9 @@ func (l *Lobby) reserve(m *LiveMatch, seat int, s *Session) {
 	l.passes[p.pass] = p
 	if p.person.muted {
 		m.Run.Tell(seat, games.Muted)
+	}
+	if _, open := l.sessions[s]; !open {
+		return // it closed on its way here from another node's queue, which counts as a drop
 	}
 	if err := p.take(s, false); err != nil {
 		l.config.Log.Error("player not seated", zap.String("match", m.ID), zap.Error(err))
@@ -78,52 +83,35 @@ func (p *place) vacate() {
 	p.person.places = slices.DeleteFunc(p.person.places, func(other *place) bool { return other == p })
 }
 
-// Resume takes back the player's seat in a match, from a dropped or half-dead connection.
-func (s *Session) Resume(matchID string) error {
-	defer s.lock()()
+// resume takes back the player's seat in a match, or with no id in any match of a game or of all.
+func (s *Session) resume(matchID, game string) error {
 	if err := s.idle(ErrAlreadyQueued, ErrInLounge); err != nil {
 		return err
 	}
-	return s.resume(func(m *LiveMatch) bool { return m.ID == matchID })
-}
-
-// ResumeAny is Resume for a person who has just come back, and knows no match's id.
-func (s *Session) ResumeAny() error {
-	defer s.lock()()
-	if err := s.idle(ErrAlreadyQueued, ErrInLounge); err != nil {
-		return err
-	}
-	return s.resume(func(*LiveMatch) bool { return true })
-}
-
-// Play is for a connection that knows only its game's wire: it resumes the player's seat in that
-// game if there is one, and queues otherwise.
-func (s *Session) Play(ticket Ticket) error {
-	defer s.lock()()
-	if err := s.idle(ErrAlreadyQueued, ErrInLounge); err != nil {
-		return err
-	}
-	if _, err := s.lobby.admit(&ticket); err != nil {
-		return err
-	}
-	if s.resume(func(m *LiveMatch) bool { return m.Game.Name == ticket.Game }) == nil {
-		return nil
-	}
-	return s.lobby.enqueue(s, ticket)
-}
-
-func (s *Session) resume(wanted func(*LiveMatch) bool) error {
 	for _, p := range s.person.places {
-		if wanted(p.match) && p.take(s, true) == nil {
+		m := p.match
+		if cmp.Or(matchID, m.ID) == m.ID && cmp.Or(game, m.Game.Name) == m.Game.Name && p.take(s, true) == nil {
 			return nil
 		}
 	}
 	return ErrNoSeat
 }
 
+// IsPass reports whether a text has the form of a pass.
+func IsPass(text string) bool { return len(text) == 26 && text == strings.ToUpper(text) }
+
 // Redeem says whose seat a pass is for, and in which match. The front then connects that player and
 // resumes the match. A pass is good until the match ends.
 func (l *Lobby) Redeem(pass string) (store.Player, *LiveMatch, error) {
+	player, m, err := l.RedeemHere(pass)
+	if err != nil && l.config.Cluster != nil {
+		return l.config.Cluster.Redeem(pass)
+	}
+	return player, m, err
+}
+
+// RedeemHere is Redeem for this node's matches alone.
+func (l *Lobby) RedeemHere(pass string) (store.Player, *LiveMatch, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	p := l.passes[pass]

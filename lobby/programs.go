@@ -113,7 +113,9 @@ func (l *Lobby) runPrograms() {
 	}
 	t := &throttle{share: l.config.Programs.CPU, since: time.Now(), stop: l.stop}
 	for idle := time.Duration(0); t.pay(idle); {
-		idle = programPoll
+		if idle = programPoll; l.config.Cluster != nil && l.config.Cluster.Hall() == nil {
+			continue // they are the leader's to play
+		}
 		for _, game := range programmable {
 			if l.Trouble() != nil {
 				break
@@ -180,7 +182,7 @@ func (l *Lobby) loadProgram(ctx context.Context, game games.Programmable, stored
 // playPrograms sees one match through to its stored result, and reports whether it could start.
 func (l *Lobby) playPrograms(game games.Game, entrants []entrant, t *throttle) bool {
 	l.mu.Lock()
-	m := l.open(game, entrants, byProgram)
+	m := l.open(l.newMatchID(), game, entrants, byProgram)
 	l.mu.Unlock()
 	if m == nil {
 		return false

@@ -100,22 +100,7 @@ func (q *queue) consenting(w *waiter) iter.Seq[*waiter] {
 	}
 }
 
-// Queue waits for a match. Queued is sent first, and MatchStart may follow at once.
-func (s *Session) Queue(ticket Ticket) error {
-	defer s.lock()()
-	return s.lobby.enqueue(s, ticket)
-}
-
-// Dequeue leaves the queue, if the session is in one.
-func (s *Session) Dequeue() {
-	defer s.lock()()
-	s.lobby.dequeue(s)
-}
-
-// MeetBot ends a wait at once, against bots from the queue or else the house. It does nothing if
-// the session is not queued.
-func (s *Session) MeetBot() error {
-	defer s.lock()()
+func (s *Session) meetBot() error {
 	l, w := s.lobby, s.waiter
 	if w == nil {
 		return nil
@@ -162,13 +147,18 @@ func (l *Lobby) enqueue(s *Session, ticket Ticket) error {
 			}))
 		}
 	}
-	// A bot that knows only its game's wire takes silence for a fault, so it is given something to see.
+	s.openWaitingRoom(game, ticket)
+	return nil
+}
+
+// openWaitingRoom gives a bot that knows only its game's wire something to see, since it takes silence
+// for a fault.
+func (s *Session) openWaitingRoom(game games.Game, ticket Ticket) {
 	if info := game.Info(); info.Wire != games.Lines && s.carries(info) {
 		if err := s.openRoom(game, ticket, 0); err != nil {
-			l.config.Log.Error("no waiting room", zap.String("game", info.Name), zap.Error(err))
+			s.lobby.config.Log.Error("no waiting room", zap.String("game", info.Name), zap.Error(err))
 		}
 	}
-	return nil
 }
 
 // dequeue takes a session out of its queue, and out of its waiting or practice room.

@@ -17,40 +17,51 @@ type Session struct {
 	ID     string
 	Player store.Player
 
-	lobby  *Lobby
-	client Client
-	// conn is the latest link to a match or waiting room, perhaps closed. Inputs read it without
+	lobby    *Lobby
+	client   Client
+	standsIn bool   // for a session of another lobby
+	router   Router // nil outside a cluster
+	// conn is the link to a match or waiting room. Inputs read it without
 	// the lobby's lock.
 	conn atomic.Pointer[match.Conn]
 
 	// Guarded by the lobby's lock. At most one of the last three is set.
-	person *person
-	room   *match.Run // for practice, or a waiter's lobby or warmup
-	waiter *waiter
-	member *member
-	place  *place
+	person   *person
+	counters map[string]games.Counters // by game, from the last link
+	sentTo   string                    // in a hall: the game of the match that it has been sent to
+	room     *match.Run                // for practice, or a waiter's lobby or warmup
+	waiter   *waiter
+	member   *member
+	place    *place
 }
 
 // Connect starts a session, which the caller must Close.
 func (l *Lobby) Connect(player store.Player, client Client) (*Session, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.closing {
+	switch p := l.people[identify(player)]; {
+	case l.closing:
 		return nil, ErrClosing
-	}
-	if player.Banned {
+	case player.Banned:
 		return nil, ErrBlocked
-	}
-	if p := l.people[identify(player)]; p != nil && len(p.sessions) >= l.config.MaxPlayerSessions {
+	case p != nil && len(p.sessions) >= l.config.MaxPlayerSessions:
 		return nil, ErrTooManySessions
 	}
-	s := &Session{Player: player, lobby: l, client: client, person: l.hold(player)}
-	s.ID = string(s.kind()) + ":" + strconv.FormatInt(l.nextSerial(), 10)
+	s := l.newSession(player, client)
+	s.ID = string(s.kind()) + ":" + l.config.Node + strconv.FormatInt(l.nextSerial(), 10)
+	if l.config.Cluster != nil {
+		s.router, s.client = l.config.Cluster.Attach(s, client)
+	}
+	return s, nil
+}
+
+func (l *Lobby) newSession(player store.Player, client Client) *Session {
+	s := &Session{Player: player, lobby: l, client: client, person: l.hold(player), counters: map[string]games.Counters{}}
 	maps.Copy(s.person.elo, player.Elo)
 	s.person.muted = s.person.muted || player.Muted
 	s.person.sessions = append(s.person.sessions, s)
 	l.sessions[s] = struct{}{}
-	return s, nil
+	return s
 }
 
 func (s *Session) kind() store.Kind {
@@ -80,24 +91,18 @@ func (s *Session) Receive(message []byte) error {
 	if conn := s.conn.Load(); conn != nil {
 		return conn.Receive(message)
 	}
+	if s.router != nil {
+		s.router.Forward(message)
+	}
 	return nil
 }
 
-// Leave forfeits the match, or leaves the queue, the lounge or practice. No MatchEnd follows.
-func (s *Session) Leave() {
-	defer s.lock()()
+func (s *Session) leave() {
 	if p := s.place; p != nil {
 		p.forfeit(s)
 	}
 	s.lobby.dequeue(s)
 	s.lobby.leaveLounge(s)
-}
-
-// Close ends the session. If it held a seat, that is kept for a while for the player to resume;
-// with forfeit it is given up at once. Closing twice does nothing.
-func (s *Session) Close(forfeit bool) {
-	defer s.lock()()
-	s.close(forfeit)
 }
 
 func (s *Session) close(forfeit bool) {
@@ -106,6 +111,9 @@ func (s *Session) close(forfeit bool) {
 		return
 	}
 	delete(l.sessions, s)
+	if s.standsIn {
+		l.standIns--
+	}
 	if p := s.place; p != nil && forfeit && p.holder == s {
 		p.forfeit(s)
 	} else if p != nil {
@@ -142,7 +150,7 @@ func (s *Session) attach(run *match.Run, game *games.Info, seat int, announce fu
 	s.detach()
 	sink, format := s.client.Carry(game)
 	held := &heldSink{Sink: sink}
-	conn, err := run.Connect(seat, match.Reader{Sink: held, Format: format, Previous: s.conn.Load()})
+	conn, err := run.Connect(seat, match.Reader{Sink: held, Format: format, Previous: s.counters[game.Name]})
 	if err != nil {
 		return err
 	}
@@ -153,8 +161,9 @@ func (s *Session) attach(run *match.Run, game *games.Info, seat int, announce fu
 }
 
 func (s *Session) detach() {
-	if conn := s.conn.Load(); conn != nil {
+	if conn := s.conn.Swap(nil); conn != nil {
 		conn.Close()
+		s.counters[conn.Game()] = conn.Counters()
 	}
 }
 

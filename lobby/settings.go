@@ -15,6 +15,7 @@ import (
 type Settings struct {
 	HouseFill         Delay                    `default:"5s" placeholder:"5s" help:"How long a player waits before house bots take the empty seats, or \"off\"."`
 	Grace             map[string]time.Duration `mapsep:"," placeholder:"GAME=3s,..." help:"How long a dropped player keeps the seat, for each game that should not have its own default."`
+	Region            string                   `help:"The region of players who connect here and declare none."`
 	MaxMatches        int                      `help:"Matches in play at once. The default of 0 allows 600 seats for each core."`
 	MaxPlayerSessions int                      `default:"64" help:"Connections of one player."`
 	KeepReplays       Delay                    `default:"off" placeholder:"off" help:"Delete replays older than this, such as 90d. Results are kept."`

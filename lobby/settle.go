@@ -23,8 +23,8 @@ const (
 func (l *Lobby) supervise(m *LiveMatch) {
 	log := l.config.Log.With(zap.String("match", m.ID), zap.String("game", m.Game.Name))
 	ctx, cancel := context.WithTimeout(context.Background(), storePatience)
-	crashed := m.voidRecord(store.Crashed)
-	if err := l.config.Store.Begin(ctx, "", crashed); err != nil {
+	crashed := m.VoidRecord(store.Crashed)
+	if err := l.config.Store.Begin(ctx, l.config.Node, crashed); err != nil {
 		l.noteFailedWrite(log, err)
 	}
 	cancel()
@@ -41,15 +41,12 @@ func (l *Lobby) supervise(m *LiveMatch) {
 	log.Info("match ended", zap.String("end", end.Match.End), zap.Int("winner", end.Match.Winner),
 		zap.Int("ticks", end.Match.Ticks), zap.Bool("pending", end.Pending))
 
+	l.Publish(News{Ended: m.ID, Result: &end.Match, Pending: end.Pending})
+
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	delete(l.matches, m.ID)
 	l.seats -= len(m.Seats)
-	l.noteFixture(m, end.Match)
-	m.noteMeeting()
-	if !end.Pending {
-		l.noteRatings(end.Match)
-	}
 	for _, p := range m.places {
 		for _, s := range []*Session{p.holder, p.follower} {
 			if s != nil {
@@ -63,8 +60,8 @@ func (l *Lobby) supervise(m *LiveMatch) {
 	}
 }
 
-// voidRecord is the match as it is stored if nothing more is ever known of it.
-func (m *LiveMatch) voidRecord(reason string) store.Match {
+// VoidRecord is the match as it is stored if nothing more is ever known of it.
+func (m *LiveMatch) VoidRecord(reason string) store.Match {
 	void := m.record.Match
 	void.Winner, void.End, void.Void, void.Unrated, void.EndedAt = games.Draw, reason, true, reason, void.StartedAt
 	void.Seats = slices.Clone(void.Seats)
@@ -138,13 +135,5 @@ func (l *Lobby) noteFailedWrite(log *zap.Logger, err error) {
 	log.Warn("the database did not take a match", zap.Error(err))
 	if !errors.Is(err, context.DeadlineExceeded) {
 		l.noteStorage(err)
-	}
-}
-
-func (l *Lobby) noteRatings(m store.Match) {
-	for _, seat := range m.Seats {
-		if p := l.people[identity{id: seat.PlayerID}]; p != nil && seat.Rated() {
-			p.elo[m.Game] = seat.EloAfter
-		}
 	}
 }

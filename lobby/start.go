@@ -29,7 +29,6 @@ type LiveMatch struct {
 	Run   *match.Run
 
 	record store.Record // what is known at the start; it holds the seed
-	origin origin
 	places []*place
 }
 
@@ -64,17 +63,35 @@ type entrant struct {
 	side    int
 }
 
-// start opens a match and plays it in real time.
-func (l *Lobby) start(game games.Game, entrants []entrant, origin origin) {
-	if m := l.open(game, entrants, origin); m != nil {
+// start has a match played in real time, here or by the cluster, and returns its id, or "" if the
+// entrants have been turned away.
+func (l *Lobby) start(game games.Game, entrants []entrant, origin origin) (matchID string) {
+	matchID = l.newMatchID()
+	if l.dispatch != nil && !l.send(matchID, game, entrants, origin) || l.dispatch == nil && !l.host(matchID, game, entrants, origin) {
+		return ""
+	}
+	if origin == byQueue && game.Info().Seats == 2 && len(entrants) == 2 {
+		entrants[0].session.person.meet(entrants[1].session.person)
+	}
+	return matchID
+}
+
+func (l *Lobby) newMatchID() string {
+	return "m" + strconv.FormatInt(time.Now().UnixMilli(), 36) + strconv.FormatInt(l.nextSerial(), 36)
+}
+
+func (l *Lobby) host(matchID string, game games.Game, entrants []entrant, origin origin) bool {
+	m := l.open(matchID, game, entrants, origin)
+	if m != nil {
 		l.clock.Add(m.Run)
 		l.workers.Go(func() { l.supervise(m) })
 	}
+	return m != nil
 }
 
 // open seats the entrants in a new match, or returns nil. House bots of the players' strength take
 // the rest of the seats.
-func (l *Lobby) open(game games.Game, entrants []entrant, origin origin) *LiveMatch {
+func (l *Lobby) open(matchID string, game games.Game, entrants []entrant, origin origin) *LiveMatch {
 	info, seed := game.Info(), secretSeed()
 	if refusal := l.noRoom(info); refusal != nil {
 		turnAway(entrants, refusal)
@@ -82,13 +99,13 @@ func (l *Lobby) open(game games.Game, entrants []entrant, origin origin) *LiveMa
 	}
 	level := houseLevel(info, entrants)
 	entrants = arrange(info, entrants, level, seed)
-	m, err := l.newMatch(game, entrants, level, seed)
+	m, err := l.newMatch(matchID, game, entrants, level, seed)
 	if err != nil {
 		l.config.Log.Error("match not started", zap.String("game", info.Name), zap.Error(err))
 		turnAway(entrants, ErrMatchFailed)
 		return nil
 	}
-	if m.origin = origin; origin == byChallenge && info.DealsSides {
+	if origin == byChallenge && info.DealsSides {
 		m.record.Unrated = UnratedChallenge
 	}
 	l.matches[m.ID] = m
@@ -98,7 +115,6 @@ func (l *Lobby) open(game games.Game, entrants []entrant, origin origin) *LiveMa
 			l.reserve(m, seat, e.session)
 		}
 	}
-	m.noteMeeting()
 	return m
 }
 
@@ -185,9 +201,9 @@ func (e entrant) isHouse() bool { return e.session == nil && e.absent == nil }
 // HouseName is what a house level is called in matches.
 func HouseName(level games.HouseLevel) string { return store.HousePrefix + strings.ToUpper(level.Name) }
 
-func (l *Lobby) newMatch(game games.Game, entrants []entrant, level int, seed int64) (*LiveMatch, error) {
+func (l *Lobby) newMatch(id string, game games.Game, entrants []entrant, level int, seed int64) (*LiveMatch, error) {
 	info, now := game.Info(), time.Now()
-	m := &LiveMatch{ID: "m" + strconv.FormatInt(now.UnixMilli(), 36) + strconv.FormatInt(l.nextSerial(), 36), Game: info}
+	m := &LiveMatch{ID: id, Game: info}
 	m.record.Match = store.Match{
 		ID: m.ID, Game: info.Name, Mode: store.Versus, Seed: seed, Region: NoRegion,
 		Engine: info.Engine, Build: buildinfo.Get(), StartedAt: now.UnixMilli(),
@@ -234,13 +250,4 @@ func (l *Lobby) newMatch(game games.Game, entrants []entrant, level int, seed in
 	m.Run.Inspect(func(played games.Match, _ int) { m.Arena = played.Result().Arena })
 	m.record.Arena = m.Arena
 	return m, nil
-}
-
-// noteMeeting makes the two players of a queued match recent opponents.
-func (m *LiveMatch) noteMeeting() {
-	if m.origin == byQueue && m.Game.Seats == 2 && len(m.places) == 2 {
-		a, b := m.places[0].person, m.places[1].person
-		a.meet(b)
-		b.meet(a)
-	}
 }

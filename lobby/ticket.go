@@ -1,6 +1,9 @@
 package lobby
 
 import (
+	"cmp"
+	"strings"
+
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/store"
 )
@@ -42,9 +45,7 @@ func (l *Lobby) admit(t *Ticket) (games.Game, error) {
 	if t.Pick < 0 || t.Pick >= len(info.Picks) {
 		t.Pick = 0
 	}
-	if t.Region == "" {
-		t.Region = NoRegion
-	}
+	t.Region = cmp.Or(t.Region, strings.ToUpper(l.config.Region), NoRegion)
 	if info.DealsSides || info.Seats == 2 {
 		t.Party = ""
 	}

@@ -47,10 +47,8 @@ func (l *Lobby) watchStorage(ctx context.Context) {
 	if err != nil {
 		l.config.Log.Warn("results are waiting in the journal", zap.Error(err))
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
 	for _, m := range settled {
-		l.noteRatings(m)
+		l.Publish(News{Result: &m})
 	}
 }
 

@@ -30,8 +30,8 @@ type Sink interface {
 type Reader struct {
 	Sink   Sink
 	Format string
-	// Previous is the connection's Conn in its last match of this game, if any. It must be closed.
-	Previous *Conn
+	// Previous is from the connection's last match of this game, if any.
+	Previous games.Counters
 }
 
 // Conn joins one reader to a match.
@@ -64,11 +64,7 @@ func (r *Run) Connect(seat int, reader Reader) (conn *Conn, err error) {
 	if seat >= 0 && (r.seats[seat].gone || r.seats[seat].bot != nil) {
 		return nil, ErrSeatGone
 	}
-	var previous games.Link
-	if reader.Previous != nil && reader.Previous.run.info == r.info {
-		previous = reader.Previous.link
-	}
-	link, linkErr := r.game.NewLink(seat, reader.Format, previous)
+	link, linkErr := r.game.NewLink(seat, reader.Format, reader.Previous)
 	if linkErr != nil {
 		return nil, linkErr
 	}
@@ -129,6 +125,33 @@ func (c *Conn) Close() {
 		r.match.Seat(c.seat, games.Dropped)
 	}
 }
+
+// Strand closes a connection that the server has lost. Unless the player resumes, the match is then
+// void rather than that player's loss.
+func (c *Conn) Strand() {
+	c.Close()
+	r := c.run
+	defer r.exit()
+	// The loss is noticed late, so a match decided just now may have been decided by it.
+	if r.enter() && c.seat >= 0 && r.seats[c.seat].awaited() && r.ticks-r.runningAt < strandedSeconds*r.info.TickRate {
+		r.seats[c.seat].stranded = true
+	}
+}
+
+const strandedSeconds = 3
+
+// Counters are for the connection's next match of this game. A nil Conn has none.
+func (c *Conn) Counters() games.Counters {
+	if c == nil {
+		return nil
+	}
+	c.run.mu.Lock()
+	defer c.run.mu.Unlock()
+	return games.CountersOf(c.link)
+}
+
+// Game is the name of the game.
+func (c *Conn) Game() string { return c.run.info.Name }
 
 func (r *Run) detach(c *Conn) {
 	c.closed = true

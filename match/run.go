@@ -4,6 +4,7 @@ package match
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -19,6 +20,7 @@ const (
 	Abandoned     = "abandoned"       // every player has gone
 	ServerFault   = "server_fault"    // the game panicked
 	ServerStall   = "server_stall"    // the clock stood still for too long
+	NodeLost      = "node_lost"       // a player was connected through a node that went away
 	ServerStopped = "server_shutdown" // the server was told to stop
 )
 
@@ -60,15 +62,16 @@ type Run struct {
 	done       chan struct{}
 	answers    chan struct{} // signalled when a seat answers or goes, for lockstep
 
-	mu      sync.Mutex
-	game    games.Match
-	match   games.Match // game, or the recorder around it
-	replay  *replay.Replay
-	seats   []seat
-	readers []*Conn // seated or not
-	ticks   int
-	input   []byte // scratch
-	outcome *Outcome
+	mu        sync.Mutex
+	game      games.Match
+	match     games.Match // game, or the recorder around it
+	replay    *replay.Replay
+	seats     []seat
+	readers   []*Conn // seated or not
+	ticks     int
+	runningAt int    // the last tick that began undecided
+	input     []byte // scratch
+	outcome   *Outcome
 
 	allowed time.Duration // for an answer: the time between ticks, or the most of it
 	stalls  int
@@ -150,6 +153,9 @@ func (r *Run) Tick() (running bool) {
 	if r.expireSeats(); r.outcome != nil {
 		return false
 	}
+	if r.game.Status() == games.Running {
+		r.runningAt = r.ticks
+	}
 	r.runBots()
 	r.match.Step()
 	r.ticks++
@@ -228,6 +234,9 @@ func (r *Run) stop(reason string, void bool) {
 		return
 	}
 	result, decided := r.result()
+	if slices.ContainsFunc(r.seats, func(s seat) bool { return s.stranded }) {
+		reason, void, decided = NodeLost, true, false
+	}
 	if !decided {
 		result.End, result.Winner = reason, games.Draw
 		if void {

@@ -14,6 +14,7 @@ type seat struct {
 	absentTicks int
 	gone        bool // the player has left for good
 	forfeited   bool // and did so before the match was decided
+	stranded    bool // its connection was lost by the server
 	budget      budget
 	meter       *meter // nil until a bot connects
 }
@@ -27,7 +28,7 @@ func (r *Run) arrive(i int) {
 	if r.seats[i].joined {
 		event = games.Resumed
 	}
-	r.seats[i].joined, r.seats[i].absentTicks = true, 0
+	r.seats[i].joined, r.seats[i].absentTicks, r.seats[i].stranded = true, 0, false
 	r.match.Seat(i, event)
 }
 
@@ -75,7 +76,7 @@ func (r *Run) expireSeats() {
 		if s.absentTicks++; s.absentTicks <= r.graceTicks {
 			continue
 		}
-		if awaited == len(r.seats) {
+		if awaited == len(r.seats) || s.stranded {
 			// With everybody cut off at once, the fault is more likely ours than the first one's.
 			r.stop(Abandoned, true)
 		} else {

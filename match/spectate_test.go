@@ -39,7 +39,7 @@ type stagedMatch struct {
 func (m *stagedMatch) tick() int  { return int(m.Hash() >> 32) }
 func (m *stagedMatch) Round() int { return m.tick() / ticksPerRound }
 
-func (m *stagedMatch) NewLink(seat int, format string, _ games.Link) (games.Link, error) {
+func (m *stagedMatch) NewLink(seat int, format string, _ games.Counters) (games.Link, error) {
 	return &stagedLink{match: m, seat: seat, sprite: format == games.SpriteFormat}, nil
 }
 

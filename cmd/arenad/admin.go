@@ -34,9 +34,12 @@ func (c *adminCommand) Run(ctx context.Context, parsed *kong.Context) error {
 }
 
 func (a *arena) openAdmin() error {
-	operator := &admin.Arena{Data: a.settings.Data, Lobby: a.lobby, Store: a.store, Gate: a.gate, Log: a.log}
+	operator := &admin.Arena{Data: a.settings.Data, Lobby: a.lobby, Store: a.store, Gate: a.gate, Node: a.node, Log: a.log}
 	if err := operator.LoadBans(context.Background()); err != nil {
 		return err
+	}
+	if a.node != nil {
+		go operator.FollowBans()
 	}
 	listener, err := admin.Listen(a.settings.Data)
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"go.uber.org/zap"
 
+	"github.com/arenad/arenad/cluster"
 	"github.com/arenad/arenad/front/commands"
 	"github.com/arenad/arenad/front/door"
 	"github.com/arenad/arenad/front/play"
@@ -34,6 +35,7 @@ type arena struct {
 	disconnects *disconnect.Counter
 	store       *store.Store
 	lobby       *lobby.Lobby
+	node        *cluster.Node // nil outside a cluster
 	gate        *gate.Gate
 	costly      *gate.Costly
 	door        *door.Door
@@ -65,9 +67,15 @@ func newArena(ctx context.Context, settings *serveCommand, catalog games.Catalog
 	if a.door, err = door.New(settings.Door, db); err != nil {
 		return nil, err
 	}
-	a.lobby, err = lobby.New(ctx, lobby.Config{Settings: settings.Lobby, Games: catalog, Store: db, Log: log, Registry: a.registry})
-	if err != nil {
+	config := lobby.Config{Settings: settings.Lobby, Games: catalog, Store: db, Log: log, Registry: a.registry}
+	if err := a.connectCluster(&config); err != nil {
 		return nil, err
+	}
+	if a.lobby, err = lobby.New(ctx, config); err != nil {
+		return nil, err
+	}
+	if a.node != nil {
+		a.node.Serve(a.lobby)
 	}
 	a.play = &play.Server{Lobby: a.lobby, Store: db, Joiners: map[games.Wire]play.Joiner{}, Log: log, Disconnects: a.disconnects}
 	a.commands = &commands.Router{Door: a.door, Gate: a.gate, Log: log, Commands: []commands.Command{
@@ -124,13 +132,16 @@ func (a *arena) openWebSockets() error {
 
 // run serves until ctx ends or a port fails.
 func (a *arena) run(ctx context.Context) error {
+	if a.node != nil {
+		a.node.Start()
+	}
 	failed := make(chan error, len(a.services))
 	for _, s := range a.services {
 		a.serving.Go(func() { failed <- s.serve() })
 	}
 	select {
 	case <-ctx.Done():
-		a.log.Info("stopping", zap.Int("matches", a.lobby.Census("").Matches), zap.Duration("drain", a.settings.DrainTimeout))
+		a.log.Info("stopping", zap.Int("matches", a.lobby.Unfinished()), zap.Duration("drain", a.settings.DrainTimeout))
 		ctx, cancel := context.WithTimeout(context.Background(), a.settings.DrainTimeout)
 		defer cancel()
 		_ = a.lobby.Drain(ctx) // what is still running is then voided
@@ -151,4 +162,7 @@ func (a *arena) close() {
 	a.serving.Wait()
 	a.sockets.Wait()
 	a.site.Wait()
+	if a.node != nil {
+		a.node.Close()
+	}
 }

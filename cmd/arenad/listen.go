@@ -14,6 +14,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"go.uber.org/zap"
 
+	"github.com/arenad/arenad/cluster"
 	"github.com/arenad/arenad/front/admin"
 	"github.com/arenad/arenad/front/play"
 	"github.com/arenad/arenad/transport/gate"
@@ -95,6 +96,10 @@ func (a *arena) addProbes(mux *http.ServeMux) {
 	mux.HandleFunc("/readyz", func(w http.ResponseWriter, _ *http.Request) {
 		if trouble := a.lobby.Trouble(); trouble != nil {
 			http.Error(w, trouble.Message, http.StatusServiceUnavailable)
+			return
+		}
+		if a.node != nil && !a.node.Led() {
+			http.Error(w, cluster.ErrAway.Message, http.StatusServiceUnavailable)
 			return
 		}
 		fmt.Fprintln(w, "ok")

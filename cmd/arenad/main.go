@@ -20,6 +20,7 @@ type cli struct {
 	Replay  replayCommand  `cmd:"" help:"Check and read replays."`
 	Tree    treeCommand    `cmd:"" help:"Check and trace behavior trees."`
 	Admin   adminCommand   `cmd:"" help:"Act on a running arena, as its operator."`
+	Copy    copyCommand    `cmd:"" help:"Copy an SQLite arena into PostgreSQL."`
 	Load    loadCommand    `cmd:"" help:"Put a server of your own under load, and measure it."`
 	Version versionCommand `cmd:"" help:"Print the commit and the engine versions."`
 }

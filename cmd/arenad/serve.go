@@ -15,7 +15,6 @@ import (
 	"github.com/arenad/arenad/front/terminal"
 	"github.com/arenad/arenad/games/botstrikes/maps"
 	"github.com/arenad/arenad/lobby"
-	"github.com/arenad/arenad/store"
 	"github.com/arenad/arenad/transport/gate"
 )
 
@@ -43,6 +42,7 @@ type serveCommand struct {
 	Lobby    lobby.Settings    `embed:"" group:"Lobby and ladder"`
 	Games    gameSettings      `embed:"" group:"Games"`
 	Trees    treeFlags         `embed:"" group:"BotStrikes house bots"`
+	Cluster  clusterSettings   `embed:"" group:"Cluster"`
 	Log      logSettings       `embed:"" group:"Logging"`
 }
 
@@ -71,7 +71,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 		return err
 	}
 	defer lock.Close()
-	db, err := store.Open(ctx, c.Data)
+	db, err := c.Cluster.openStore(ctx, c.Data)
 	if err != nil {
 		return err
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/alecthomas/kong"
 	"go.uber.org/zap"
 
+	"github.com/arenad/arenad/cluster"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/store"
 	"github.com/arenad/arenad/transport/gate"
@@ -63,6 +64,7 @@ type Arena struct {
 	Lobby *lobby.Lobby
 	Store *store.Store
 	Gate  *gate.Gate
+	Node  *cluster.Node // nil outside a cluster
 	Log   *zap.Logger
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/store"
@@ -41,7 +42,8 @@ type kickCommand struct{ who }
 func (k kickCommand) do(c *call) error {
 	player, err := k.findOrGuest(c)
 	if err == nil {
-		c.say("Closed %d connections of %s.", c.Lobby.Kick(player, lobby.ErrKicked), player.Handle)
+		c.Lobby.Kick(player, lobby.ErrKicked)
+		c.say("Closed any connections of %s.", player.Handle)
 	}
 	return err
 }
@@ -91,6 +93,18 @@ func (a *Arena) LoadBans(ctx context.Context) error {
 		a.Gate.SetBans(networks)
 	}
 	return err
+}
+
+// FollowBans picks up the bans made on other nodes, until the lobby closes.
+func (a *Arena) FollowBans() {
+	for {
+		select {
+		case <-a.Lobby.Closed():
+			return
+		case <-time.After(5 * time.Second):
+			_ = a.LoadBans(context.Background()) // while the database is away, the old ones stand
+		}
+	}
 }
 
 type (
@@ -154,7 +168,8 @@ func (r revokeKeysCommand) do(c *call) error {
 	}
 	count, err := c.Store.RevokeKeys(c.ctx, player.ID)
 	if err == nil {
-		c.say("Revoked %d keys of %s, and closed %d connections.", count, player.Handle, c.Lobby.Kick(player, lobby.ErrKicked))
+		c.Lobby.Kick(player, lobby.ErrKicked)
+		c.say("Revoked %d keys of %s, and closed any connections.", count, player.Handle)
 	}
 	return err
 }

@@ -8,6 +8,7 @@ import (
 	"text/tabwriter"
 	"time"
 
+	"github.com/arenad/arenad/cluster"
 	"github.com/arenad/arenad/internal/buildinfo"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/store"
@@ -22,6 +23,7 @@ type status struct {
 	State       string           `json:"state"` // "open", or why no match starts
 	Season      store.Season     `json:"season"`
 	Connections int              `json:"connections"`
+	Nodes       []cluster.Member `json:"nodes,omitempty"`
 	Matches     []liveMatch      `json:"matches"`
 	Sessions    []lobby.Presence `json:"sessions"`
 	Banned      []string         `json:"banned"`
@@ -38,6 +40,9 @@ func (s statusCommand) do(c *call) error {
 	report := status{Build: buildinfo.Get().Label("arenad"), State: "open", Connections: c.Gate.Connections(), Sessions: c.Lobby.Present(), Matches: []liveMatch{}}
 	if trouble := c.Lobby.Trouble(); trouble != nil {
 		report.State = trouble.Code
+	}
+	if c.Node != nil {
+		report.Nodes = c.Node.Members()
 	}
 	for _, m := range c.Lobby.Live("") {
 		live := liveMatch{ID: m.ID, Game: m.Game.Name}
@@ -68,6 +73,9 @@ func (s status) print(c *call) error {
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "build\t%s\nstate\t%s\nseason\t%s\nconnections\t%d\nbanned\t%s\nmuted\t%s\n",
 		s.Build, s.State, describeSeason(s.Season), s.Connections, strings.Join(s.Banned, " "), strings.Join(s.Muted, " "))
+	for _, node := range s.Nodes {
+		fmt.Fprintf(table, "node\t%s: %s, %d matches%s\n", node.Name, node.State, node.Matches, map[bool]string{true: ", leads"}[node.Leads])
+	}
 	fmt.Fprintf(table, "\nmatches: %d\n", len(s.Matches))
 	for _, m := range s.Matches {
 		fmt.Fprintf(table, "  %s\t%s\t%s\n", m.ID, m.Game, strings.Join(m.Seats, " "))
@@ -88,9 +96,9 @@ type drainCommand struct {
 func (d drainCommand) do(c *call) error {
 	ctx, cancel := context.WithTimeout(c.ctx, d.Timeout)
 	defer cancel()
-	c.say("No more matches will start. Waiting for %d.", c.Lobby.Census("").Matches)
+	c.say("No more matches will start. Waiting for %d.", c.Lobby.Unfinished())
 	if c.Lobby.Drain(ctx) != nil {
-		return fmt.Errorf("%d matches are still running after %v", c.Lobby.Census("").Matches, d.Timeout)
+		return fmt.Errorf("%d matches are still running after %v", c.Lobby.Unfinished(), d.Timeout)
 	}
 	c.say("Drained.")
 	return nil

@@ -41,7 +41,7 @@ func (p *playback) Step() {
 
 func (*playback) Status() games.Status { return games.Running }
 
-func (p *playback) NewLink(viewer int, format string, _ games.Link) (games.Link, error) {
+func (p *playback) NewLink(viewer int, format string, _ games.Counters) (games.Link, error) {
 	link, err := p.Match.NewLink(viewer, format, nil)
 	return &playbackLink{Link: link, playback: p, shown: p.Match, viewer: viewer, format: format}, err
 }

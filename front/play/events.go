@@ -120,7 +120,9 @@ func (c *conn) matchStart(e lobby.MatchStart) any {
 			message.OppType = "bot"
 		}
 	}
-	if join := c.server.Joiners[m.Game.Wire]; join != nil && e.Pass != "" {
+	if e.Join != nil && c.session.Player.Bot {
+		message.Join = e.Join
+	} else if join := c.server.Joiners[m.Game.Wire]; join != nil && e.Pass != "" {
 		message.Join = join(e, c.session.Player)
 	}
 	return message

@@ -121,7 +121,7 @@ func (g *Guest) queue(message gjson.Result, inQueue bool) error {
 
 // Start seats the bot in a match that has not had a tick yet.
 func (g *Guest) Start(start lobby.MatchStart) error {
-	seat, err := start.Match.Run.Connect(start.Seat, match.Reader{Sink: g.conn.out, Previous: g.seat.Load()})
+	seat, err := start.Match.Run.Connect(start.Seat, match.Reader{Sink: g.conn.out, Previous: g.seat.Load().Counters()})
 	if err == nil {
 		g.seat.Store(seat)
 		g.conn.Notify(start)

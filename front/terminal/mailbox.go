@@ -53,3 +53,6 @@ func (m *mailbox) Carry(game *games.Info) (match.Sink, string) {
 func (m *mailbox) Ready() bool { return true }
 func (m *mailbox) Send([]byte) {}
 func (m *mailbox) Flush()      { m.ring() }
+
+// DrawsMatch tells a cluster that this client needs a copy of a match that is on another node.
+func (m *mailbox) DrawsMatch() {}

@@ -60,7 +60,7 @@ func connect(t testing.TB, match games.Match, seat int) *client {
 }
 
 func (c *client) moveTo(match games.Match, seat int) {
-	link, err := match.NewLink(seat, "", c.link)
+	link, err := match.NewLink(seat, "", games.CountersOf(c.link))
 	if err != nil {
 		c.t.Fatal(err)
 	}

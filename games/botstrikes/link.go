@@ -35,7 +35,7 @@ type link struct {
 }
 
 // NewLink implements games.Match.
-func (m *Match) NewLink(seat int, format string, previous games.Link) (games.Link, error) {
+func (m *Match) NewLink(seat int, format string, previous games.Counters) (games.Link, error) {
 	if format != "" && format != Format {
 		return nil, fmt.Errorf("unknown format %.40q: BotStrikes has only %s", format, Format)
 	}
@@ -46,14 +46,18 @@ func (m *Match) NewLink(seat int, format string, previous games.Link) (games.Lin
 		return nil, fmt.Errorf("the table has no seat %d", seat)
 	}
 	nextID := uint16(1)
-	if last, ok := previous.(*link); ok {
-		l.sentTick, l.commandAck, l.passed, l.stale = last.sentTick, last.commandAck, last.passed, last.passed
-		l.tickOffset = max(last.sentTick+1, m.world.Tick()) - m.world.Tick()
-		nextID = last.firstID + uint16(last.nextEvent) + uint16(last.inFlight)
+	if len(previous) == 4 {
+		l.sentTick, l.commandAck, l.passed, nextID = previous[0], previous[1], previous[2], uint16(previous[3])
+		l.stale, l.tickOffset = l.passed, max(l.sentTick+1, m.world.Tick())-m.world.Tick()
 	}
 	l.nextEvent = m.world.EventCount(l.reader)
 	l.firstID = nextID - uint16(l.nextEvent)
 	return l, nil
+}
+
+// Counters keeps the connection's ticks, sequences and event ids from going backwards in its next match.
+func (l *link) Counters() games.Counters {
+	return games.Counters{l.sentTick, l.commandAck, l.passed, uint32(l.firstID) + l.nextEvent + uint32(l.inFlight)}
 }
 
 // Receive implements games.Link. It leaves out the commands that the seat's queue has already.

@@ -11,7 +11,7 @@ import (
 )
 
 // NewLink implements games.Match. Every link starts with a whole first frame.
-func (m *Match) NewLink(slot int, format string, _ games.Link) (games.Link, error) {
+func (m *Match) NewLink(slot int, format string, _ games.Counters) (games.Link, error) {
 	switch {
 	case slot < games.AllSeeing || slot >= len(m.seats):
 		return nil, fmt.Errorf("there is no seat %d", slot)

@@ -119,3 +119,24 @@ func (p *Player) Clone() *Player {
 	}
 	return clone
 }
+
+// Mark is how much of a growing recording a follower has.
+type Mark struct{ tape, checks int }
+
+// AppendSince appends what has been recorded since a mark, for Extend, and moves the mark.
+func (r *Replay) AppendSince(dst []byte, mark *Mark) []byte {
+	dst = binary.LittleEndian.AppendUint64(dst, r.FinalHash)
+	dst = append(appendBlock(dst, r.tape[mark.tape:]), r.checks[mark.checks:]...)
+	*mark = Mark{len(r.tape), len(r.checks)}
+	return dst
+}
+
+// Extend adds to a copy of a recording what AppendSince gave.
+func (r *Replay) Extend(more []byte) error {
+	tape, checks, ok := cutBlock(more[min(8, len(more)):])
+	if !ok {
+		return errDamaged
+	}
+	r.FinalHash, r.tape, r.checks = binary.LittleEndian.Uint64(more), append(r.tape, tape...), append(r.checks, checks...)
+	return nil
+}

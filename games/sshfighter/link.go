@@ -5,15 +5,15 @@ import (
 	"github.com/arenad/arenad/games/sshfighter/wire"
 )
 
-func (m *match) NewLink(seat int, format string, previous games.Link) (games.Link, error) {
+func (m *match) NewLink(seat int, format string, previous games.Counters) (games.Link, error) {
 	if !isSeat(seat) && seat != games.Public && seat != games.AllSeeing {
 		return nil, noSuchSeat(seat)
 	}
 	switch format {
 	case "", FormatJSON:
 		link := &jsonLink{match: m, seat: seat}
-		if last, ok := previous.(*jsonLink); ok {
-			link.inputs = last.inputs
+		if len(previous) == 1 {
+			link.inputs = int(previous[0])
 		}
 		return link, nil
 	case FormatSprite:
@@ -32,6 +32,9 @@ type jsonLink struct {
 	latestFrame int // the frame after which it came
 	earlier     int // the number of the latest input before that frame, or 0
 }
+
+// Counters lets ack go on in the connection's next match.
+func (l *jsonLink) Counters() games.Counters { return games.Counters{uint32(l.inputs)} }
 
 func (l *jsonLink) Receive(dst, message []byte) ([]byte, bool, error) {
 	in, err := wire.ParseInput(message)

@@ -53,7 +53,7 @@ func seatedAt(t testing.TB, m games.Match) *table {
 }
 
 func (tb *table) link(seat int, format string, previous games.Link) games.Link {
-	link, err := tb.NewLink(seat, format, previous)
+	link, err := tb.NewLink(seat, format, games.CountersOf(previous))
 	if err != nil {
 		tb.t.Fatal(err)
 	}

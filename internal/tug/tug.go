@@ -143,7 +143,7 @@ func (m *match) Summary() any              { return map[string]int{"rope": m.rop
 func (m *match) OnEvent(func(games.Event)) {}
 func (m *match) Clone() games.Match        { return new(*m) }
 
-func (m *match) NewLink(_ int, format string, _ games.Link) (games.Link, error) {
+func (m *match) NewLink(_ int, format string, _ games.Counters) (games.Link, error) {
 	if format != "" && format != "json" {
 		return nil, fmt.Errorf("tug has no format %q", format)
 	}

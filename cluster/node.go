@@ -1,0 +1,195 @@
+// Package cluster makes several nodes one arena. It moves requests, events and frames between lobbies,
+// and holds none of their logic; docs/cluster.md has the whole picture.
+//
+// A connection's session stays on its own node, where a traveller routes for it. In the leader's hall,
+// and in a match hosted elsewhere, a stand-in session takes its place, and an envoy relays for that.
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/arenad/arenad/lobby"
+	"github.com/arenad/arenad/rating"
+	"github.com/arenad/arenad/store"
+	"github.com/arenad/arenad/transport/mesh"
+)
+
+// Config describes a node.
+type Config struct {
+	mesh.Config
+	Label  string // for people
+	Store  *store.Store
+	Rating rating.Rules
+	// Join says how a bot reaches a seat on this node by another wire, or returns nil.
+	Join func(lobby.MatchStart, store.Player) any
+}
+
+// Status is what a node tells the others in every beat.
+type Status struct {
+	Label string
+	// Term is nonzero on a leader. Of two that both think they lead, the greater term does.
+	Term      int64
+	Trouble   *lobby.Error
+	FreeSeats int
+	Census    map[string]lobby.Census
+}
+
+// Node is this process's part in the cluster. It implements lobby.Cluster.
+type Node struct {
+	config  Config
+	log     *zap.Logger
+	mesh    *mesh.Mesh[Status]
+	lobby   *lobby.Lobby
+	calls   calls
+	stop    context.CancelFunc
+	workers sync.WaitGroup
+
+	// mu is never held while calling a lobby.
+	mu         sync.Mutex
+	hall       *hall // nil unless this node leads
+	travellers map[string]*traveller
+	envoys     map[trip]*envoy // of the matches hosted here
+	// views has the latest lounge from each hall. Only the mesh's goroutine uses it.
+	views map[string]*lobby.LoungeView
+}
+
+// Connect reaches NATS. The node is then given to a new lobby, and started.
+func Connect(config Config) (*Node, error) {
+	joined, err := mesh.Connect[Status](config.Config)
+	return &Node{
+		config: config, log: config.Log, mesh: joined, calls: calls{waiting: map[uint64]pending{}}, stop: func() {},
+		travellers: map[string]*traveller{}, envoys: map[trip]*envoy{}, views: map[string]*lobby.LoungeView{},
+	}, err
+}
+
+// Serve gives the node its lobby, before anybody connects to that.
+func (n *Node) Serve(l *lobby.Lobby) { n.lobby = l }
+
+// Start joins the cluster, once the node's ports are open.
+func (n *Node) Start() {
+	ctx, stop := context.WithCancel(context.Background())
+	n.stop = stop
+	n.mesh.Start(handler{n})
+	n.workers.Go(func() { n.stand(ctx) })
+	n.workers.Go(func() { every(ctx, mesh.BeatEvery/2, n.tendTravellers) })
+}
+
+// Close leaves the cluster, after the lobby has closed and the fronts have hung up.
+func (n *Node) Close() {
+	n.stop()
+	n.workers.Wait()
+	n.mesh.Close()
+}
+
+func every(ctx context.Context, interval time.Duration, work func()) {
+	ticker := time.NewTicker(interval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+			work()
+		}
+	}
+}
+
+// leader is a node, in one spell of leading. Its zero value is nobody.
+type leader struct {
+	node string
+	term int64
+}
+
+func (n *Node) leader() (l leader) {
+	for id, status := range n.mesh.Peers() {
+		if status.Term > l.term {
+			l = leader{id, status.Term}
+		}
+	}
+	return l
+}
+
+// Led reports whether this node can reach a leader, without which nobody can queue.
+func (n *Node) Led() bool { return n.leader().term != 0 }
+
+// Member is a node, as an operator sees it.
+type Member struct {
+	Name    string `json:"name"`
+	Leads   bool   `json:"leads"`
+	State   string `json:"state"`
+	Matches int    `json:"matches"`
+}
+
+// Members lists the nodes that this one can reach.
+func (n *Node) Members() (members []Member) {
+	leader := n.leader()
+	for id, status := range n.mesh.Peers() {
+		member := Member{Name: status.Label, Leads: id == leader.node, State: "open", Matches: status.Census[""].Matches}
+		if status.Trouble != nil {
+			member.State = status.Trouble.Code
+		}
+		members = append(members, member)
+	}
+	slices.SortFunc(members, func(a, b Member) int { return cmp.Compare(a.Name, b.Name) })
+	return members
+}
+
+// Census implements lobby.Cluster. The other nodes' shares are as of their last beat.
+func (n *Node) Census(game string) lobby.Census {
+	census := n.lobby.Shares()[game]
+	for id, status := range n.mesh.Peers() {
+		if id != n.config.ID {
+			census = census.Plus(status.Census[game])
+		}
+	}
+	return census
+}
+
+// Spread implements lobby.Cluster.
+func (n *Node) Spread(news lobby.News) {
+	if h := n.currentHall(); h != nil {
+		h.hear(news)
+	}
+	body := encode(news)
+	for _, id := range n.others() {
+		n.mesh.Send(id, kindNews, body)
+	}
+}
+
+func (n *Node) others() []string {
+	return slices.DeleteFunc(slices.Collect(maps.Keys(n.mesh.Peers())), func(id string) bool { return id == n.config.ID })
+}
+
+// handler is the node, as the mesh calls it.
+type handler struct{ *Node }
+
+func (h handler) Status() Status {
+	status := Status{Label: h.config.Label, Trouble: h.lobby.Trouble(), FreeSeats: h.lobby.FreeSeats(), Census: h.lobby.Shares()}
+	if hall := h.currentHall(); hall != nil {
+		status.Term = hall.term
+		hall.forgetPromises()
+	}
+	return status
+}
+
+func (h handler) Lost(peer string) {
+	h.log.Warn("node lost", zap.String("node", peer))
+	h.calls.fail(peer)
+	delete(h.views, peer)
+	if hall := h.currentHall(); hall != nil {
+		hall.lose(peer)
+	}
+	for _, e := range h.removeEnvoys(func(e *envoy) bool { return e.home == peer }) {
+		e.close(lobby.Strand)
+	}
+	for _, t := range h.allTravellers() {
+		t.lose(peer)
+	}
+}

@@ -1,0 +1,201 @@
+package cluster
+
+import (
+	"encoding/binary"
+
+	"go.uber.org/zap"
+
+	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/lobby"
+	"github.com/arenad/arenad/match"
+)
+
+// This file is a traveller's side of what the hall and its host send.
+
+// relay is a traveller's seat on another node.
+type relay struct {
+	prefix []byte
+	void   lobby.MatchEnd // what to tell the client if the host is lost
+	sink   match.Sink     // nil if the player joins by another wire
+	behind bool
+	mirror *match.Mirror
+}
+
+// Carry implements lobby.Client, for this node's own lobby.
+func (t *traveller) Carry(game *games.Info) (match.Sink, string) { return t.client.Carry(game) }
+
+// Notify implements lobby.Client, for this node's own lobby, which from a MatchStart on knows best
+// what the session is doing.
+func (t *traveller) Notify(happened lobby.Event) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	switch happened.(type) {
+	case lobby.MatchStart, lobby.Unseated:
+		if t.host == t.node.config.ID {
+			t.host, t.wish, t.challenged = "", nil, false
+		}
+	}
+	t.client.Notify(happened)
+}
+
+// Forward implements lobby.Router.
+func (t *traveller) Forward(message []byte) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.relay != nil && t.relay.sink != nil {
+		t.node.mesh.Send(t.host, kindInput, t.relay.prefix, message)
+	}
+}
+
+// comeHome needs mu.
+func (t *traveller) comeHome() {
+	if t.relay != nil && t.relay.mirror != nil {
+		t.relay.mirror.Abort(match.Abandoned)
+	}
+	t.host, t.relay = "", nil
+}
+
+func (n *Node) onEvent(from string, e event) {
+	if t := n.traveller(e.Trip); t != nil {
+		t.hear(from, e)
+	}
+}
+
+// hear passes an event of the present trip to the client.
+func (t *traveller) hear(from string, e event) {
+	over := e.End != nil || e.Unseated != nil
+	if over && t.position().trip == e.Trip {
+		// First, because the client may queue again as soon as it is told.
+		t.session.Returned(e.Counters)
+		if t.position().waitsIn(lobby.Queue) {
+			_ = t.session.Apply(lobby.Request{Verb: lobby.Dequeue}) // closes the waiting room
+			t.leaveHall()
+		}
+	} else if !over && e.Start == nil && t.position().wish == nil {
+		return // from a hall that the session has left
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.trip != e.Trip || t.closed || (e.Start != nil || e.End != nil) && t.host != from {
+		return
+	}
+	if over {
+		t.node.post(t.host, kindAskSeat, seatRequest{t.trip, lobby.Drop})
+		t.wish = nil
+		t.comeHome()
+	}
+	if happened := t.translate(from, e); happened != nil {
+		t.client.Notify(happened)
+	}
+}
+
+// translate needs mu. It returns nil for what the client need not hear.
+func (t *traveller) translate(from string, e event) lobby.Event {
+	repeating := t.repeating
+	if e.Queued != nil || e.Joined != nil {
+		t.repeating = false
+	}
+	switch {
+	case e.View:
+		return t.node.views[from]
+	case e.Challenge != nil:
+		t.challenged = *e.Challenge != lobby.ChallengeState{}
+		return *e.Challenge
+	case e.Start != nil:
+		return t.begin(e.Start)
+	case e.End != nil:
+		return *e.End
+	case e.Unseated != nil:
+		return lobby.Unseated{Reason: e.Unseated}
+	case repeating:
+		return nil
+	case e.Queued != nil:
+		return *e.Queued
+	case e.Joined != nil:
+		return *e.Joined
+	}
+	return e.Notice
+}
+
+func (t *traveller) begin(s *start) lobby.Event {
+	n, begun := t.node, s.MatchStart
+	r := &relay{prefix: t.trip.prefix(), void: lobby.MatchEnd{Match: s.Void, Seat: s.Seat}}
+	var err error
+	if begun.Match, err = n.rebuild(s.Live); err == nil && s.Setup != nil {
+		game, _ := n.lobby.Games().Find(s.Live.Game) // rebuild has found it
+		if r.mirror, err = match.NewMirror(game, *s.Setup, n.log); err == nil {
+			begun.Match.Run = r.mirror.Run
+		}
+	}
+	if t.wish, t.challenged = nil, false; err != nil {
+		n.log.Error("cannot follow another node's match", zap.Error(err))
+		n.post(t.host, kindAskSeat, seatRequest{t.trip, lobby.Strand})
+		t.comeHome()
+		return lobby.Unseated{Reason: lobby.ErrMatchFailed}
+	}
+	r.sink, _ = t.client.Carry(begun.Match.Game)
+	t.relay = r
+	return begun
+}
+
+// deliver takes a tick's frames, or more of the recording.
+func (t *traveller) deliver(kind byte, name trip, payload []byte) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	r := t.relay
+	if t.trip != name || r == nil || r.sink == nil {
+		return
+	}
+	if kind == kindTape && r.mirror != nil {
+		r.mirror.Feed(payload)
+	}
+	for kind == kindFrames && len(payload) >= 4 {
+		end := min(len(payload), 4+int(binary.LittleEndian.Uint32(payload)))
+		r.sink.Send(payload[4:end])
+		payload = payload[end:]
+	}
+	r.sink.Flush()
+	t.tellPace()
+}
+
+func (t *traveller) checkPace() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.relay != nil && t.relay.behind {
+		t.tellPace()
+	}
+}
+
+// tellPace has the host skip ticks for a reader who is behind, as it would for one of its own.
+func (t *traveller) tellPace() {
+	if r := t.relay; r.sink.Ready() == r.behind {
+		r.behind = !r.behind
+		t.node.send(t.host, kindPace, pace{t.trip, r.behind})
+	}
+}
+
+func (n *Node) onRelease(_ string, r released) {
+	t := n.traveller(r.Trip)
+	if t == nil {
+		return
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.trip == r.Trip && t.wish != nil && (r.ByHost || t.host == "") {
+		t.host, t.at = "", leader{}
+	}
+}
+
+// lose forgets a node: as a hall that had the session's wish, and as its host.
+func (t *traveller) lose(peer string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.at.node == peer || t.host == peer {
+		t.at = leader{}
+	}
+	if r := t.relay; t.host == peer {
+		if t.comeHome(); r != nil {
+			t.client.Notify(r.void)
+		}
+	}
+}

@@ -1,0 +1,78 @@
+package lobby
+
+import "github.com/arenad/arenad/store"
+
+// News is something that every lobby of an arena must hear. Each has only the fields of one matter.
+type News struct {
+	// Ended is a match's id, and Result is how it went: nil if it never started or its node was lost.
+	// A Result alone is a postponed one, now settled.
+	Ended   string       `json:",omitempty"`
+	Result  *store.Match `json:",omitempty"`
+	Pending bool         `json:",omitempty"`
+
+	Player store.Player `json:",omitzero"` // whom to kick or mute
+	Kick   *Error       `json:",omitempty"`
+	Muted  *bool        `json:",omitempty"`
+
+	Announcement *store.ChatLine  `json:",omitempty"`
+	Chat         []store.ChatLine `json:",omitzero"` // replaces the lounge's
+	NewSeason    bool             `json:",omitempty"`
+}
+
+// Publish has this lobby hear some news, and any others of its cluster.
+func (l *Lobby) Publish(news News) {
+	l.Hear(news)
+	if l.config.Cluster != nil {
+		l.config.Cluster.Spread(news)
+	}
+}
+
+// Hear acts on news in this lobby alone.
+func (l *Lobby) Hear(news News) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	switch p := l.people[identify(news.Player)]; {
+	case news.Ended != "" || news.Result != nil:
+		if l.noteFixture(news.Ended, news.Result); news.Result != nil {
+			l.noteResult(news.Result, news.Pending)
+		}
+	case news.Kick != nil && p != nil:
+		l.kick(p, news.Kick)
+	case news.Muted != nil && p != nil:
+		p.mute(*news.Muted)
+	case news.Announcement != nil:
+		for s := range l.sessions {
+			if !s.standsIn {
+				s.client.Notify(Notice(news.Announcement.Message))
+			}
+		}
+		l.showChat(*news.Announcement)
+	case news.Chat != nil:
+		l.lounge.chat = news.Chat
+		l.broadcast()
+	case news.NewSeason:
+		for _, p := range l.people {
+			clear(p.elo)
+		}
+	}
+}
+
+func (l *Lobby) noteResult(m *store.Match, pending bool) {
+	var players []*person
+	for _, seat := range m.Seats {
+		p := l.people[identify(store.Player{ID: seat.PlayerID, Handle: seat.Name})]
+		if p == nil {
+			continue
+		}
+		if players = append(players, p); seat.Rated() && !pending {
+			p.elo[m.Game] = seat.EloAfter
+		}
+		for _, s := range p.sessions {
+			s.sentTo = ""
+		}
+	}
+	// Opponents from the queue count as recent from the end of their match too.
+	if len(m.Seats) == 2 && len(players) == 2 && players[0].hasMet(players[1]) {
+		players[0].meet(players[1])
+	}
+}

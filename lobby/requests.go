@@ -1,0 +1,148 @@
+package lobby
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Verb is a kind of request.
+type Verb string
+
+// The verbs, each described at the Session method that sends it.
+const (
+	Queue       Verb = "queue"
+	Dequeue     Verb = "dequeue"
+	MeetBot     Verb = "meetBot"
+	JoinLounge  Verb = "joinLounge"
+	LeaveLounge Verb = "leaveLounge"
+	Chat        Verb = "chat"
+	Challenge   Verb = "challenge"
+	Accept      Verb = "accept"
+	Decline     Verb = "decline"
+	Cancel      Verb = "cancel"
+	Resume      Verb = "resume"
+	Leave       Verb = "leave"
+	Quit        Verb = "quit"   // Close, with a forfeit
+	Drop        Verb = "drop"   // Close, keeping the seat
+	Strand      Verb = "strand" // a Drop that is the server's fault
+)
+
+// Request is something that a session asks. It is data, so that a cluster can take it to the node
+// where it belongs.
+type Request struct {
+	Verb   Verb
+	Ticket Ticket `json:",omitzero"`
+	Text   string `json:",omitempty"` // a line of chat, a member's id or a match's
+}
+
+func (s *Session) do(r Request) error {
+	if s.router != nil {
+		return s.router.Route(r)
+	}
+	return s.Apply(r)
+}
+
+// Apply carries a request out in this lobby.
+func (s *Session) Apply(r Request) error {
+	if r.Verb == Chat {
+		return s.chat(r.Text)
+	}
+	defer s.lock()()
+	switch l := s.lobby; r.Verb {
+	case Queue:
+		return l.enqueue(s, r.Ticket)
+	case Dequeue:
+		l.dequeue(s)
+	case MeetBot:
+		return s.meetBot()
+	case JoinLounge:
+		return s.joinLounge(r.Ticket)
+	case LeaveLounge:
+		l.leaveLounge(s)
+	case Challenge, Accept, Decline, Cancel:
+		return s.handleChallenge(r)
+	case Resume:
+		return s.resume(r.Text, r.Ticket.Game)
+	case Leave:
+		s.leave()
+	case Quit, Drop, Strand:
+		if conn := s.conn.Load(); conn != nil && r.Verb == Strand {
+			conn.Strand()
+		}
+		s.close(r.Verb == Quit)
+	default:
+		return fmt.Errorf("unknown request %q", r.Verb)
+	}
+	return nil
+}
+
+// Queue waits for a match. Queued is sent first, and MatchStart may follow at once.
+func (s *Session) Queue(ticket Ticket) error { return s.do(Request{Verb: Queue, Ticket: ticket}) }
+
+// Dequeue leaves the queue, if the session is in one.
+func (s *Session) Dequeue() { _ = s.do(Request{Verb: Dequeue}) }
+
+// MeetBot ends a wait at once, against bots from the queue or else the house. It does nothing if
+// the session is not queued.
+func (s *Session) MeetBot() error { return s.do(Request{Verb: MeetBot}) }
+
+// JoinLounge enters the lounge. The ticket names the game, and the pick, for challenges.
+func (s *Session) JoinLounge(ticket Ticket) error {
+	return s.do(Request{Verb: JoinLounge, Ticket: ticket})
+}
+
+// LeaveLounge leaves the lounge, if the session is there.
+func (s *Session) LeaveLounge() { _ = s.do(Request{Verb: LeaveLounge}) }
+
+// Chat says something in the lounge. It waits for the database.
+func (s *Session) Chat(text string) error { return s.do(Request{Verb: Chat, Text: text}) }
+
+// Challenge invites a member, or a house level, to a game. What comes of it is told in notices.
+func (s *Session) Challenge(targetID, game string) error {
+	return s.do(Request{Verb: Challenge, Text: targetID, Ticket: Ticket{Game: game}})
+}
+
+// AcceptChallenge starts the match that the session was challenged to, if any.
+func (s *Session) AcceptChallenge() error { return s.do(Request{Verb: Accept}) }
+
+// DeclineChallenge refuses the incoming challenge, if any.
+func (s *Session) DeclineChallenge() error { return s.do(Request{Verb: Decline}) }
+
+// CancelChallenge takes back the outgoing challenge.
+func (s *Session) CancelChallenge() error { return s.do(Request{Verb: Cancel}) }
+
+// Resume takes back the player's seat in a match, from a dropped or half-dead connection.
+func (s *Session) Resume(matchID string) error {
+	if matchID == "" {
+		return ErrNoSeat
+	}
+	return s.do(Request{Verb: Resume, Text: matchID})
+}
+
+// ResumeAny is Resume for a person who has just come back, and knows no match's id.
+func (s *Session) ResumeAny() error { return s.do(Request{Verb: Resume}) }
+
+// Play is for a connection that knows only its game's wire: it resumes the player's seat in that
+// game if there is one, and queues otherwise.
+func (s *Session) Play(ticket Ticket) error {
+	if _, err := s.lobby.admit(&ticket); err != nil {
+		return err
+	}
+	if err := s.do(Request{Verb: Resume, Ticket: ticket}); !errors.Is(err, ErrNoSeat) {
+		return err
+	}
+	return s.Queue(ticket)
+}
+
+// Leave forfeits the match, or leaves the queue, the lounge or practice. No MatchEnd follows.
+func (s *Session) Leave() { _ = s.do(Request{Verb: Leave}) }
+
+// Close ends the session. If it held a seat, that is kept for a while for the player to resume;
+// with forfeit it is given up at once. Closing twice does nothing.
+func (s *Session) Close(forfeit bool) {
+	verb := Drop
+	if forfeit {
+		verb = Quit
+	}
+	_ = s.do(Request{Verb: verb})
+}

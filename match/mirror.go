@@ -1,0 +1,56 @@
+package match
+
+import (
+	"go.uber.org/zap"
+
+	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/games/replay"
+)
+
+// Mirror is a copy of a match that another process runs. Its Run can be inspected and aborted, but
+// only Feed moves it.
+type Mirror struct {
+	*Run
+	copy   *replay.Replay
+	player *replay.Player
+}
+
+// NewMirror sets the copy up, before its first tick.
+func NewMirror(game games.Game, setup games.Setup, log *zap.Logger) (*Mirror, error) {
+	run, err := New(Config{Game: game, Setup: setup, Unrecorded: true, Log: log})
+	if err != nil {
+		return nil, err
+	}
+	m := &Mirror{Run: run, copy: &replay.Replay{Header: replay.Header{Game: run.info.Name, Engine: run.info.Engine, Setup: setup}}}
+	if m.player, err = m.copy.Play(games.Catalog{game}); err != nil {
+		return nil, err
+	}
+	run.game, run.match = m.player.Match, m.player.Match
+	return m, nil
+}
+
+// Feed plays what the original's AppendRecording gave.
+func (m *Mirror) Feed(more []byte) {
+	defer m.exit()
+	if !m.enter() {
+		return
+	}
+	err := m.copy.Extend(more)
+	if err == nil {
+		err = m.player.Each(nil)
+	}
+	if m.ticks = m.player.Tick(); err != nil {
+		m.config.Log.Error("a copy of another node's match went wrong", zap.Error(err))
+		m.stop(ServerFault, true)
+	}
+}
+
+// Setup is what a Mirror starts from. It holds the seed.
+func (r *Run) Setup() games.Setup { return r.config.Setup }
+
+// AppendRecording appends what has been recorded since a mark, and moves the mark.
+func (r *Run) AppendRecording(dst []byte, mark *replay.Mark) []byte {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.replay.AppendSince(dst, mark)
+}
