@@ -141,10 +141,7 @@ func TestAFullOrDrainingArenaSaysSo(t *testing.T) {
 	late := newUser(t, "cat").play(d)
 	holds(t, late.send("queue").await("error"), "code", `"server_full"`)
 	_ = d.cmd.Process.Signal(syscall.SIGTERM)
-	eventually(t, "the drain", func() bool {
-		_, status := fetch("http://" + d.address("http") + "/readyz")
-		return status == 503
-	})
+	d.awaitReadiness(503)
 	holds(t, late.send("queue").await("error"), "code", `"server_draining"`)
 	b.send("leave")
 	holds(t, a.await("matchEnd"), "result.rated", "true")
@@ -158,16 +155,10 @@ func TestALockedDatabaseStopsNewPlayAndLosesNothing(t *testing.T) {
 	lock := must(d.openDatabase().Begin())
 	b.send("leave")
 	holds(t, a.await("matchEnd"), "result.ratingPending", "true")
-	ready := func(want int) func() bool {
-		return func() bool {
-			_, status := fetch("http://" + d.address("http") + "/readyz")
-			return status == want
-		}
-	}
-	eventually(t, "the arena to notice", ready(503))
+	d.awaitReadiness(503)
 	holds(t, a.send("queue").await("error"), "code", `"storage_unavailable"`)
 	_ = lock.Rollback()
-	eventually(t, "recovery", ready(200))
+	d.awaitReadiness(200)
 	eventually(t, "the result", func() bool { return d.get("/api/stats").Get("matches").Int() == 1 })
 	holds(t, d.get("/api/matches/"+mid), "match.a_elo_after", "1216")
 	a.send("queue").await("queued")
