@@ -42,6 +42,12 @@ linters:
         lobby:
           files: ["**/lobby/**", "!$test"]
           deny:
+            - pkg: github.com/arenad/arenad/cluster
+            - pkg: github.com/arenad/arenad/front
+            - pkg: github.com/arenad/arenad/sdk
+        cluster:
+          files: ["**/cluster/**", "!$test"]
+          deny:
             - pkg: github.com/arenad/arenad/front
             - pkg: github.com/arenad/arenad/sdk
         front:
@@ -49,7 +55,7 @@ linters:
           deny:
             - pkg: github.com/arenad/arenad/sdk
         no-game-names:
-          files: ["**/store/**", "**/match/**", "**/lobby/**", "!$test"]
+          files: ["**/store/**", "**/match/**", "**/lobby/**", "**/cluster/**", "!$test"]
           deny:
             - pkg: github.com/arenad/arenad/games/sshfighter
             - pkg: github.com/arenad/arenad/games/crewrift

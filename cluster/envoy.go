@@ -5,7 +5,6 @@ import (
 	"sync/atomic"
 
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/games/replay"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/match"
 	"github.com/arenad/arenad/store"
@@ -115,16 +114,10 @@ func (e *envoy) start(begun lobby.MatchStart) *start {
 
 // feedMirror has its own goroutine, because a sink may not call back into the match.
 func (e *envoy) feedMirror(run *match.Run) {
-	var mark replay.Mark
-	for more := []byte(nil); e.node.envoy(e.trip) == e; {
-		more = run.AppendRecording(more[:0], &mark)
-		e.node.mesh.Send(e.home, kindTape, e.trip.prefix(), more)
-		select {
-		case <-e.ticked:
-		case <-run.Done():
-			return
-		}
-	}
+	prefix := e.trip.prefix()
+	feed(run, e.ticked, func(more []byte) bool {
+		return e.node.envoy(e.trip) == e && e.node.mesh.Send(e.home, kindTape, prefix, more)
+	})
 }
 
 // Carry implements lobby.Client.

@@ -14,18 +14,20 @@ import (
 	"github.com/arenad/arenad/lobby"
 )
 
-// The kinds of message. The first three are binary, and start with a trip and a zero byte; the rest
+// The kinds of message. The first four are binary, and start with a trip or a match id and a zero byte; the rest
 // are JSON. Nodes of neighbouring versions talk during an upgrade, so kinds and fields are only added.
 const (
-	kindInput  byte = iota // home to host: one wire message
-	kindFrames             // host to home: a tick's messages, each after its u32 length
-	kindTape               // host to home: more of the recording, for a mirror
+	kindInput   byte = iota // home to host: one wire message
+	kindFrames              // host to home: a tick's messages, each after its u32 length
+	kindTape                // host to home: more of the recording, for a mirror
+	kindWatched             // host to a node that watches: the same
 
 	kindEvent   // hall or host to home
 	kindView    // hall to home: the lounge that later events refer to
 	kindPace    // home to host: whether the reader is behind
 	kindTable   // hall to host
 	kindRelease // hall or host to home: a table came to nothing
+	kindFollow  // to a host: feed my mirror
 	kindNews    // to everybody
 	kindReply
 
@@ -35,6 +37,7 @@ const (
 	kindClaim   // host to home
 	kindResume  // home to any node
 	kindRedeem  // any node to any other
+	kindFind    // the same
 )
 
 // callLimit is longer than a lobby waits for the database.
@@ -173,7 +176,7 @@ func on[Message any](n *Node, from string, body []byte, handle func(from string,
 
 func (h handler) Receive(from string, kind byte, body []byte) {
 	switch n := h.Node; kind {
-	case kindInput, kindFrames, kindTape:
+	case kindInput, kindFrames, kindTape, kindWatched:
 		name, payload, _ := bytes.Cut(body, []byte{0})
 		n.onRelayed(kind, trip(name), payload)
 	case kindEvent:
@@ -186,6 +189,10 @@ func (h handler) Receive(from string, kind byte, body []byte) {
 		on(n, from, body, func(_ string, t table) { go n.host(t) })
 	case kindRelease:
 		on(n, from, body, n.onRelease)
+	case kindFollow:
+		on(n, from, body, n.onFollow)
+	case kindFind:
+		onCall(n, from, body, n.onFind)
 	case kindNews:
 		on(n, from, body, n.onNews)
 	case kindReply:
@@ -208,6 +215,8 @@ func (n *Node) onRelayed(kind byte, name trip, payload []byte) {
 		if session := n.envoy(name).standIn(); session != nil {
 			_ = session.Receive(payload) // the match counts bad input
 		}
+	} else if kind == kindWatched {
+		n.onWatched(string(name), payload)
 	} else if t := n.traveller(name); t != nil {
 		t.deliver(kind, name, payload)
 	}

@@ -51,11 +51,14 @@ type Node struct {
 	stop    context.CancelFunc
 	workers sync.WaitGroup
 
+	finding sync.Mutex // held through Find, so that a match gets one mirror
+
 	// mu is never held while calling a lobby.
 	mu         sync.Mutex
 	hall       *hall // nil unless this node leads
 	travellers map[string]*traveller
-	envoys     map[trip]*envoy // of the matches hosted here
+	envoys     map[trip]*envoy     // of the matches hosted here
+	watches    map[string]*watched // by match
 	// views has the latest lounge from each hall. Only the mesh's goroutine uses it.
 	views map[string]*lobby.LoungeView
 }
@@ -65,7 +68,7 @@ func Connect(config Config) (*Node, error) {
 	joined, err := mesh.Connect[Status](config.Config)
 	return &Node{
 		config: config, log: config.Log, mesh: joined, calls: calls{waiting: map[uint64]pending{}}, stop: func() {},
-		travellers: map[string]*traveller{}, envoys: map[trip]*envoy{}, views: map[string]*lobby.LoungeView{},
+		travellers: map[string]*traveller{}, envoys: map[trip]*envoy{}, watches: map[string]*watched{}, views: map[string]*lobby.LoungeView{},
 	}, err
 }
 
@@ -183,6 +186,7 @@ func (h handler) Lost(peer string) {
 	h.log.Warn("node lost", zap.String("node", peer))
 	h.calls.fail(peer)
 	delete(h.views, peer)
+	h.unwatch(func(_ string, w *watched) bool { return w.host == peer })
 	if hall := h.currentHall(); hall != nil {
 		hall.lose(peer)
 	}

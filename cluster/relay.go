@@ -121,11 +121,10 @@ func (t *traveller) begin(s *start) lobby.Event {
 	n, begun := t.node, s.MatchStart
 	r := &relay{prefix: t.trip.prefix(), void: lobby.MatchEnd{Match: s.Void, Seat: s.Seat}}
 	var err error
-	if begun.Match, err = n.rebuild(s.Live); err == nil && s.Setup != nil {
-		game, _ := n.lobby.Games().Find(s.Live.Game) // rebuild has found it
-		if r.mirror, err = match.NewMirror(game, *s.Setup, n.log); err == nil {
-			begun.Match.Run = r.mirror.Run
-		}
+	if s.Setup != nil {
+		begun.Match, r.mirror, err = n.mirror(s.Live, *s.Setup)
+	} else {
+		begun.Match, err = n.rebuild(s.Live)
 	}
 	if t.wish, t.challenged = nil, false; err != nil {
 		n.log.Error("cannot follow another node's match", zap.Error(err))

@@ -21,6 +21,8 @@ type Cluster interface {
 	// Spread has the other nodes' lobbies, and the hall, hear some news.
 	Spread(News)
 	Redeem(pass string) (store.Player, *LiveMatch, error)
+	// Find returns a copy of a match that is in play on another node, or nil.
+	Find(matchID string) *LiveMatch
 	Census(game string) Census
 	// Relayed is the number of this node's connections that are seated on another.
 	Relayed() int

@@ -198,7 +198,7 @@ func (l *Lobby) CensusHere(game string) Census {
 	return c
 }
 
-// Live lists the matches in play, of one game or of all if game is empty, oldest first.
+// Live lists the matches in play on this node, of one game or of all if game is empty, oldest first.
 func (l *Lobby) Live(game string) []*LiveMatch {
 	l.mu.Lock()
 	live := make([]*LiveMatch, 0, len(l.matches))
@@ -212,8 +212,16 @@ func (l *Lobby) Live(game string) []*LiveMatch {
 	return live
 }
 
-// Find returns a match in play, or nil.
+// Find returns a match in play, or nil. One on another node is a copy, which can only be looked at.
 func (l *Lobby) Find(id string) *LiveMatch {
+	if m := l.FindHere(id); m != nil || l.config.Cluster == nil {
+		return m
+	}
+	return l.config.Cluster.Find(id)
+}
+
+// FindHere is Find for this node's matches alone.
+func (l *Lobby) FindHere(id string) *LiveMatch {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.matches[id]

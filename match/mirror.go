@@ -7,7 +7,7 @@ import (
 	"github.com/arenad/arenad/games/replay"
 )
 
-// Mirror is a copy of a match that another process runs. Its Run can be inspected and aborted, but
+// Mirror is a copy of a match that another process runs. Its Run can be inspected, watched and aborted, but
 // only Feed moves it.
 type Mirror struct {
 	*Run
@@ -25,7 +25,7 @@ func NewMirror(game games.Game, setup games.Setup, log *zap.Logger) (*Mirror, er
 	if m.player, err = m.copy.Play(games.Catalog{game}); err != nil {
 		return nil, err
 	}
-	run.game, run.match = m.player.Match, m.player.Match
+	run.game, run.match, run.replay = m.player.Match, m.player.Match, m.copy
 	return m, nil
 }
 
@@ -37,9 +37,12 @@ func (m *Mirror) Feed(more []byte) {
 	}
 	err := m.copy.Extend(more)
 	if err == nil {
-		err = m.player.Each(nil)
+		err = m.player.Each(func() {
+			m.ticks++
+			m.audience.noteTick(m.game, m.ticks)
+		})
 	}
-	if m.ticks = m.player.Tick(); err != nil {
+	if err != nil {
 		m.config.Log.Error("a copy of another node's match went wrong", zap.Error(err))
 		m.stop(ServerFault, true)
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/arenad/arenad/games"
 )
@@ -11,9 +12,15 @@ import (
 // ErrUnrecorded refuses a spectator, since spectators are shown the recording.
 var ErrUnrecorded = errors.New("this match cannot be watched")
 
+const maxSpectators = 1000
+
+// ErrCrowded refuses one spectator too many.
+var ErrCrowded = errors.New("this match has all the spectators that it can take")
+
 // audience is a run's side of spectating. It is guarded by Run.mu.
 type audience struct {
-	showings []*showing // one for each format that somebody is watching
+	showings []*showing   // one for each format that somebody is watching
+	count    atomic.Int32 // spectators; Close does not hold the lock
 
 	round     int
 	roundFrom int // ticks before the round in play
@@ -65,6 +72,10 @@ func (r *Run) Spectate(format string, sink Sink) (*Spectator, error) {
 		return nil, ErrUnrecorded
 	}
 	a := &r.audience
+	if a.count.Load() >= maxSpectators {
+		return nil, ErrCrowded
+	}
+	a.count.Add(1)
 	i := slices.IndexFunc(a.showings, func(s *showing) bool { return s.format == format })
 	if i < 0 {
 		i = len(a.showings)
@@ -83,5 +94,8 @@ func (s *Spectator) Done() <-chan struct{} { return s.showing.done }
 func (s *Spectator) Close() {
 	s.showing.mu.Lock()
 	defer s.showing.mu.Unlock()
+	if !s.closed {
+		s.showing.run.audience.count.Add(-1)
+	}
 	s.closed = true
 }

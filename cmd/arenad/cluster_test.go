@@ -142,7 +142,10 @@ func TestClusterIsOneArena(t *testing.T) {
 	ann := newUser(t, "ann")
 	a, twin, b := ann.play(f.nodes[1]), ann.play(f.nodes[0]), newUser(t, "bob").play(f.nodes[2])
 	for match := range int64(2) {
-		meet(a, b)
+		mid := meet(a, b)
+		for _, node := range f.nodes {
+			eventually(t, "the fight to be seen from every node", func() bool { return node.get("/api/live/"+mid).Get("frame.ph").Str == "fight" })
+		}
 		for _, bot := range []*bot{a, b} {
 			bot.send("input").awaitAck(match + 1)
 		}

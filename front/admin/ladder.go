@@ -17,9 +17,9 @@ type voidCommand struct {
 }
 
 func (v voidCommand) do(c *call) error {
-	if live := c.Lobby.Find(v.Match); live != nil {
+	if live := c.Lobby.FindHere(v.Match); live != nil {
 		live.Run.Abort(store.VoidedByOperator)
-		for c.Lobby.Find(v.Match) != nil && c.ctx.Err() == nil {
+		for c.Lobby.FindHere(v.Match) != nil && c.ctx.Err() == nil {
 			time.Sleep(10 * time.Millisecond)
 		}
 		if live.Run.Outcome().Void {
@@ -29,7 +29,7 @@ func (v voidCommand) do(c *call) error {
 	}
 	m, err := c.Store.VoidMatch(c.ctx, v.Match)
 	if errors.Is(err, store.ErrNotFound) {
-		return fmt.Errorf("there is no match %q", v.Match)
+		return fmt.Errorf("there is no finished match %q, nor one in play on this node", v.Match)
 	} else if err != nil {
 		return err
 	}
