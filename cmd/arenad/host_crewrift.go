@@ -119,6 +119,9 @@ func (c *hostCrewriftCommand) readConfig(ctx context.Context) (file *rules.File,
 		if text, err = uri.Read(ctx, source, rules.MaxConfigBytes); err != nil {
 			return nil, err
 		}
+		if len(text) == 0 {
+			return nil, errors.New("the file is empty")
+		}
 	}
 	return file, file.ReadStrict(text)
 }

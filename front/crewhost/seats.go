@@ -129,7 +129,7 @@ func (t *Table) place(c claim) (slot int, name string, refused *refusal) {
 		return 0, "", slotTaken
 	case t.isTaken(slot):
 		return slot, held.name, nil
-	case other != rules.None && other != slot:
+	case other != rules.None && t.configuredName(slot) == "":
 		return 0, "", nameTaken
 	}
 	return slot, name, nil

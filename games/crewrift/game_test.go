@@ -191,8 +191,8 @@ func TestDebugSpritesAreRecordedUpToTheLimitAndAlwaysEchoed(t *testing.T) {
 	m := playing("")
 	link, watcher := must(m.NewLink(0, "", nil)), must(m.NewLink(0, "", nil))
 	echoed := func(link games.Link) (found bool) {
-		for r := range scene.Records(frame(link)) {
-			found = found || r.Type == scene.PlaceObject && r.ID == 55000
+		for r, err := range scene.Records(frame(link)) {
+			found = found || err == nil && r.Type == scene.PlaceObject && r.ID == 55000
 		}
 		return found
 	}

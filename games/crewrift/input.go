@@ -54,7 +54,8 @@ func (m *Match) Input(slot int, input []byte) error {
 	if len(input) > 0 && input[0] >= nameInput {
 		return m.hostInput(slot, input[0], input[1:])
 	}
-	s, debugBytes := &m.seats[slot], 0
+	// All the packets are checked before any is applied, so that an error changes nothing.
+	s, debugBytes, packets := &m.seats[slot], 0, make([]scene.Packet, 0, 4)
 	for packet, err := range scene.Packets(input) {
 		if err == nil && packet.Type == scene.DebugSprites {
 			debugBytes += len(packet.Data)
@@ -63,12 +64,13 @@ func (m *Match) Input(slot int, input []byte) error {
 		if err != nil {
 			return err
 		}
+		packets = append(packets, packet)
 	}
 	if s.debugRecorded+debugBytes > MaxDebugBytes {
 		return fmt.Errorf("the seat has sent more than %d bytes of debug sprites", MaxDebugBytes)
 	}
 	spoke := false
-	for packet := range scene.Packets(input) {
+	for _, packet := range packets {
 		switch packet.Type {
 		case scene.Buttons:
 			m.game.SetButtons(slot, rules.Buttons(packet.Buttons))

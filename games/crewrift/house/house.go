@@ -33,7 +33,7 @@ type skill struct {
 var skills = [...]skill{
 	{restPercent: 260, convicts: 34, rashOneIn: 2},
 	{restPercent: 230, convicts: 30, deduces: true, stalkTicks: 80, warySpan: 4, rashOneIn: 6, vents: true},
-	{restPercent: 205, convicts: 17, deduces: true, vouches: true, stalkTicks: 200, warySpan: 12, vents: true},
+	{restPercent: 225, convicts: 17, deduces: true, vouches: true, stalkTicks: 200, warySpan: 12, vents: true},
 }
 
 // Bot plays one seat.

@@ -157,7 +157,8 @@ func (g *Game) Results() Results {
 	var tasks, imposters, imposterKills int
 	for slot := range slots {
 		s := g.Standing(slot)
-		r.Names, r.Scores, r.Win = append(r.Names, s.Name), append(r.Scores, s.Score), append(r.Win, s.Score > 0)
+		r.Names = append(r.Names, cmp.Or(g.Config.Name(slot), s.Name)) // as the runner spelt it
+		r.Scores, r.Win = append(r.Scores, s.Score), append(r.Win, s.Score > 0)
 		r.Tasks, r.Kills = append(r.Tasks, s.Tasks), append(r.Kills, s.Kills)
 		r.Imposter, r.Crew = append(r.Imposter, bit(s.Role == Imposter)), append(r.Crew, bit(s.Role == Crew))
 		r.PlayerVotes, r.SkipVotes = append(r.PlayerVotes, s.PlayerVotes), append(r.SkipVotes, s.SkipVotes)
