@@ -152,7 +152,7 @@ func (c *hostCrewriftCommand) crewriftPace(file *rules.File) (match.Pace, error)
 	pace, err := c.pace()
 	switch {
 	case file == nil: // a playback, which has no seats to wait for
-	case c.Lockstep && c.House == file.Needed():
+	case c.Lockstep && c.House == file.Needed() && file.MaxGames > 0:
 		pace = match.Pace{Period: time.Nanosecond} // house bots answer at once
 	case file.FastMode && c.Rate == 0:
 		pace.Lockstep = true

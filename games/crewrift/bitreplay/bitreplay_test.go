@@ -90,6 +90,9 @@ func header(config string) []byte {
 
 // TestTracesWrittenAsReplaysMatch covers shuffled joins, fixed roles, chat and tokens.
 func TestTracesWrittenAsReplaysMatch(t *testing.T) {
+	if testing.Short() {
+		t.Skip("reads two whole traces")
+	}
 	for _, name := range []string{"scripted-imposter-win", "notsus-selfplay"} {
 		trace := crewtest.ReadTrace(t, name)
 		file := header(string(trace.Config))

@@ -43,8 +43,8 @@ func (b *Bot) crew(v *rules.View) rules.Buttons {
 }
 
 const (
-	restlessCooldown = 200 // the kill cooldown at which the crew takes no rests
-	maxRestTicks     = 200 // keeps a table with a very long one moving
+	restlessCooldown = 300 // the kill cooldown at which the crew takes no rests
+	maxRestTicks     = 250 // keeps a table with a very long one moving
 )
 
 // lookAround waits out a rest near the last task, and patrols once there are no more.

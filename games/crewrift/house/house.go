@@ -10,10 +10,10 @@ import (
 )
 
 // Levels are the bots' strengths. TestRatings measures the ratings and CrewAdvantage.
-var Levels = []games.HouseLevel{{Name: "easy", Rating: 1050}, {Name: "medium", Rating: 1200}, {Name: "hard", Rating: 1300}}
+var Levels = []games.HouseLevel{{Name: "easy", Rating: 1110}, {Name: "medium", Rating: 1200}, {Name: "hard", Rating: 1280}}
 
 // CrewAdvantage is what the crew side is worth between equal bots on the ladder, in Elo points.
-const CrewAdvantage = 0
+const CrewAdvantage = -23
 
 // skill is what sets the levels apart.
 type skill struct {
@@ -31,9 +31,9 @@ type skill struct {
 }
 
 var skills = [...]skill{
-	{restPercent: 260, convicts: 34, rashOneIn: 2},
-	{restPercent: 230, convicts: 30, deduces: true, stalkTicks: 80, warySpan: 4, rashOneIn: 6, vents: true},
-	{restPercent: 225, convicts: 17, deduces: true, vouches: true, stalkTicks: 200, warySpan: 12, vents: true},
+	{restPercent: 390, convicts: 34, rashOneIn: 2},
+	{restPercent: 345, convicts: 30, deduces: true, stalkTicks: 80, warySpan: 4, rashOneIn: 6, vents: true},
+	{restPercent: 338, convicts: 17, deduces: true, vouches: true, stalkTicks: 200, warySpan: 12, vents: true},
 }
 
 // Bot plays one seat.

@@ -165,6 +165,9 @@ func TestBotsFindTheirWayOnAnyMap(t *testing.T) {
 			m := load(t)
 			tb := newTable(t, m, 1, medium, medium, func(c *rules.Config) {
 				c.MinPlayers, c.TasksPerPlayer, c.AutoImposterCount, c.ImposterCount, c.ButtonCalls = 16, len(m.Tasks), false, 0, 0
+				if testing.Short() {
+					c.MinPlayers = 1
+				}
 			}).finish()
 			if tb.Ending != rules.ByTasks {
 				t.Errorf("%d tasks were left", tb.TasksLeft)

@@ -200,14 +200,17 @@ func TestAViewHoldsOnlyWhatItsReaderMayKnow(t *testing.T) {
 
 // TestAnyInputsKeepTheGameSound mixes buttons with every kind of coming and going, for 1 to 16 seats.
 func TestAnyInputsKeepTheGameSound(t *testing.T) {
-	m := hall(t)
+	m, ticks := hall(t), 1000
+	if testing.Short() {
+		ticks = 100
+	}
 	rapid.Check(t, func(rt *rapid.T) {
 		players := rapid.IntRange(1, rules.MaxSeats).Draw(rt, "players")
 		g := start(lobby(t, m, fmt.Sprintf(`, "minPlayers": %d, "maxGames": 0, "gameOverTicks": 2, "voteTimerTicks": 60,
 			"voteResultTicks": 2, "taskCompleteTicks": 2, "disconnectTimeoutTicks": 90`, players)))
 		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(rt, "seed"), 0))
 		var view rules.View
-		for range 1000 {
+		for range ticks {
 			slot := random.IntN(players)
 			if event := random.IntN(150); event < 4 {
 				[]func(int){g.Drop, g.Resume, g.Remove, g.Forfeit}[event](slot)
