@@ -16,7 +16,7 @@ func (v *visit) drawLink(c *canvas, title, about, address string) {
 	}
 	lines := wrapLink(address, c.Width)
 	band := middle(c.body(), c.Width, 6+len(lines))
-	v.page(c, title)
+	v.widePage(c, title)
 	c.Fill(band, panelColor)
 	c.centered(band, band.Min.Y+1, gold, strings.ToUpper(title))
 	c.centered(band, band.Min.Y+2, plain, about)

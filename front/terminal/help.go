@@ -7,7 +7,7 @@ import (
 )
 
 func (v *visit) drawHelp(c *canvas) {
-	in := c.panel(middle(v.page(c, "Help"), 76, 22), "HOW TO PLAY", false)
+	in := c.panel(middle(v.widePage(c, "Help"), 76, 22), "HOW TO PLAY", false)
 	y := c.paragraph(in, in.Min.Y, plain, "Win two rounds. A round ends in a knockout, or after 60 seconds for whoever has more health.")
 	y = drawControls(c, in, y+1, &v.prefs.Keys)
 	y = c.paragraph(in, y+1, plain, "Walk away from your rival to guard; a throw beats a guard. For a special, tap its directions in order and then its button.")

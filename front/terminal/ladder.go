@@ -46,7 +46,7 @@ func (v *visit) gameTitles() (titles []string) {
 
 func (l *ladder) draw(c *canvas) {
 	const format = "%4v  %-14s %-6s %7v %7v %7v %7v %7v"
-	in := c.panel(middle(l.page(c, "Leaderboard"), 78, 32), "", false)
+	in := c.panel(middle(l.widePage(c, "Leaderboard"), 78, 32), "", false)
 	c.tabs(in.Min.X, in.Min.Y, l.gameTitles(), l.gameIndex)
 	c.tabs(in.Max.X-19, in.Min.Y, []string{"All", "Humans", "Bots"}, slices.Index(ladderScopes, l.scope))
 	c.text(in.Min.X, in.Min.Y+2, faint, fmt.Sprintf(format, "#", "PLAYER", "", "RATING", "PEAK", "WON", "LOST", "WIN %"))

@@ -139,7 +139,7 @@ func (l *lounge) challengeChosen() {
 }
 
 func (l *lounge) draw(c *canvas) {
-	area := l.page(c, "Fight Lounge")
+	area := l.widePage(c, "Fight Lounge")
 	if l.challenge != (lobby.ChallengeState{}) {
 		area.Max.Y -= 3
 		l.drawChallenge(c, image.Rect(area.Min.X, area.Max.Y, area.Max.X, area.Max.Y+3))

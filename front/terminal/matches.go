@@ -99,7 +99,7 @@ func listLive(live *lobby.LiveMatch) listing {
 }
 
 func (m *matches) draw(c *canvas) {
-	in := c.panel(middle(m.page(c, "Watch"), 78, 32), "", false)
+	in := c.panel(middle(m.widePage(c, "Watch"), 78, 32), "", false)
 	c.tabs(in.Min.X, in.Min.Y, matchTabs, m.tab)
 	in.Min.Y += 2
 	if m.tab == liveTab {

@@ -35,7 +35,7 @@ type menu struct {
 func (v *visit) showMenu() { v.show(&menu{visit: v, items: menuItems()}) }
 
 func (m *menu) draw(c *canvas) {
-	m.backdrop.draw(c, m.prefs.pick(), m.animate(6))
+	m.backdrop.draw(c, m.prefs.pick(), m.animate(6), onStage)
 	census := m.server.Lobby.Census("")
 	m.heading(c, fmt.Sprintf("%d online · %d in the lounge · %d playing", census.Sessions, census.Lounge, census.Seated))
 	below := c.body()
@@ -69,7 +69,13 @@ func (m *menu) press(key tty.Key) {
 
 // page draws what is behind most screens, and returns the space for their panels.
 func (v *visit) page(c *canvas, title string) image.Rectangle {
-	v.backdrop.draw(c, v.prefs.pick(), 0)
+	v.backdrop.draw(c, v.prefs.pick(), 0, onStage)
+	return v.pageOverPicture(c, title)
+}
+
+// widePage is a page without fighters, for panels that would leave only their legs showing.
+func (v *visit) widePage(c *canvas, title string) image.Rectangle {
+	v.backdrop.draw(c, v.prefs.pick(), 0, offStage)
 	return v.pageOverPicture(c, title)
 }
 

@@ -16,6 +16,9 @@ import (
 	"github.com/arenad/arenad/store"
 )
 
+// resultPause keeps a player who is hurrying to the result with Enter from skipping it.
+const resultPause = 700 * time.Millisecond
+
 var verdicts = map[store.Outcome]struct {
 	text   string
 	colors gradient
@@ -38,6 +41,7 @@ type result struct {
 	*visit
 	end    lobby.MatchEnd
 	fought *fight // nil for another game
+	since  time.Time
 }
 
 // behind draws the fight's last moment, if there was one.
@@ -110,7 +114,7 @@ func drawTally(c *canvas, in image.Rectangle, seats []store.Seat) {
 
 func (r *result) press(key tty.Key) {
 	switch {
-	case key.Name == "enter":
+	case key.Name == "enter" && time.Since(r.since) >= resultPause:
 		r.again()
 	case key.Name == "r" && r.end.Match.Game == sshfighter.Name:
 		r.showReplay(r.end.Match.ID, r)

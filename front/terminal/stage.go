@@ -103,13 +103,18 @@ type backdrop struct {
 	painter painter
 }
 
-func (b *backdrop) draw(c *canvas, pick, frame int) {
-	const inset = 42
+// How far from the sides the backdrop's fighters stand.
+const (
+	onStage  = 42
+	offStage = -rules.WorldWidth
+)
+
+func (b *backdrop) draw(c *canvas, pick, frame int, inset float64) {
 	s := &b.scenery
 	if s.fight.Round == 0 || s.fight.Cursors[0] != pick {
 		s.begin([2]int{pick, rivalOf(pick)}, homeStage(pick))
-		s.fight.Fighters[0].X, s.fight.Fighters[1].X = inset, rules.WorldWidth-inset
 	}
+	s.fight.Fighters[0].X, s.fight.Fighters[1].X = inset, rules.WorldWidth-inset
 	s.fight.Frame = frame
 	b.painter.paint(c, c.body(), &s.bout)
 }

@@ -136,7 +136,7 @@ func (v *visit) dispatch(event lobby.Event) {
 		}
 	case lobby.MatchEnd:
 		fought, _ := v.screen.(*fight)
-		v.show(&result{v, e, fought})
+		v.show(&result{v, e, fought, time.Now()})
 	case lobby.Unseated:
 		v.showMenu()
 		if v.refused(e.Reason); e.Reason.HangUp {
@@ -196,6 +196,9 @@ func (v *visit) paint() {
 	v.stale, v.drawnAt, v.alarmAt = false, time.Now(), time.Time{}
 	v.alarm.Stop()
 	c := &v.canvas
+	if c.blocks != v.blocks() { // characters that the terminal lacked may have shifted anything
+		v.terminal.Repaint()
+	}
 	c.reset(v.terminal.Size, v.blocks())
 	_, fighting := v.screen.(*fight)
 	switch {

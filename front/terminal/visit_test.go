@@ -50,7 +50,9 @@ func TestAWaiterIsOfferedABotAndAGuestIsUnrated(t *testing.T) {
 		wait(offerAfter)
 		p.sees("Press B to fight a bot").press("b").sees("HOUSE-")
 		p.press(esc).sees("Forfeit the match?").press("n", "y").sees("YOU")
-		p.press(esc, "y").sees("FORFEIT", "Unrated: a guest played").press(enter).sees("Waiting for humans")
+		p.press(esc, "y").sees("FORFEIT", "Unrated: a guest played").press(enter).sees("FORFEIT")
+		wait(resultPause)
+		p.press(enter).sees("Waiting for humans")
 	})
 }
 
