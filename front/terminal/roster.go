@@ -143,7 +143,7 @@ func (r *roster) drawCard(c *canvas, area image.Rectangle) {
 	in := c.panel(area, fighter.Name, false)
 	c.ending(in.Max.X, area.Min.Y, cool, " "+fighter.Difficulty+" ")
 	y, tall := in.Min.Y, in.Dy() >= 22
-	if tall {
+	if tall && scene.TextWidth(fighter.Name) <= in.Dx() {
 		c.lettering(in.Min.X, 2*y+2, 1, fire, fighter.Name)
 		y += 4
 	}
