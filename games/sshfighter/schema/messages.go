@@ -138,6 +138,6 @@ func errorCodes() object {
 		"not_in_lounge", "invalid_chat", "chat_rate_limited", "invalid_target", "line_too_long", "invalid_json",
 		"unknown_command", "bot_server_unavailable", nil,
 		"invalid_game", "invalid_party", "chat_unavailable", "match_failed", "no_seat", "seat_replaced", "server_shutdown",
-		"server_draining", "server_full", "storage_unavailable", "too_many_connections", "kicked", "muted",
+		"server_draining", "server_full", "storage_unavailable", "too_many_connections", "kicked", "muted", "seat_only",
 	)
 }
