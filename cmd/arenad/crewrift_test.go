@@ -103,8 +103,9 @@ func TestAQueuedBotSeesALobbyAndIsToldOfAShutdown(t *testing.T) {
 	if got := waiter.until("NEED MORE!"); got != "" {
 		t.Fatal(got)
 	}
-	if d.stop(syscall.SIGTERM); !strings.Contains(waiter.until(never), "the server is stopping") {
-		t.Error("the socket closed without a reason")
+	d.stop(syscall.SIGTERM)
+	if got := waiter.until(never); !strings.Contains(got, "(going away): the server is") {
+		t.Error(got)
 	}
 }
 
@@ -184,7 +185,7 @@ func TestTheExampleBotPlaysAHostedGameToItsResults(t *testing.T) {
 	config := tempFile(t, `{"seed": 4, "tokens": ["secret", "b", "c", "d", "e", "f", "g", "h"], "slots": [{"role": "crew"}],
 		"tasksPerPlayer": 2, "startWaitTicks": 0, "gameOverTicks": 2}`)
 	tb := hostCrewrift(t, []string{"COGAME_CONFIG_URI=file://" + config, "COGAME_RESULTS_URI=file://" + results},
-		"--variant=classic", "--house=7", "--lockstep", "--save-replay-uri:file://"+saved)
+		"--variant=classic", "--house=7", "--lockstep", "--deadline=1m", "--save-replay-uri:file://"+saved)
 	if body, status := fetch("http://" + tb.address + "/healthz"); status != http.StatusOK || string(body) != "healthy" {
 		t.Errorf("/healthz: %d %s", status, body)
 	}
@@ -194,7 +195,7 @@ func TestTheExampleBotPlaysAHostedGameToItsResults(t *testing.T) {
 	if err := tb.Wait(); err != nil || strings.Contains(tb.output.String(), "secret") {
 		t.Fatal(err, tb.output)
 	}
-	holds(t, gjson.ParseBytes(must(os.ReadFile(results))), "names.0", `"Player1"`, "tasks.0", "2", "scores.0", "1", "win.#", "8")
+	holds(t, gjson.ParseBytes(must(os.ReadFile(results))), "names.0", `"Player1"`, "tasks.0", "2", "crew.0", "1", "win.#", "8")
 	if out, status := run(arenad(t, "replay", "events", saved)); status != 0 || !strings.Contains(out, `"type":"game_over"`) {
 		t.Error(out)
 	}

@@ -102,6 +102,9 @@ func (b *bot) walk(me image.Point, station image.Rectangle) (buttons uint8) {
 		b.steps = flood(b.screen.Sprite(floorSprite).Image(), goal)
 	}
 	here, onFloor := b.steps[me]
+	if gap := goal.Sub(me); gap.X*gap.X+gap.Y*gap.Y < 16*16 && b.held != 0 {
+		return 0 // letting go on every other tick is a brake, without which it can circle the goal for ever
+	}
 	for _, d := range directions {
 		there, open := b.steps[me.Add(d.step)]
 		if gap := goal.Sub(me); open && there < here || !onFloor && gap.X*d.step.X+gap.Y*d.step.Y > 0 {

@@ -187,6 +187,22 @@ func TestLinksTakeBothKindsOfPacket(t *testing.T) {
 	}
 }
 
+func TestALateBotCatchesUpBeforeItCountsAsReady(t *testing.T) {
+	link := must(playing("").NewLink(0, "", nil))
+	var answers []bool
+	for _, event := range "fffrrr" + "ffr" + "fr" { // f is a frame and r a ready packet
+		if event == 'f' {
+			frame(link)
+		} else {
+			_, answered, _ := link.Receive(nil, []byte{0x85})
+			answers = append(answers, answered)
+		}
+	}
+	if want := []bool{false, false, true, false, true}; !slices.Equal(answers, want) {
+		t.Errorf("got %v, want %v", answers, want)
+	}
+}
+
 func TestDebugSpritesAreRecordedUpToTheLimitAndAlwaysEchoed(t *testing.T) {
 	m := playing("")
 	link, watcher := must(m.NewLink(0, "", nil)), must(m.NewLink(0, "", nil))

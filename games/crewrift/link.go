@@ -31,6 +31,11 @@ type link struct {
 	slot   int
 	screen *picture.Screen
 	debugs bool // the reader sends debug sprites of its own
+
+	// A ready packet names no frame, so they are counted. Otherwise a bot that once missed a deadline
+	// would answer each frame with the packet for an older one, and stay behind for good.
+	unanswered int
+	heardReady bool // since the latest frame
 }
 
 // Receive reports the first thing wrong with a message. What came before that still counts.
@@ -49,7 +54,8 @@ func (l *link) Receive(dst, message []byte) (input []byte, answered bool, err er
 		}
 		switch packet.Type {
 		case scene.Ready:
-			answered = true
+			l.unanswered, l.heardReady = max(l.unanswered-1, 0), true
+			answered = l.unanswered == 0
 		case scene.Buttons:
 			dst = packet.Append(dst)
 		case scene.Chat:
@@ -74,6 +80,10 @@ func (l *link) Observe(send func([]byte)) {
 			_ = l.screen.Receive(scene.Packet{Type: scene.DebugSprites, Data: s.debug}) // checked by Input
 		}
 	}
+	if l.heardReady {
+		l.unanswered = 0 // a bot that has had a whole wait to catch up is one that skips frames
+	}
+	l.unanswered, l.heardReady = l.unanswered+1, false
 	send(l.screen.Frame(l.match.game))
 }
 
