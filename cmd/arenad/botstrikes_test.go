@@ -85,7 +85,10 @@ func TestInvitationsQueueAndResume(t *testing.T) {
 		case 0:
 			token, _ := d.postInvite(users[i].apiKey(d), `{"game":"botstrikes","party":"us"}`)
 			strikers[i] = strike(t, token)
-			o := strikers[i].until(func(*sdk.Observation) bool { return true })
+			if err := strikers[i].Say(wire.ScopeTeam, "anyone?"); err != nil {
+				t.Fatal(err)
+			}
+			o := strikers[i].until(func(o *sdk.Observation) bool { return o.ChatCount > 0 })
 			if o.Round.Phase != wire.PhaseWarmup || o.Roster[1].Active || !o.HasMotor {
 				t.Errorf("the waiting room is %+v", o.Snapshot)
 			}

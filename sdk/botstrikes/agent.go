@@ -1,6 +1,7 @@
 package botstrikes
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -14,8 +15,10 @@ import (
 // ErrClosed is the ordinary end of a connection.
 var ErrClosed = errors.New("the server closed the connection: the match is over, or another connection has the seat")
 
-// cancelCheck is how long Next may take to notice that its context has ended.
-const cancelCheck = 50 * time.Millisecond
+const (
+	cancelCheck = 50 * time.Millisecond // how long Next may take to notice that its context has ended
+	maxEarly    = 3                     // lines kept until the first snapshot: all that the server would let through
+)
 
 // Options are an agent's choices. The zero value suits any arenad server.
 type Options struct {
@@ -29,6 +32,7 @@ type Options struct {
 type Agent struct {
 	mind
 	client *netcode.Client
+	early  [][]byte // chat from before the first snapshot, when there may be no seat to say it from
 }
 
 // Connect joins the server that issued an invitation: the 2048 bytes of a connect token, or the same
@@ -60,6 +64,10 @@ func (a *Agent) Poll(timeout time.Duration) (*Observation, error) {
 		err := a.drain()
 		if a.fresh { // the last snapshot comes before the news that it was the last
 			a.observe()
+			for _, message := range a.early {
+				_ = a.client.Send(message)
+			}
+			a.early = nil
 			return &a.observation, nil
 		}
 		if timeout = time.Until(deadline); err != nil || timeout <= 0 {
@@ -104,7 +112,14 @@ func (a *Agent) Next(ctx context.Context) (*Observation, error) {
 func (a *Agent) Act(action Action) error { return a.send(a.act(action)) }
 
 // Say sends a line of chat. The server lets three through at once, and then one a second.
-func (a *Agent) Say(scope wire.Scope, text string) error { return a.send(a.say(scope, text)) }
+func (a *Agent) Say(scope wire.Scope, text string) error {
+	message, err := a.say(scope, text)
+	if err == nil && !a.observation.Joined && len(a.early) < maxEarly {
+		a.early = append(a.early, bytes.Clone(message))
+		return nil
+	}
+	return a.send(message, err)
+}
 
 // send leaves it to Poll to report a connection that has ended.
 func (a *Agent) send(message []byte, err error) error {

@@ -110,17 +110,17 @@ func TestASlowBotMissesNoEventOrChat(t *testing.T) {
 		return must(agent.Poll(0))
 	}
 	events, lines := 0, 0
-	o := tick(1)
 	for _, line := range []string{"one", "two"} {
 		if err := agent.Say(wire.ScopeTeam, line); err != nil {
 			t.Fatal(err)
 		}
 	}
+	tick(1)
 	for i := 0; (lines < 2 || events < 30) && i < 1000; i++ {
 		if err := agent.Act(Action{Keys: wire.Fire}); err != nil {
 			t.Fatal(err)
 		}
-		o = tick(5)
+		o := tick(5)
 		events, lines = events+int(o.EventCount), lines+len(o.Messages())
 		if spent := 30 - int(o.Player.Rifle.Magazine); events != spent {
 			t.Fatalf("%d events for %d shots", events, spent)

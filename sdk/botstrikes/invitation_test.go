@@ -5,12 +5,14 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"net/netip"
 	"os"
 	"path/filepath"
 	"testing"
 	"time"
 
 	"github.com/arenad/arenad/games/botstrikes/maps"
+	"github.com/arenad/arenad/games/botstrikes/wire"
 	"github.com/arenad/arenad/transport/netcode"
 )
 
@@ -89,7 +91,10 @@ func TestMapsAreFetchedAndCompared(t *testing.T) {
 }
 
 func FuzzReadInvitation(f *testing.F) {
-	f.Add([]byte("TkVUQ09ERSAxLjAy"))
+	token := &netcode.Token{ProtocolID: wire.ProtocolID, Created: time.Unix(1, 0), Expires: time.Unix(2, 0), Note: []byte(`{"map":"kiln"}`)}
+	token.Servers = []netip.AddrPort{netip.MustParseAddrPort("127.0.0.1:1")}
+	f.Add(must(token.Marshal()))
+	f.Add(base64.StdEncoding.AppendEncode(nil, must(token.Marshal())))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if _, err := readInvitation(data); err != nil && !errors.Is(err, ErrInvalid) && !errors.Is(err, ErrVersion) {
 			t.Error(err)

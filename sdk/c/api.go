@@ -170,7 +170,7 @@ func bs_gym_say(handle C.bs_handle, seat C.int, scope C.uint8_t, line *C.bs_cons
 func bs_gym_result(handle C.bs_handle) (result *C.bs_const_char) {
 	call(handle, func(s *session) (int, error) {
 		encoded, err := json.Marshal(s.gym.Result())
-		result = (*C.bs_const_char)(s.keep(string(encoded)))
+		result = s.keep(string(encoded))
 		return 0, err
 	}, started)
 	return result
@@ -186,9 +186,9 @@ func bs_gym_destroy(handle C.bs_handle) { destroy(uint64(handle)) }
 //export bs_error
 func bs_error(handle C.bs_handle) *C.bs_const_char {
 	if s := find(uint64(handle)); s != nil {
-		return (*C.bs_const_char)(s.message)
+		return s.message
 	}
-	return (*C.bs_const_char)(noSuchHandle)
+	return noSuchHandle
 }
 
 // bs_map_steer is called once a tick to walk the observation's seat to a goal. It sets the action's
@@ -298,4 +298,4 @@ func truth(set bool) int {
 
 func readVec(v *C.bs_const_vec) geom.Vec { return *(*geom.Vec)(unsafe.Pointer(v)) }
 
-func text(s *C.bs_const_char) string { return C.GoString((*C.char)(s)) }
+func text(s *C.bs_const_char) string { return C.GoString(s) }
