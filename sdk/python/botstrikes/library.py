@@ -42,7 +42,9 @@ def _locate() -> Path:
     if chosen := os.environ.get(VARIABLE):
         return Path(chosen).absolute()
     package = Path(__file__).absolute().parent
-    return package / NAME if (package / NAME).exists() else package.parent.parent.parent / "build" / NAME
+    if (package / NAME).exists() or package.parts[-3:-1] != ("sdk", "python"):
+        return package / NAME
+    return package.parents[2] / "build" / NAME
 
 
 @functools.cache
