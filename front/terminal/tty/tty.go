@@ -68,6 +68,7 @@ type Terminal struct {
 	encoder   scene.CellEncoder
 	buffer    []byte
 	writing   bool
+	wanted    bool   // the end of the write is worth waking for
 	commands  string // go ahead of the next frame
 	reporting bool   // releases are switched on
 	pacer     pacer
@@ -109,7 +110,6 @@ func (t *Terminal) read(ctx context.Context) {
 }
 
 func (t *Terminal) write() {
-	defer close(t.written)
 	for frame := range t.frames {
 		_, _ = t.conn.Write(frame) // a broken connection fails the reader too
 		t.written <- struct{}{}
@@ -138,9 +138,13 @@ type News struct {
 	Gone    bool // its input has ended
 }
 
-// Wait returns when the terminal has done anything, which includes becoming Ready, or when wake or
+// Wait returns when the terminal has done anything, which includes becoming Ready after a refusal, or when wake or
 // stop is signalled.
 func (t *Terminal) Wait(wake, stop <-chan struct{}) (news News) {
+	var written <-chan struct{}
+	if t.wanted {
+		written = t.written
+	}
 	select {
 	case input, open := <-t.input:
 		news = t.decode(input, false)
@@ -150,7 +154,7 @@ func (t *Terminal) Wait(wake, stop <-chan struct{}) (news News) {
 	case size, open := <-t.sizes:
 		t.resize(size)
 		news.Changed, news.Gone = true, !open
-	case <-t.written:
+	case <-written:
 		t.writing = false
 	case <-wake:
 		news.Woken = true
@@ -160,7 +164,15 @@ func (t *Terminal) Wait(wake, stop <-chan struct{}) (news News) {
 }
 
 // Ready is false while the terminal is behind with the frames that it has been sent.
-func (t *Terminal) Ready() bool { return !t.writing && t.pacer.ready(time.Now()) }
+func (t *Terminal) Ready() bool {
+	select {
+	case <-t.written:
+		t.writing = false
+	default:
+	}
+	t.wanted = t.writing
+	return !t.writing && t.pacer.ready(time.Now())
+}
 
 // Show sends what has changed since the last frame to a terminal that is Ready. With releases it
 // asks to be told of keys being let go.
@@ -203,12 +215,13 @@ func (t *Terminal) Close(farewell string) {
 			}
 		}
 	}
+	t.wanted = true
 	t.report(false)
 	last := farewell + "\r\n"
 	if t.buffer != nil { // else no frame has been shown, and there is nothing to undo
 		last = t.commands + leaveScreen + last
 	}
-	if t.pacer.answers && t.pacer.send(time.Now()) {
+	if t.pacer.prompt = 0; t.pacer.answers && t.pacer.send(time.Now()) {
 		last += askStatus
 	}
 	if waitWhile(func() bool { return t.writing }); !t.writing {
