@@ -5,6 +5,8 @@ linters:
   exclusions:
     presets: [std-error-handling]
   settings:
+    misspell:
+      ignore-rules: [strat] # as in decorator_find_utility_strat
     # Imports point down the table in docs/architecture.md. Tests may start whole arenas.
     depguard:
       rules:

@@ -173,9 +173,10 @@ func (c *treeTraceCommand) print(out io.Writer, now *tracedTick) error {
 	keys := maps.Clone(now.Blackboard)
 	if last != nil && now.Alive && !c.Every {
 		for key, before := range last.Blackboard {
-			if keys[key] == before {
+			switch keys[key] {
+			case before:
 				delete(keys, key)
-			} else if keys[key] == "" {
+			case "":
 				keys[key] = "empty"
 			}
 		}

@@ -166,3 +166,26 @@ func FuzzTree(f *testing.F) {
 		}
 	})
 }
+
+// BenchmarkCostlyTick is one tick of trees that are made to use up their budget in different ways.
+func BenchmarkCostlyTick(b *testing.B) {
+	everything := n("decorator_sensor output = Out")
+	for name, node := range map[string]string{
+		"nodes":     n("action_jump"),
+		"sight":     n("parallel", everything, n("decorator_picker_visible input = Out check_fov = 0")),
+		"sharing":   n("parallel", everything, n("decorator_memory input = Out output = M output_domain = AllBots")),
+		"waypoints": n(`action_choose_random_waypoint_within_radius origin = "0 0 9000" radius = 9001 output = Out`),
+		"approach":  n("decorator_random_approach_point output = Out"),
+		"moves":     n("parallel", n(`action_move_to destination = "0 0 600" nearest_area_distance_threshold = 599`), n("action_move_to destination = behind")),
+		"aims":      n("action_aim input = behind"),
+	} {
+		b.Run(name, func(b *testing.B) {
+			root := n("parallel", slices.Repeat([]string{forever(node)}, 4000)...)
+			s := play(b, root, idle, root).step(20)
+			for b.Loop() {
+				s.step(1)
+			}
+			b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(2*b.N), "µs/bot")
+		})
+	}
+}

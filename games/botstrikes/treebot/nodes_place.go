@@ -184,12 +184,11 @@ func buildWaypointWithin(g tree.Args) tree.Behavior {
 			if !ok || len(areas) == 0 {
 				return tree.Failure
 			}
-			const tries = 8
+			const tries, drawSteps = 8, 50
 			mesh, bounds, box := b.table.mesh, b.table.level.Bounds, around(centre, reach)
 			box = geom.Box{Min: bounds.Nearest(box.Min), Max: bounds.Nearest(box.Max)}
 			p := mesh.Areas[areas[a.Rand.IntN(len(areas))]].Nearest(centre)
-			for range tries {
-				a.Spend(sightSteps)
+			for i := 0; i < tries && a.Spend(drawSteps); i++ {
 				if drawn, found := mesh.RandomPoint(box, a.Rand); found && drawn.Dist(centre) <= reach {
 					p = drawn
 					break

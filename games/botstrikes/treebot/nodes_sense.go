@@ -173,7 +173,7 @@ func (s *sensor) add(b *Bot, e tree.Entry) {
 
 func (s *sensor) players(b *Bot) {
 	add := func(seat uint8, p geom.Vec, crouched bool) {
-		if s.team.admits(b, seat) && !(s.humans && b.view.Roster[seat].AI) {
+		if s.team.admits(b, seat) && (!s.humans || !b.view.Roster[seat].AI) {
 			height := float32(physics.Height(crouched) * (chestShare / Unit))
 			s.add(b, tree.Entry{Kind: tree.Player, ID: playerID(seat), At: ToTree(p), Height: height, Age: b.delay()})
 		}
