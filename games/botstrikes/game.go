@@ -1,7 +1,8 @@
 // Package botstrikes is a 64 Hz bomb-site shooter, fitted to the arena's game contract.
 //
 // The rules are in sim, movement in physics, maps in level and maps, paths in nav, and the bytes of
-// protocol 15 in wire.
+// protocol 15 in wire. Behavior trees are read by kv3 and treefile, run by tree, and meet the game in
+// treebot; the built-in ones are in house.
 package botstrikes
 
 import (
