@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/store"
@@ -146,8 +147,30 @@ func replayPage(m matchRow, download string) *page {
 	}{view, m, download}}
 }
 
+// stillInPlay gives a match that has just ended time to be stored. A player who leaves is not told
+// when that is.
+func (s *Site) stillInPlay(ctx context.Context, id string) bool {
+	for m := s.Lobby.Find(id); m != nil; m = s.Lobby.Find(id) {
+		select {
+		case <-m.Run.Done():
+		default:
+			return true
+		}
+		select {
+		case <-ctx.Done():
+			return true
+		case <-time.After(20 * time.Millisecond):
+		}
+	}
+	return false
+}
+
 // result is the screen that a seat gets at the end.
-func (s *Site) result(_ http.ResponseWriter, r *http.Request, _ store.Player) (*page, error) {
+func (s *Site) result(w http.ResponseWriter, r *http.Request, _ store.Player) (*page, error) {
+	if s.stillInPlay(r.Context(), r.PathValue("id")) {
+		w.WriteHeader(http.StatusNoContent) // the others play on without one who has left
+		return nil, nil
+	}
 	m, err := s.finished(r.Context(), r.PathValue("id"))
 	if err != nil {
 		return nil, err

@@ -1,9 +1,11 @@
 package web
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"net/http"
+	"slices"
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/internal/disconnect"
@@ -44,6 +46,10 @@ func liveStage(m *lobby.LiveMatch, mode string) stage {
 			shown.Role = m.Game.Picks[seat.Pick]
 		}
 		view.Seats = append(view.Seats, shown)
+	}
+	if m.Game.DealsSides {
+		// In seat order the names would tell which figures are house bots.
+		slices.SortFunc(view.Seats, func(a, b stageSeat) int { return cmp.Compare(a.Name, b.Name) })
 	}
 	return view
 }

@@ -70,6 +70,7 @@ var endings = map[string]string{
 	"rounds":            "Won on rounds",
 	match.ServerFault:   "Void: server fault",
 	match.ServerStall:   "Void: the server stalled",
+	store.Crashed:       "Void: the server crashed",
 	match.ServerStopped: "Void: the server stopped",
 }
 

@@ -39,6 +39,13 @@ function readChat(scene) {
   return speakers.map((speaker, i) => [speaker, scene.label(FIRST_CHAT_TEXT + i) ?? ""]);
 }
 
+/** @param {[speaker: string, text: string]} line */
+function chatLine([speaker, text]) {
+  const name = make("strong", { className: "suit" }, speaker);
+  name.style.setProperty("--suit", CSS.supports("color", speaker) ? speaker : "palevioletred");
+  return make("li", {}, name, text);
+}
+
 /**
  * Adds the meeting's chat beside the stage, with all that was said: the screen has room for three lines.
  * @param {Scene} scene
@@ -48,8 +55,8 @@ function readChat(scene) {
 function attachChat(scene, { beside, send, signal }) {
   const log = make("ol", { role: "log", tabIndex: 0, ariaLabel: "Meeting chat" });
   log.dataset.empty = "Nothing has been said yet.";
-  const input = make("input", { id: "meeting-chat", maxLength: 200, autocomplete: "off", ariaLabel: "Message" });
-  const button = make("button", {}, "Send");
+  const input = make("input", { id: "meeting-chat", maxLength: 200, autocomplete: "off", disabled: true, ariaLabel: "Message" });
+  const button = make("button", { disabled: true }, "Send");
   const form = make("form", { className: "say" }, input, button);
   beside?.prepend(make("section", { className: "card chat" }, make("h2", {}, "Meeting chat"), log, form));
 
@@ -79,7 +86,7 @@ function attachChat(scene, { beside, send, signal }) {
     const lines = meeting ? readChat(scene) : [];
     const fresh = lines.filter((line) => !shown.includes(line.join()));
     shown = lines.map((line) => line.join());
-    if (fresh.length > 0) followLog(log, () => log.append(...fresh.map(([speaker, text]) => make("li", {}, make("strong", {}, speaker), text))));
+    if (fresh.length > 0) followLog(log, () => log.append(...fresh.map(chatLine)));
   };
 }
 
