@@ -111,6 +111,6 @@ func TestAPersonTalksInAMeetingAtAPrivateTable(t *testing.T) {
 	eventually(t, "a meeting", func() bool {
 		return b.press(kb.ArrowLeft+"z").value(`document.querySelector("#meeting-chat").disabled`) == "false"
 	})
-	b.press("\rit was <blue>\r").shows(".chat li", "redit was <blue>")
+	b.click("#meeting-chat").press("it was <blue>\r").shows(".chat li", "redit was <blue>")
 	b.open("http://" + table.address + "/client/global").draws().until(`document.querySelector("canvas").width > 1000`)
 }

@@ -24,8 +24,8 @@ func newTab(t *testing.T, flags ...chromedp.ExecAllocatorOption) tab {
 	if testing.Short() {
 		t.Skip("drives a browser")
 	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(testenv.Program(t, "chromium")), chromedp.WindowSize(1280, 900),
-		chromedp.WSURLReadTimeout(patience), chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(testenv.Program(t, "chromium")), chromedp.WindowSize(1000, 800),
+		chromedp.WSURLReadTimeout(patience), chromedp.DisableGPU, chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox)
 	}
@@ -73,7 +73,7 @@ func (b tab) open(url string) tab {
 func (b tab) value(expression string) string {
 	ctx, cancel := context.WithTimeout(b.ctx, patience)
 	defer cancel()
-	text, _ := chromedp.Run(ctx, chromedp.Evaluate[string]("String("+expression+")"))
+	text, _ := chromedp.Run(ctx, chromedp.Evaluate[string]("Promise.resolve("+expression+").then(String)", chromedp.EvalAwaitPromise))
 	return text
 }
 
@@ -81,7 +81,14 @@ func (b tab) value(expression string) string {
 func (b tab) until(format string, args ...any) tab {
 	b.t.Helper()
 	expression := fmt.Sprintf(format, args...)
-	eventually(b.t, expression, func() bool { return b.value("Boolean("+expression+")") == "true" })
+	// The page does most of the waiting, since asking it is not cheap.
+	waiting := `(async () => {
+		for (let tries = 0; tries < 20; tries++) {
+			try { if (` + expression + `) return true; } catch {}
+			await new Promise((resolve) => setTimeout(resolve, 50));
+		}
+	})()`
+	eventually(b.t, expression, func() bool { return b.value(waiting) == "true" })
 	return b
 }
 

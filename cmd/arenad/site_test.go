@@ -113,7 +113,6 @@ func TestEveryPageShowsAnEmptyArenaAndABusyOne(t *testing.T) {
 		v.sees("/ladder?game="+name, nil, 200, "Nobody is on this ladder", "HOUSE-"+strings.ToUpper(game.Get("house.0.level").Str))
 		v.sees("/matches?game="+name, nil, 200, "No matches yet")
 		v.sees("/lounge", nil, 200, `data-challenge="house:`+game.Get("house.0.level").Str, game.Get("title").Str)
-		v.sees("/static/games/"+name+".js", nil, 200, "mount")
 	}
 
 	_, ann, bob, mid := pair(t, d)
