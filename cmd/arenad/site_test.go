@@ -9,8 +9,10 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/gorilla/websocket"
 	"github.com/tidwall/gjson"
@@ -250,5 +252,26 @@ func TestATerminalPlayersLinkTakesOneSeatAndNothingElse(t *testing.T) {
 		if _, frame, err := socket.ReadMessage(); strings.Contains(string(must(frame, err)), "(imp)") {
 			t.Fatal("a spectator was shown the roles")
 		}
+	}
+}
+
+// BenchmarkSpectators reports what each second of one watched fight costs the daemon. Run it with
+// -benchtime=10x.
+func BenchmarkSpectators(b *testing.B) {
+	for _, count := range []int{0, 1, 200} {
+		b.Run(strconv.Itoa(count), func(b *testing.B) {
+			d := serve(b, "--house-fill=1ms")
+			mid := newUser(b, "ann").play(d).send("queue").await("matchStart").Get("mid").Str
+			for range count {
+				socket, _, err := websocket.DefaultDialer.Dial("ws://"+d.address("http")+"/ws/watch/"+mid, nil)
+				defer must(socket, err).Close()
+				go io.Copy(io.Discard, socket.NetConn()) //nolint:errcheck // it ends with the socket
+			}
+			before, start := d.cpuSeconds(), time.Now()
+			for b.Loop() {
+				time.Sleep(time.Second)
+			}
+			b.ReportMetric(1000*(d.cpuSeconds()-before)/time.Since(start).Seconds(), "cpu-ms/s")
+		})
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/arenad/arenad/front/terminal/tty"
+	"github.com/arenad/arenad/front/wording"
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/sshfighter"
 	"github.com/arenad/arenad/lobby"
@@ -81,7 +82,7 @@ func (m *matches) load() {
 		a, b := &fought.Seats[0], &fought.Seats[1]
 		m.rows = append(m.rows, listing{
 			id: fought.ID, game: m.game(fought.Game).Info(), sides: [2]string{a.Name + " · " + a.Role, b.Name + " · " + b.Role},
-			score: fmt.Sprintf("%d-%d", a.Score, b.Score), about: ago(fought.EndedAt),
+			score: fmt.Sprintf("%d-%d", a.Score, b.Score), about: wording.Ago(fought.EndedAt),
 		})
 	}
 }

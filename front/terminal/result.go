@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/arenad/arenad/front/terminal/tty"
+	"github.com/arenad/arenad/front/wording"
 	"github.com/arenad/arenad/games/sshfighter"
 	"github.com/arenad/arenad/lobby"
-	"github.com/arenad/arenad/rating"
 	"github.com/arenad/arenad/store"
 )
 
@@ -24,14 +24,6 @@ var verdicts = map[store.Outcome]struct {
 	colors gradient
 }{
 	store.Win: {"YOU WIN", fire}, store.Loss: {"YOU LOSE", blood}, store.Draw: {"DRAW", ice}, store.Void: {"NO RESULT", ice},
-}
-
-var unratedReasons = map[string]string{
-	rating.Guest:           "a guest played",
-	rating.DailyCap:        "you two have met too often today",
-	rating.Newcomers:       "your opponent is still a newcomer",
-	rating.WeakHouse:       "the house bot was far weaker",
-	lobby.UnratedChallenge: "challenges in this game never count",
 }
 
 var endings = map[string]string{sshfighter.EndKO: "knockout", sshfighter.EndTime: "time up"}
@@ -84,7 +76,7 @@ func (r *result) drawRating(c *canvas, in image.Rectangle, own *store.Seat) {
 	case r.end.Pending:
 		s, text = plain, "Your rating will follow shortly."
 	case !own.Rated():
-		s, text = plain, "Unrated: "+cmp.Or(unratedReasons[reason], spaced(reason))
+		s, text = plain, wording.Unrated(reason)
 	case own.EloDelta < 0:
 		s = bad
 	}

@@ -30,16 +30,3 @@ func clock(d time.Duration) string {
 	seconds := int(d / time.Second)
 	return fmt.Sprintf("%d:%02d", seconds/60, seconds%60)
 }
-
-func ago(unixMs int64) string {
-	switch age := time.Since(time.UnixMilli(unixMs)); {
-	case age < time.Minute:
-		return "just now"
-	case age < time.Hour:
-		return fmt.Sprintf("%d min ago", age/time.Minute)
-	case age < 48*time.Hour:
-		return fmt.Sprintf("%d h ago", age/time.Hour)
-	default:
-		return fmt.Sprintf("%d days ago", age/(24*time.Hour))
-	}
-}

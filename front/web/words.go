@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/arenad/arenad/front/wording"
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/match"
-	"github.com/arenad/arenad/rating"
 	"github.com/arenad/arenad/scene"
 	"github.com/arenad/arenad/store"
 )
@@ -20,8 +20,8 @@ var functions = template.FuncMap{
 	"words":    words,
 	"sentence": sentence,
 	"ending":   ending,
-	"unrated":  unrated,
-	"ago":      ago,
+	"unrated":  wording.Unrated,
+	"ago":      wording.Ago,
 	"date":     func(ms int64) string { return time.UnixMilli(ms).UTC().Format("2 Jan 2006, 15:04 UTC") },
 	"clock":    func(ticks, rate int) string { return fmt.Sprintf("%d:%02d", ticks/rate/60, ticks/rate%60) },
 	"percent":  func(part, whole int) string { return fmt.Sprintf("%.0f%%", 100*float64(part)/float64(max(1, whole))) },
@@ -75,29 +75,3 @@ var endings = map[string]string{
 }
 
 func ending(end string) string { return cmp.Or(endings[end], words(end)) }
-
-var unratedReasons = map[string]string{
-	rating.Guest:           "a guest played",
-	rating.DailyCap:        "these opponents have met too often today",
-	rating.Newcomers:       "an established rating does not move against newcomers",
-	rating.WeakHouse:       "the house bot was rated far lower",
-	store.OffSeason:        "it was played between seasons",
-	lobby.UnratedChallenge: "challenges in this game are friendly",
-}
-
-func unrated(reason string) string {
-	return "Unrated: " + cmp.Or(unratedReasons[reason], strings.ReplaceAll(reason, "_", " "))
-}
-
-func ago(ms int64) string {
-	switch since := time.Since(time.UnixMilli(ms)); {
-	case since < time.Minute:
-		return "just now"
-	case since < time.Hour:
-		return fmt.Sprintf("%d min ago", since/time.Minute)
-	case since < 48*time.Hour:
-		return fmt.Sprintf("%d h ago", since/time.Hour)
-	default:
-		return fmt.Sprintf("%d days ago", since/(24*time.Hour))
-	}
-}
