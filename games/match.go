@@ -73,6 +73,13 @@ func CountersOf(link Link) Counters {
 	return nil
 }
 
+// Onlooking is a Link that can show its seat to somebody who is not playing it.
+type Onlooking interface {
+	// Onlook adds what the seat's own client would know without being told, and stops waiting for
+	// acknowledgements.
+	Onlook()
+}
+
 // A Bot plays a seat from inside the server, on no more than that seat may know.
 type Bot interface {
 	// Act appends the input for the next tick to dst, or nothing. It does not change the match,

@@ -101,7 +101,7 @@ func New(config Config) (_ *Run, err error) {
 	}
 	for i := range r.seats {
 		if spec, ok := config.House[i]; ok {
-			if r.seats[i].bot, err = r.game.NewBot(i, spec); err != nil {
+			if r.seats[i].bot, err = r.match.NewBot(i, spec); err != nil {
 				return nil, err
 			}
 			r.arrive(i)

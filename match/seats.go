@@ -113,7 +113,7 @@ func (r *Run) substitute(i int) {
 		r.arrive(i)
 	}
 	r.match.Seat(i, games.Replaced)
-	bot, err := r.game.NewBot(i, r.config.Substitute)
+	bot, err := r.match.NewBot(i, r.config.Substitute)
 	if err != nil {
 		r.config.Log.Error("no house bot for a leaver's seat", zap.Error(err))
 		r.stop(ServerFault, true)

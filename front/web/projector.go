@@ -139,6 +139,9 @@ func (p *projector) tick() bool {
 			p.socket.End(disconnect.Fault, err.Error())
 			return false
 		}
+		if link, ok := p.link.(games.Onlooking); ok {
+			link.Onlook()
+		}
 		p.socket.Send(fmt.Appendf(nil, `{"t":"cut","seat":%d}`, p.seat))
 	}
 	advance(p.player, tick)

@@ -117,6 +117,9 @@ func serveMap(w http.ResponseWriter, r *http.Request, file *games.Map) error {
 	if file == nil {
 		return notFound("This game has no map.")
 	}
+	if r.URL.Query().Has("scenery") {
+		return serveScenery(w, r, file)
+	}
 	w.Header().Set("Content-Type", "application/octet-stream")
 	serveBytes(w, r, file.Name, file.Data)
 	return nil

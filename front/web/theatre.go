@@ -3,7 +3,6 @@ package web
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"net/http"
 	"slices"
 	"sync"
@@ -46,6 +45,7 @@ func newTheatre(catalog games.Catalog, load loader, costly *gate.Costly, closing
 
 func (t *theatre) register(mux *http.ServeMux, log *zap.Logger) {
 	mux.Handle("GET /matches/{id}/reel", failing(t.describe).logTo(log))
+	mux.Handle("GET /matches/{id}/thoughts/{seat}", failing(t.thoughts).logTo(log))
 	mux.Handle("GET /ws/replay/{id}", failing(t.socket).logTo(log))
 }
 
@@ -95,11 +95,7 @@ func (t *theatre) describe(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	text, err := json.Marshal(reel)
-	if err == nil {
-		serveBytes(w, r, "reel.json", text)
-	}
-	return err
+	return serveJSON(w, r, reel)
 }
 
 func (t *theatre) mapFile(w http.ResponseWriter, r *http.Request) error {

@@ -15,6 +15,8 @@ type link struct {
 	world  *sim.World
 	seat   int // or games.Public, or games.AllSeeing
 	reader int // whose events and chat it gets
+	// An onlooker is on a reliable stream, and neither acknowledges nor commands.
+	onlooker bool
 
 	tickOffset uint32
 	sentTick   uint32 // of the latest snapshot, as the client knows it
@@ -39,7 +41,7 @@ func (m *Match) NewLink(seat int, format string, previous games.Counters) (games
 	if format != "" && format != Format {
 		return nil, fmt.Errorf("unknown format %.40q: BotStrikes has only %s", format, Format)
 	}
-	l := &link{world: m.world, seat: seat, reader: seat, nextLine: m.world.ChatCount()}
+	l := &link{world: m.world, seat: seat, reader: seat, onlooker: seat == games.AllSeeing, nextLine: m.world.ChatCount()}
 	if seat == games.Public || seat == games.AllSeeing {
 		l.reader = sim.AllSeeing
 	} else if !m.hasSeat(seat) {
@@ -92,6 +94,9 @@ func (l *link) Unacknowledged() int { return int(l.sentTick - l.ackedTick) }
 // AcknowledgeAll implements games.Acknowledging.
 func (l *link) AcknowledgeAll() { l.acknowledge(l.sentTick) }
 
+// Onlook implements games.Onlooking.
+func (l *link) Onlook() { l.onlooker = true }
+
 // isStale keeps the last match's repeats out of this one's queue, where they would add delay for good.
 func (l *link) isStale(cmd wire.UserCmd) bool { return cmd.Sequence <= l.stale }
 
@@ -120,6 +125,11 @@ func (l *link) Observe(send func(message []byte)) {
 		l.world.ViewAll(s)
 	default:
 		l.world.View(l.seat, s)
+		if l.onlooker && !s.HasMotor {
+			// A person is never told where they are looking.
+			cmd := l.world.Applied(l.seat)
+			s.HasMotor, s.Motor = true, wire.Motor{Buttons: cmd.Buttons, Yaw: cmd.Yaw, Pitch: cmd.Pitch}
+		}
 	}
 	s.Player.Tick += l.tickOffset
 	l.commandAck = max(s.Player.CommandAck, l.commandAck)
@@ -145,7 +155,7 @@ func (l *link) addEvents(s *wire.Snapshot) {
 	for since := max(s.Player.Tick, l.sentTick+1); l.inFlight < int(s.EventCount); l.inFlight++ {
 		l.firstSent[l.inFlight] = since
 	}
-	if l.seat == games.AllSeeing {
-		l.release(l.inFlight) // its readers are on reliable streams, and acknowledge nothing
+	if l.onlooker {
+		l.release(l.inFlight)
 	}
 }

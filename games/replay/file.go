@@ -44,6 +44,8 @@ type Header struct {
 	Setup     games.Setup   `json:"setup"`
 	Result    *games.Result `json:"result,omitempty"`
 	FinalHash uint64        `json:"finalHash,string"`
+
+	House map[int]HouseBot `json:"house,omitempty"` // by seat
 }
 
 // Replay is a recorded match.
