@@ -9,6 +9,9 @@ import (
 const (
 	rematchWait = 2 * time.Second // before two recent opponents meet again
 	regionWait  = 8 * time.Second // before a waiter looks beyond its region
+	// maxCandidates bounds a search. So many can consent and stay unmatched only by declaring as many
+	// regions, and then not for longer than regionWait.
+	maxCandidates = 256
 )
 
 // tryMatch starts a match for w, if one can be made now.
@@ -19,14 +22,14 @@ func (l *Lobby) tryMatch(w *waiter) {
 	}
 	q := l.queues[w.ticket.Game]
 	fill := l.config.HouseFill != Never && time.Since(w.since) >= time.Duration(l.config.HouseFill)
-	t := table{lobby: l, queue: q, seats: q.game.Info().Seats, relaxed: fill}
+	t := table{lobby: l, queue: q, now: time.Now(), seats: q.game.Info().Seats, relaxed: fill}
 	t.gather(w)
 	if !t.full() {
 		if !fill || !w.ticket.Opponents.Admits(true) {
 			return
 		}
 		// House bots are bots, so only those who accept bots can stay.
-		t = table{lobby: l, queue: q, seats: t.seats, relaxed: true, withHouse: true}
+		t = table{lobby: l, queue: q, now: t.now, seats: t.seats, relaxed: true, withHouse: true}
 		t.gather(w)
 	}
 	slices.SortFunc(t.waiters, func(a, b *waiter) int { return cmp.Compare(a.order, b.order) })
@@ -43,6 +46,7 @@ func (l *Lobby) tryMatch(w *waiter) {
 type table struct {
 	lobby     *Lobby
 	queue     *queue
+	now       time.Time
 	seats     int
 	relaxed   bool // regions and recent meetings no longer matter
 	withHouse bool
@@ -60,9 +64,10 @@ func (t *table) gather(w *waiter) {
 		func(other *waiter) bool { return !t.rematch(w, other) },
 		func(*waiter) bool { return true },
 	} {
+		looked := 0
 		for other := range t.queue.consenting(w) {
-			if t.full() {
-				return
+			if looked++; t.full() || looked > maxCandidates {
+				break
 			}
 			if preferred(other) && t.admits(other) {
 				t.seat(other)
@@ -100,15 +105,15 @@ func (t *table) admits(w *waiter) bool {
 		if t.relaxed {
 			continue
 		}
-		if longest, shortest := waits(seated, w); longest < regionWait && apart(seated, w) || shortest < rematchWait && t.rematch(seated, w) {
+		if longest, shortest := t.waits(seated, w); longest < regionWait && apart(seated, w) || shortest < rematchWait && t.rematch(seated, w) {
 			return false
 		}
 	}
 	return true
 }
 
-func waits(a, b *waiter) (longest, shortest time.Duration) {
-	x, y := time.Since(a.since), time.Since(b.since)
+func (t *table) waits(a, b *waiter) (longest, shortest time.Duration) {
+	x, y := t.now.Sub(a.since), t.now.Sub(b.since)
 	return max(x, y), min(x, y)
 }
 

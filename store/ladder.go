@@ -73,10 +73,11 @@ func (s *Store) SeasonLeaderboard(ctx context.Context, seasonName, game string, 
 	if err != nil {
 		return nil, err
 	}
+	kind := map[Scope]string{Humans: "AND bot = FALSE", Bots: "AND bot = TRUE"}[scope]
 	return all(ctx, s.reader, func(r *Rank) []any { return append(r.columns(), &r.Handle, &r.Bot) },
-		`SELECT `+standingColumns+`, handle, is_bot FROM season_standings JOIN players ON players.id = player_id
-		WHERE season = $1 AND game = $2 AND matches > 0 AND NOT banned AND (is_bot AND $3 OR NOT is_bot AND $4)
-		ORDER BY elo DESC, matches DESC, wins DESC, player_id LIMIT $5`, season.ID, game, scope.Admits(true), scope.Admits(false), limit)
+		`SELECT `+standingColumns+`, handle, bot FROM season_standings JOIN players ON players.id = player_id
+		WHERE season = $1 AND game = $2 `+kind+` AND matches > 0 AND NOT banned
+		ORDER BY elo DESC, matches DESC, wins DESC, player_id LIMIT $3`, season.ID, game, limit)
 }
 
 // RoleRecord is how a role has done, against one rival or all.
@@ -143,10 +144,13 @@ type Counts struct {
 
 // Counts counts players and matches.
 func (s *Store) Counts(ctx context.Context, game string) (Counts, error) {
+	dayAgo := time.Now().Add(-24 * time.Hour).UnixMilli()
+	nextHour := dayAgo/hourMs + 1
 	return one(ctx, s.reader, func(c *Counts) []any {
 		return []any{&c.Players, &c.Bots, &c.Matches24h, &c.Matches, &c.VersusMatches, &c.Replays}
 	}, `SELECT (SELECT COUNT(*) FROM players), (SELECT COUNT(*) FROM players WHERE is_bot),
-		(SELECT COUNT(*) FROM matches WHERE game = $1 AND ended_at > $2),
+		(SELECT COUNT(*) FROM matches WHERE game = $1 AND ended_at > $2 AND ended_at < $4) +
+		(SELECT COALESCE(SUM(matches), 0) FROM hourly_counts WHERE game = $1 AND hour >= $5),
 		COALESCE(SUM(matches), 0), COALESCE(SUM(matches) FILTER (WHERE mode = $3), 0), COALESCE(SUM(replays), 0)
-		FROM match_counts WHERE game = $1`, game, time.Now().Add(-24*time.Hour).UnixMilli(), Versus)
+		FROM match_counts WHERE game = $1`, game, dayAgo, Versus, nextHour*hourMs, nextHour)
 }

@@ -22,8 +22,16 @@ const (
 
 // SetMark sets or clears a mark.
 func (s *Store) SetMark(ctx context.Context, playerID int64, mark Mark, set bool) error {
-	_, err := s.writer.ExecContext(ctx, `UPDATE players SET `+string(mark)+` = $1 WHERE id = $2`, set, playerID)
-	return err
+	return s.write(ctx, func(tx *sql.Tx) error { return setMark(ctx, tx, playerID, mark, set) })
+}
+
+func setMark(ctx context.Context, tx *sql.Tx, playerID int64, mark Mark, set bool) error {
+	b := batch{ctx: ctx, tx: tx}
+	b.exec(`UPDATE players SET `+string(mark)+` = $1 WHERE id = $2`, set, playerID)
+	if mark == IsBot {
+		b.exec(`UPDATE season_standings SET bot = $1 WHERE player_id = $2`, set, playerID)
+	}
+	return b.err
 }
 
 // ForceRename is the operator's rename. It also replaces the name in past matches and chat, since

@@ -117,8 +117,7 @@ func (s *Store) MarkBot(ctx context.Context, p Player) (Player, error) {
 		if human {
 			return ErrHuman
 		}
-		_, err = tx.ExecContext(ctx, `UPDATE players SET is_bot = TRUE WHERE id = $1`, p.ID)
-		return err
+		return setMark(ctx, tx, p.ID, IsBot, true)
 	})
 	p.Bot = err == nil
 	return p, err

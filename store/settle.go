@@ -31,7 +31,7 @@ func (s *Store) Settle(ctx context.Context, record Record, rules rating.Rules) (
 			// Its node was only cut off, or kept the result in its journal.
 			b.exec(`DELETE FROM seats WHERE match_seq = $1`, m.seq)
 			b.exec(`DELETE FROM matches WHERE seq = $1`, m.seq)
-			b.exec(`UPDATE match_counts SET matches = matches - 1 WHERE game = $1 AND mode = $2`, m.Game, m.Mode)
+			countMatch(b, &m, -1, 0)
 		case !errors.Is(err, ErrNotFound):
 			return errors.Join(b.err, err)
 		}

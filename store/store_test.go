@@ -265,3 +265,19 @@ func TestSeasonsAndVoidingKeepTheLedgerTrue(t *testing.T) {
 		t.Errorf("%+v, %+v", roles, pairs)
 	}
 }
+
+func TestTheLastDaysMatchesAreCountedToTheMinute(t *testing.T) {
+	f := open(t, t.TempDir())
+	ann, bob := f.signIn("ann", true), f.signIn("bob", false)
+	for _, minutesAgo := range []time.Duration{0, 90, 23 * 60, 24*60 - 2, 24*60 + 2, 26 * 60} {
+		record := win(fmt.Sprint(minutesAgo), ann, bob)
+		record.EndedAt = time.Now().Add(-minutesAgo * time.Minute).UnixMilli()
+		f.settle(record, rules)
+	}
+	if got, want := must(f.Counts(t.Context(), "tug")), (Counts{Players: 2, Bots: 1, Matches: 6, VersusMatches: 6, Replays: 6, Matches24h: 4}); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+	if err := f.SetMark(t.Context(), ann.ID, IsBot, false); err != nil || len(must(f.Leaderboard(t.Context(), "tug", Humans, 9))) != 2 {
+		t.Errorf("a cleared bot is not among the humans: %v", err)
+	}
+}

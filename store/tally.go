@@ -7,12 +7,20 @@ import (
 
 // tally adds a new match to the tables of sums.
 func tally(b *batch, m *Match, hasReplay bool) {
-	b.exec(`INSERT INTO match_counts VALUES ($1, $2, 1, $3) ON CONFLICT (game, mode) DO UPDATE SET
-		matches = match_counts.matches + 1, replays = match_counts.replays + excluded.replays`, m.Game, m.Mode, count(hasReplay))
+	countMatch(b, m, +1, count(hasReplay))
 	b.exec(`DELETE FROM meetings WHERE day < $1`, day(m))
 	if !m.Void {
 		tallyResult(b, m, +1)
 	}
+}
+
+const hourMs = 3600_000
+
+func countMatch(b *batch, m *Match, matches, replays int) {
+	b.exec(`INSERT INTO match_counts VALUES ($1, $2, $3, $4) ON CONFLICT (game, mode) DO UPDATE SET
+		matches = match_counts.matches + excluded.matches, replays = match_counts.replays + excluded.replays`, m.Game, m.Mode, matches, replays)
+	b.exec(`INSERT INTO hourly_counts VALUES ($1, $2, $3) ON CONFLICT (game, hour) DO UPDATE SET
+		matches = hourly_counts.matches + excluded.matches`, m.Game, m.EndedAt/hourMs, matches)
 }
 
 // tallyResult adds a result to the sums, or with a sign of -1 takes it out again.
@@ -45,7 +53,8 @@ func tallyResult(b *batch, m *Match, sign int) {
 
 func tallyStanding(b *batch, m *Match, seat *Seat, sign int) {
 	proven := seat.Rated() && !seat.Left && m.End != games.Forfeit
-	b.exec(`INSERT INTO season_standings (season, player_id, game, elo, peak_elo) VALUES ($1, $2, $3, $4, $4) ON CONFLICT DO NOTHING`,
+	b.exec(`INSERT INTO season_standings (season, player_id, game, bot, elo, peak_elo)
+		VALUES ($1, $2, $3, (SELECT is_bot FROM players WHERE id = $2), $4, $4) ON CONFLICT DO NOTHING`,
 		m.Season, seat.PlayerID, m.Game, rating.Start)
 	b.exec(`UPDATE season_standings SET
 		elo = elo + $4, peak_elo = CASE WHEN elo + $4 > peak_elo THEN elo + $4 ELSE peak_elo END,

@@ -20,7 +20,7 @@ import (
 
 // cable is a TCP relay that a test can unplug.
 type cable struct {
-	address string
+	address, target string
 
 	mu        sync.Mutex
 	unplugged bool
@@ -29,7 +29,7 @@ type cable struct {
 
 func newCable(t testing.TB, target string) *cable {
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
-	c := &cable{address: listener.Addr().String()}
+	c := &cable{address: listener.Addr().String(), target: target}
 	t.Cleanup(func() { listener.Close() })
 	go func() {
 		for {

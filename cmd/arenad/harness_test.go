@@ -151,7 +151,11 @@ func (d *daemon) stop(signal syscall.Signal) int {
 }
 
 func fetch(url string) (body []byte, status int) {
-	response := must(http.Get(url))
+	return fetchRequest(must(http.NewRequest(http.MethodGet, url, nil)))
+}
+
+func fetchRequest(request *http.Request) (body []byte, status int) {
+	response := must(http.DefaultClient.Do(request))
 	defer response.Body.Close()
 	return must(io.ReadAll(response.Body)), response.StatusCode
 }

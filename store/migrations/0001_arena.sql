@@ -14,6 +14,8 @@ CREATE TABLE players (
     last_seen   BIGINT NOT NULL
 );
 
+CREATE INDEX players_who_are_bots ON players (id) WHERE is_bot;
+
 CREATE TABLE banned_networks (
     network TEXT PRIMARY KEY
 );
@@ -145,6 +147,7 @@ CREATE TABLE season_standings (
     season    INTEGER NOT NULL REFERENCES seasons,
     player_id BIGINT NOT NULL REFERENCES players,
     game      TEXT NOT NULL,
+    bot       BOOLEAN NOT NULL, -- the player's mark, copied here so that a ladder of one kind has an index
     elo       INTEGER NOT NULL,
     peak_elo  INTEGER NOT NULL,
     matches   INTEGER NOT NULL DEFAULT 0,
@@ -156,6 +159,7 @@ CREATE TABLE season_standings (
     PRIMARY KEY (player_id, season, game)
 );
 CREATE INDEX standings_by_rank ON season_standings (season, game, elo DESC, matches DESC, wins DESC, player_id);
+CREATE INDEX standings_by_kind ON season_standings (season, game, bot, elo DESC, matches DESC, wins DESC, player_id);
 CREATE VIEW standings AS SELECT * FROM season_standings WHERE season = (SELECT MAX(id) FROM seasons);
 
 CREATE TABLE player_roles (
@@ -194,6 +198,13 @@ CREATE TABLE meetings (
     high    BIGINT NOT NULL,
     matches INTEGER NOT NULL,
     PRIMARY KEY (day, game, low, high)
+);
+
+CREATE TABLE hourly_counts (
+    game    TEXT NOT NULL,
+    hour    BIGINT NOT NULL, -- since 1970, of the matches' end
+    matches INTEGER NOT NULL,
+    PRIMARY KEY (game, hour)
 );
 
 CREATE TABLE match_counts (
