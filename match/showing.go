@@ -65,6 +65,9 @@ func (s *showing) follow(from int) (err error) {
 	}
 	late := shown == games.ShowRoundLate
 	allowed, ended, watched := s.refresh(late)
+	if !watched {
+		return nil
+	}
 	if s.player, err = s.recording.Play(games.Catalog{s.run.config.Game}); err != nil {
 		return err
 	}

@@ -73,7 +73,7 @@ func playDemo(game games.Game) ([]byte, error) {
 	return run.Outcome().Replay.File()
 }
 
-// drawPoster pictures the moment of the demo's middle event.
+// drawPoster pictures the moment before one of the demo's events.
 func drawPoster(game games.Game, file []byte) ([]byte, error) {
 	reel, err := newReel(file, games.Catalog{game})
 	if err != nil {
@@ -81,7 +81,7 @@ func drawPoster(game games.Game, file []byte) ([]byte, error) {
 	}
 	tick := reel.Ticks / 2
 	if len(reel.Events) > 0 {
-		tick = min(reel.Events[len(reel.Events)/2].Tick+1, reel.Ticks)
+		tick = reel.Events[len(reel.Events)/3].Tick - 1
 	}
 	link, err := reel.at(tick).Match.NewLink(games.AllSeeing, games.SpriteFormat, nil)
 	if err != nil {

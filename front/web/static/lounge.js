@@ -3,13 +3,12 @@
 
 import { fetchPage, find, findAll, followLog, make } from "./lib/dom.js";
 import { AGAIN, playSeat } from "./lib/seat.js";
-import { Socket } from "./lib/socket.js";
+import { TURNED_AWAY, playSocket } from "./lib/socket.js";
 
-/** @import { Control } from "./lib/socket.js" */
+/** @import { Control, Socket } from "./lib/socket.js" */
 /** @typedef {{id: string, name: string, elo: number | null, isBot: boolean, game: string}} Member */
 
 const OFFER_BOT_MS = 8000;
-const PING_MS = 30_000;
 const RECONNECT_MS = 2000;
 const NOTICE_MS = 5000;
 /** Notices for what this page shows in its own way. */
@@ -23,6 +22,7 @@ const me = find("#me");
 
 /** @type {Socket} */
 let socket;
+let queueing = false;
 let lastSaid = "";
 let rosterShown = "";
 let noticeTimer = 0;
@@ -54,6 +54,7 @@ function showChoice() {
 
 /** Enters the lounge with the present choice, from wherever the session is. */
 function join() {
+  queueing = false;
   for (const t of ["dequeue", "leaveLounge"]) socket.tell({ t });
   socket.tell({ t: "joinLounge", ...ticket() });
 }
@@ -62,6 +63,7 @@ function join() {
 function seek(way) {
   sessionStorage.setItem("way", JSON.stringify(way));
   if (way.queue) {
+    queueing = true;
     socket.tell({ t: "leaveLounge" });
     socket.tell({ t: "queue", ...ticket(), opponents: way.queue });
   } else {
@@ -136,8 +138,14 @@ const handlers = {
   },
   error({ code, msg }) {
     if (code.includes("chat")) say.value ||= lastSaid;
-    if (code === "match_failed") join();
-    notify(`${msg[0].toUpperCase()}${msg.slice(1)}.`);
+    const text = `${msg[0].toUpperCase()}${msg.slice(1)}.`;
+    if (TURNED_AWAY.includes(code)) {
+      socket.close();
+      find("#lounge").replaceChildren(make("p", { className: "empty", role: "alert" }, text));
+      return;
+    }
+    if (queueing || code === "match_failed") join();
+    notify(text);
   },
   async matchStart(start) {
     const backlog = /** @type {(Control | Uint8Array)[]} */ ([start]);
@@ -156,7 +164,7 @@ const handlers = {
 };
 
 function connect() {
-  socket = new Socket("/ws/play");
+  socket = playSocket("");
   socket.onControl = (message) => handlers[message.t]?.(message);
   socket.onClose = () => {
     if (find("#lounge").dataset.state === "open") notify("The connection is lost. Trying again…");
@@ -195,7 +203,6 @@ choose(radios("game"), asked.get("game") ?? localStorage.getItem("game"));
 choose(picks(), asked.get("pick"));
 showChoice();
 connect();
-setInterval(() => socket.tell({ t: "ping" }), PING_MS);
 // A page that comes back from the browser's cache has lost its socket, and perhaps its match.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 addEventListener("pagehide", () => socket.close());

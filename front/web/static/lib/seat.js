@@ -1,10 +1,10 @@
 // Playing a seat, from matchStart to the result screen.
 
 import { fetchPage, find, findAll } from "./dom.js";
-import { Socket } from "./socket.js";
+import { TURNED_AWAY, playSocket } from "./socket.js";
 import { Stage } from "./stage.js";
 
-/** @import { Control } from "./socket.js" */
+/** @import { Control, Socket } from "./socket.js" */
 
 const RETRY_MS = 400;
 const MAX_RETRIES = 75; // as long as any game keeps a seat
@@ -55,7 +55,7 @@ export async function playSeat(seated, backlog) {
         finish("You have left the match.");
         break;
       case "error":
-        if (["no_seat", "seat_replaced", "server_shutdown", "access_blocked"].includes(message.code)) finish(`You are out of the match: ${message.msg}.`);
+        if (["no_seat", "seat_replaced", "server_shutdown", ...TURNED_AWAY].includes(message.code)) finish(`You are out of the match: ${message.msg}.`);
     }
   };
 
@@ -63,7 +63,7 @@ export async function playSeat(seated, backlog) {
   const listen = (next) => {
     socket = Object.assign(next, { onControl, onGame: stage.receive, onClose: reconnect });
   };
-  const connect = () => listen(new Socket(`/ws/play${location.search}`));
+  const connect = () => listen(playSocket(location.search));
   const reconnect = () => {
     stage.say("Reconnecting…");
     if (retries++ < MAX_RETRIES) setTimeout(connect, RETRY_MS);

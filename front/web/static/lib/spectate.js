@@ -14,12 +14,13 @@ const HELD_MS = 1000;
  */
 export function spectate(stage) {
   const socket = new Socket(`/ws/watch/${stage.setting.matchId}`);
+  const late = document.querySelector("#stage[data-late]") !== null;
   let held = 0;
   stage.viewer.begin(ALL_SEEING);
   socket.onGame = (message) => {
     stage.receive(message);
     clearTimeout(held);
-    held = setTimeout(() => stage.say("Waiting for the round in play to end…"), HELD_MS);
+    held = setTimeout(() => stage.say(`Waiting for ${late ? "the round in play to end" : "the arena"}…`), HELD_MS);
   };
   return new Promise((resolve) => {
     socket.onClose = ({ code }) => {
