@@ -18,8 +18,8 @@ type Pace struct {
 	// Expecting, if set, says when the match is waiting for an absent player. Lockstep then runs no
 	// faster than real time, so that quick bots cannot use up a time-out that is counted in ticks.
 	Expecting func(games.Match) bool
-	// Overdue, if set, is told which seats let a lockstep tick run out unanswered, if any did. It is
-	// not called when the server itself was late.
+	// Overdue, if set, is told which seats let a lockstep tick run out unanswered, if any did. When
+	// the server itself was late, they are first given the time again.
 	Overdue func(seats []int)
 	// Poll, if set, is called ahead of each tick, as by Clock.Poll. Lockstep has no use for it.
 	Poll func()
@@ -44,6 +44,13 @@ func (r *Run) Drive(ctx context.Context, pace Pace) Outcome {
 		due = due.Add(wait)
 		timer.Reset(time.Until(due))
 		early := r.await(ctx, timer.C, answers)
+		if late := time.Since(due); !early && pace.Overdue != nil && late > r.period() {
+			// The server was held up, so the answers may be lying unread.
+			r.noteStall(late)
+			due = time.Now().Add(wait)
+			timer.Reset(wait)
+			early = r.await(ctx, timer.C, answers)
+		}
 		if early && pace.Expecting != nil && r.holds(pace.Expecting) {
 			timer.Reset(time.Until(soonest))
 			r.await(ctx, timer.C, nil)

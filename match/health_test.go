@@ -62,10 +62,11 @@ func TestHealthTellsBotsApart(t *testing.T) {
 
 func TestHealthCountsWhatWasDroppedAndExcusesAStall(t *testing.T) {
 	h := healthOf(t, func(r *Run, conn *Conn, s *sink, tick int) {
-		switch s.behind = tick >= 96; {
-		case tick == 10:
+		s.behind = tick >= 96
+		switch tick {
+		case 10:
 			_ = conn.Receive([]byte("nonsense"))
-		case tick == 50:
+		case 50:
 			time.Sleep(time.Second)
 			r.noteStall(time.Second)
 		}
