@@ -80,7 +80,7 @@ func (e *CellEncoder) appendMove(dst []byte, x, y int) []byte {
 
 // inverses gives the block that looks the same once its colours are exchanged, from '▀' on.
 var inverses = [...]rune{
-	'▀' - '▀': '▄', '▄' - '▀': '▀', '▌' - '▀': '▐', '▐' - '▀': '▌', '▚' - '▀': '▞', '▞' - '▀': '▚',
+	0: '▄', '▄' - '▀': '▀', '▌' - '▀': '▐', '▐' - '▀': '▌', '▚' - '▀': '▞', '▞' - '▀': '▚',
 	'▘' - '▀': '▟', '▝' - '▀': '▙', '▖' - '▀': '▜', '▗' - '▀': '▛',
 }
 

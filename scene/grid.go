@@ -65,7 +65,7 @@ func (g *Grid) Copy(at image.Point, src *Grid) {
 // other than one cell for each character.
 func (g *Grid) Print(x, y int, text string, ink color.NRGBA, bold bool) int {
 	for _, r := range text {
-		if !(r >= ' ' && r <= '~' || r == '·' || r >= '←' && r <= '↓' || r >= '─' && r <= '●') {
+		if !printable(r) {
 			r = '?'
 		}
 		if cell := g.At(x, y); cell != nil {
@@ -74,6 +74,10 @@ func (g *Grid) Print(x, y int, text string, ink color.NRGBA, bold bool) int {
 		x++
 	}
 	return x
+}
+
+func printable(r rune) bool {
+	return r >= ' ' && r <= '~' || r == '·' || r >= '←' && r <= '↓' || r >= '─' && r <= '●'
 }
 
 // Plot paints half a cell, which is about square: halfRow counts two for each row.

@@ -51,7 +51,7 @@ func (s *settings) describe(row int) (name, value, about string) {
 	case resetRow:
 		return "Reset keys", "", "Arrows, Space, W, E and F"
 	case colorsRow:
-		return "Colours", s.prefs.Colors, "Showing " + s.colorsInUse() + ". 256 sends half as much."
+		return "Colours", s.prefs.Colors, "Now showing " + s.colorsInUse() + "."
 	case viewRow:
 		return "View", s.prefs.View, "Octants need a font with Unicode 16."
 	}
