@@ -37,9 +37,13 @@ func (e *CellEncoder) Append(dst []byte, g *Grid, trueColor bool) []byte {
 	for y := range g.Height {
 		shown := e.shown.Row(y)
 		for x, cell := range g.Row(y) {
-			if cell != shown[x] && !e.looksAlike(cell, shown[x]) {
+			switch {
+			case cell == shown[x]:
+			case !e.looksAlike(cell, shown[x]):
 				shown[x] = cell
 				dst = e.appendCell(e.appendMove(dst, x, y), cell)
+			case !trueColor: // it looks the very same, so it need not be examined again
+				shown[x] = cell
 			}
 		}
 	}

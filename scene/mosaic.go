@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"bytes"
 	"encoding/binary"
 	"image"
 	"image/color"
@@ -146,6 +147,9 @@ func (m *Mosaic) findChanges(r image.Rectangle) (found bool) {
 	changed := m.changed[r.Min.X:r.Max.X]
 	for from, to := range m.lines(r) {
 		now, before := m.pixels[from:to], m.last[from:to]
+		if bytes.Equal(now, before) {
+			continue
+		}
 		for x := range changed {
 			if [4]byte(now[4*x:]) != [4]byte(before[4*x:]) {
 				changed[x], found = true, true
