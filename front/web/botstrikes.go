@@ -136,7 +136,8 @@ func (t *thoughts) note(tick int, insight treebot.Insight) {
 // does what it did in the match.
 func (r *reel) think(seat int) (found thoughts) {
 	player := r.at(0)
-	match, rerun := player.Match.(*botstrikes.Match), player.Rerun()
+	rerun := player.Rerun()
+	match := rerun.Match.(*botstrikes.Match)
 	for tick := thoughtTicks; tick <= r.Ticks; tick += thoughtTicks {
 		if advance(player, tick); rerun.Faithful(seat) {
 			found.note(tick, match.TreeBot(seat).Insight())

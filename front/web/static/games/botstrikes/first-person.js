@@ -152,7 +152,7 @@ function drawTags(pen, { setting, timeline, snapshot, bodies }, camera, seat) {
 /** @type {(pen: Pen, sight: Sight, speed: number) => void} */
 function drawCrosshair(pen, { timeline, snapshot }, speed) {
   const gap = 4 + speed * 1.3 + Math.min(snapshot.player.burst, 8) * 0.5;
-  for (const [width, color] of /** @type {const} */ ([[3.4, "#000a"], [1.6, "#b6ff9c"]])) {
+  for (const [width, color] of /** @type {const} */ ([[3.2, "#0008"], [1.8, "#8dff70"]])) {
     for (const [x, y] of [[1, 0], [-1, 0], [0, 1], [0, -1]]) line(pen, [gap, gap + 5].map((reach) => [x * reach, y * reach]), width, color);
   }
   const hits = timeline.events.filter(({ type, other, unseen }) => type === EventType.shot && (other !== NO_SEAT || unseen));

@@ -12,7 +12,7 @@ export const box = (className, ...children) => make("div", { className }, ...chi
 /** @type {(className: string, ...children: Child[]) => HTMLElement} */
 export const span = (className, ...children) => make("span", { className }, ...children);
 /** @type {(setting: Setting, seat: number, team: number) => HTMLElement} */
-export const nameTag = (setting, seat, team) => span(`who team-${team}`, playerName(setting, seat));
+export const nameTag = (setting, seat, team) => span(`called team-${team}`, playerName(setting, seat));
 
 /**
  * An element that is rebuilt only when what it shows has changed, and is hidden while that is null.

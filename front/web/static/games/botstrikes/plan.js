@@ -29,7 +29,7 @@ export function paintPlan({ bounds, solids, spawns }) {
   const raised = rising.filter((solid) => solid.max[1] > ground);
   const buildings = raised.filter((solid) => isBuilding(solid) && solid.min[1] < ground + HEADROOM_METRES);
 
-  for (const floor of rising.filter((solid) => solid.max[1] <= ground)) paint(pen, floor, 0.5);
+  for (const floor of rising.filter((solid) => solid.max[1] <= ground)) paint(pen, floor, 0.42);
   paintGrid(pen, bounds);
   paintShadows(pen, raised.filter((solid) => solid.min[1] < ground + HEADROOM_METRES), ground);
   for (const solid of raised.filter((solid) => !isBuilding(solid))) {

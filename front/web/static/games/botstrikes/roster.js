@@ -16,7 +16,7 @@ export function makeRoster(setting, pick) {
   const { element, show } = panel(box("roster"), (/** @type {ReturnType<typeof rowsOf>} */ rows) =>
     [...new Set(rows.map(({ team }) => team))].sort().map((team) => box(
       `squad team-${team}`,
-      box("small heading", span("who", teamName(setting, team)), span("", "K"), span("", "D")),
+      box("small heading", span("called", teamName(setting, team)), span("", "K"), span("", "D")),
       ...rows.filter((row) => row.team === team).map(({ seat, alive, kills, deaths, carrier, picked }) => make(
         "button",
         { className: alive ? "" : "dead", ariaPressed: String(picked), disabled: setting.mode === "play", onclick: () => pick(seat) },

@@ -37,8 +37,8 @@ float skylight(vec3 at, vec3 normal) {
 
 vec4 lit(vec3 color, vec3 at, vec3 normal, float gloss) {
   float facing = dot(normal, SUN), sun = facing > 0. ? sunlight(at, normal) : 0.;
-  vec3 bounce = vec3(.62, .5, .38) + .08 * normal.x, sky = vec3(.44, .52, .7);
-  vec3 light = mix(bounce, sky, normal.y * .5 + .5) * skylight(at, normal) + vec3(1.25, 1.04, .74) * sun * facing;
+  vec3 bounce = vec3(.76, .6, .48) + .12 * normal.x, sky = vec3(.48, .5, .72);
+  vec3 light = mix(bounce, sky, normal.y * .5 + .5) * skylight(at, normal) + vec3(1.2, 1.02, .7) * sun * facing;
   vec3 toFlash = flash.xyz - at;
   light += vec3(1, .66, .3) * flash.w / (1. + dot(toFlash, toFlash));
   vec3 linear = color * color * light;

@@ -24,7 +24,7 @@ import { Weapon } from "./wire.js";
  * @property {Vec} inView where the right hand is from the eye, in first person
  */
 
-export const GLOVE = 0x35322f;
+export const GLOVE = 0x55493f;
 export const FLASH_TICKS = 3;
 const [STEEL, DARK, WOOD, BLADE] = [0x555b66, 0x2b2e35, 0x96562c, 0xd5dde6];
 
@@ -47,7 +47,7 @@ const MODELS = {
       [[-0.18, 0.045, 0], [0.24, 0.07, 0.038], WOOD, 0.14, 0.6],
     ],
     magazine: [[0.17, -0.035, 0], [0.066, 0.18, 0.028], STEEL, 0.3],
-    muzzle: [0.74, 0.072, 0], support: [0.31, 0.02, -0.008], inView: [0.3, -0.225, 0.17],
+    muzzle: [0.74, 0.072, 0], support: [0.31, 0.02, -0.008], inView: [0.37, -0.215, 0.19],
   },
   [Weapon.pistol]: {
     parts: [
@@ -59,7 +59,7 @@ const MODELS = {
       [[-0.005, 0, 0], [0.046, 0.11, 0.03], DARK, -0.22],
     ],
     magazine: [[-0.008, -0.015, 0], [0.036, 0.11, 0.022], STEEL, -0.22],
-    muzzle: [0.2, 0.075, 0], support: [0.012, -0.028, -0.03], inView: [0.36, -0.175, 0.13],
+    muzzle: [0.2, 0.075, 0], support: [0.012, -0.032, -0.018], inView: [0.44, -0.17, 0.16],
   },
   [Weapon.knife]: {
     parts: [
@@ -68,7 +68,7 @@ const MODELS = {
       [[0.002, 0.145, 0], [0.038, 0.15, 0.006], BLADE, 0, 1],
       [[-0.001, 0.226, 0], [0.022, 0.06, 0.005], BLADE, 0.4, 1],
     ],
-    support: [-0.08, -0.14, -0.42], inView: [0.38, -0.2, 0.2],
+    support: [-0.08, -0.14, -0.42], inView: [0.44, -0.2, 0.24],
   },
 };
 
@@ -121,15 +121,14 @@ export function drawWeapon(batch, rest, { weapon, attackTicks, reload }) {
 export function drawInHand(batch, sway, handling, sleeve) {
   const { grip, support, muzzle } = drawWeapon(batch, sway.moved(MODELS[handling.weapon].inView).turned(-0.04), handling);
   /** @type {[hand: Vec, elbow: Vec][]} */
-  const arms = [[grip.origin, sway.at([0.06, -0.4, 0.3])], [support, sway.at([0.22, -0.46, -0.12])]];
+  const arms = [[grip.origin, sway.at([0.12, -0.34, 0.32])], [support, sway.at([0.3, -0.38, -0.1])]];
   for (const [hand, elbow] of arms) {
     const palm = new Frame(hand, grip.forward, grip.up);
-    batch.block(palm, [0, -0.005, 0], [0.085, 0.07, 0.066], GLOVE, 0.8);
-    for (const along of [-0.03, -0.01, 0.01, 0.03]) batch.block(palm, [along, 0.022, -0.026], [0.019, 0.052, 0.02], GLOVE, 1);
-    const wrist = between(hand, elbow, 0.17);
-    batch.rod(hand, wrist, 0.052, GLOVE);
-    batch.rod(wrist, between(hand, elbow, 0.22), 0.072, DARK);
-    batch.rod(between(hand, elbow, 0.28), elbow, 0.082, sleeve);
+    batch.block(palm, [0, -0.005, 0], [0.085, 0.066, 0.06], GLOVE, 0.8);
+    batch.rod(palm.at([-0.015, 0.012, -0.026]), palm.at([0.035, 0.032, -0.024]), 0.021, GLOVE);
+    batch.rod(hand, between(hand, elbow, 0.15), 0.046, GLOVE);
+    batch.rod(between(hand, elbow, 0.19), between(hand, elbow, 0.21), 0.064, DARK);
+    batch.rod(between(hand, elbow, 0.25), elbow, 0.07, sleeve);
   }
   return muzzle;
 }
