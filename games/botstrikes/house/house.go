@@ -28,9 +28,10 @@ var (
 	Deathmatch = builtIn("deathmatch.kv3")
 )
 
-// Levels has one level for each of treebot.Skills.
+// Levels has one level for each of treebot.Skills. TestTheRatingsAreTheMeasuredOnes measures the
+// steps between them, and normal is where a newcomer starts.
 func Levels() []games.HouseLevel {
-	ratings := [len(treebot.Skills)]int{800, 1000, 1200, 1400, 1600, 1800, 2000, 2200}
+	ratings := [len(treebot.Skills)]int{140, 760, 1200, 1610, 1950, 2330, 2600, 2790}
 	levels := make([]games.HouseLevel, len(ratings))
 	for i, name := range treebot.Skills {
 		levels[i] = games.HouseLevel{Name: name, Rating: ratings[i]}
