@@ -126,7 +126,7 @@ func (p *player) Carry(game *games.Info) (match.Sink, string) {
 	if game.Name != p.arena.Game.Name {
 		return nil, ""
 	}
-	return sink{p.conn, p.arena.Server}, ""
+	return sink{p.conn}, ""
 }
 
 // Notify implements lobby.Client. The wire has no words for the lobby's news, only a goodbye.

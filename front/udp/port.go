@@ -89,10 +89,6 @@ func (p *Port) status(r *http.Request) (any, error) {
 }
 
 // sink is a connection as a match sees it. It is never behind: UDP drops what it cannot carry.
-type sink struct {
-	*netcode.Conn
-	server *netcode.Server
-}
+type sink struct{ *netcode.Conn }
 
-func (s sink) Ready() bool { return true }
-func (s sink) Flush()      { s.server.Flush() }
+func (sink) Ready() bool { return true }

@@ -15,11 +15,9 @@ type Foyer struct{ Port }
 // OpenFoyer opens a port. arrive is told each client, with the key of its invitation, and must not
 // block.
 func OpenFoyer(config Config, arrive func(key string, visitor *Visitor)) (*Foyer, error) {
-	f, opened := &Foyer{}, make(chan struct{})
-	defer close(opened)
+	f := &Foyer{}
 	return f, f.open(config, func(conn *netcode.Conn) netcode.Handler {
-		<-opened // f.Server is set only after the server's goroutine has started
-		v := &Visitor{sink: sink{conn, f.Server}, gone: make(chan struct{})}
+		v := &Visitor{sink: sink{conn}, gone: make(chan struct{})}
 		arrive(string(bytes.TrimRight(conn.UserData()[:], "\x00")), v)
 		return v
 	})

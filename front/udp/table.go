@@ -35,7 +35,7 @@ type guest struct {
 func (t *Table) accept(conn *netcode.Conn) netcode.Handler {
 	g := &guest{table: t, seat: int(conn.UserData()[0]), conn: conn}
 	var err error
-	if g.link, err = t.run.Connect(g.seat, match.Reader{Sink: sink{conn, t.Server}}); err != nil {
+	if g.link, err = t.run.Connect(g.seat, match.Reader{Sink: sink{conn}}); err != nil {
 		conn.Close() // and so nothing is received
 		return g
 	}

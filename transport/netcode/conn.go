@@ -51,6 +51,9 @@ func (c *Conn) Send(payload []byte) {
 	}
 }
 
+// Flush is Server.Flush: it sends what every connection has queued.
+func (c *Conn) Flush() { c.out.flush() }
+
 // Close sends what is queued and disconnects the client. The Handler hears of it shortly after.
 func (c *Conn) Close() {
 	if !c.closed.Swap(true) {

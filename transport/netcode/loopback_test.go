@@ -18,7 +18,7 @@ type echo struct {
 	closed chan error
 }
 
-func (e echo) Receive(payload []byte) { e.Send(payload); e.out.flush() }
+func (e echo) Receive(payload []byte) { e.Send(payload); e.Flush() }
 func (e echo) Closed(reason error)    { e.closed <- reason }
 
 func listen(t testing.TB, config Config) (*Server, chan error) {
