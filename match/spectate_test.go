@@ -202,11 +202,10 @@ func TestSpectatorsShareOneEncoding(t *testing.T) {
 		if n := game.encodings.Load(); n != 0 {
 			t.Errorf("%d encodings for nobody", n)
 		}
-		var spectators []*Spectator
 		var viewers []*viewer
 		for range 200 {
-			spectator, v := watch(t, r, games.SpriteFormat)
-			spectators, viewers = append(spectators, spectator), append(viewers, v)
+			_, v := watch(t, r, games.SpriteFormat)
+			viewers = append(viewers, v)
 		}
 		stalled := viewers[7]
 		playOn(r, 1)

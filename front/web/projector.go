@@ -163,7 +163,10 @@ func (p *projector) send(message []byte) {
 		return
 	}
 	out := p.scratch[:0]
-	for record := range scene.Records(message) {
+	for record, err := range scene.Records(message) {
+		if err != nil {
+			break
+		}
 		start := len(out)
 		if out = record.Append(out); record.Type != scene.DefineSprite {
 			continue
