@@ -1,0 +1,61 @@
+groups:
+  - name: arenad
+    rules:
+      - alert: ArenadDown
+        expr: up{job="arenad"} == 0 or absent(up{job="arenad"})
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: An arena does not answer.
+
+      - alert: ArenadStorageDown
+        expr: arenad_storage_up == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: No match can start, because the disk is full or the database is locked or away.
+
+      - alert: ArenadRestarting
+        expr: changes(process_start_time_seconds{job="arenad"}[30m]) > 2
+        labels: {severity: critical}
+        annotations:
+          summary: The arena keeps restarting. Read its log.
+
+      - alert: ArenadVoidsMatches
+        # A counter first appears at 1, which increase() alone would miss.
+        expr: |
+          increase(arenad_matches_total{end=~"server_fault|server_stall"}[15m]) > 0
+          or (arenad_matches_total{end=~"server_fault|server_stall"} unless arenad_matches_total offset 15m)
+        labels: {severity: warning}
+        annotations:
+          summary: A {{ $labels.game }} match ended by {{ $labels.end }}.
+
+      - alert: ArenadTicksLate
+        expr: histogram_quantile(0.99, rate(arenad_tick_lateness_seconds_bucket[5m])) > 0.02
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: One {{ $labels.game }} tick in a hundred is over 20 ms late. Add cores or lower max-matches.
+
+      - alert: ArenadFull
+        expr: |
+          rate(arenad_matches_refused_total{reason="server_full"}[5m]) > 0
+          or rate(arenad_refused_total{reason="connections"}[5m]) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Players are being turned away for lack of room.
+
+      - alert: ArenadQueuesSlow
+        expr: histogram_quantile(0.9, rate(arenad_queue_wait_seconds_bucket[15m])) > 60
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: One {{ $labels.game }} player in ten waits over a minute for a match.
+
+      - alert: ArenadShortOfDescriptors
+        expr: process_open_fds{job="arenad"} / process_max_fds > 0.8
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: Raise the limit on open files, or lower max-connections.
