@@ -7,7 +7,9 @@ package mesh
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"net/url"
 	"sync"
 	"time"
 
@@ -84,6 +86,10 @@ func Connect[Status any](config Config) (m *Mesh[Status], err error) {
 		nats.MaxReconnects(-1), nats.ReconnectWait(BeatEvery), nats.ReconnectBufSize(-1),
 		nats.PingInterval(SilenceLimit), nats.FlusherTimeout(SilenceLimit), nats.DisconnectErrHandler(trouble),
 		nats.ErrorHandler(func(conn *nats.Conn, _ *nats.Subscription, err error) { trouble(conn, err) }))
+	if _, malformed := errors.AsType[*url.Error](err); malformed {
+		// The parser's own message quotes the password.
+		return nil, errors.New("NATS: the URL is malformed; a password's special characters need percent-encoding")
+	}
 	if err != nil {
 		return nil, fmt.Errorf("NATS: %w", err)
 	}
