@@ -7,6 +7,7 @@ package ws
 
 import (
 	"bytes"
+	"crypto/tls"
 	"errors"
 	"net/http"
 	"strings"
@@ -65,7 +66,11 @@ func Upgrade(w http.ResponseWriter, r *http.Request, kind Kind) (*Conn, error) {
 		return nil, err
 	}
 	socket.SetReadLimit(MaxMessageBytes)
-	if tcp, ok := socket.NetConn().(interface{ SetWriteBuffer(int) error }); ok {
+	raw := socket.NetConn()
+	if secure, ok := raw.(*tls.Conn); ok {
+		raw = secure.NetConn()
+	}
+	if tcp, ok := raw.(interface{ SetWriteBuffer(int) error }); ok {
 		_ = tcp.SetWriteBuffer(sendBufferBytes) // the default only makes a slow reader's news older
 	}
 	c := &Conn{socket: socket, kind: kind, ending: make(chan struct{})}

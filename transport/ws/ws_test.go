@@ -90,3 +90,11 @@ func TestEndingsAreNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestAPageOfAnotherSiteIsRefused(t *testing.T) {
+	client, _ := pair(t, nil)
+	_, response, err := websocket.DefaultDialer.Dial("ws://"+client.RemoteAddr().String(), http.Header{"Origin": {"https://elsewhere.test"}})
+	if err == nil || response.StatusCode != http.StatusForbidden {
+		t.Errorf("%v, %v", response, err)
+	}
+}
