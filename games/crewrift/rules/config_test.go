@@ -23,6 +23,7 @@ func TestSpellingsOfOneConfig(t *testing.T) {
 		{"", "\ufeff{\r\n}\r\n"},
 		{`{"maxTicks": 5, "maxGameTicks": 7}`, `{"maxTicks": 7}`},
 		{`{"numberOfButtonCalls": 3, "gameStartWaitTicks": 4, "imposterRatio": false}`, `{"buttonCalls": 3, "startWaitTicks": 4, "autoImposterCount": false}`},
+		{`{"maxTicks": 70.0 }`, `{"maxTicks": 70}`},
 		{`{"map": "a", "mapPath": "b"}`, `{"map": "b"}`},
 		{`{"imposterCount": 2}`, `{"autoImposterCount": false}`},
 		{`{"imposterCount": 2, "imposterRatio": true}`, `{}`},

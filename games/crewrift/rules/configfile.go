@@ -140,7 +140,8 @@ func (f *File) assign(prefix string, values object, targets map[string]any) erro
 			f.unknown = append(f.unknown, fmt.Sprintf("unknown config key %.80q%s", prefix+key, hint))
 			continue
 		}
-		err := json.Unmarshal(values[key], target)
+		// Python and spreadsheets write a whole number as 2.0.
+		err := json.Unmarshal(bytes.TrimSuffix(values[key], []byte(".0")), target)
 		if _, wrongType := errors.AsType[*json.UnmarshalTypeError](err); wrongType {
 			return fmt.Errorf("%s%s must be %s", prefix, key, describeType(target))
 		} else if err != nil {
