@@ -91,6 +91,9 @@ func publicIPs(bound netip.Addr, publicHost string, log *zap.Logger) (ips []neti
 		defer cancel()
 		found, err := net.DefaultResolver.LookupNetIP(ctx, network, publicHost)
 		if err == nil {
+			if bound.IsUnspecified() && found[0].IsLoopback() {
+				log.Warn("--public-host has a loopback address here, so only this machine can use BotStrikes invitations", zap.Stringer("address", found[0]))
+			}
 			return found
 		}
 		log.Warn("--public-host has no address, so invitations name this machine's own", zap.Error(err))
