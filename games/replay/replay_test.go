@@ -2,6 +2,7 @@ package replay
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
@@ -129,5 +130,20 @@ func FuzzTape(f *testing.F) {
 		if err := verify(file, catalog); err != nil && slices.Equal(tape, r.tape) && slices.Equal(checks, r.checks) {
 			t.Fatal(err)
 		}
+	})
+}
+
+func FuzzFile(f *testing.F) {
+	r, catalog := record(f)
+	whole, _ := r.File()
+	header, _ := json.Marshal(r.Header)
+	f.Add(whole, header)
+	f.Fuzz(func(t *testing.T, file, header []byte) {
+		if err := verify(file, catalog); err != nil && slices.Equal(file, whole) {
+			t.Fatal(err)
+		}
+		// A changed byte seldom gets past zstd's checksum, so the header is also packed afresh.
+		body := encoder().EncodeAll(appendBlock(appendBlock(appendBlock(nil, header), r.tape), r.checks), nil)
+		_ = verify(append(appendBlock(slices.Clone(whole[:len(magic)+2]), body), r.Setup.Map.Data...), catalog)
 	})
 }

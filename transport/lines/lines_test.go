@@ -39,3 +39,26 @@ func TestALongLineIsRefusedWithoutWaitingForItsEnd(t *testing.T) {
 		}
 	}
 }
+
+func FuzzReader(f *testing.F) {
+	f.Add("\ufeffone\r\n\n two ", uint16(3), uint16(4))
+	f.Add("x\ny", uint16(4090), uint16(4100))
+	f.Fuzz(func(t *testing.T, text string, stretch, limit uint16) {
+		// The filler makes lines that outgrow the reader's buffer.
+		text = strings.Repeat("-", int(stretch)) + text
+		reader := NewReader(strings.NewReader(text), int(limit))
+		for raw := range strings.Lines(text) {
+			want := strings.TrimSpace(strings.TrimPrefix(raw, "\ufeff"))
+			got, err := reader.Next()
+			if errors.Is(err, ErrTooLong) && len(raw) > int(limit) {
+				continue
+			}
+			if err != nil || string(got) != want || len(got) > int(limit) {
+				t.Fatalf("got %.40q, %v, want %.40q", got, err, want)
+			}
+		}
+		if _, err := reader.Next(); !errors.Is(err, io.EOF) {
+			t.Errorf("%v at the end", err)
+		}
+	})
+}
