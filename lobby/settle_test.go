@@ -135,3 +135,32 @@ func TestAResultWaitsInTheJournalWhileTheDatabaseFails(t *testing.T) {
 		}
 	})
 }
+
+func TestAPassThatIsNeverUsedExpiresAndFreesItsPlayer(t *testing.T) {
+	inArena(t, 0, func(t *testing.T, a *arena) {
+		ann := a.bot("ann").queue(Ticket{Game: "teams"})
+		pass := expect[MatchStart](ann).Pass
+		wait(5 * time.Minute)
+		if _, _, err := a.Redeem(pass); err == nil || a.Unfinished() > 0 {
+			t.Errorf("the pass gives %v, with %d matches in play", err, a.Unfinished())
+		}
+		ann.queue(Ticket{})
+		expect[MatchStart](ann)
+	})
+}
+
+func TestSeedsAndSidesVaryAgainstTheHouse(t *testing.T) {
+	inArena(t, 0, func(t *testing.T, a *arena) {
+		const matches = 40
+		ann, seeds, seats := a.bot("ann"), map[int64]bool{}, map[int]bool{}
+		for range matches {
+			ann.queue(Ticket{})
+			wait(time.Minute)
+			end := expect[MatchEnd](ann)
+			seeds[end.Match.Seed], seats[end.Seat] = true, true
+		}
+		if len(seeds) != matches || len(seats) != 2 {
+			t.Errorf("%d seeds, and the seats %v", len(seeds), seats)
+		}
+	})
+}

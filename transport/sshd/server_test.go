@@ -9,6 +9,8 @@ import (
 	"net"
 	"path/filepath"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"go.uber.org/zap"
 	"golang.org/x/crypto/ssh"
@@ -24,14 +26,22 @@ func must[T any](value T, err error) T {
 // start serves sessions that print their fingerprint, or with "read" report how their input ended.
 func start(t *testing.T) (address string, inputEnds chan error) {
 	inputEnds = make(chan error, 20)
-	server := New(Config{HostKey: must(HostKey(filepath.Join(t.TempDir(), "key"))), Log: zap.NewNop(), Handle: func(s *Session) int {
+	return serve(t, func(s *Session) int {
 		if len(s.Command) > 0 {
 			_, err := s.Read(make([]byte, 1))
 			inputEnds <- err
 		}
 		fmt.Fprint(s, s.Fingerprint)
 		return 0
-	}})
+	}), inputEnds
+}
+
+func newServer(t *testing.T, handle func(*Session) int) *Server {
+	return New(Config{HostKey: must(HostKey(filepath.Join(t.TempDir(), "key"))), Log: zap.NewNop(), Handle: handle})
+}
+
+func serve(t *testing.T, handle func(*Session) int) (address string) {
+	server := newServer(t, handle)
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	go func() { _ = server.Serve(listener) }()
 	t.Cleanup(func() {
@@ -39,7 +49,7 @@ func start(t *testing.T) (address string, inputEnds chan error) {
 		cancel()
 		server.Close(ended)
 	})
-	return listener.Addr().String(), inputEnds
+	return listener.Addr().String()
 }
 
 func dial(address string, auth ...ssh.AuthMethod) *ssh.Client {
@@ -109,4 +119,107 @@ func TestAnIntendedEndOfInputDiffersFromALostClient(t *testing.T) {
 			t.Errorf("got %v, want %v", got, want)
 		}
 	}
+}
+
+func TestAPanickingHandlerEndsOnlyItsConnection(t *testing.T) {
+	address := serve(t, func(s *Session) int { return len(s.Command[1]) - 1 })
+	bystander := dial(address, ssh.Password(""))
+	if must(dial(address, ssh.Password("")).NewSession()).Run("short") == nil {
+		t.Error("the session ended well")
+	}
+	if err := must(bystander.NewSession()).Run("two w"); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestUnreadResizesBlockNothingAndAreClamped(t *testing.T) {
+	terminals := make(chan *Terminal)
+	address := serve(t, func(s *Session) int {
+		terminals <- s.Terminal
+		<-t.Context().Done()
+		return 0
+	})
+	session := must(dial(address, ssh.Password("")).NewSession())
+	if err := errors.Join(session.RequestPty("xterm", 24, 80, nil), session.Shell()); err != nil {
+		t.Fatal(err)
+	}
+	terminal := <-terminals
+	for height := 1; height <= 20; height++ {
+		_ = session.WindowChange(height, 1<<30)
+	}
+	must(session.SendRequest("ping", true, nil)) // answered after the resizes
+	for size := range terminal.Sizes {
+		if size.Height == 20 {
+			if size.Width != maxCells {
+				t.Errorf("the size is %v", size)
+			}
+			return
+		}
+	}
+}
+
+// bufferedPipe joins two ends that can both write first, as SSH's do. frozen stops the client's bytes.
+func bufferedPipe(frozen <-chan struct{}) (client, server net.Conn) {
+	client, near := net.Pipe()
+	far, server := net.Pipe()
+	go func() {
+		_, _ = io.Copy(near, far)
+		near.Close()
+	}()
+	go func() {
+		buffer := make([]byte, 1<<16)
+		for {
+			n, err := near.Read(buffer)
+			if err != nil {
+				return
+			}
+			select {
+			case <-frozen:
+			default:
+				_, _ = far.Write(buffer[:n])
+			}
+		}
+	}()
+	return client, server
+}
+
+func TestSilentPeersAreCutOff(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		// It writes all the time, which the library's idle timeout would take for life.
+		server := newServer(t, func(s *Session) int {
+			for ; ; time.Sleep(time.Second) {
+				if _, err := s.Write([]byte("tick")); err != nil {
+					return 0
+				}
+			}
+		})
+		connect := func(frozen chan struct{}) *ssh.Client {
+			near, far := bufferedPipe(frozen)
+			go server.ssh.HandleConn(far)
+			conn, channels, requests, err := ssh.NewClientConn(near, "", &ssh.ClientConfig{
+				Auth: []ssh.AuthMethod{ssh.Password("")}, HostKeyCallback: ssh.InsecureIgnoreHostKey(),
+			})
+			return ssh.NewClient(must(conn, err), channels, requests)
+		}
+		lasts := func(client *ssh.Client) time.Duration {
+			since := time.Now()
+			_ = client.Wait()
+			return time.Since(since)
+		}
+		if got := lasts(connect(nil)); got != handshakeLimit {
+			t.Errorf("a client without a session lasted %v", got)
+		}
+
+		frozen := make(chan struct{})
+		client := connect(frozen)
+		if err := must(client.NewSession()).Start("play"); err != nil {
+			t.Fatal(err)
+		}
+		time.Sleep(10*probeEvery + time.Second/2)
+		close(frozen)
+		if got := lasts(client); got < probeEvery || got > 2*probeEvery {
+			t.Errorf("a frozen client lasted %v", got)
+		}
+		time.Sleep(2 * time.Second) // for the handler to notice
+	})
 }
