@@ -24,7 +24,8 @@ type Strikers struct {
 // Measure runs the load.
 func (s Strikers) Measure(ctx context.Context) (Report, error) {
 	return s.Run(ctx, strikerSeats, wire.TickRate, func(ctx context.Context, i int) (Client, error) {
-		client, err := s.connect(ctx, i)
+		name := fmt.Sprint("load", i+1)
+		client, err := DialStriker(ctx, s.Address, name)
 		return func(ctx context.Context, meter *Meter) error {
 			for {
 				err := strike(ctx, client, rand.New(rand.NewPCG(uint64(i), 0)), meter)
@@ -32,7 +33,7 @@ func (s Strikers) Measure(ctx context.Context) (Report, error) {
 					return err
 				}
 				meter.MatchEnded()
-				if client, err = s.connect(ctx, i); err != nil {
+				if client, err = DialStriker(ctx, s.Address, name); err != nil {
 					return err
 				}
 			}
@@ -40,8 +41,9 @@ func (s Strikers) Measure(ctx context.Context) (Report, error) {
 	})
 }
 
-func (s Strikers) connect(ctx context.Context, i int) (*netcode.Client, error) {
-	stream, err := dialSSH(ctx, s.Address, fmt.Sprintf("load%d", i+1), "invite botstrikes")
+// DialStriker gets an invitation from an arena's SSH port, as a new player, and connects with it.
+func DialStriker(ctx context.Context, address, name string) (*netcode.Client, error) {
+	stream, err := DialSSH(ctx, address, name, "invite botstrikes")
 	if err != nil {
 		return nil, err
 	}

@@ -35,7 +35,7 @@ func (c Crewrift) Measure(ctx context.Context) (Report, error) {
 		query := url.Values{"protocol": {c.Protocol}}
 		if c.Table {
 			query.Set("slot", fmt.Sprint(i))
-		} else if key, err := mintKey(ctx, c.SSH, fmt.Sprint("load", i+1)); err != nil {
+		} else if key, err := MintKey(ctx, c.SSH, fmt.Sprint("load", i+1)); err != nil {
 			return nil, err
 		} else {
 			query.Set("token", key)
@@ -52,9 +52,9 @@ func (c Crewrift) Measure(ctx context.Context) (Report, error) {
 	})
 }
 
-// mintKey makes a new player on an arena, and an API key for it.
-func mintKey(ctx context.Context, address, name string) (string, error) {
-	stream, err := dialSSH(ctx, address, name, "token")
+// MintKey makes a new player on an arena, and an API key for it.
+func MintKey(ctx context.Context, address, name string) (string, error) {
+	stream, err := DialSSH(ctx, address, name, "token")
 	if err != nil {
 		return "", fmt.Errorf("getting an API key over SSH: %w", err)
 	}

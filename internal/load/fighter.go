@@ -20,7 +20,7 @@ type Fighter struct {
 
 // Measure runs the load.
 func (f Fighter) Measure(ctx context.Context) (Report, error) {
-	dial := dialSSH
+	dial := DialSSH
 	if f.OpenSSH {
 		dial = dialOpenSSH
 	}

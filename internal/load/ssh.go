@@ -23,9 +23,9 @@ type stream struct {
 
 func (s stream) Close() error { return s.close() }
 
-// dialSSH runs a command with a throwaway key. That key is all there is to steal, so the host's is
-// not checked.
-func dialSSH(ctx context.Context, address, user, command string) (s stream, err error) {
+// DialSSH runs a command, or else a terminal, with a throwaway key. That key is all there is to steal,
+// so the host's is not checked.
+func DialSSH(ctx context.Context, address, user, command string) (s io.ReadWriteCloser, err error) {
 	_, key, err := ed25519.GenerateKey(nil)
 	if err != nil {
 		return s, err
@@ -51,11 +51,16 @@ func dialSSH(ctx context.Context, address, user, command string) (s stream, err 
 	}
 	in, inErr := session.StdinPipe()
 	out, outErr := session.StdoutPipe()
-	return stream{out, in, conn.Close}, errors.Join(inErr, outErr, session.Start(command))
+	if command == "" {
+		err = errors.Join(session.RequestPty("xterm-256color", 30, 100, nil), session.Shell())
+	} else {
+		err = session.Start(command)
+	}
+	return stream{out, in, conn.Close}, errors.Join(inErr, outErr, err)
 }
 
 // dialOpenSSH does the same with the ssh program, which can compress.
-func dialOpenSSH(ctx context.Context, address, user, command string) (s stream, err error) {
+func dialOpenSSH(ctx context.Context, address, user, command string) (s io.ReadWriteCloser, err error) {
 	host, port, err := net.SplitHostPort(address)
 	if err != nil {
 		return s, err

@@ -1,0 +1,113 @@
+// Command soak starts an arena on loopback and plays all three games on it, among clients that
+// misbehave. It fails unless the honest matches keep their tick rate and the arena's memory, goroutines
+// and descriptors stay flat.
+//
+//	go run ./bench/soak
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/alecthomas/kong"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/arenad/arenad/internal/load"
+)
+
+// warmRounds fill the arena's caches and pools. Growth is measured from the last of them.
+const warmRounds = 2
+
+type soak struct {
+	Rounds int           `default:"10" help:"Each round has new clients, and ends with an empty arena being measured."`
+	Round  time.Duration `default:"90s" help:"How long the honest matches of a round are measured."`
+	MaxGap time.Duration `default:"100ms" help:"The longest wait between observations, at the 99th percentile."`
+	Arenad string        `type:"existingfile" help:"The binary to try, in place of building this checkout."`
+}
+
+func main() {
+	var s soak
+	parsed := kong.Parse(&s, kong.Description("Soak an arena of its own, on loopback."))
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	parsed.FatalIfErrorf(s.run(ctx))
+	fmt.Println("passed")
+}
+
+func (s soak) run(ctx context.Context) (err error) {
+	if s.Rounds <= warmRounds {
+		return fmt.Errorf("--rounds must be above %d", warmRounds)
+	}
+	a, err := startArena(ctx, s.Arenad)
+	if err != nil {
+		return err
+	}
+	var faults []error
+	defer func() { err = errors.Join(append(faults, err, a.stop())...) }()
+
+	var warm, last footprint
+	for round := 1; round <= s.Rounds; round++ {
+		fmt.Printf("round %d of %d\n", round, s.Rounds)
+		results, err := s.play(ctx, a)
+		if err == nil {
+			last, err = a.measureAtRest(ctx)
+		}
+		if err != nil {
+			return fmt.Errorf("round %d: %w", round, err)
+		}
+		for _, r := range results {
+			fmt.Printf("  %-10s gaps p50 %.1f ms, p99 %.1f ms\n", r.name, r.GapP50Ms, r.GapP99Ms)
+			if r.GapP50Ms == 0 || r.GapP50Ms > 1.1*1000/r.tickRate || r.GapP99Ms > float64(s.MaxGap.Milliseconds()) {
+				faults = append(faults, fmt.Errorf("round %d: %s did not keep its tick rate", round, r.name))
+			}
+		}
+		fmt.Printf("  at rest    %v\n", last)
+		if round == warmRounds {
+			warm = last
+		}
+	}
+	if last.outgrew(warm) {
+		faults = append(faults, fmt.Errorf("the arena grew from %v to %v", warm, last))
+	}
+	return a.check(ctx)
+}
+
+// honest is the well-behaved clients of one game.
+type honest struct {
+	name     string
+	tickRate float64
+	measure  func(context.Context) (load.Report, error)
+	load.Report
+}
+
+// play runs one round. Its clients leave in mid-match.
+func (s soak) play(ctx context.Context, a *arena) ([]honest, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	var pests sync.WaitGroup
+	defer pests.Wait()
+	defer cancel()
+	releasePests(ctx, a, &pests)
+
+	matches := func(count int) load.Options { return load.Options{Matches: count, Duration: s.Round} }
+	results := []honest{
+		{name: "sshfighter", tickRate: 30, measure: load.Fighter{Options: matches(10), Address: a.ssh}.Measure},
+		{name: "crewrift", tickRate: 24, measure: load.Crewrift{Options: matches(2), Address: a.http, SSH: a.ssh, Protocol: "sprite"}.Measure},
+		{name: "botstrikes", tickRate: 64, measure: load.Strikers{Options: matches(1), Address: a.ssh}.Measure},
+	}
+	players, playing := errgroup.WithContext(ctx)
+	for i := range results {
+		players.Go(func() (err error) {
+			if results[i].Report, err = results[i].measure(playing); err != nil {
+				return fmt.Errorf("%s: %w", results[i].name, err)
+			}
+			return nil
+		})
+	}
+	return results, players.Wait()
+}
