@@ -42,9 +42,13 @@ func (path configFile) load(ctx *kong.Context) error {
 		return fmt.Errorf("config: %w", err)
 	}
 	var document map[string]any
-	if err := toml.Unmarshal(textfile.Decode(data), &document); err != nil {
+	data = textfile.Decode(data)
+	if err := toml.Unmarshal(data, &document); err != nil {
 		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, column := syntax.Position()
+			if lines := strings.Split(string(data), "\n"); line <= len(lines) && strings.ContainsAny(lines[line-1], "\u00a0“”‘’") {
+				err = fmt.Errorf("%w (the line has a no-break space or a curly quote, as text from a web page does)", err)
+			}
 			return fmt.Errorf("%s:%d:%d: %w", path, line, column, err)
 		}
 		return fmt.Errorf("%s: %w", path, err)

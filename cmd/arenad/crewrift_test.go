@@ -126,14 +126,20 @@ func TestLeavingACrewriftGameLosesItAndTheRestPlayOn(t *testing.T) {
 	}
 }
 
-func TestACrewriftChallengeIsJoinedByURLAndUnrated(t *testing.T) {
-	t.Parallel()
-	d := serveCrewrift(t, "--crewrift-length=1s")
-	a, b := newUser(t, "ANN").play(d), newUser(t, "BOB").play(d)
+// challengeToCrewrift starts a game between two new bots.
+func challengeToCrewrift(t *testing.T, d *daemon) (a, b *bot) {
+	a, b = newUser(t, "ANN").play(d), newUser(t, "BOB").play(d)
 	b.send("joinLounge", "game", "crewrift").await("joinedLounge")
 	roster := a.send("joinLounge", "game", "crewrift").await("lounge")
 	a.send("challenge", "game", "crewrift", "targetId", roster.Get(`roster.#(name=="BOB").id`).Str).await("challengeState")
 	b.send("acceptChallenge")
+	return a, b
+}
+
+func TestACrewriftChallengeIsJoinedByURLAndUnrated(t *testing.T) {
+	t.Parallel()
+	d := serveCrewrift(t, "--crewrift-length=1s")
+	a, b := challengeToCrewrift(t, d)
 	ann, bob := takeSeat(t, a.await("matchStart").Get("join.url").Str), takeSeat(t, b.await("matchStart").Get("join.url").Str)
 	for _, s := range []seat{ann, bob} {
 		if got := s.until(inPlay) + s.until(never); !strings.Contains(got, "unrated: challenge") {

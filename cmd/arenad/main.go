@@ -27,11 +27,7 @@ type cli struct {
 
 func main() {
 	duel.StandInForSSH()
-	parser := kong.Must(&cli{},
-		kong.Name("arenad"), kong.Description("An authoritative arena for game bots."),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
-		kong.BindSingletonProvider(untilSignal),
-		kong.PostBuild(nameVariables))
+	parser := newParser(&cli{})
 	args := os.Args[1:]
 	if len(args) == 0 {
 		args = []string{"--help"}
@@ -39,6 +35,14 @@ func main() {
 	command, err := parser.Parse(acceptColons(args))
 	parser.FatalIfErrorf(err)
 	parser.FatalIfErrorf(command.Run())
+}
+
+func newParser(commands *cli) *kong.Kong {
+	return kong.Must(commands,
+		kong.Name("arenad"), kong.Description("An authoritative arena for game bots."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
+		kong.BindSingletonProvider(untilSignal),
+		kong.PostBuild(nameVariables))
 }
 
 // untilSignal is the context of a command whose Run asks for one. The first signal ends it, for a

@@ -156,6 +156,11 @@ func TestAClientThatFloodsAndNeverReadsIsDroppedAlone(t *testing.T) {
 	}
 }
 
+// badStart prepares a serve that is expected to exit.
+func badStart(t *testing.T, args ...string) *exec.Cmd {
+	return arenad(t, append(append([]string{"serve", "--data", t.TempDir()}, freePorts...), args...)...)
+}
+
 func TestBadStartsNameTheirCause(t *testing.T) {
 	t.Parallel()
 	running := serve(t)
@@ -171,13 +176,14 @@ func TestBadStartsNameTheirCause(t *testing.T) {
 		`did you mean "house-fill"`:    {"--config", file("house_fil = '1s'")},
 		`unknown key "rating-x"`:       {"--config", file("[rating]\nx = 1")},
 		"arena.toml:2:":                {"--config", file("\nlisten = 127.0.0.1")},
+		"no-break space":               {"--config", file("acme\u00a0= false")},
 		`"5" is neither a time`:        {"--config", file("house-fill = 5")},
 		`"70000" is neither a port`:    {"--ssh-port=70000"},
 		`"chess" is none of`:           {"--grace=chess=1s"},
 		"no such file or directory":    {"--config", "absent.toml"},
 		"must be above 0, and rating-": {"--rating-k=0"},
 	} {
-		out, status := run(arenad(t, append(append([]string{"serve", "--data", t.TempDir()}, freePorts...), args...)...))
+		out, status := run(badStart(t, args...))
 		if status == 0 || !strings.Contains(out, want) {
 			t.Errorf("%v: exit status %d, want %q in: %s", args, status, want, out)
 		}
