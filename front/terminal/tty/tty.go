@@ -88,21 +88,22 @@ func Open(conn Conn, pty *sshd.Terminal) *Terminal {
 		t.commands += askColor
 	}
 	t.resize(<-pty.Sizes)
-	go t.read(ctx)
+	go readInput(ctx, conn, t.input)
 	go t.write()
 	return t
 }
 
-func (t *Terminal) read(ctx context.Context) {
-	defer close(t.input)
+// readInput is given its channel, because Close may drop the terminal's before this has begun.
+func readInput(ctx context.Context, conn Conn, input chan<- []byte) {
+	defer close(input)
 	pace := rate.NewLimiter(inputBytesPerSecond, inputBurstBytes)
 	for buffer := make([]byte, 1024); ; {
-		n, err := t.conn.Read(buffer)
+		n, err := conn.Read(buffer)
 		if err != nil || !pace.AllowN(time.Now(), n) && pace.WaitN(ctx, n) != nil {
 			return
 		}
 		select {
-		case t.input <- slices.Clone(buffer[:n]):
+		case input <- slices.Clone(buffer[:n]):
 		case <-ctx.Done():
 			return
 		}

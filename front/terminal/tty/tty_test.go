@@ -2,9 +2,12 @@ package tty
 
 import (
 	"fmt"
+	"io"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/arenad/arenad/transport/sshd"
 )
 
 // read decodes chunks, and then lets any unfinished sequence run out of time.
@@ -62,6 +65,24 @@ func TestAnswersTellWhatATerminalCanDo(t *testing.T) {
 		keys := read(&terminal, strings.Split(answer, "")...)
 		if got := fmt.Sprint(terminal.TrueColor, terminal.Releases); got != want || keys != "" {
 			t.Errorf("%q gives %s and the keys %q, want %s", answer, got, keys, want)
+		}
+	}
+}
+
+// gone is the connection of a client that has hung up.
+type gone struct{}
+
+func (gone) Read([]byte) (int, error)  { return 0, io.EOF }
+func (gone) Write([]byte) (int, error) { return 0, io.ErrClosedPipe }
+func (gone) Abort()                    {}
+
+func TestAClientMayBeGoneBeforeItsReaderStarts(t *testing.T) {
+	sizes := make(chan sshd.Size)
+	close(sizes)
+	for range 200 {
+		terminal := Open(gone{}, &sshd.Terminal{Sizes: sizes})
+		if terminal.Close("bye"); terminal.writing {
+			t.Fatal("Close left a write behind")
 		}
 	}
 }
