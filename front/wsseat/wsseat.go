@@ -76,6 +76,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		s.refuse(w, http.StatusForbidden, "the token is neither an API key nor the pass of a match in play")
 	case refused:
 		s.refuse(w, http.StatusForbidden, err.Error())
+	case r.Context().Err() != nil: // the client has hung up
 	default:
 		s.Log.Error("API key not checked", zap.Error(err))
 		s.refuse(w, http.StatusServiceUnavailable, "the database is away: try again shortly")
