@@ -4,12 +4,10 @@ package gametest
 import (
 	"encoding/json"
 	"math/rand/v2"
-	"reflect"
 	"slices"
 	"testing"
 
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/games/replay"
 	"github.com/arenad/arenad/internal/racecheck"
 )
 
@@ -36,6 +34,7 @@ func Run(t *testing.T, game games.Game, options Options) {
 	s := suite{Options: options, game: game, info: game.Info()}
 	t.Run("same inputs give the same hashes whoever watches", s.deterministic)
 	t.Run("a replay comes out the same", s.replayRoundTrip)
+	t.Run("the golden replay of this engine still plays", s.golden)
 	t.Run("a clone is equal and independent", s.clone)
 	t.Run("random bytes never panic", s.garbage)
 	t.Run("a match of idle players ends", s.idle)
@@ -90,38 +89,6 @@ func (s suite) deterministic(t *testing.T) {
 func mustEncode(t *testing.T, value any) {
 	if _, err := json.Marshal(value); err != nil {
 		t.Fatal(err)
-	}
-}
-
-func (s suite) replayRoundTrip(t *testing.T) {
-	setup := s.setup(t, 2)
-	recorder, err := replay.Record(s.game, setup)
-	if err != nil {
-		t.Fatal(err)
-	}
-	events := map[int]games.SeatEvent{s.SteadyTick: games.Dropped, s.SteadyTick + 20: games.Resumed}
-	want := newTable(t, recorder, setup).withBots(s.info).finish(s.MaxTicks, func(tick int) {
-		if event, ok := events[tick]; ok {
-			recorder.Seat(0, event)
-		}
-	})
-	file, err := recorder.Replay().File()
-	if err != nil {
-		t.Fatal(err)
-	}
-	recording, err := replay.Decode(file)
-	if err != nil {
-		t.Fatal(err)
-	}
-	player, err := recording.Play(games.Catalog{s.game})
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := player.Each(nil); err != nil {
-		t.Fatal(err)
-	}
-	if got := player.Match.Result(); !reflect.DeepEqual(got, want) {
-		t.Errorf("replayed result %+v, want %+v", got, want)
 	}
 }
 
