@@ -132,10 +132,15 @@ func (a *arena) measureAtRest(ctx context.Context) (footprint, error) {
 			}, nil
 		}
 		if time.Now().After(deadline) {
-			stacks, err := fetch(ctx, a.metrics, "/debug/pprof/goroutine?debug=1")
-			return footprint{}, errors.Join(fmt.Errorf("the arena is not empty %v after its clients left:\n%s", restLimit, stacks), err)
+			return footprint{}, a.withStacks(ctx, fmt.Errorf("the arena is not empty %v after its clients left", restLimit))
 		}
 	}
+}
+
+// withStacks adds the arena's goroutines to a fault.
+func (a *arena) withStacks(ctx context.Context, fault error) error {
+	stacks, err := fetch(ctx, a.metrics, "/debug/pprof/goroutine?debug=1")
+	return errors.Join(fault, errors.New(stacks), err)
 }
 
 // check prints what the arena has been through, and fails if it voided a match or spoiled its ladder.

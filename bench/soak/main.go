@@ -48,6 +48,7 @@ func (s soak) run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	fmt.Printf("metrics and profiles are at http://%s/\n", a.metrics)
 	var faults []error
 	defer func() { err = errors.Join(append(faults, err, a.stop())...) }()
 
@@ -73,7 +74,7 @@ func (s soak) run(ctx context.Context) (err error) {
 		}
 	}
 	if last.outgrew(warm) {
-		faults = append(faults, fmt.Errorf("the arena grew from %v to %v", warm, last))
+		faults = append(faults, a.withStacks(ctx, fmt.Errorf("the arena grew from %v to %v", warm, last)))
 	}
 	return a.check(ctx)
 }
