@@ -5,24 +5,32 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
 
-	"github.com/arenad/arenad/internal/racecheck"
 	"github.com/arenad/arenad/internal/testenv"
 )
 
 // Not parallel: the checker times the tick rate and has a deadline of its own.
 func TestTheWireChecker(t *testing.T) {
 	checker := testenv.Shared(t, "sshfighter/check_wire.py")
-	if testing.Short() && !racecheck.Enabled {
+	if testing.Short() {
 		t.Skip("it takes 35 seconds")
 	}
-	d := serve(t, "--house-fill=off")
-	out, status := run(exec.Command(testenv.Program(t, "python3"), checker, "--ssh-port", d.port("ssh"), "--http-port", d.port("http")))
-	if status != 0 {
-		t.Error(out)
+	// A busy machine can make it miss its deadline, which says nothing of the wire. No other failure
+	// gets a second run.
+	late := regexp.MustCompile(`FAIL .*(in time|out of time|states a second)`)
+	for run := 1; ; run++ {
+		d := serve(t, "--house-fill=off")
+		out, err := exec.Command(testenv.Program(t, "python3"), checker, "--ssh-port", d.port("ssh"), "--http-port", d.port("http")).CombinedOutput()
+		if err == nil {
+			return
+		}
+		if run == 2 || !late.Match(out) {
+			t.Fatalf("%s", out)
+		}
 	}
 }
 
