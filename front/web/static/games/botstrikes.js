@@ -23,7 +23,7 @@ const REASONS = { exploded: "the bomb went off", defused: "the bomb is defused",
 export const caption = ({ type, data }, setting) => {
   const [who, attacker, victim] = [data.seat, data.attacker, data.victim].map((seat) => playerName(setting, seat));
   const [winner, score] = [teamName(setting, data.winner), data.score?.join("–")];
-  /** @type {Record<string, [text: string, major?: boolean]>} */
+  /** @type {Record<string, [text: string, major?: boolean] | false>} */
   const captions = {
     round_start: [`Round ${data.round}: ${teamName(setting, data.attackers)} attacks`, true],
     round_end: [`${winner} wins, as ${REASONS[data.reason]} (${score})`, true],
@@ -33,7 +33,8 @@ export const caption = ({ type, data }, setting) => {
     plant: [`${who} plants the bomb at ${data.site}`],
     defuse: [`${who} defuses the bomb`],
     explosion: [`The bomb goes off at ${data.site}`],
-    chat: [`${who}: “${data.text}”`],
+    // Bots call out every enemy, which would bury the rest.
+    chat: ["human", "guest"].includes(setting.seats?.[data.seat]?.kind ?? "") && [`${who}: “${data.text}”`],
   };
   const found = captions[type];
   return found ? { text: found[0], major: found[1] } : null;

@@ -19,6 +19,8 @@ const WEAPONS = { Digit1: Weapon.rifle, Digit2: Weapon.pistol, Digit3: Weapon.kn
 const TURNS = { ArrowLeft: [-2.2, 0], ArrowRight: [2.2, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
 const RADIANS_PER_COUNT = 0.11 * DEGREE;
+/** Less of the wheel than this is a touchpad's drift. */
+const NOTCH_POINTS = 40;
 /** A command queue deeper than this is only delay, and is let run down. */
 const WANTED_DEPTH = 2;
 const DRAIN_EVERY_TICKS = 8;
@@ -73,6 +75,11 @@ export class Controls {
     screen.addEventListener("mousemove", ({ movementX, movementY }) => {
       if (this.locked) this.turn(movementX * RADIANS_PER_COUNT * this.sensitivity, -movementY * RADIANS_PER_COUNT * this.sensitivity);
     }, { signal });
+    screen.addEventListener("wheel", (event) => {
+      if (!this.locked) return;
+      event.preventDefault();
+      if (Math.abs(event.deltaY) >= NOTCH_POINTS) this.#wantedWeapon = this.#weaponAfter(Math.sign(event.deltaY));
+    }, { signal, passive: false });
     signal.addEventListener("abort", () => document.exitPointerLock?.());
   }
 
@@ -100,7 +107,12 @@ export class Controls {
   press(code) {
     this.#held.add(code);
     this.#tapped |= BUTTONS[code] ?? 0;
-    this.#wantedWeapon = code === "KeyQ" ? (this.#weapon % Weapon.knife) + 1 : WEAPONS[code] ?? this.#wantedWeapon;
+    this.#wantedWeapon = code === "KeyQ" ? this.#weaponAfter(1) : WEAPONS[code] ?? this.#wantedWeapon;
+  }
+
+  /** @param {number} step 1 or -1 */
+  #weaponAfter(step) {
+    return ((this.#weapon + step + 2) % 3) + 1;
   }
 
   /** @param {string} code */

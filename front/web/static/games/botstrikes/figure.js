@@ -3,7 +3,7 @@
 import { veil } from "./batch.js";
 import { Frame, TURN, UP, add, between, distance, dot, ease, length, mix, scale, sub, unit, yawOf } from "./math.js";
 import { Shape } from "./shaders.js";
-import { TEAM_COLORS } from "./teams.js";
+import { TEAM_COLORS, UNIFORMS } from "./teams.js";
 import { GLOVE, drawBomb, drawWeapon } from "./weapons.js";
 import { Motion, Weapon } from "./wire.js";
 
@@ -78,8 +78,6 @@ function joint(from, to, bone, toward) {
   return add(between(from, to, 0.5), unit(add(toward, axis, -dot(toward, axis))), bend);
 }
 
-/** By team. Uniforms are darker than the map's walls, and the team's colour is on the head and arms. */
-const UNIFORMS = [{ cloth: 0x54465a, vest: 0x2f2833 }, { cloth: 0x66513a, vest: 0x382c22 }, { cloth: 0x35495e, vest: 0x1f2b38 }];
 const SKINS = [0xe8b891, 0xc68d62, 0x8d5c3c, 0xf1cbaa];
 
 /**

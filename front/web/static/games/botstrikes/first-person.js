@@ -69,13 +69,13 @@ export class FirstPerson {
     let flash = [0, 0, 0, 0];
     for (const body of bodies) {
       // Players pass through each other, and nobody wants to see the inside of a head.
-      if (body.seat === viewpoint.seat || (body.alive && distance(add(body.position, UP, 1.4), eye) < 0.7)) continue;
+      if (body.seat === viewpoint.seat || (body.alive && distance(add(body.position, UP, 1.4), eye) < 0.9)) continue;
       drawFigure(world, body, snapshot.roster[body.seat].team, snapshot.bomb?.carrier === body.seat);
       if (flashes(handlingOf(body))) flash = [...new Frame(body.position).turned(body.yaw).at([1, 1.4, 0]), 1.5];
     }
     let muzzle = camera.at([1, -0.15, 0.15]);
     if (held) {
-      muzzle = drawInHand(hand, this.#sway(camera, viewpoint, held.lowered), held, TEAM_COLORS[snapshot.roster[viewpoint.seat].team]);
+      muzzle = drawInHand(hand, this.#sway(camera, viewpoint, held.lowered), held, snapshot.roster[viewpoint.seat].team);
       if (flashes(held)) flash = [...muzzle, 1.2];
     }
     drawShots(world, timeline, this.#scenery, muzzle);

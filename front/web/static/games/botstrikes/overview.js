@@ -25,7 +25,7 @@ import { BombState, EventType, TICK_RATE, Weapon } from "./wire.js";
 const RADAR_UNITS = 170;
 const RADAR_METRES = 56;
 const CLOSE_METRES = 34;
-const MARKER_RADIUS = 5.5;
+const MARKER_RADIUS = 6.5;
 
 export class Overview {
   #scenery;
@@ -50,7 +50,7 @@ export class Overview {
     const [width, height] = [pen.canvas.width, pen.canvas.height].map((pixels) => pixels / pen.getTransform().a);
     const [across, , down] = sub(bounds.max, bounds.min);
     // The score is above the map, and the teams are on either side.
-    const zoom = focus ? height / CLOSE_METRES : Math.min((width * 0.7) / across, (height * 0.88) / down);
+    const zoom = focus ? height / CLOSE_METRES : Math.min((width * 0.62) / across, (height * 0.88) / down);
     const middle = focus ?? sub(centre(bounds), [0, 0, (height * 0.045) / zoom]);
     const project = this.#drawGround(pen, sight, middle, zoom, 0);
     for (const area of areas) {
@@ -65,7 +65,7 @@ export class Overview {
 
     this.#drawn = markers.filter(({ alive = true }) => alive).map(({ seat, position }) => {
       const [x, y] = project(position);
-      label(pen, String(seat + 1), x, y + 0.5, 7.5, "#fff");
+      Object.assign(pen, { font: "800 8.5px system-ui, sans-serif", fillStyle: "#10131c" }).fillText(String(seat + 1), x, y + 0.5);
       if (focus || seat === thinker?.seat) label(pen, playerName(sight.setting, seat), x, y - 14, 10, "#fff");
       return { seat, x, y };
     });
@@ -155,7 +155,7 @@ function drawGaze(pen, x, y, bearing, color) {
   pen.moveTo(x, y);
   pen.arc(x, y, REACH, bearing - 0.5, bearing + 0.5);
   pen.fill();
-  line(pen, [[x, y], [x + 10 * Math.cos(bearing), y + 10 * Math.sin(bearing)]], 2, "#fff");
+  line(pen, [[x, y], [x + 11 * Math.cos(bearing), y + 11 * Math.sin(bearing)]], 2, "#fff");
 }
 
 /** @type {(pen: Pen, sight: Sight, project: Projection) => void} */

@@ -184,6 +184,6 @@ void main() {
   vec3 color = mix(HAZE, vec3(.2, .47, .86), 1. - exp(-height * 3.6));
   vec2 p = way.xz / (height + .22) * .2 + seconds * .002;
   float cloud = texture(patterns, vec3(p, CLOUD)).r, lee = texture(patterns, vec3(p + SUN.xz * .025, CLOUD)).r;
-  color = mix(color, mix(vec3(1, .98, .94), vec3(.78, .81, .89), smoothstep(.55, .85, lee)), smoothstep(.53, .7, cloud) * smoothstep(0., .15, height));
+  color = mix(color, mix(vec3(1, .98, .94), vec3(.78, .81, .89), smoothstep(.55, .85, lee)), smoothstep(.48, .66, cloud) * smoothstep(0., .15, height));
   pixel = vec4(color + vec3(1, .85, .55) * (.3 * pow(sun, 14.) + pow(sun, 900.) * 1.5), 1);
 }`);

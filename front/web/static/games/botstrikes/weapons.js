@@ -1,8 +1,9 @@
 // The weapons and the bomb, and the hands that hold a weapon in first person.
 
 import { glow } from "./batch.js";
-import { Frame, between, ease, scatter } from "./math.js";
+import { Frame, between, distance, ease, scatter } from "./math.js";
 import { Shape } from "./shaders.js";
+import { TEAM_COLORS, UNIFORMS } from "./teams.js";
 import { Weapon } from "./wire.js";
 
 /** @import { Batch } from "./batch.js" */
@@ -26,7 +27,7 @@ import { Weapon } from "./wire.js";
 
 export const GLOVE = 0x55493f;
 export const FLASH_TICKS = 3;
-const [STEEL, DARK, WOOD, BLADE] = [0x555b66, 0x2b2e35, 0x96562c, 0xd5dde6];
+const [STEEL, DARK, WOOD, BLADE] = [0x555b66, 0x2b2e35, 0x7d4a2a, 0xd5dde6];
 
 /** @type {Record<number, Model>} */
 const MODELS = {
@@ -47,7 +48,7 @@ const MODELS = {
       [[-0.18, 0.045, 0], [0.24, 0.07, 0.038], WOOD, 0.14, 0.6],
     ],
     magazine: [[0.17, -0.035, 0], [0.066, 0.18, 0.028], STEEL, 0.3],
-    muzzle: [0.74, 0.072, 0], support: [0.31, 0.02, -0.008], inView: [0.37, -0.215, 0.19],
+    muzzle: [0.74, 0.072, 0], support: [0.31, 0.02, -0.008], inView: [0.36, -0.265, 0.22],
   },
   [Weapon.pistol]: {
     parts: [
@@ -59,7 +60,7 @@ const MODELS = {
       [[-0.005, 0, 0], [0.046, 0.11, 0.03], DARK, -0.22],
     ],
     magazine: [[-0.008, -0.015, 0], [0.036, 0.11, 0.022], STEEL, -0.22],
-    muzzle: [0.2, 0.075, 0], support: [0.012, -0.032, -0.018], inView: [0.44, -0.17, 0.16],
+    muzzle: [0.2, 0.075, 0], support: [0.012, -0.032, -0.018], inView: [0.46, -0.215, 0.19],
   },
   [Weapon.knife]: {
     parts: [
@@ -89,7 +90,7 @@ export function drawWeapon(batch, rest, { weapon, attackTicks, reload }) {
     grip = grip.moved([-0.035 * kick, 0, 0]).pitched((weapon === Weapon.pistol ? 0.2 : 0.035) * kick);
   } else {
     const swing = ease(0, 8, attackTicks) * ease(16, 9, attackTicks);
-    grip = grip.moved([0.22 * swing, 0.08 * swing, -0.2 * swing]).rolled(-0.35 - 0.8 * swing).pitched(-0.5 - 0.7 * swing);
+    grip = grip.moved([0.22 * swing, 0.08 * swing, -0.2 * swing]).rolled(-0.35 - 0.8 * swing).pitched(-0.5 - 0.7 * swing).turned(-0.7);
   }
 
   /** @type {(frame: Frame, part: Part) => void} */
@@ -104,8 +105,9 @@ export function drawWeapon(batch, rest, { weapon, attackTicks, reload }) {
   const tip = grip.at(muzzle ?? [0, 0, 0]);
   if (muzzle && attackTicks < FLASH_TICKS) {
     const [strength, spin] = [1 - attackTicks / FLASH_TICKS / 2, 6 * scatter(tip[0] * 1e4, tip[1] * 1e4)];
-    batch.spot(tip, 0.3, glow(0xff8a24, 0.5 * strength), Shape.puff);
-    batch.spot(tip, 0.2, glow(0xffe2a0, 2 * strength), Shape.star, spin);
+    const size = Math.min(1.3, 0.65 * distance(tip, batch.camera.origin)); // so that one's own hides no target
+    batch.spot(tip, 0.28 * size, glow(0xff8a24, 0.5 * strength), Shape.puff);
+    batch.spot(tip, 0.2 * size, glow(0xffc870, 1.8 * strength), Shape.star, spin);
   }
   return { grip, support: leftHand, muzzle: tip };
 }
@@ -115,20 +117,22 @@ export function drawWeapon(batch, rest, { weapon, attackTicks, reload }) {
  * @param {Batch} batch
  * @param {Frame} sway the camera, moved by the player's steps and turns
  * @param {Handling} handling
- * @param {number} sleeve its colour
+ * @param {number} team
  * @returns {Vec} the muzzle
  */
-export function drawInHand(batch, sway, handling, sleeve) {
+export function drawInHand(batch, sway, handling, team) {
+  const [color, { cloth }] = [TEAM_COLORS[team], UNIFORMS[team]];
   const { grip, support, muzzle } = drawWeapon(batch, sway.moved(MODELS[handling.weapon].inView).turned(-0.04), handling);
   /** @type {[hand: Vec, elbow: Vec][]} */
-  const arms = [[grip.origin, sway.at([0.12, -0.34, 0.32])], [support, sway.at([0.3, -0.38, -0.1])]];
+  const arms = [[grip.origin, sway.at([0.12, -0.39, 0.35])], [support, sway.at([0.3, -0.43, -0.06])]];
   for (const [hand, elbow] of arms) {
     const palm = new Frame(hand, grip.forward, grip.up);
     batch.block(palm, [0, -0.005, 0], [0.085, 0.066, 0.06], GLOVE, 0.8);
-    batch.rod(palm.at([-0.015, 0.012, -0.026]), palm.at([0.035, 0.032, -0.024]), 0.021, GLOVE);
+    batch.rod(palm.at([-0.015, 0.012, -0.026]), palm.at([0.045, 0.022, -0.022]), 0.021, GLOVE);
     batch.rod(hand, between(hand, elbow, 0.15), 0.046, GLOVE);
-    batch.rod(between(hand, elbow, 0.19), between(hand, elbow, 0.21), 0.064, DARK);
-    batch.rod(between(hand, elbow, 0.25), elbow, 0.07, sleeve);
+    batch.rod(between(hand, elbow, 0.19), between(hand, elbow, 0.21), 0.066, color);
+    batch.rod(between(hand, elbow, 0.25), elbow, 0.07, cloth);
+    batch.rod(between(hand, elbow, 0.5), between(hand, elbow, 0.62), 0.078, color);
   }
   return muzzle;
 }
