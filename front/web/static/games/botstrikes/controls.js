@@ -60,11 +60,11 @@ export class Controls {
       const ours = code in BUTTONS || code in WEAPONS || code in TURNS || code === "KeyQ" || (code === "Tab" && this.locked);
       if (!ours || isForPage(event) || (code === "Space" && !this.locked && document.activeElement?.matches("button, input"))) return;
       event.preventDefault();
-      if (!event.repeat) this.press(code);
+      if (!this.holds(code)) this.press(code);
     }, { signal });
     addEventListener("keyup", ({ code }) => this.release(code), { signal });
     for (const type of ["blur", "focusin"]) addEventListener(type, () => this.#held.clear(), { signal });
-    document.addEventListener("pointerlockchange", () => this.#held.clear(), { signal });
+    document.addEventListener("pointerlockchange", () => this.locked || this.#held.clear(), { signal });
 
     screen.addEventListener("mousedown", (event) => {
       if (!this.locked) return;

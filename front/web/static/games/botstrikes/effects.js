@@ -50,8 +50,8 @@ export function drawShots(batch, timeline, scenery, muzzle) {
 /** @type {(batch: Batch, from: Vec, to: Vec, spent: number) => void} */
 function drawTracer(batch, from, to, spent) {
   const [tail, head] = [between(from, to, spent ** 2), between(from, to, Math.min(1, 0.45 + spent))];
-  batch.streak(tail, head, 0.035, glow(0xff9a30, 0.7 * (1 - spent)), Shape.puff);
-  batch.streak(tail, head, 0.012, glow(0xfff2c0, 1 - spent), Shape.disc);
+  batch.streak(tail, head, 0.026, glow(0xff9a30, 0.7 * (1 - spent)), Shape.puff);
+  batch.streak(tail, head, 0.008, glow(0xfff2c0, 1 - spent), Shape.disc);
 }
 
 /** @type {(batch: Batch, scenery: Scenery, at: Vec, seed: number, ageTicks: number) => void} */

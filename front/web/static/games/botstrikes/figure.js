@@ -115,6 +115,7 @@ export function drawFigure(batch, body, team, hasBomb) {
   else batch.block(chest, [-0.19, 0.32, 0], [0.12, 0.28, 0.25], cloth, 0.6);
 
   const head = new Frame(chest.at([0.01, 0.72, 0]), feet.forward, feet.up).pitched(body.alive ? body.pitch * 0.6 : 0);
+  batch.block(chest, [0, 0.59, 0], [0.15, 0.1, 0.16], vest, 0.8);
   batch.block(head, [0, -0.015, 0], [0.21, 0.25, 0.19], SKINS[body.seat % SKINS.length], 0.8);
   batch.block(head, [0.005, -0.1, 0], [0.225, 0.12, 0.205], vest, 0.8);
   batch.block(head, [-0.012, 0.085, 0], [0.27, 0.17, 0.25], color, 0.95);

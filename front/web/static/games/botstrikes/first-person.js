@@ -83,6 +83,9 @@ export class FirstPerson {
     this.#renderer.draw({ world, hand, sites: timeline.sites, flash, seconds: timeline.now / TICK_RATE });
 
     drawTags(pen, sight, camera, viewpoint.seat);
+    // On a small screen the crosshair must not shrink with the picture.
+    const enlarged = Math.max(1, OVERLAY_UNITS / pen.canvas.clientHeight);
+    pen.scale(enlarged, enlarged);
     drawCrosshair(pen, sight, this.#eased.speed);
     drawWounds(pen, sight, viewpoint);
   }
@@ -152,8 +155,8 @@ function drawTags(pen, { setting, timeline, snapshot, bodies }, camera, seat) {
 /** @type {(pen: Pen, sight: Sight, speed: number) => void} */
 function drawCrosshair(pen, { timeline, snapshot }, speed) {
   const gap = 4 + speed * 1.3 + Math.min(snapshot.player.burst, 8) * 0.5;
-  for (const [width, color] of /** @type {const} */ ([[3.2, "#0008"], [1.8, "#8dff70"]])) {
-    for (const [x, y] of [[1, 0], [-1, 0], [0, 1], [0, -1]]) line(pen, [gap, gap + 5].map((reach) => [x * reach, y * reach]), width, color);
+  for (const [width, color] of /** @type {const} */ ([[4, "#000c"], [2, "#a4ff84"]])) {
+    for (const [x, y] of [[1, 0], [-1, 0], [0, 1], [0, -1]]) line(pen, [gap, gap + 6].map((reach) => [x * reach, y * reach]), width, color);
   }
   const hits = timeline.events.filter(({ type, other, unseen }) => type === EventType.shot && (other !== NO_SEAT || unseen));
   for (const [hit, spent] of recent(hits, timeline.ownNow, 24).slice(-1)) {

@@ -3,15 +3,15 @@
 
 import { disc, freshPen, label, line, saltire } from "./canvas.js";
 import { BLAST_TICKS, blinks } from "./effects.js";
-import { centre, sub } from "./math.js";
-import { footprint, paintPlan } from "./plan.js";
+import { centre, clamp, sub } from "./math.js";
+import { NIGHT, footprint, paintPlan } from "./plan.js";
 import { SITE_COLOR } from "./scenery.js";
 import { TEAM_COLORS, css, playerName } from "./teams.js";
 import { recent } from "./timeline.js";
 import { BombState, EventType, TICK_RATE, Weapon } from "./wire.js";
 
 /** @import { Pen } from "./canvas.js" */
-/** @import { Vec } from "./math.js" */
+/** @import { Box, Vec } from "./math.js" */
 /** @import { Scenery } from "./scenery.js" */
 /** @import { Thought } from "./thoughts.js" */
 /** @import { Sight } from "./viewer.js" */
@@ -51,7 +51,8 @@ export class Overview {
     const [across, , down] = sub(bounds.max, bounds.min);
     // The score is above the map, and the teams are on either side.
     const zoom = focus ? height / CLOSE_METRES : Math.min((width * 0.62) / across, (height * 0.88) / down);
-    const middle = focus ?? sub(centre(bounds), [0, 0, (height * 0.045) / zoom]);
+    const middle = focus ? keepInside(bounds, focus, [(width * 0.3) / zoom, 0, (height * 0.4) / zoom]) : sub(centre(bounds), [0, 0, (height * 0.045) / zoom]);
+    Object.assign(pen, { fillStyle: css(NIGHT) }).fillRect(-width / 2, -height / 2, width, height);
     const project = this.#drawGround(pen, sight, middle, zoom, 0);
     for (const area of areas) {
       const [, , wide, deep] = footprint(area);
@@ -66,7 +67,7 @@ export class Overview {
     this.#drawn = markers.filter(({ alive = true }) => alive).map(({ seat, position }) => {
       const [x, y] = project(position);
       Object.assign(pen, { font: "800 8.5px system-ui, sans-serif", fillStyle: "#10131c" }).fillText(String(seat + 1), x, y + 0.5);
-      if (focus || seat === thinker?.seat) label(pen, playerName(sight.setting, seat), x, y - 14, 10, "#fff");
+      if (seat === thinker?.seat) label(pen, playerName(sight.setting, seat), x, y - 14, 10, "#fff");
       return { seat, x, y };
     });
   }
@@ -95,6 +96,7 @@ export class Overview {
     const { a, b, c, d, e, f } = new DOMMatrix().rotate((turn * 180) / Math.PI).scale(zoom).translate(-middle[0], -middle[2]);
     pen.save();
     pen.transform(a, b, c, d, e, f);
+    pen.imageSmoothingQuality = "medium";
     pen.drawImage(this.#plan, ...footprint(this.#scenery.bounds));
     Object.assign(pen, { fillStyle: css(SITE_COLOR, 0.22), strokeStyle: css(SITE_COLOR), lineWidth: 1.2 / zoom });
     for (const site of timeline.sites) {
@@ -105,6 +107,11 @@ export class Overview {
     return ([x, , z]) => [a * x + c * z + e, b * x + d * z + f];
   }
 }
+
+/** Moves a point to at least a margin from a box's sides, or else to its middle. @type {(box: Box, point: Vec, margin: Vec) => Vec} */
+const keepInside = (box, point, margin) => /** @type {Vec} */ (
+  centre(box).map((middle, axis) => clamp(point[axis], Math.min(middle, box.min[axis] + margin[axis]), Math.max(middle, box.max[axis] - margin[axis])))
+);
 
 /** @type {(pen: Pen, name: string, at: [number, number], upright: boolean) => void} */
 function drawAreaName(pen, name, at, upright) {

@@ -12,7 +12,7 @@ import { css } from "./teams.js";
 const PLAN_PIXELS = 2048;
 /** A solid that starts this far above the ground is a roof, and is seen through. */
 const HEADROOM_METRES = 1.8;
-const NIGHT = 0x171c29;
+export const NIGHT = 0x1b2132;
 
 /** @type {(box: Box) => [x: number, z: number, width: number, depth: number]} */
 export const footprint = ({ min, max }) => [min[0], min[2], max[0] - min[0], max[2] - min[2]];
@@ -43,7 +43,7 @@ export function paintPlan({ bounds, solids, spawns }) {
   pen.setLineDash([]);
   Object.assign(pen, { globalAlpha: 1, lineWidth: 0.3, strokeStyle: "#e9dfc8" });
   for (const building of buildings) pen.strokeRect(...footprint(building));
-  for (const building of buildings) paint(pen, building, 0.92);
+  for (const building of buildings) paint(pen, building, 0.93);
   return canvas;
 }
 

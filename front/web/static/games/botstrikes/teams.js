@@ -9,8 +9,11 @@ export const UNIFORMS = [{ cloth: 0x54465a, vest: 0x2f2833 }, { cloth: 0x66513a,
 /** @type {(color: number, opacity?: number) => string} */
 export const css = (color, opacity = 1) => `rgb(${color >> 16} ${(color >> 8) & 255} ${color & 255} / ${opacity})`;
 
-/** @type {(setting: Setting, seat: number) => string} */
-export const playerName = ({ seats }, seat) => seats?.[seat]?.name ?? `player${seat + 1}`;
+/** House bots go without the prefix that they share, as there is little room. @type {(setting: Setting, seat: number) => string} */
+export function playerName({ seats }, seat) {
+  const { name = `player${seat + 1}`, kind } = seats?.[seat] ?? {};
+  return kind === "house" ? name.replace(/^house-/i, "") : name;
+}
 
 /** @type {(setting: Setting, team: number) => string} */
 export const teamName = ({ sides }, team) => sides[team - 1] ?? "Everyone";
