@@ -122,7 +122,9 @@ func (s *Server) openSession(server *ssh.Server, conn *gossh.ServerConn, channel
 	if !c.started.Swap(true) {
 		go probe(ctx, conn)
 	}
-	ssh.DefaultSessionHandler(server, conn, channel, ctx)
+	done := make(chan struct{})
+	defer close(done)
+	ssh.DefaultSessionHandler(server, conn, screened{channel, done}, ctx)
 }
 
 // contain turns a panic into the end of one connection.

@@ -158,6 +158,23 @@ func TestUnreadResizesBlockNothingAndAreClamped(t *testing.T) {
 	}
 }
 
+func TestASessionKeepsFewVariablesAndSurvivesAnEarlyResize(t *testing.T) {
+	address := serve(t, func(s *Session) int {
+		fmt.Fprint(s, len(s.Terminal.Environ))
+		return 0
+	})
+	session := must(dial(address, ssh.Password("")).NewSession())
+	if err := errors.Join(session.Setenv("LANG", "C"), session.RequestPty("xterm", 24, 80, nil), session.WindowChange(30, 90)); err != nil {
+		t.Fatal(err)
+	}
+	if session.Setenv("LARGE", string(make([]byte, maxEnvironBytes))) == nil {
+		t.Error("a variable past the limit was taken")
+	}
+	if got := string(must(session.Output(""))); got != "1" {
+		t.Errorf("%s variables were kept", got)
+	}
+}
+
 // bufferedPipe joins two ends that can both write first, as SSH's do. frozen stops the client's bytes.
 func bufferedPipe(frozen <-chan struct{}) (client, server net.Conn) {
 	client, near := net.Pipe()
