@@ -91,14 +91,8 @@ func (s *Store) PlayerByKey(ctx context.Context, key string) (Player, error) {
 		`SELECT player_id, last_used FROM api_keys WHERE hash = $1`, hash); err != nil {
 		return Player{}, err
 	}
-	if now := time.Now().UnixMilli(); now-lastUsed > seenEvery.Milliseconds() {
-		// Not worth turning a player away for.
-		_ = s.write(ctx, func(tx *sql.Tx) error {
-			b := batch{ctx: ctx, tx: tx}
-			b.exec(`UPDATE api_keys SET last_used = $1 WHERE hash = $2`, now, hash)
-			b.exec(`UPDATE players SET last_seen = $1 WHERE id = $2`, now, playerID)
-			return b.err
-		})
+	if time.Now().UnixMilli()-lastUsed > seenEvery.Milliseconds() {
+		s.noteSeen(playerID, hash)
 	}
 	p, err := s.Player(ctx, playerID)
 	if p.Banned {

@@ -12,8 +12,12 @@ import (
 const ErrHuman Refusal = "this key has rated matches as a human, so it cannot play as a bot: " +
 	"make the bot its own key with `ssh-keygen -t ed25519 -f mybot` and connect with `ssh -i mybot -o IdentitiesOnly=yes`"
 
-// seenEvery is how stale last_seen may be, which spares most connections a write.
-const seenEvery = time.Minute
+const (
+	// seenEvery is how stale last_seen may be, which spares most connections a write.
+	seenEvery = time.Minute
+	// A player waits seenWait for that write, which is itself given up after seenPatience.
+	seenWait, seenPatience = time.Second, 10 * time.Second
+)
 
 // Player is somebody who can hold a rating.
 type Player struct {
@@ -93,13 +97,31 @@ func (s *Store) SignIn(ctx context.Context, fingerprint, wish string, asBot bool
 		return p, ErrBanned
 	}
 	if now-p.LastSeen > seenEvery.Milliseconds() {
-		// Not worth turning a player away for.
-		_, _ = s.writer.ExecContext(ctx, `UPDATE players SET last_seen = $1 WHERE id = $2`, now, p.ID)
+		s.noteSeen(p.ID, "")
 	}
 	if asBot {
 		return s.MarkBot(ctx, p)
 	}
 	return p, nil
+}
+
+// noteSeen records a visit, and the use of an API key if its hash is given. That is not worth turning
+// a player away for, nor a long wait: one who is coming back to a seat has only seconds.
+func (s *Store) noteSeen(playerID int64, keyHash string) {
+	ctx, cancel := context.WithTimeout(context.Background(), seenPatience)
+	go func() { // a locked SQLite database does not heed ctx
+		defer cancel()
+		_ = s.write(ctx, func(tx *sql.Tx) error {
+			now, b := time.Now().UnixMilli(), batch{ctx: ctx, tx: tx}
+			b.exec(`UPDATE api_keys SET last_used = $1 WHERE hash = $2`, now, keyHash)
+			b.exec(`UPDATE players SET last_seen = $1 WHERE id = $2`, now, playerID)
+			return b.err
+		})
+	}()
+	select {
+	case <-ctx.Done():
+	case <-time.After(seenWait):
+	}
 }
 
 // MarkBot marks a player as a bot for good, as playing on any bot wire does. It refuses one who has

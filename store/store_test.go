@@ -124,6 +124,17 @@ func TestKeys(t *testing.T) {
 	}
 }
 
+func TestAKnownPlayerSignsInWhileWritesAreHeldUp(t *testing.T) {
+	f := open(t, t.TempDir())
+	ann := f.signIn("ann", true)
+	key, _, _ := f.MintKey(t.Context(), ann.ID)
+	must(f.writer.ExecContext(t.Context(), `UPDATE players SET last_seen = 0`))
+	defer must(f.writer.Conn(t.Context())).Close() // the only one
+	if bySSH, byKey := f.signIn("ann", true), must(f.BotByKey(t.Context(), key)); bySSH.ID != ann.ID || byKey.ID != ann.ID {
+		t.Errorf("%+v, %+v", bySSH, byKey)
+	}
+}
+
 func TestConcurrentAndRepeatedResultsCountOnce(t *testing.T) {
 	f := open(t, t.TempDir())
 	ann, bob := f.signIn("ann", true), f.signIn("bob", true)
