@@ -100,7 +100,7 @@ func (e *envoy) Notify(happened lobby.Event) {
 
 func (e *envoy) start(begun lobby.MatchStart) *start {
 	m := begun.Match
-	s := &start{MatchStart: begun, Live: describe(m), Void: m.VoidRecord(store.Crashed)}
+	s := &start{MatchStart: begun, Live: describe(m), Void: m.VoidRecord()}
 	s.Match = nil
 	if begun.Pass != "" {
 		if join := e.node.config.Join(begun, e.standIn().Player); join != nil {

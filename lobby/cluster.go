@@ -104,9 +104,7 @@ type Papers struct {
 // Papers describes the session as it is now.
 func (s *Session) Papers() Papers {
 	defer s.lock()()
-	player := s.Player
-	player.Elo, player.Muted = maps.Clone(s.person.elo), s.person.muted
-	return Papers{s.ID, player, maps.Clone(s.counters)}
+	return Papers{s.ID, s.person.update(s.Player), maps.Clone(s.counters)}
 }
 
 // StandIn starts a session for one that is in another lobby. Requests are made with Apply.

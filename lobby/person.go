@@ -1,6 +1,7 @@
 package lobby
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -70,6 +71,12 @@ func (l *Lobby) release(p *person) {
 			delete(l.people, p.identity)
 		}
 	})
+}
+
+// update adds what has changed since a player was read from the store.
+func (p *person) update(player store.Player) store.Player {
+	player.Elo, player.Muted = maps.Clone(p.elo), p.muted
+	return player
 }
 
 func (p *person) rating(game string) int {

@@ -118,5 +118,5 @@ func (l *Lobby) RedeemHere(pass string) (store.Player, *LiveMatch, error) {
 	if p == nil {
 		return store.Player{}, nil, ErrNoSeat
 	}
-	return p.player, p.match, nil
+	return p.person.update(p.player), p.match, nil
 }

@@ -23,7 +23,7 @@ const (
 func (l *Lobby) supervise(m *LiveMatch) {
 	log := l.config.Log.With(zap.String("match", m.ID), zap.String("game", m.Game.Name))
 	ctx, cancel := context.WithTimeout(context.Background(), storePatience)
-	crashed := m.VoidRecord(store.Crashed)
+	crashed := m.VoidRecord()
 	if err := l.config.Store.Begin(ctx, l.config.Node, crashed); err != nil {
 		l.noteFailedWrite(log, err)
 	}
@@ -60,9 +60,12 @@ func (l *Lobby) supervise(m *LiveMatch) {
 	}
 }
 
-// VoidRecord is the match as it is stored if nothing more is ever known of it.
-func (m *LiveMatch) VoidRecord(reason string) store.Match {
+// VoidRecord is the match as it is stored if nothing more is ever known of it. It has no seed, because
+// a cluster also stores it for a node that is only cut off, where the match is still in play.
+func (m *LiveMatch) VoidRecord() store.Match {
+	const reason = store.Crashed
 	void := m.record.Match
+	void.Seed = 0
 	void.Winner, void.End, void.Void, void.Unrated, void.EndedAt = games.Draw, reason, true, reason, void.StartedAt
 	void.Seats = slices.Clone(void.Seats)
 	for i := range void.Seats {

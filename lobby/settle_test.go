@@ -164,3 +164,37 @@ func TestSeedsAndSidesVaryAgainstTheHouse(t *testing.T) {
 		}
 	})
 }
+
+func TestAMatchTakenForLostDoesNotGiveItsSeedAway(t *testing.T) {
+	inArena(t, Never, func(t *testing.T, a *arena) {
+		ann, bob, id := a.duel()
+		db := a.config.Store
+		if err := db.VoidOrphans(t.Context(), a.config.Rating, func(string) bool { return false }); err != nil {
+			t.Fatal(err)
+		}
+		if m, err := db.Match(t.Context(), id); err != nil || m.Seed != 0 {
+			t.Errorf("while it is in play: %+v, %v", m, err)
+		}
+		bob.Leave()
+		if m := expect[MatchEnd](ann).Match; m.Seed == 0 || m.Void {
+			t.Errorf("after its end: %+v", m)
+		}
+	})
+}
+
+func TestAPassDoesNotBringBackAnOldRatingOrMute(t *testing.T) {
+	inArena(t, 0, func(t *testing.T, a *arena) {
+		player := a.bot("ann").Player
+		player.Elo, player.Muted = map[string]int{"teams": 1300}, true
+		lines := a.connectAs(player, games.Lines)
+		a.ForgetRatings()
+		a.Mute(player, false)
+		player, _, err := a.Redeem(expect[MatchStart](lines.queue(Ticket{Game: "teams"})).Pass)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if now := a.connectAs(player, games.WebSocket).Papers().Player; now.Muted || len(now.Elo) > 0 {
+			t.Errorf("%+v", now)
+		}
+	})
+}
