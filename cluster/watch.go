@@ -130,9 +130,12 @@ func feed[Tick any](run *match.Run, ticks <-chan Tick, send func(more []byte) bo
 }
 
 func (n *Node) onWatched(matchID string, more []byte) {
-	if len(more) == 0 {
+	switch w := n.watching(matchID); {
+	case w == nil:
+	case len(more) == 0:
+		w.mirror.Finish()
 		n.unwatch(func(id string, _ *watched) bool { return id == matchID })
-	} else if w := n.watching(matchID); w != nil {
+	default:
 		w.mirror.Feed(more)
 	}
 }

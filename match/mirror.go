@@ -26,6 +26,7 @@ func NewMirror(game games.Game, setup games.Setup, log *zap.Logger) (*Mirror, er
 		return nil, err
 	}
 	run.game, run.match, run.replay = m.player.Match, m.player.Match, m.copy
+	run.audience.elsewhere = true
 	return m, nil
 }
 
@@ -46,6 +47,14 @@ func (m *Mirror) Feed(more []byte) {
 		m.config.Log.Error("a copy of another node's match went wrong", zap.Error(err))
 		m.stop(ServerFault, true)
 	}
+}
+
+// Finish ends the copy because the original has ended. Unlike Abort, it lets a late showing run to the end.
+func (m *Mirror) Finish() {
+	defer m.exit()
+	m.enter()
+	m.audience.elsewhere = false
+	m.stop(Abandoned, true)
 }
 
 // Setup is what a Mirror starts from. It holds the seed.

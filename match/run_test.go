@@ -123,6 +123,23 @@ func TestEverybodyCutOffIsVoid(t *testing.T) {
 	}
 }
 
+func TestASeatThatTheServerLostIsNobodysLoss(t *testing.T) {
+	for name, after := range map[string]func(*Run){
+		"it does not come back": func(r *Run) { tick(r, 11) },
+		"it is given up":        func(r *Run) { r.Leave(0) },
+	} {
+		r := newRun(t, 2, func(c *Config) { c.House = map[int]games.BotSpec{2: {}, 3: {}} })
+		lost, _ := connect(t, r, 0)
+		connect(t, r, 1)
+		lost.Strand()
+		if after(r); r.Tick() {
+			t.Errorf("%s: the match goes on", name)
+		} else if o := r.Outcome(); !o.Void || o.End != NodeLost {
+			t.Errorf("%s: outcome %+v", name, o)
+		}
+	}
+}
+
 func TestADecidedMatchStaysDecided(t *testing.T) {
 	for name, interrupt := range map[string]func(*Run){
 		"the winner leaves": func(r *Run) { r.Leave(0) },

@@ -76,7 +76,7 @@ func (r *Run) expireSeats() {
 		if s.absentTicks++; s.absentTicks <= r.graceTicks {
 			continue
 		}
-		if awaited == len(r.seats) || s.stranded {
+		if awaited == len(r.seats) {
 			// With everybody cut off at once, the fault is more likely ours than the first one's.
 			r.stop(Abandoned, true)
 		} else {
@@ -88,6 +88,10 @@ func (r *Run) expireSeats() {
 func (r *Run) leave(i int) {
 	s := &r.seats[i]
 	if s.gone {
+		return
+	}
+	if s.stranded {
+		r.stop(NodeLost, true) // it can no longer resume, so the others would play on for nothing
 		return
 	}
 	if s.conn != nil {

@@ -128,7 +128,7 @@ func (s *showing) refresh(late bool) (allowed int, ended, watched bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	s.recording, allowed, ended = *r.replay, r.ticks, r.outcome != nil
-	if late && !ended {
+	if late && (!ended || r.audience.elsewhere) {
 		allowed = r.audience.roundFrom
 	}
 	s.spectators = slices.DeleteFunc(append(s.spectators, s.arrivals...), func(s *Spectator) bool { return s.closed })

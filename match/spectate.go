@@ -25,6 +25,8 @@ type audience struct {
 	round     int
 	roundFrom int // ticks before the round in play
 	lastFrom  int // and before the one before it
+	// elsewhere is set while the match may be going on in another process, even if this copy has ended.
+	elsewhere bool
 }
 
 // noteTick is all that spectators cost the tick, however many they are.

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/games/replay"
 	"github.com/arenad/arenad/scene"
 )
 
@@ -193,6 +194,25 @@ func TestALateShowingNeverReachesTheRoundInPlay(t *testing.T) {
 			t.Errorf("the showing ended at %s, before the match's last tick", v.last())
 		}
 	})
+}
+
+func TestAMirrorThatIsCutOffKeepsTheRoundInPlaySecret(t *testing.T) {
+	for want, end := range map[string]func(*Mirror){"-2@9": func(m *Mirror) { m.Abort(Abandoned) }, "-2@13": (*Mirror).Finish} {
+		synctest.Test(t, func(t *testing.T) {
+			r, game := stage(t, games.ShowRoundLate, nil)
+			playOn(r, 2*ticksPerRound+3)
+			mirror, err := NewMirror(game, r.Setup(), nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			mirror.Feed(r.AppendRecording(nil, new(replay.Mark)))
+			spectator, v := watch(t, mirror.Run, "json")
+			end(mirror)
+			if <-spectator.Done(); v.last() != want {
+				t.Errorf("the showing ended at %s, want %s", v.last(), want)
+			}
+		})
+	}
 }
 
 func TestSpectatorsShareOneEncoding(t *testing.T) {
