@@ -137,6 +137,11 @@ func (c *Conn) read(receive func([]byte)) (reason disconnect.Reason) {
 	}()
 	var message bytes.Buffer
 	pacer := pace.New()
+	// The library takes control frames without returning, so they are paced here.
+	answer := c.socket.PingHandler()
+	charge := func(string) error { pacer.Charge(1, 0, c.ending); return nil }
+	c.socket.SetPongHandler(charge)
+	c.socket.SetPingHandler(func(data string) error { return errors.Join(charge(data), answer(data)) })
 	for {
 		kind, source, err := c.socket.NextReader()
 		if message.Reset(); err == nil {
