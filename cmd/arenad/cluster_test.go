@@ -12,10 +12,10 @@ import (
 	"testing"
 
 	"github.com/gorilla/websocket"
-	nats "github.com/nats-io/nats-server/v2/server"
 	"github.com/tidwall/gjson"
 
 	"github.com/arenad/arenad/internal/testenv"
+	"github.com/arenad/arenad/internal/testnats"
 )
 
 // cable is a TCP relay that a test can unplug.
@@ -74,13 +74,7 @@ type farm struct {
 
 func newFarm(t testing.TB, size int, args ...string) *farm {
 	database := must(url.Parse(testenv.Postgres(t)))
-	server := must(nats.NewServer(&nats.Options{Host: "127.0.0.1", Port: nats.RANDOM_PORT, NoSigs: true}))
-	server.Start()
-	t.Cleanup(server.Shutdown)
-	if !server.ReadyForConnections(patience) {
-		t.Fatal("NATS did not start")
-	}
-	f := &farm{t: t, nats: newCable(t, server.Addr().String()), postgres: newCable(t, database.Host)}
+	f := &farm{t: t, nats: newCable(t, testnats.Start(t)), postgres: newCable(t, database.Host)}
 	database.Host = f.postgres.address
 	f.args = append([]string{"--database", database.String(), "--nats", "nats://" + f.nats.address}, args...)
 	for range size {

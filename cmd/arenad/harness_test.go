@@ -62,14 +62,7 @@ func run(cmd *exec.Cmd) (output string, status int) {
 	return string(out), cmd.ProcessState.ExitCode()
 }
 
-func eventually(t testing.TB, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(patience); !holds(); time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting for %s", what)
-		}
-	}
-}
+var eventually = testenv.Eventually
 
 // transcript collects a program's output while it runs.
 type transcript struct {
