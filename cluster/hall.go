@@ -3,6 +3,7 @@ package cluster
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"sync"
 	"time"
@@ -148,7 +149,11 @@ func (n *Node) onAskHall(from string, r hallRequest) work {
 	if r.Verb == lobby.Chat {
 		return func() (any, error) { return nil, e.standIn().Apply(r.Request) }
 	}
-	return done(e.standIn().Apply(r.Request))
+	err := e.standIn().Apply(r.Request)
+	if errors.Is(err, lobby.ErrClosing) {
+		err = ErrAway // only the lead has ended, and the asker's own node goes on
+	}
+	return done(err)
 }
 
 // dispatch sends a table to a node with room: the one that has most of its players, and of those the
@@ -191,8 +196,12 @@ func (h *hall) forgetPromises() {
 
 func (h *hall) hear(news lobby.News) {
 	h.mu.Lock()
+	t := h.tables[news.Ended]
 	delete(h.tables, news.Ended)
 	h.mu.Unlock()
+	if news.Result == nil {
+		h.node.release(t, false) // its host may be lost, or unable to reach some of the homes
+	}
 	h.Hear(news)
 }
 
@@ -219,7 +228,6 @@ func (h *hall) lose(peer string) {
 	}
 	for _, t := range tables {
 		if t.Host == peer {
-			h.node.release(t, false)
 			h.hear(lobby.News{Ended: t.MatchID})
 		}
 	}

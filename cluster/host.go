@@ -3,6 +3,7 @@ package cluster
 import (
 	"errors"
 	"maps"
+	"slices"
 	"sync"
 
 	"github.com/arenad/arenad/lobby"
@@ -74,7 +75,6 @@ func (n *Node) host(t table) {
 	for i, e := range envoys {
 		if e.home == n.config.ID {
 			// A local connection needs no relay.
-			n.dismiss(e, lobby.Drop)
 			if local := n.traveller(e.trip); local != nil {
 				sessions[e.trip.session()] = local.session
 			}
@@ -83,15 +83,28 @@ func (n *Node) host(t table) {
 			sessions[e.trip.session()] = e.standIn()
 		}
 	}
-	whole := errors.Join(errs...) == nil && len(sessions) == t.players()
-	started := whole && n.lobby.Host(t.Table, sessions)
+	homeLost := func(e *envoy) bool { return n.envoy(e.trip) != e }
+	whole := errors.Join(errs...) == nil && len(sessions) == t.players() && !slices.ContainsFunc(envoys, homeLost)
+	// A node's own trouble, which the hall had not heard of yet, is no reason to turn anybody away.
+	started := whole && n.lobby.Trouble() == nil && n.lobby.Host(t.Table, sessions)
+	if !started {
+		n.release(t, true)
+		n.lobby.Publish(lobby.News{Ended: t.MatchID})
+	}
 	for _, e := range envoys {
-		if !started || n.envoy(e.trip) != e { // or its home was lost just now
+		if !started || e.home == n.config.ID || homeLost(e) {
 			n.dismiss(e, lobby.Strand)
 		}
 	}
-	if n.release(t, true); !started {
-		n.lobby.Publish(lobby.News{Ended: t.MatchID})
+}
+
+func (n *Node) onAwait(_ string, name trip) work {
+	e := n.envoy(name)
+	return func() (any, error) {
+		if e != nil {
+			<-e.ready
+		}
+		return nil, nil
 	}
 }
 

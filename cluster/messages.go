@@ -38,6 +38,7 @@ const (
 	kindResume  // home to any node
 	kindRedeem  // any node to any other
 	kindFind    // the same
+	kindAwait   // home to host: answered once a claimed session has been seated or released
 )
 
 // callLimit is longer than a lobby waits for the database.
@@ -203,6 +204,8 @@ func (h handler) Receive(from string, kind byte, body []byte) {
 		onCall(n, from, body, n.onAskSeat)
 	case kindClaim:
 		onCall(n, from, body, n.onClaim)
+	case kindAwait:
+		onCall(n, from, body, n.onAwait)
 	case kindResume:
 		onCall(n, from, body, n.onResume)
 	case kindRedeem:

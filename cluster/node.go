@@ -76,10 +76,12 @@ func Connect(config Config) (*Node, error) {
 func (n *Node) Serve(l *lobby.Lobby) { n.lobby = l }
 
 // Start joins the cluster, once the node's ports are open.
-func (n *Node) Start() {
+func (n *Node) Start() { n.start(handler{n}) }
+
+func (n *Node) start(h mesh.Handler[Status]) {
 	ctx, stop := context.WithCancel(context.Background())
 	n.stop = stop
-	n.mesh.Start(handler{n})
+	n.mesh.Start(h)
 	n.workers.Go(func() { n.stand(ctx) })
 	n.workers.Go(func() { every(ctx, mesh.BeatEvery/2, n.tendTravellers) })
 }

@@ -27,7 +27,8 @@ type traveller struct {
 	// has it. If that is not the leader's, the wish must be made again.
 	wish       *lobby.Request
 	at         leader
-	repeating  bool // the client has had the confirmation already
+	asked      leader // the last hall to be asked, which keeps a stand-in until it is told not to
+	repeating  bool   // the client has had the confirmation already
 	challenged bool
 	host       string // the node that has claimed the session, until it is idle again
 	relay      *relay // once its match there has begun
@@ -103,13 +104,17 @@ func (p position) busy(verb lobby.Verb) error {
 func (t *traveller) Route(r lobby.Request) error {
 	t.routing.Lock()
 	defer t.routing.Unlock()
+	if p := t.position(); p.host != "" && p.wish != nil {
+		// It has been claimed, and what a request means depends on whether that match begins.
+		_ = t.node.call(p.host, kindAwait, p.trip, nil) // a lost host has let go of it too
+	}
 	switch p := t.position(); r.Verb {
 	case lobby.Queue, lobby.JoinLounge:
 		return t.enterHall(p, r)
 	case lobby.Resume:
 		return t.resume(p, r)
 	case lobby.Dequeue, lobby.LeaveLounge:
-		if p.waitsIn(map[lobby.Verb]lobby.Verb{lobby.Dequeue: lobby.Queue, lobby.LeaveLounge: lobby.JoinLounge}[r.Verb]) {
+		if r.Verb == lobby.Dequeue && p.waitsIn(lobby.Queue) || r.Verb == lobby.LeaveLounge && p.waitsIn(lobby.JoinLounge) {
 			t.leaveHall()
 		}
 	case lobby.Leave, lobby.Quit, lobby.Drop:
@@ -160,7 +165,7 @@ func (t *traveller) enterHall(p position, r lobby.Request) error {
 
 func (t *traveller) makeWish(r lobby.Request, repeating bool) error {
 	at, papers := t.node.leader(), t.session.Papers()
-	name := t.setOut(func() { t.wish, t.at, t.repeating = &r, at, repeating })
+	name := t.setOut(func() { t.wish, t.at, t.asked, t.repeating = &r, at, at, repeating })
 	err := t.node.call(at.node, kindAskHall, hallRequest{Term: at.term, Trip: name, Papers: &papers, Request: r}, nil)
 	if err != nil {
 		t.mu.Lock()
@@ -173,10 +178,10 @@ func (t *traveller) makeWish(r lobby.Request, repeating bool) error {
 func (t *traveller) leaveHall() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.at.node != "" {
-		t.node.post(t.at.node, kindAskHall, hallRequest{Term: t.at.term, Trip: t.trip, Request: lobby.Request{Verb: lobby.Drop}})
+	if t.asked.node != "" {
+		t.node.post(t.asked.node, kindAskHall, hallRequest{Term: t.asked.term, Trip: t.trip, Request: lobby.Request{Verb: lobby.Drop}})
 	}
-	t.wish, t.challenged = nil, false
+	t.wish, t.asked, t.challenged = nil, leader{}, false
 }
 
 func (t *traveller) leaveSeat(p position, how lobby.Verb) {
@@ -246,7 +251,8 @@ func (n *Node) onClaim(host string, name trip) work {
 			t.hear(host, event{Trip: name, Unseated: lobby.ErrDraining})
 		}
 		t.mu.Lock()
-		waiting := t.trip == name && t.wish != nil && t.host == ""
+		// Without a hall it has been released, perhaps by this very host, which is then no longer waiting.
+		waiting := t.trip == name && t.wish != nil && t.host == "" && t.at != leader{}
 		if waiting {
 			t.host = host
 		}
