@@ -101,16 +101,18 @@ func sum(metrics, pattern string) (total float64) {
 }
 
 // footprint is what an empty arena holds on to.
-type footprint struct{ goroutines, descriptors, heapMB, residentMB float64 }
+type footprint struct{ goroutines, descriptors, objects, heapMB, residentMB float64 }
 
 func (f footprint) String() string {
-	return fmt.Sprintf("%.0f goroutines, %.0f descriptors, %.1f MB of heap, %.0f MB resident", f.goroutines, f.descriptors, f.heapMB, f.residentMB)
+	return fmt.Sprintf("%.0f goroutines, %.0f descriptors, %.0f objects in %.1f MB of heap, %.0f MB resident",
+		f.goroutines, f.descriptors, f.objects, f.heapMB, f.residentMB)
 }
 
-// outgrew allows for pools that fill late, and for memory that Go has yet to give back.
+// outgrew allows for memory that Go has yet to give back, and for sprites, which are drawn when first
+// seen and then kept. They are few and large, so a small leak shows in the number of objects.
 func (f footprint) outgrew(before footprint) bool {
 	return f.goroutines > before.goroutines+5 || f.descriptors > before.descriptors+5 ||
-		f.heapMB > before.heapMB*1.2+4 || f.residentMB > before.residentMB*1.5+16
+		f.objects > before.objects*1.1+5000 || f.heapMB > before.heapMB+16 || f.residentMB > before.residentMB+48
 }
 
 // measureAtRest waits until every client and match is gone.
@@ -127,7 +129,7 @@ func (a *arena) measureAtRest(ctx context.Context) (footprint, error) {
 		}
 		if quietLooks == 3 {
 			return footprint{
-				sum(metrics, "go_goroutines"), sum(metrics, "process_open_fds"),
+				sum(metrics, "go_goroutines"), sum(metrics, "process_open_fds"), sum(metrics, "go_memstats_heap_objects"),
 				sum(metrics, "go_memstats_heap_alloc_bytes") / (1 << 20), sum(metrics, "process_resident_memory_bytes") / (1 << 20),
 			}, nil
 		}

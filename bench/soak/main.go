@@ -26,7 +26,7 @@ const warmRounds = 2
 
 type soak struct {
 	Rounds int           `default:"10" help:"Each round has new clients, and ends with an empty arena being measured."`
-	Round  time.Duration `default:"90s" help:"How long the honest matches of a round are measured."`
+	Round  time.Duration `default:"75s" help:"How long the honest matches of a round are measured."`
 	MaxGap time.Duration `default:"100ms" help:"The longest wait between observations, at the 99th percentile."`
 	Arenad string        `type:"existingfile" help:"The binary to try, in place of building this checkout."`
 }
