@@ -10,8 +10,13 @@ import (
 	"github.com/arenad/arenad/games"
 )
 
-// seatsPerCore keeps a machine of today under about two thirds busy, whichever games are played.
-const seatsPerCore = 600
+const (
+	// seatsPerCore keeps a machine of today under about two thirds busy, whichever games are played.
+	seatsPerCore = 600
+	// roomsPerCore bounds the waiting and practice rooms apart, so that they can neither slow the
+	// matches nor take their seats.
+	roomsPerCore = 200
+)
 
 // Why no match can start just now.
 var (

@@ -15,7 +15,7 @@ const (
 	HouseTarget = "house:"
 )
 
-// challengeLimit keeps one member from holding another busy.
+// challengeLimit keeps one member from holding another busy, or the database with forfeits to the house.
 var challengeLimit = chat.Limit[time.Duration]{Burst: 10, Every: 3 * time.Second}
 
 type challenge struct {
@@ -82,26 +82,33 @@ func (l *Lobby) challenge(m *member, targetID, gameName string) error {
 	case m.challenge != nil:
 		m.tell("FINISH YOUR CURRENT CHALLENGE FIRST")
 	case level >= 0:
-		l.removeMember(m)
-		l.start(game, []entrant{m.entrant(game), {level: level}}, byChallenge)
-		l.broadcast()
+		if l.mayChallenge(m) {
+			l.removeMember(m)
+			l.start(game, []entrant{m.entrant(game), {level: level}}, byChallenge)
+			l.broadcast()
+		}
 	case target.session.person == m.session.person:
 		m.tell("YOU CANNOT CHALLENGE YOURSELF")
 	case target.challenge != nil:
 		m.tell("%s IS ALREADY BUSY", target.name())
 	case target.session.Player.Bot && target.ticket.Game != game.Info().Name:
 		m.tell("%s PLAYS ONLY %s", target.name(), strings.ToUpper(target.ticket.Game))
-	default:
+	case l.mayChallenge(m):
 		l.offer(&challenge{from: m, to: target, game: game})
 	}
 	return nil
 }
 
-func (l *Lobby) offer(c *challenge) {
-	if wait := challengeLimit.Take(&c.from.session.person.challengeFull, l.uptime()); wait > 0 {
-		c.from.tell("TOO MANY CHALLENGES: WAIT %d S", (wait+time.Second-1)/time.Second)
-		return
+// mayChallenge counts a challenge against the limit, or tells the member how long to wait.
+func (l *Lobby) mayChallenge(m *member) bool {
+	wait := challengeLimit.Take(&m.session.person.challengeFull, l.uptime())
+	if wait > 0 {
+		m.tell("TOO MANY CHALLENGES: WAIT %d S", (wait+time.Second-1)/time.Second)
 	}
+	return wait <= 0
+}
+
+func (l *Lobby) offer(c *challenge) {
 	c.from.challenge, c.to.challenge = c, c
 	c.expiry = l.after(challengeLife, func() {
 		if c.from.challenge == c {

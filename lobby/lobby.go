@@ -56,6 +56,7 @@ type Lobby struct {
 	matches  map[string]*LiveMatch
 	passes   map[string]*place
 	seats    int // in matches
+	rooms    int // for waiting and practice
 	standIns int // among the sessions
 	contest  *contest
 

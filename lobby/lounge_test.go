@@ -98,5 +98,10 @@ func TestAHouseLevelCanBeChallenged(t *testing.T) {
 	inArena(t, Never, func(_ *testing.T, a *arena) {
 		ann := a.bot("ann").lounge()
 		ann.must(ann.Challenge("house:hard", "")).expectTable("[ann HOUSE-HARD]")
+		for range challengeLimit.Burst {
+			ann.Leave()
+			ann.must(ann.lounge().Challenge("house:hard", ""))
+		}
+		ann.expectNotice("TOO MANY CHALLENGES: WAIT 3 S")
 	})
 }

@@ -1,6 +1,8 @@
 package lobby
 
 import (
+	"runtime"
+
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/match"
 )
@@ -29,6 +31,9 @@ func (s *Session) Practice(ticket Ticket) (*match.Run, error) {
 // openRoom seats the session alone in a match that never ends.
 func (s *Session) openRoom(game games.Game, ticket Ticket, seed int64) error {
 	l := s.lobby
+	if l.rooms >= roomsPerCore*runtime.GOMAXPROCS(0) {
+		return ErrFull
+	}
 	setup, err := game.Prepare(games.Request{
 		Purpose: games.Waiting, Seed: seed,
 		Seats: []games.Seat{{Name: s.Player.Handle, Pick: ticket.Pick, Human: !s.Player.Bot}},
@@ -39,6 +44,7 @@ func (s *Session) openRoom(game games.Game, ticket Ticket, seed int64) error {
 	if s.room, err = match.New(match.Config{Game: game, Setup: setup, Unrecorded: true, Log: l.config.Log, Metrics: l.metrics.match}); err != nil {
 		return err
 	}
+	l.rooms++
 	l.clock.Add(s.room)
 	if err = s.attach(s.room, game.Info(), 0, func() {}); err != nil {
 		s.closeRoom()
@@ -51,5 +57,6 @@ func (s *Session) closeRoom() {
 		s.detach()
 		s.room.Abort(match.Abandoned)
 		s.room = nil
+		s.lobby.rooms--
 	}
 }

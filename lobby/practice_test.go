@@ -2,6 +2,7 @@ package lobby
 
 import (
 	"errors"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -30,6 +31,29 @@ func TestPracticeIsPrivateAndEndsWithItsPlayer(t *testing.T) {
 			<-run.Done()
 			expectNo[MatchEnd](ann)
 		}
+	})
+}
+
+func TestRoomsAreBoundedAndAWaiterWithoutOneStillPlays(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	inArena(t, Delay(time.Second), func(t *testing.T, a *arena) {
+		guest := func() *client { return a.connectAs(a.NewGuest(), games.WebSocket) }
+		teams := Ticket{Game: "teams"}
+		var last *client
+		for range roomsPerCore {
+			last = guest()
+			_, err := last.Practice(teams)
+			last.must(err)
+		}
+		waiter := guest().queue(teams)
+		if wait(time.Second / 2); waiter.frames > 0 {
+			t.Error("there was a room past the limit")
+		}
+		wait(time.Second)
+		expect[MatchStart](waiter)
+		last.Leave()
+		_, err := last.Practice(teams)
+		last.must(err)
 	})
 }
 

@@ -2,6 +2,7 @@ package lobby
 
 import (
 	"container/list"
+	"errors"
 	"iter"
 	"slices"
 	"time"
@@ -152,10 +153,10 @@ func (l *Lobby) enqueue(s *Session, ticket Ticket) error {
 }
 
 // openWaitingRoom gives a bot that knows only its game's wire something to see, since it takes silence
-// for a fault.
+// for a fault. With no room to spare, it still waits.
 func (s *Session) openWaitingRoom(game games.Game, ticket Ticket) {
 	if info := game.Info(); info.Wire != games.Lines && s.carries(info) {
-		if err := s.openRoom(game, ticket, 0); err != nil {
+		if err := s.openRoom(game, ticket, 0); err != nil && !errors.Is(err, ErrFull) {
 			s.lobby.config.Log.Error("no waiting room", zap.String("game", info.Name), zap.Error(err))
 		}
 	}
