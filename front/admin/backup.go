@@ -32,22 +32,38 @@ func (BackupCommand) do(c *call) error {
 	}
 	defer os.RemoveAll(staged)
 	// The journal comes first: a result that leaves it meanwhile is then in the database.
-	err = os.CopyFS(filepath.Join(staged, store.Journal), os.DirFS(filepath.Join(c.Data, store.Journal)))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	key, err := os.ReadFile(filepath.Join(c.Data, HostKeyFile))
-	if err != nil {
-		return err
-	}
 	if err := errors.Join(
-		os.WriteFile(filepath.Join(staged, HostKeyFile), key, 0o600),
+		copyJournal(c.Data, staged),
+		copyFile(c.Data, staged, HostKeyFile),
 		c.Store.Snapshot(c.ctx, filepath.Join(staged, store.File)),
 	); err != nil {
 		return err
 	}
 	archive := zip.NewWriter(c)
 	return errors.Join(archive.AddFS(os.DirFS(staged)), archive.Close())
+}
+
+// copyJournal passes over a result that is settled meanwhile, and goes on with the rest.
+func copyJournal(from, to string) error {
+	entries, err := os.ReadDir(filepath.Join(from, store.Journal))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	err = errors.Join(err, os.Mkdir(filepath.Join(to, store.Journal), 0o700))
+	for _, entry := range entries {
+		if failure := copyFile(from, to, filepath.Join(store.Journal, entry.Name())); !errors.Is(failure, fs.ErrNotExist) {
+			err = errors.Join(err, failure)
+		}
+	}
+	return err
+}
+
+func copyFile(from, to, name string) error {
+	data, err := os.ReadFile(filepath.Join(from, name))
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(to, name), data, 0o600)
 }
 
 // Save is the client's side. It replaces the file only with a whole backup.
