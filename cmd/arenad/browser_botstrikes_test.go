@@ -115,8 +115,8 @@ func checkEncoder(t *testing.T, b tab) {
 	got := b.withWire(`[...wire.encodeCommand(70001, {
 		sequence: 9, buttons: wire.Button.left | wire.Button.fire | wire.Button.use, yaw: -2.5 * Math.PI, pitch: -Math.PI / 6,
 		weapon: wire.Weapon.knife, viewTime: 70000.25,
-	}), ...wire.encodeChat(wire.Scope.all, "é")].join(" ")`)
-	if want := fmt.Sprint(say.Append(commands.Append(nil))); "["+got+"]" != want {
-		t.Errorf("the browser encodes [%s], and Go %s", got, want)
+	}), ...wire.encodeChat(wire.Scope.all, "é")].map((byte) => byte.toString(16).padStart(2, "0")).join("")`)
+	if want := hex.EncodeToString(say.Append(commands.Append(nil))); got != want {
+		t.Errorf("the browser encodes %s, and Go %s", got, want)
 	}
 }

@@ -87,7 +87,7 @@ export class FirstPerson {
     const enlarged = Math.max(1, OVERLAY_UNITS / pen.canvas.clientHeight);
     pen.scale(enlarged, enlarged);
     drawCrosshair(pen, sight, this.#eased.speed);
-    drawWounds(pen, sight, viewpoint);
+    if (snapshot.player.alive) drawWounds(pen, sight, viewpoint);
   }
 
   /** @type {(viewpoint: Viewpoint, seconds: number) => void} */

@@ -66,7 +66,6 @@ export class Overview {
 
     this.#drawn = markers.filter(({ alive = true }) => alive).map(({ seat, position }) => {
       const [x, y] = project(position);
-      Object.assign(pen, { font: "800 8.5px system-ui, sans-serif", fillStyle: "#10131c" }).fillText(String(seat + 1), x, y + 0.5);
       if (seat === thinker?.seat) label(pen, playerName(sight.setting, seat), x, y - 14, 10, "#fff");
       return { seat, x, y };
     });
@@ -147,6 +146,7 @@ function drawAction(pen, sight, project, markers, turn) {
     }
     if (yaw !== undefined) drawGaze(pen, x, y, yaw + turn, color);
     disc(pen, x, y, MARKER_RADIUS, css(color), seat === viewpoint?.seat ? "#fff" : undefined);
+    Object.assign(pen, { font: "800 8.5px system-ui, sans-serif", fillStyle: "#10131c" }).fillText(String(seat + 1), x, y + 0.5);
     if (snapshot.bomb?.carrier === seat) disc(pen, x + 5, y + 5, 3, css(SITE_COLOR), "#fff");
   }
   drawBomb(pen, sight, project);
