@@ -10,8 +10,12 @@ package games
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/arenad/arenad/internal/spell"
 )
 
 // A Game makes matches. It is safe for concurrent use.
@@ -93,6 +97,18 @@ func (i *Info) Text(format string) bool {
 type HouseLevel struct {
 	Name   string // such as "easy"
 	Rating int    // fixed and measured; it anchors the ladder
+}
+
+// FindHouse is the index of the house level with this name, in any case.
+func (i *Info) FindHouse(name string) (int, error) {
+	var names []string
+	for level, house := range i.House {
+		if strings.EqualFold(house.Name, name) {
+			return level, nil
+		}
+		names = append(names, house.Name)
+	}
+	return 0, fmt.Errorf("%s has no house level %.40q%s; its levels are %s", i.Name, name, spell.Hint(name, names), strings.Join(names, ", "))
 }
 
 // Purpose says what a match is for, which selects the game's defaults.

@@ -36,7 +36,7 @@ type duelCommand struct {
 	Game string   `arg:"" help:"The game to play."`
 	Bots []string `arg:"" name:"bot" sep:"none" help:"Two bots, or more for a round robin: a quoted command, a tree (FILE.kv3 or FILE.zip, with an optional @SKILL) or a house level (house:easy)."`
 
-	Games    *int     `short:"n" placeholder:"N" help:"Games between each two bots, rounded up to pairs (default 100, or at most 20000 with --sprt)."`
+	Games    *int     `short:"n" placeholder:"N" help:"Games between each two bots, rounded up to pairs (default: 100, or at most 20000 with --sprt)."`
 	SPRT     string   `name:"sprt" placeholder:"ELO0,ELO1" help:"Stop once it is clear whether the first bot leads by ELO1 rather than ELO0, such as 0,30."`
 	Alpha    float64  `default:"0.05" help:"The chance that --sprt passes a lead of ELO0."`
 	Beta     float64  `default:"0.05" help:"The chance that it fails a lead of ELO1."`
@@ -55,7 +55,7 @@ type duelCommand struct {
 	Replays    string `placeholder:"DIR" help:"Save every game's replay in this folder."`
 	JSON       bool   `name:"json" help:"Print the report as JSON."`
 	ShowOutput bool   `help:"Pass what the programs print to standard error."`
-	MaxFaults  int    `placeholder:"N" help:"Exit with status 4 if hangs and crashes end more games than this (default 0)."`
+	MaxFaults  int    `placeholder:"N" help:"Exit with status 4 if hangs and crashes end more games than this (default: 0)."`
 
 	Settings gameSettings `embed:"" group:"The ladder's settings, as for serve"`
 }
@@ -135,7 +135,7 @@ func (c *duelCommand) configure() (config duel.Config, err error) {
 		return config, err
 	}
 	info := config.Game.Info()
-	if config.Mates.Level, err = findHouseLevel(info, cmp.Or(c.Mates, info.House[(len(info.House)-1)/2].Name)); err != nil {
+	if config.Mates.Level, err = info.FindHouse(cmp.Or(c.Mates, info.House[(len(info.House)-1)/2].Name)); err != nil {
 		return config, fmt.Errorf("--mates: %w", err)
 	}
 	config.Bots, err = readDuelBots(config.Game, c.Bots, c.Names)

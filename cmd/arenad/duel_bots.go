@@ -55,7 +55,7 @@ func readDuelBot(game games.Game, spec string) (duel.Bot, error) {
 		return duel.Bot{}, errors.New("a bot's command is empty")
 	}
 	levelName, saysHouse := strings.CutPrefix(strings.ToLower(spec), "house:")
-	level, notHouse := findHouseLevel(game.Info(), levelName)
+	level, notHouse := game.Info().FindHouse(levelName)
 	switch tree := treeSpec.FindStringSubmatch(spec); {
 	case notHouse == nil:
 		return duel.Bot{Name: "house-" + levelName, Spec: spec, House: &games.BotSpec{Level: level}}, nil

@@ -9,7 +9,6 @@ import (
 	"github.com/arenad/arenad/games/botstrikes"
 	"github.com/arenad/arenad/games/crewrift"
 	"github.com/arenad/arenad/games/sshfighter"
-	"github.com/arenad/arenad/internal/spell"
 )
 
 // gameSettings lists the games, one to a line. The first is the default.
@@ -37,15 +36,4 @@ func (s gameSettings) findGame(name string) (games.Game, error) {
 		return nil, err
 	}
 	return catalog.Find(name)
-}
-
-func findHouseLevel(info *games.Info, name string) (int, error) {
-	var names []string
-	for level, house := range info.House {
-		if strings.EqualFold(house.Name, name) {
-			return level, nil
-		}
-		names = append(names, house.Name)
-	}
-	return 0, fmt.Errorf("%s has no house level %.40q%s; its levels are %s", info.Name, name, spell.Hint(name, names), strings.Join(names, ", "))
 }

@@ -42,8 +42,8 @@ type hostCrewriftCommand struct {
 
 	OperatorToken string `env:"ARENAD_OPERATOR_TOKEN" placeholder:"SECRET" help:"Opens /global, /reward and /control to other addresses."`
 
-	tableFlags
 	Level string `default:"medium" help:"The house bots' strength: easy, medium or hard."`
+	tableFlags
 }
 
 // acceptColons lets the original's --name:value stand for --name=value.
@@ -96,7 +96,7 @@ func (c *hostCrewriftCommand) configure(ctx context.Context) (config crewhost.Co
 		config.Playback, err = c.readPlayback(ctx, config.Log)
 		return config, err
 	}
-	if config.Level, err = findHouseLevel(crewrift.New().Info(), c.Level); err != nil {
+	if config.Level, err = crewrift.New().Info().FindHouse(c.Level); err != nil {
 		return config, fmt.Errorf("--level: %w", err)
 	}
 	if config.File, err = c.readConfig(ctx); err != nil {

@@ -1,7 +1,6 @@
 package botstrikes
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -14,6 +13,7 @@ import (
 	"github.com/arenad/arenad/games/botstrikes/level"
 	"github.com/arenad/arenad/games/botstrikes/sim"
 	"github.com/arenad/arenad/games/botstrikes/wire"
+	"github.com/arenad/arenad/internal/jsonfield"
 )
 
 // The modes.
@@ -50,16 +50,9 @@ type Options struct {
 }
 
 func readOptions(text json.RawMessage) (o Options, err error) {
-	if len(text) == 0 {
-		return o, nil
-	}
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&o); err != nil {
-		return o, fmt.Errorf("botstrikes options: %w", err)
-	}
+	err = jsonfield.Decode("the setup", text, &o)
 	o.Mode = strings.ToLower(o.Mode)
-	return o, nil
+	return o, err
 }
 
 // complete fills in the defaults.

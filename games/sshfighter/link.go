@@ -3,6 +3,7 @@ package sshfighter
 import (
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/sshfighter/wire"
+	"github.com/arenad/arenad/internal/spell"
 )
 
 func (m *match) NewLink(seat int, format string, previous games.Counters) (games.Link, error) {
@@ -19,7 +20,7 @@ func (m *match) NewLink(seat int, format string, previous games.Counters) (games
 	case FormatSprite:
 		return &spriteLink{match: m, seat: seat}, nil
 	}
-	return nil, unknown("format", format, []string{FormatJSON, FormatSprite})
+	return nil, spell.Unknown("format", format, []string{FormatJSON, FormatSprite})
 }
 
 // jsonLink speaks bot protocol 2. A fight has no secrets, so a reader without a seat sees it as a does.

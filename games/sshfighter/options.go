@@ -2,14 +2,11 @@ package sshfighter
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
-	"maps"
-	"slices"
-	"strings"
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/sshfighter/rules"
+	"github.com/arenad/arenad/internal/jsonfield"
 	"github.com/arenad/arenad/internal/spell"
 )
 
@@ -22,34 +19,7 @@ type options struct {
 }
 
 // decode sets the options that data names, and leaves the others.
-func (o *options) decode(data json.RawMessage) error {
-	if len(data) == 0 {
-		return nil
-	}
-	var given map[string]json.RawMessage
-	if json.Unmarshal(data, &given) != nil {
-		return errors.New(`the setup must be a JSON object, such as {"chars":["BYU","MEN"]}`)
-	}
-	known := map[string]struct {
-		field any
-		want  string
-	}{
-		"chars":     {&o.Chars, "a list of two fighters' names"},
-		"stage":     {&o.Stage, "a stage's name"},
-		"maxRounds": {&o.MaxRounds, "a whole number"},
-		"practice":  {&o.Practice, "true or false"},
-	}
-	for _, key := range slices.Sorted(maps.Keys(given)) {
-		option, ok := known[key]
-		if !ok {
-			return unknown("setup key", key, slices.Sorted(maps.Keys(known)))
-		}
-		if json.Unmarshal(given[key], option.field) != nil {
-			return fmt.Errorf("%s must be %s", key, option.want)
-		}
-	}
-	return nil
-}
+func (o *options) decode(data json.RawMessage) error { return jsonfield.Decode("the setup", data, o) }
 
 // resolve checks complete options, and looks their names up.
 func (o *options) resolve(seats []games.Seat) (config rules.Config, stage int, err error) {
@@ -61,25 +31,14 @@ func (o *options) resolve(seats []games.Seat) (config rules.Config, stage int, e
 	}
 	config = rules.Config{MaxRounds: o.MaxRounds, Endless: o.Practice}
 	for side, name := range o.Chars {
-		if config.Cursors[side], err = lookUp("fighter", name, rules.Names()); err != nil {
+		if config.Cursors[side], err = spell.Choose("fighter", name, rules.Names()); err != nil {
 			return config, 0, err
 		}
 	}
-	if stage, err = lookUp("stage", o.Stage, rules.Stages); err != nil {
+	if stage, err = spell.Choose("stage", o.Stage, rules.Stages); err != nil {
 		return config, 0, err
 	}
 	return config, stage, checkMaxRounds(o.MaxRounds)
-}
-
-func lookUp(what, name string, known []string) (int, error) {
-	if i := slices.IndexFunc(known, func(k string) bool { return strings.EqualFold(k, name) }); i >= 0 {
-		return i, nil
-	}
-	return 0, unknown(what, name, known)
-}
-
-func unknown(what, name string, known []string) error {
-	return fmt.Errorf("unknown %s %.40q%s; choose from %s", what, name, spell.Hint(name, known), strings.Join(known, ", "))
 }
 
 func checkMaxRounds(rounds int) error {

@@ -3,6 +3,7 @@ package spell
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -33,4 +34,18 @@ func Hint(word string, known []string) string {
 		return fmt.Sprintf(" (did you mean %q?)", name)
 	}
 	return ""
+}
+
+// Choose is the index of name among known, in any case. Its error is Unknown's.
+func Choose(what, name string, known []string) (int, error) {
+	if i := slices.IndexFunc(known, func(k string) bool { return strings.EqualFold(k, name) }); i >= 0 {
+		return i, nil
+	}
+	return 0, Unknown(what, name, known)
+}
+
+// Unknown is the error for a name that is not among known. It says what was wanted, such as a
+// "fighter", and lists the choices.
+func Unknown(what, name string, known []string) error {
+	return fmt.Errorf("unknown %s %.40q%s; choose from %s", what, name, Hint(name, known), strings.Join(known, ", "))
 }

@@ -3,8 +3,6 @@ package botstrikes
 import (
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/arenad/arenad/games"
 	game "github.com/arenad/arenad/games/botstrikes"
@@ -69,13 +67,9 @@ func NewGym(seed int64, setup string, house ...string) (*Gym, error) {
 }
 
 func houseBot(info *games.Info, match games.Match, seat int, name string) (games.Bot, error) {
-	var names []string
-	for _, level := range info.House {
-		names = append(names, level.Name)
-	}
-	level := slices.Index(names, strings.ToLower(name))
-	if level < 0 {
-		return nil, fmt.Errorf("seat %d: the house levels are %s, not %q", seat, strings.Join(names, ", "), name)
+	level, err := info.FindHouse(name)
+	if err != nil {
+		return nil, fmt.Errorf("seat %d: %w", seat, err)
 	}
 	return match.NewBot(seat, games.BotSpec{Level: level})
 }

@@ -1,10 +1,6 @@
 package treebot
 
 import (
-	"fmt"
-	"slices"
-	"strings"
-
 	"github.com/arenad/arenad/games/botstrikes/kv3"
 	"github.com/arenad/arenad/games/botstrikes/tree"
 	"github.com/arenad/arenad/games/botstrikes/wire"
@@ -18,12 +14,7 @@ var Skills = [...]string{"low", "fair", "normal", "tough", "hard", "very_hard", 
 const DefaultSkill = 2
 
 // FindSkill turns a level's name, in any case, into an index of Skills.
-func FindSkill(name string) (int, error) {
-	if i := slices.Index(Skills[:], strings.ToLower(name)); i >= 0 {
-		return i, nil
-	}
-	return 0, fmt.Errorf("unknown skill %.40q%s: the levels are %s", name, spell.Hint(name, Skills[:]), strings.Join(Skills[:], ", "))
-}
+func FindSkill(name string) (int, error) { return spell.Choose("skill", name, Skills[:]) }
 
 // spread is a number that is drawn afresh for each use.
 type spread struct{ base, deviation float64 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/arenad/arenad/internal/jsonfield"
 	"github.com/arenad/arenad/internal/spell"
 	"github.com/arenad/arenad/internal/textfile"
 )
@@ -140,29 +141,11 @@ func (f *File) assign(prefix string, values object, targets map[string]any) erro
 			f.unknown = append(f.unknown, fmt.Sprintf("unknown config key %.80q%s", prefix+key, hint))
 			continue
 		}
-		// Python and spreadsheets write a whole number as 2.0.
-		err := json.Unmarshal(bytes.TrimSuffix(values[key], []byte(".0")), target)
-		if _, wrongType := errors.AsType[*json.UnmarshalTypeError](err); wrongType {
-			return fmt.Errorf("%s%s must be %s", prefix, key, describeType(target))
-		} else if err != nil {
-			return fmt.Errorf("%s%s: %w", prefix, key, err)
+		if err := jsonfield.Set(prefix+key, values[key], target); err != nil {
+			return err
 		}
 	}
 	return nil
-}
-
-func describeType(target any) string {
-	switch target.(type) {
-	case *int, *int64:
-		return "a whole number"
-	case *bool:
-		return "true or false"
-	case *[]string:
-		return "a list of strings"
-	case *[]object:
-		return "a list of objects, one for each seat"
-	}
-	return "a string"
 }
 
 func (f *File) readRoster(slots, players []object) error {
