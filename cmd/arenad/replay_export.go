@@ -11,7 +11,7 @@ import (
 type replayExportCommand struct {
 	replaySource
 	Seat   []int  `placeholder:"N" help:"Only these seats, counted from 0."`
-	Format string `help:"The observation format, for a game that has several."`
+	Format string `placeholder:"NAME" help:"The observation format, for a game that has several."`
 }
 
 func (c replayExportCommand) Run() error {
@@ -19,11 +19,7 @@ func (c replayExportCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	game, err := gameSettings{}.findGame(recording.Game)
-	if err == nil {
-		err = checkFormat(game.Info(), c.Format)
-	}
-	if err != nil {
+	if err := checkFormat(player.Game, c.Format); err != nil {
 		return err
 	}
 	count := len(recording.Setup.Seats)
@@ -36,5 +32,5 @@ func (c replayExportCommand) Run() error {
 			seats = append(seats, seat)
 		}
 	}
-	return c.blame(gym.Export(os.Stdout, player, game.Info(), seats, c.Format))
+	return c.blame(gym.Export(os.Stdout, player, seats, c.Format))
 }

@@ -15,7 +15,7 @@ import (
 
 // Export writes a replay as training data. For each tick and each of the seats there is one line:
 // what the seat saw, what it did about that, and what the next tick earned it.
-func Export(out io.Writer, player *replay.Player, info *games.Info, seats []int, format string) error {
+func Export(out io.Writer, player *replay.Player, seats []int, format string) error {
 	links, lines := make([]games.Link, len(seats)), make([][]byte, len(seats))
 	for i, seat := range seats {
 		var err error
@@ -25,7 +25,7 @@ func Export(out io.Writer, player *replay.Player, info *games.Info, seats []int,
 	}
 	var inputs [games.MaxSeats][][]byte
 	player.OnInput = func(seat int, input []byte) { inputs[seat] = append(inputs[seat], bytes.Clone(input)) }
-	writer, text := bufio.NewWriterSize(out, 256<<10), info.Text(format)
+	writer, text := bufio.NewWriterSize(out, 256<<10), player.Game.Text(format)
 	for {
 		for i, link := range links {
 			lines[i] = appendSeen(lines[i][:0], player.Tick(), seats[i], link, text)

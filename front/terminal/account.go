@@ -8,6 +8,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/arenad/arenad/front/door"
+	"github.com/arenad/arenad/front/wording"
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/sshfighter"
 	"github.com/arenad/arenad/lobby"
@@ -93,7 +94,7 @@ func isRefusal(err error) bool {
 // refused shows an error, and reports whether there was one.
 func (v *visit) refused(err error) bool {
 	if isRefusal(err) {
-		v.tell(bad, sentence(err.Error()))
+		v.tell(bad, wording.Capital(err.Error()))
 	} else if err != nil {
 		v.server.Log.Error("terminal request failed", zap.Error(err))
 		v.tell(bad, "The server cannot do that now. Try again shortly.")

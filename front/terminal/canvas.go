@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"github.com/arenad/arenad/scene"
 )
 
@@ -158,3 +160,9 @@ func (c *canvas) dim(r image.Rectangle, percent int) {
 		}
 	}
 }
+
+func wrapText(text string, width int) []string {
+	return strings.Split(ansi.Wrap(text, width, ""), "\n")
+}
+
+func clip(text string, width int) string { return ansi.Truncate(text, width, "") }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/arenad/arenad/front/wording"
 	"github.com/arenad/arenad/games/sshfighter/rules"
 	"github.com/arenad/arenad/games/sshfighter/wire"
 )
@@ -75,7 +76,7 @@ func (b *bindings) label(a action) string {
 	if arrow, ok := arrows[b[a]]; ok {
 		return arrow
 	}
-	return sentence(b[a])
+	return wording.Capital(b[a])
 }
 
 // controls turns keys into a fighter's inputs. Its times are since any fixed moment.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/arenad/arenad/front/terminal/tty"
+	"github.com/arenad/arenad/front/wording"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/store"
 )
@@ -34,7 +35,7 @@ func (w *waiting) draw(c *canvas) {
 	in := c.panel(middle(w.page(c, "Quick Match"), 46, 11), "FINDING AN OPPONENT", true)
 	waited := time.Since(w.since)
 	w.wakeIn(time.Second - waited%time.Second)
-	c.centered(in, in.Min.Y+1, bright, fmt.Sprintf("Waiting for %s  %s", poolNames[w.ticket.Opponents], clock(waited)))
+	c.centered(in, in.Min.Y+1, bright, fmt.Sprintf("Waiting for %s  %s", poolNames[w.ticket.Opponents], wording.Clock(waited)))
 	row, lit := middle(in, 2*lamps-1, 1), w.animate(3)/3%(2*lamps-2)
 	c.text(row.Min.X, in.Min.Y+3, edge, strings.Repeat("■ ", lamps))
 	c.text(row.Min.X+2*min(lit, 2*lamps-2-lit), in.Min.Y+3, gold, "■")

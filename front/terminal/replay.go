@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/arenad/arenad/front/terminal/tty"
+	"github.com/arenad/arenad/front/wording"
 	"github.com/arenad/arenad/games/replay"
 	"github.com/arenad/arenad/games/sshfighter/rules"
 	"github.com/arenad/arenad/store"
@@ -89,7 +90,7 @@ func (p *playback) draw(c *canvas) {
 		toggle = "play "
 	}
 	c.hints("Space", toggle, "←→", "seek", "↑↓", "speed", ", .", "step", "Esc", "back")
-	at := func(tick int) string { return clock(time.Duration(tick) * time.Second / rules.TickRate) }
+	at := func(tick int) string { return wording.Clock(time.Duration(tick) * time.Second / rules.TickRate) }
 	y := c.Height - 1
 	x := c.ending(c.Width-1, y, bright, fmt.Sprintf("REPLAY %s/%s x%v", at(p.player.Tick()), at(p.ticks), p.speed))
 	if width := min(x-58, 50); width > 8 {

@@ -53,7 +53,7 @@ func (r *result) draw(c *canvas) {
 	c.banner(area, c.scale(), verdicts[own.Outcome].colors, verdicts[own.Outcome].text)
 	area.Min.Y = area.Max.Y - panelRows
 	length := time.Duration(m.Ticks) * time.Second / time.Duration(info.TickRate)
-	in := c.panel(middle(area, 64, panelRows), strings.ToUpper(cmp.Or(endings[m.End], spaced(m.End)))+" · "+clock(length), false)
+	in := c.panel(middle(area, 64, panelRows), strings.ToUpper(cmp.Or(endings[m.End], wording.Spaced(m.End)))+" · "+wording.Clock(length), false)
 	r.drawRating(c, in, own)
 	seats := []store.Seat{*own}
 	if len(m.Seats) == 2 {
@@ -100,7 +100,7 @@ func drawTally(c *canvas, in image.Rectangle, seats []store.Seat) {
 	row("played as", [2]style{plain, plain}, func(s *store.Seat) any { return s.Role })
 	row("score", [2]style{gold, gold}, func(s *store.Seat) any { return s.Score })
 	for _, name := range slices.Sorted(maps.Keys(seats[0].Stats)) {
-		row(spaced(name), [2]style{plain, plain}, func(s *store.Seat) any { return s.Stats[name] })
+		row(wording.Spaced(name), [2]style{plain, plain}, func(s *store.Seat) any { return s.Stats[name] })
 	}
 }
 

@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"github.com/arenad/arenad/front/terminal/tty"
+	"github.com/arenad/arenad/front/wording"
 )
 
 // The rows that follow the keys.
@@ -63,7 +64,7 @@ func (s *settings) press(key tty.Key) {
 	case s.binding && key.Name == "esc":
 		s.binding = false
 	case s.binding && !bindable(key.Name):
-		s.tell(bad, sentence(key.Name)+" cannot be a fight key. Press another.")
+		s.tell(bad, wording.Capital(key.Name)+" cannot be a fight key. Press another.")
 	case s.binding:
 		s.prefs.Keys.bind(action(s.cursor.index), key.Name)
 		s.binding = false

@@ -43,9 +43,8 @@ func newReel(file []byte, catalog games.Catalog) (_ *reel, err error) {
 	if err != nil {
 		return nil, err
 	}
-	game, _ := catalog.Find(recording.Game) // Play has found it
 	r := &reel{
-		Events: []games.Event{}, game: game.Info(), setup: recording.Setup,
+		Events: []games.Event{}, game: player.Game, setup: recording.Setup,
 		spacing: max(minKeyframeTicks, recording.Ticks()/maxKeyframes+1), keyframes: []*replay.Player{player.Clone()},
 	}
 	player.Match.OnEvent(func(event games.Event) {

@@ -25,13 +25,12 @@ func ReplayViewer(ctx context.Context, file []byte, catalog games.Catalog, log *
 	if err != nil {
 		return nil, err
 	}
-	game, _ := catalog.Find(recording.Game) // Play has found it
 	result := recording.Result
 	if result == nil {
 		_ = player.Each(nil) // the viewer says so if it stops early
 		result = new(player.Match.Result())
 	}
-	m := describeRecording(recording, game.Info(), result)
+	m := describeRecording(recording, player.Game, result)
 	t := newTheatre(catalog, func(_ context.Context, id string) ([]byte, error) {
 		if id != m.ID {
 			return nil, store.ErrNotFound

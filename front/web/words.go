@@ -23,7 +23,7 @@ var functions = template.FuncMap{
 	"unrated":  wording.Unrated,
 	"ago":      wording.Ago,
 	"date":     func(ms int64) string { return time.UnixMilli(ms).UTC().Format("2 Jan 2006, 15:04 UTC") },
-	"clock":    func(ticks, rate int) string { return fmt.Sprintf("%d:%02d", ticks/rate/60, ticks/rate%60) },
+	"clock":    func(ticks, rate int) string { return wording.Clock(time.Duration(ticks/rate) * time.Second) },
 	"percent":  func(part, whole int) string { return fmt.Sprintf("%.0f%%", 100*float64(part)/float64(max(1, whole))) },
 	"share":    func(share float64) string { return fmt.Sprintf("%.4g%%", 100*share) },
 	"signed":   func(n int) string { return strings.Replace(fmt.Sprintf("%+d", n), "-", "−", 1) },
@@ -51,15 +51,10 @@ func pixels(text string) template.HTML {
 }
 
 // words turns a name such as max_combo into "Max combo".
-func words(name string) string {
-	if name == "" {
-		return ""
-	}
-	return strings.ToUpper(name[:1]) + strings.ReplaceAll(name[1:], "_", " ")
-}
+func words(name string) string { return wording.Capital(wording.Spaced(name)) }
 
 // sentence dresses an error's text for a page.
-func sentence(text string) string { return strings.ToUpper(text[:1]) + text[1:] + "." }
+func sentence(text string) string { return wording.Capital(text) + "." }
 
 var endings = map[string]string{
 	"ko":                "Knockout",

@@ -23,7 +23,7 @@ var unratedReasons = map[string]string{
 
 // Unrated says why a seat was not rated. A game's own reason stands as it is.
 func Unrated(reason string) string {
-	return "Unrated: " + cmp.Or(unratedReasons[reason], strings.ReplaceAll(reason, "_", " "))
+	return "Unrated: " + cmp.Or(unratedReasons[reason], Spaced(reason))
 }
 
 // Ago says roughly how long ago a moment was.
@@ -38,4 +38,21 @@ func Ago(unixMs int64) string {
 	default:
 		return fmt.Sprintf("%d days ago", age/(24*time.Hour))
 	}
+}
+
+// Capital capitalises the first letter of ASCII text.
+func Capital(text string) string {
+	if text == "" {
+		return ""
+	}
+	return strings.ToUpper(text[:1]) + text[1:]
+}
+
+// Spaced turns a name in snake case into words.
+func Spaced(name string) string { return strings.ReplaceAll(name, "_", " ") }
+
+// Clock is minutes and seconds.
+func Clock(d time.Duration) string {
+	seconds := int(d / time.Second)
+	return fmt.Sprintf("%d:%02d", seconds/60, seconds%60)
 }

@@ -17,6 +17,7 @@ func (e *MismatchError) Error() string {
 
 // Player simulates a replay again, checking every tick.
 type Player struct {
+	Game  *games.Info
 	Match games.Match
 	// OnInput, if set, is shown each input before the tick that applies it. It must not keep it.
 	OnInput func(seat int, input []byte)
@@ -41,7 +42,7 @@ func (r *Replay) Play(catalog games.Catalog) (*Player, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the replay's setup: %w", err)
 	}
-	return &Player{Match: match, replay: r}, nil
+	return &Player{Game: game.Info(), Match: match, replay: r}, nil
 }
 
 // Tick is the number of ticks played.
@@ -113,7 +114,7 @@ func (p *Player) Each(visit func()) error {
 
 // Clone copies the player at its present tick, for seeking back to it.
 func (p *Player) Clone() *Player {
-	clone := &Player{Match: p.Match.Clone(), replay: p.replay, offset: p.offset, tick: p.tick}
+	clone := &Player{Game: p.Game, Match: p.Match.Clone(), replay: p.replay, offset: p.offset, tick: p.tick}
 	for seat, input := range p.last {
 		clone.last[seat] = slices.Clone(input)
 	}
