@@ -56,7 +56,7 @@ func (a *arena) connectCluster(config *lobby.Config) (err error) {
 }
 
 type copyCommand struct {
-	Data     string `default:"arenad-data" env:"ARENAD_DATA" placeholder:"DIR" help:"The data folder of a stopped arena."`
+	Data     string `default:"arenad-data" env:"ARENAD_DATA" placeholder:"DIR" help:"The data folder of a stopped arena (default: ${default})."`
 	Database string `required:"" env:"ARENAD_DATABASE" placeholder:"URL" help:"A postgres:// URL of a database that holds no arena yet."`
 }
 

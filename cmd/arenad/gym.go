@@ -12,7 +12,7 @@ import (
 
 type gymCommand struct {
 	Game   string `arg:"" help:"The game to play."`
-	Format string `help:"The observation format, for a game that has several."`
+	Format string `placeholder:"NAME" help:"The observation format, for a game that has several."`
 }
 
 func (c gymCommand) Run() error {

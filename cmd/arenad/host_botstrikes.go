@@ -32,7 +32,7 @@ type hostBotStrikesCommand struct {
 	PublicHost    string        `placeholder:"NAME" help:"The name or address by which players reach this table."`
 	Players       int           `placeholder:"N" help:"Seats without the motor limits, with tokens player-1.token and so on."`
 	AIPlayers     int           `name:"ai-players" default:"1" help:"Seats for bots, with tokens ai-1.token and so on."`
-	Tokens        string        `default:"tokens" placeholder:"DIR" help:"The folder for the tokens, and for a fresh spare-NAME.token of each (default ${default})."`
+	Tokens        string        `default:"tokens" placeholder:"DIR" help:"The folder for the tokens, and for a fresh spare-NAME.token of each (default: ${default})."`
 	TokenLifetime time.Duration `default:"1h" help:"How long a token can be used to connect."`
 
 	Map        string  `placeholder:"NAME|FILE" help:"kiln, crucible or a .bsm file (default: kiln, or crucible for ffa)."`

@@ -20,7 +20,7 @@ import (
 
 type serveCommand struct {
 	Config     configFile `placeholder:"FILE" help:"A TOML file with any of these flags as keys."`
-	Data       string     `default:"arenad-data" placeholder:"DIR" help:"The folder for the database and the host key (default ${default})."`
+	Data       string     `default:"arenad-data" placeholder:"DIR" help:"The folder for the database and the host key (default: ${default})."`
 	Listen     string     `default:"127.0.0.1" help:"The address to listen on. 0.0.0.0 opens the arena to the network."`
 	PublicHost string     `placeholder:"NAME" help:"The name or address by which players reach this arena."`
 	PublicURL  siteURL    `name:"public-url" placeholder:"URL" help:"The site's address, if a proxy serves it under another than its own."`

@@ -28,7 +28,7 @@ type treeRootFlag struct {
 
 type treeCheckCommand struct {
 	treeRootFlag
-	Map    string   `default:"kiln" placeholder:"NAME|FILE" help:"The map against which positions are checked (default ${default})."`
+	Map    string   `default:"kiln" placeholder:"NAME|FILE" help:"The map against which positions are checked (default: ${default})."`
 	Rated  bool     `help:"Refuse the cheating nodes, as the ladder does."`
 	Strict bool     `help:"Exit 1 on a warning too."`
 	Files  []string `arg:"" name:"file" help:"Tree files, or zip bundles."`

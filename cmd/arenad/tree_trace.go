@@ -22,11 +22,11 @@ import (
 type treeTraceCommand struct {
 	treeRootFlag
 	File    string  `arg:"" help:"A tree file, a zip bundle, or a built-in tree such as house/bomb.kv3."`
-	Map     string  `default:"kiln" placeholder:"NAME|FILE" help:"The map (default ${default})."`
+	Map     string  `default:"kiln" placeholder:"NAME|FILE" help:"The map (default: ${default})."`
 	Mode    string  `default:"teams" enum:"teams,ffa" help:"teams, with rounds and the bomb, or ffa."`
 	Skill   string  `default:"normal" help:"The level of every bot."`
 	Players int     `default:"10" help:"Seats at the table. Even ones attack first."`
-	Seat    int     `help:"The seat to follow. It and its side run the tree; in ffa, all do."`
+	Seat    int     `default:"0" help:"The seat to follow. It and its side run the tree; in ffa, all do."`
 	Seed    int64   `default:"1" help:"The same seed gives the same match."`
 	From    float64 `placeholder:"SECONDS" help:"When to start printing."`
 	Seconds float64 `default:"30" help:"When to stop."`

@@ -34,7 +34,7 @@ const (
 
 // Settings are the operator's choices.
 type Settings struct {
-	MaxRounds int `help:"Rounds after which an undecided fight ends unrated (default 9)." placeholder:"N"`
+	MaxRounds int `help:"Rounds after which an undecided fight ends unrated (default: 9)." placeholder:"N"`
 }
 
 // Open implements games.Settings.

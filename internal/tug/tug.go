@@ -27,7 +27,7 @@ const Pull = `{"t":"input"}`
 
 // Settings are the operator's choices.
 type Settings struct {
-	TeamSize int `help:"Players on each end of the rope (default 1)."`
+	TeamSize int `help:"Players on each end of the rope (default: 1)."`
 }
 
 // Open implements games.Settings.
