@@ -11,6 +11,7 @@ import (
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/internal/testenv"
+	"github.com/arenad/arenad/internal/testenv/pgtest"
 	"github.com/arenad/arenad/internal/testnats"
 	"github.com/arenad/arenad/internal/tug"
 	"github.com/arenad/arenad/lobby"
@@ -45,7 +46,7 @@ func must[T any](value T, err error) T {
 
 // startNodes starts a cluster that its first node leads.
 func startNodes(t *testing.T, ids ...string) (nodes []*testNode) {
-	database, nats := testenv.Postgres(t), "nats://"+testnats.Start(t)
+	database, nats := pgtest.Database(t), "nats://"+testnats.Start(t)
 	rules := rating.Rules{K: 32, DailyCap: 50, HouseGap: 400}
 	for _, id := range ids {
 		db := must(store.OpenPostgres(t.Context(), t.TempDir(), database))

@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/arenad/arenad/internal/testenv"
+	"github.com/arenad/arenad/internal/testenv/pgtest"
 )
 
 // onPostgres is set in the second run of this package's tests.
@@ -20,7 +20,7 @@ func openEither(t testing.TB, dir string) (*Store, error) {
 		return Open(t.Context(), dir)
 	}
 	if databases[dir] == "" {
-		databases[dir] = testenv.Postgres(t)
+		databases[dir] = pgtest.Database(t)
 	}
 	return OpenPostgres(t.Context(), dir, databases[dir])
 }
@@ -32,7 +32,7 @@ func openPostgres(t *testing.T, url string) fixture {
 }
 
 func TestPostgresPassesTheSameTests(t *testing.T) {
-	testenv.Postgres(t)
+	pgtest.Database(t)
 	again := exec.Command(must(os.Executable()), "-test.skip=^TestPostgres")
 	again.Env = append(os.Environ(), "STORE_TESTS_ON_POSTGRES=1")
 	if out, err := again.CombinedOutput(); err != nil {
@@ -41,7 +41,7 @@ func TestPostgresPassesTheSameTests(t *testing.T) {
 }
 
 func TestPostgresTakesACopyAndGoesOnFromIt(t *testing.T) {
-	source, target := open(t, t.TempDir()), openPostgres(t, testenv.Postgres(t))
+	source, target := open(t, t.TempDir()), openPostgres(t, pgtest.Database(t))
 	ann, bob := source.signIn("ann", true), source.signIn("bob", false)
 	source.settle(win("m1", ann, bob), rules)
 	must(source.AddChat(t.Context(), ann, "hello"))
@@ -66,7 +66,7 @@ func TestPostgresTakesACopyAndGoesOnFromIt(t *testing.T) {
 }
 
 func TestPostgresElectsOneLeaderAtATime(t *testing.T) {
-	f := openPostgres(t, testenv.Postgres(t))
+	f := openPostgres(t, pgtest.Database(t))
 	first, second := f.Election(), f.Election()
 	defer second.Resign()
 	term := must(first.Stand(t.Context()))

@@ -14,7 +14,7 @@ import (
 	"github.com/gorilla/websocket"
 	"github.com/tidwall/gjson"
 
-	"github.com/arenad/arenad/internal/testenv"
+	"github.com/arenad/arenad/internal/testenv/pgtest"
 	"github.com/arenad/arenad/internal/testnats"
 )
 
@@ -73,7 +73,7 @@ type farm struct {
 }
 
 func newFarm(t testing.TB, size int, args ...string) *farm {
-	database := must(url.Parse(testenv.Postgres(t)))
+	database := must(url.Parse(pgtest.Database(t)))
 	f := &farm{t: t, nats: newCable(t, testnats.Start(t)), postgres: newCable(t, database.Host)}
 	database.Host = f.postgres.address
 	f.args = append([]string{"--database", database.String(), "--nats", "nats://" + f.nats.address}, args...)
@@ -275,7 +275,7 @@ func TestClusterNodeDrainsItsRelayedSeatsToo(t *testing.T) {
 
 func TestAnArenaMovesToPostgres(t *testing.T) {
 	t.Parallel()
-	database, d := testenv.Postgres(t), serve(t)
+	database, d := pgtest.Database(t), serve(t)
 	_, a, b, mid := pair(t, d)
 	b.send("leave")
 	a.await("matchEnd")

@@ -3,9 +3,7 @@ package main
 import (
 	"bufio"
 	"bytes"
-	"compress/gzip"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -35,7 +33,7 @@ func TestEveryRecordedFightReplaysThroughTheGym(t *testing.T) {
 		traces = traces[:2]
 	}
 	for _, trace := range traces {
-		lines := bufio.NewScanner(must(gzip.NewReader(bytes.NewReader(must(os.ReadFile(trace))))))
+		lines := bufio.NewScanner(testenv.Gunzip(t, trace))
 		lines.Scan()
 		requests, states := []string{fmt.Sprintf(`{"t":"reset","setup":%s}`, lines.Text())}, []string{""}
 		for lines.Scan() {

@@ -8,7 +8,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/arenad/arenad/internal/testenv"
+	"github.com/arenad/arenad/internal/testenv/pgtest"
 )
 
 func TestNoSecretIsLogged(t *testing.T) {
@@ -63,7 +63,7 @@ func TestNoPasswordIsInAFailedStart(t *testing.T) {
 	for _, password := range passwords {
 		check("--database", "postgres://arenad:"+password+"@"+dead.address+"/arenad")
 	}
-	database := testenv.Postgres(t)
+	database := pgtest.Database(t)
 	for _, password := range passwords {
 		check("--database", database, "--nats", "nats://arenad:"+password+"@"+dead.address)
 	}

@@ -2,9 +2,7 @@ package sshfighter
 
 import (
 	"bytes"
-	"compress/gzip"
 	"encoding/json"
-	"os"
 	"path/filepath"
 	"testing"
 
@@ -25,18 +23,10 @@ type traceTick struct {
 
 func readTrace(t testing.TB, path string) trace {
 	t.Helper()
-	file, err := os.Open(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer file.Close()
-	unzipped, err := gzip.NewReader(file)
-	if err != nil {
-		t.Fatal(err)
-	}
 	var tr trace
-	decoder := json.NewDecoder(unzipped)
-	for err = decoder.Decode(&tr.setup); err == nil && decoder.More(); {
+	decoder := json.NewDecoder(testenv.Gunzip(t, path))
+	err := decoder.Decode(&tr.setup)
+	for err == nil && decoder.More() {
 		var tick traceTick
 		err = decoder.Decode(&tick)
 		tr.ticks = append(tr.ticks, tick)
@@ -145,15 +135,13 @@ func benchmarkTicks(b *testing.B, encode bool) {
 	}
 }
 
-// timeTicks reports a benchmark's rate in CPU time, which other programs disturb less than wall time.
+// timeTicks reports a benchmark's rate by CPU time.
 func timeTicks(b *testing.B) (stop func()) {
-	before, _ := usage.Self()
+	cpu := usage.Stopwatch()
 	b.ResetTimer()
 	return func() {
 		b.StopTimer()
-		if after, err := usage.Self(); err == nil && after.CPU > before.CPU {
-			b.ReportMetric(float64(b.N)/(after.CPU-before.CPU).Seconds(), "ticks/CPU-s")
-		}
+		b.ReportMetric(float64(b.N)/cpu().Seconds(), "ticks/CPU-s")
 	}
 }
 

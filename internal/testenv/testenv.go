@@ -3,7 +3,9 @@
 package testenv
 
 import (
+	"compress/gzip"
 	"flag"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -36,6 +38,21 @@ func Shared(t testing.TB, name string) string {
 		Missing(t, "../shared/"+name)
 	}
 	return path
+}
+
+// Gunzip opens a compressed recording, until the test ends.
+func Gunzip(t testing.TB, path string) io.Reader {
+	t.Helper()
+	file, err := os.Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { file.Close() })
+	text, err := gzip.NewReader(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return text
 }
 
 // Program is the path of another program.

@@ -36,3 +36,13 @@ func Of(pid int) (used Usage, err error) {
 	}
 	return used, err
 }
+
+// Stopwatch times this process's CPU from now on, which a busy machine disturbs far less than it does
+// the clock. It reads 0 where the system does not say.
+func Stopwatch() (elapsed func() time.Duration) {
+	before, _ := Self()
+	return func() time.Duration {
+		now, _ := Self()
+		return max(0, now.CPU-before.CPU)
+	}
+}

@@ -14,6 +14,8 @@ import (
 
 	"golang.org/x/crypto/chacha20poly1305"
 	"pgregory.net/rapid"
+
+	"github.com/arenad/arenad/internal/testenv"
 )
 
 type hexBytes []byte
@@ -159,6 +161,7 @@ func TestReplayWindow(t *testing.T) {
 			w.mark(uint64(v.Sequence))
 		}
 	}
+	testenv.Seed(t)
 	rapid.Check(t, func(t *rapid.T) {
 		var w replayWindow
 		arrived, newest := map[uint64]bool{}, uint64(0)

@@ -1,28 +1,19 @@
-//go:build unix
-
 package house_test
 
 import (
-	"syscall"
 	"testing"
-	"time"
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/botstrikes/treebot"
 	"github.com/arenad/arenad/games/botstrikes/wire"
+	"github.com/arenad/arenad/internal/usage"
 )
-
-func cpuTime() time.Duration {
-	var usage syscall.Rusage
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // these arguments cannot fail
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
-}
 
 // BenchmarkHouseMatch plays whole ladder matches of ten house bots, hashing each tick as a recorder does.
 func BenchmarkHouseMatch(b *testing.B) {
 	for name, options := range map[string]string{"bomb": "", "ffa": `{"mode":"ffa"}`, "ffa on kiln": `{"mode":"ffa","map":"kiln"}`} {
 		b.Run(name, func(b *testing.B) {
-			ticks, start := 0, cpuTime()
+			ticks, cpu := 0, usage.Stopwatch()
 			for seed := int64(5000); b.Loop(); seed++ {
 				tb := newTable(b, seed, options, level(treebot.DefaultSkill))
 				for tb.match.Status() == games.Running {
@@ -31,7 +22,7 @@ func BenchmarkHouseMatch(b *testing.B) {
 				}
 				ticks += tb.tick
 			}
-			b.ReportMetric((cpuTime()-start).Seconds()*1000*wire.TickRate/float64(ticks), "CPU-ms/match-s")
+			b.ReportMetric(cpu().Seconds()*1000*wire.TickRate/float64(ticks), "CPU-ms/match-s")
 		})
 	}
 }

@@ -2,9 +2,8 @@
 package crewtest
 
 import (
-	"compress/gzip"
 	"encoding/json"
-	"os"
+	"math"
 	"testing"
 
 	"github.com/arenad/arenad/games"
@@ -61,16 +60,15 @@ func Croatoan(t testing.TB) (*games.Map, *shipmap.Map) {
 }
 
 // ReadTrace reads a trace by name, such as "scripted-tasks-win".
-func ReadTrace(t testing.TB, name string) *Trace {
+func ReadTrace(t testing.TB, name string) *Trace { return ReadTraceStart(t, name, math.MaxInt) }
+
+// ReadTraceStart reads no more than the first ticks of a trace. Reading costs far more than playing.
+func ReadTraceStart(t testing.TB, name string, ticks int) *Trace {
 	t.Helper()
-	file, err := os.Open(testenv.Shared(t, "crewrift/traces/"+name+".jsonl.gz"))
-	check(t, err)
-	defer file.Close()
-	text, err := gzip.NewReader(file)
-	check(t, err)
-	decoder, trace := json.NewDecoder(text), &Trace{}
+	decoder := json.NewDecoder(testenv.Gunzip(t, testenv.Shared(t, "crewrift/traces/"+name+".jsonl.gz")))
+	trace := &Trace{}
 	check(t, decoder.Decode(trace))
-	for decoder.More() {
+	for len(trace.Lines) < ticks && decoder.More() {
 		var line Line
 		check(t, decoder.Decode(&line))
 		trace.Lines = append(trace.Lines, line)

@@ -10,18 +10,14 @@ import (
 	"github.com/arenad/arenad/internal/usage"
 )
 
-// perCPUSecond runs a benchmark's loop and reports its rate by CPU time, which a busy machine
-// disturbs far less than the clock.
+// perCPUSecond runs a benchmark's loop and reports its rate by CPU time.
 func perCPUSecond(b *testing.B, unit string, each int, step func()) {
-	before, err := usage.Self()
-	must(b, err)
+	cpu := usage.Stopwatch()
 	b.ReportAllocs()
 	for b.Loop() {
 		step()
 	}
-	after, err := usage.Self()
-	must(b, err)
-	b.ReportMetric(float64(each*b.N)/(after.CPU-before.CPU).Seconds(), unit+"/CPU-s")
+	b.ReportMetric(float64(each*b.N)/cpu().Seconds(), unit+"/CPU-s")
 }
 
 // BenchmarkWalking is the worst case: all eight are alive and on the move, so each frame has a new shadow.

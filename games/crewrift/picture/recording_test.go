@@ -1,12 +1,12 @@
 package picture
 
 import (
-	"compress/gzip"
 	"encoding/json"
 	"fmt"
 	"hash/crc32"
 	"maps"
-	"os"
+	"math"
+	"slices"
 	"testing"
 
 	"github.com/arenad/arenad/games/crewrift/crewtest"
@@ -19,6 +19,7 @@ import (
 type client struct {
 	sprites map[int]heldSprite
 	objects map[int]heldObject
+	shown   map[int]seenObject
 	layout  []string // the records that clear the screen or define a layer, in this frame
 }
 
@@ -35,15 +36,7 @@ type seenObject struct {
 }
 
 func newClient() *client {
-	return &client{sprites: map[int]heldSprite{}, objects: map[int]heldObject{}}
-}
-
-func (c *client) seen() map[int]seenObject {
-	all := map[int]seenObject{}
-	for id, o := range c.objects {
-		all[id] = seenObject{o, c.sprites[o.sprite]}
-	}
-	return all
+	return &client{sprites: map[int]heldSprite{}, objects: map[int]heldObject{}, shown: map[int]seenObject{}}
 }
 
 func (c *client) applyRecorded(record []any) {
@@ -103,28 +96,31 @@ func alphaChecksum(t *testing.T, r *scene.Record) string {
 	return fmt.Sprintf("%08x", crc32.ChecksumIEEE(set))
 }
 
-// bodiesBySlot renames the recorded bodies, whose ids are their ranks.
-func bodiesBySlot(recorded map[int]seenObject, bodies []rules.Body) map[int]seenObject {
-	renamed := map[int]seenObject{}
-	for id, o := range recorded {
-		if id >= bodyObjects && id < bubbleObjects {
+// seen is the client's objects with their sprites, until the next call. The recordings number
+// bodies by rank, so given the bodies it renames them by slot.
+func (c *client) seen(bodies []rules.Body) map[int]seenObject {
+	clear(c.shown)
+	for id, o := range c.objects {
+		if bodies != nil && id >= bodyObjects && id < bubbleObjects {
 			id = bodyObjects + bodies[id-bodyObjects].Slot
 		}
-		renamed[id] = o
+		c.shown[id] = seenObject{o, c.sprites[o.sprite]}
 	}
-	return renamed
+	return c.shown
 }
 
 func TestEveryFrameMatchesTheRecordedStreams(t *testing.T) {
+	ticks := math.MaxInt
+	if testing.Short() {
+		ticks = 800 // through the first meeting
+	}
+	trace := crewtest.ReadTraceStart(t, "scripted-tasks-win", ticks)
 	for name, slot := range map[string]int{"crew-seat0": 0, "imposter-seat7": 7} {
 		t.Run(name, func(t *testing.T) {
-			trace := crewtest.ReadTrace(t, "scripted-tasks-win")
-			frames := openStream(t, name)
+			t.Parallel()
+			frames := json.NewDecoder(testenv.Gunzip(t, testenv.Shared(t, "crewrift/sprite-stream/"+name+".jsonl.gz")))
 			g := trace.NewGame(t)
 			screen, ours, theirs := NewScreen(g.Map, slot, Sprite), newClient(), newClient()
-			if testing.Short() {
-				trace.Lines = trace.Lines[:900]
-			}
 			for _, line := range trace.Lines {
 				if line.Play(g); g.Player(slot) == nil {
 					continue
@@ -145,28 +141,15 @@ func TestEveryFrameMatchesTheRecordedStreams(t *testing.T) {
 				if first && !maps.Equal(ours.sprites, theirs.sprites) {
 					t.Errorf("the first frame's sprites differ:%s", difference(ours.sprites, theirs.sprites))
 				}
-				if fmt.Sprint(ours.layout) != fmt.Sprint(theirs.layout) {
+				if !slices.Equal(ours.layout, theirs.layout) {
 					t.Fatalf("tick %d: layout %v, want %v", line.T, ours.layout, theirs.layout)
 				}
-				if got, want := ours.seen(), bodiesBySlot(theirs.seen(), g.Bodies); !maps.Equal(got, want) {
+				if got, want := ours.seen(nil), theirs.seen(g.Bodies); !maps.Equal(got, want) {
 					t.Fatalf("tick %d:%s", line.T, difference(got, want))
 				}
 			}
 		})
 	}
-}
-
-func openStream(t *testing.T, name string) *json.Decoder {
-	file, err := os.Open(testenv.Shared(t, "crewrift/sprite-stream/"+name+".jsonl.gz"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { file.Close() })
-	text, err := gzip.NewReader(file)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return json.NewDecoder(text)
 }
 
 func difference[V comparable](got, want map[int]V) (report string) {

@@ -38,7 +38,11 @@ func TestShadowsFollowTheRuleForOnePixel(t *testing.T) {
 		}
 	}
 	m := builtinMap(t)
-	for _, task := range m.Tasks {
+	tasks := m.Tasks
+	if testing.Short() {
+		tasks = tasks[:4]
+	}
+	for _, task := range tasks {
 		checkShadow(t, worldOf(m).sight, task.Spot)
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/arenad/arenad/games/crewrift/crewtest"
 	"github.com/arenad/arenad/games/crewrift/rules"
 	"github.com/arenad/arenad/games/crewrift/shipmap"
+	"github.com/arenad/arenad/internal/testenv"
 )
 
 // hall is one room, with home at (100, 100), and a closet behind a wall.
@@ -204,6 +205,7 @@ func TestAnyInputsKeepTheGameSound(t *testing.T) {
 	if testing.Short() {
 		ticks = 100
 	}
+	testenv.Seed(t)
 	rapid.Check(t, func(rt *rapid.T) {
 		players := rapid.IntRange(1, rules.MaxSeats).Draw(rt, "players")
 		g := start(lobby(t, m, fmt.Sprintf(`, "minPlayers": %d, "maxGames": 0, "gameOverTicks": 2, "voteTimerTicks": 60,

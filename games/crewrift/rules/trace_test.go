@@ -24,6 +24,7 @@ func TestRecordedGamesMatchFieldForField(t *testing.T) {
 	for _, path := range paths {
 		name := strings.TrimSuffix(filepath.Base(path), ".jsonl.gz")
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			trace := crewtest.ReadTrace(t, name)
 			g := trace.NewGame(t)
 			for _, want := range trace.Lines {
@@ -47,16 +48,17 @@ func TestRecordedGamesMatchFieldForField(t *testing.T) {
 	}
 }
 
+var number = map[bool]int{true: 1}
+
 // describe writes the game as a trace line that had the inputs of recorded.
 func describe(g *rules.Game, recorded crewtest.Line) crewtest.Line {
 	column := func(value func(p *rules.Player) int) []int {
-		values := []int{}
+		values := make([]int, 0, len(g.Players))
 		for i := range g.Players {
 			values = append(values, value(&g.Players[i]))
 		}
 		return values
 	}
-	number := map[bool]int{true: 1}
 	line := crewtest.Line{
 		Join: recorded.Join, Chat: recorded.Chat, In: recorded.In, Prev: recorded.Prev,
 		T: g.Tick, Phase: g.Phase.String(), Hash: fmt.Sprintf("%016x", g.Hash()), Winner: g.Winner.String(),

@@ -149,6 +149,7 @@ func TestFilesPackIntoOneMapThatIsParsedOnce(t *testing.T) {
 
 func TestShadowedFollowsItsDefinition(t *testing.T) {
 	m, _ := shipmap.Load(shipmap.Pack(builtin.Name, builtin.Resources, builtin.Aseprite))
+	testenv.Seed(t)
 	rapid.Check(t, func(t *rapid.T) {
 		from := rapid.SampledFrom(m.Tasks).Draw(t, "task").Spot
 		for i := rapid.IntRange(0, 30).Draw(t, "first"); i < 128*128; i += 31 {

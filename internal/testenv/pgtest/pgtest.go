@@ -1,4 +1,6 @@
-package testenv
+// Package pgtest gives tests a PostgreSQL database. It is apart from testenv so that other tests
+// need not link the driver.
+package pgtest
 
 import (
 	"context"
@@ -9,15 +11,17 @@ import (
 	"testing"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/arenad/arenad/internal/testenv"
 )
 
-// Postgres makes an empty database for one test, and returns its URL. ARENAD_TEST_POSTGRES is the URL
+// Database makes an empty database for one test, and returns its URL. ARENAD_TEST_POSTGRES is the URL
 // of a server on which it may do so.
-func Postgres(t testing.TB) string {
+func Database(t testing.TB) string {
 	t.Helper()
 	server := os.Getenv("ARENAD_TEST_POSTGRES")
 	if server == "" {
-		Missing(t, "a PostgreSQL server's URL in ARENAD_TEST_POSTGRES")
+		testenv.Missing(t, "a PostgreSQL server's URL in ARENAD_TEST_POSTGRES")
 	}
 	address, err := url.Parse(server)
 	if err != nil {
