@@ -24,6 +24,15 @@ func (m *Match) Drive(seat int, brain Brain) games.Bot {
 	return &bot{match: m, seat: seat, brain: brain, nextEvent: m.world.EventCount(seat)}
 }
 
+// View writes what a seat's next snapshot would hold, but for its events.
+func (m *Match) View(seat int, s *wire.Snapshot) { m.world.View(seat, s) }
+
+// AppendCommand appends the input for a seat's next command, filling in its Sequence and ViewTick.
+func (m *Match) AppendCommand(dst []byte, seat int, cmd wire.UserCmd) []byte {
+	cmd.Sequence, cmd.ViewTick = m.world.NextSequence(seat), uint16(m.world.Tick())
+	return appendCommand(dst, cmd, m.world.Tick())
+}
+
 type bot struct {
 	match     *Match
 	seat      int
@@ -42,8 +51,7 @@ func (b *bot) Act(dst []byte) []byte {
 	b.nextEvent = world.ViewEvents(b.seat, b.nextEvent, 1, view) + uint32(view.EventCount)
 	orders := b.brain.Think(view)
 
-	orders.Cmd.Sequence, orders.Cmd.ViewTick = world.NextSequence(b.seat), uint16(world.Tick())
-	dst = appendCommand(dst, orders.Cmd, world.Tick())
+	dst = b.match.AppendCommand(dst, b.seat, orders.Cmd)
 	if b.match.options.Sandbox && orders.Cheats != (sim.Cheats{}) {
 		dst = appendCheats(dst, orders.Cheats)
 	}

@@ -5,7 +5,8 @@ import (
 	"github.com/arenad/arenad/scene"
 )
 
-var buttonNames = []string{"up", "down", "left", "right", "select", "a", "b"}
+// ButtonNames are the bits of a mask, from the lowest.
+var ButtonNames = []string{"up", "down", "left", "right", "select", "a", "b"}
 
 type action struct {
 	Mask    uint8    `json:"mask"`
@@ -32,6 +33,6 @@ func (m *Match) Action(slot int, inputs [][]byte) any {
 			}
 		}
 	}
-	a.Buttons = games.PressedNames(uint(a.Mask), buttonNames)
+	a.Buttons = games.PressedNames(uint(a.Mask), ButtonNames)
 	return a
 }

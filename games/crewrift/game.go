@@ -18,6 +18,9 @@ import (
 	"github.com/arenad/arenad/games/crewrift/shipmap"
 )
 
+// Name is the game's name in commands, URLs and the database.
+const Name = "crewrift"
+
 // The observation formats.
 const (
 	Sprite    = "sprite"
@@ -27,7 +30,7 @@ const (
 )
 
 var info = games.Info{
-	Name: "crewrift", Title: "Crewrift", Engine: "crewrift-1", TickRate: rules.TickRate,
+	Name: Name, Title: "Crewrift", Engine: "crewrift-1", TickRate: rules.TickRate,
 	Wire: games.WebSocket, Formats: []string{Sprite, Bitscreen},
 	Seats: 8, Sides: []string{rules.Crew.String(), rules.Imposter.String()},
 	DealsSides: true, Substitutes: true, Grace: 30 * time.Second, House: house.Levels,

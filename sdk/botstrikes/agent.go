@@ -57,6 +57,9 @@ func Connect(ctx context.Context, token []byte, options Options) (*Agent, error)
 // the invitation nor the options name one.
 func (a *Agent) Map() *maps.Map { return a.world }
 
+// Snapshot is the newest snapshot as it came, with nothing predicted.
+func (a *Agent) Snapshot() *wire.Snapshot { return &a.newest }
+
 // Poll waits up to the timeout for a snapshot, and returns nil if none has come. The observation is
 // valid until the next one. A bot that falls behind gets the newest, and misses no event.
 func (a *Agent) Poll(timeout time.Duration) (*Observation, error) {

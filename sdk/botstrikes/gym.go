@@ -83,6 +83,9 @@ func (g *Gym) Map() *maps.Map { return g.match.Arena() }
 // Observation is what a seat knows, until the next step. A house seat's is never Joined.
 func (g *Gym) Observation(seat int) *Observation { return &g.seats[seat].observation }
 
+// Snapshot is a seat's newest snapshot as it came, with nothing predicted.
+func (g *Gym) Snapshot(seat int) *wire.Snapshot { return &g.seats[seat].newest }
+
 // Reward is what the last step earned a seat.
 func (g *Gym) Reward(seat int) float64 { return g.match.Reward(seat) }
 

@@ -15,6 +15,8 @@ var (
 	screenArea = image.Rect(0, 0, screenSize, screenSize)
 	// feet is where a player's position lies in its figure.
 	feet = image.Pt(9, 13)
+	// taskBarOffset is where the progress bar hangs from its bubble.
+	taskBarOffset = image.Pt(-1, 13)
 )
 
 // paintPlay draws the ship around the viewer.
@@ -96,7 +98,7 @@ func (p *painter) paintTasks(camera image.Point) {
 			p.place(bubbleObjects+task, bubbleSprite, at, bubbleZ)
 			if active {
 				done := p.progress(&p.taskBar, v.Self.TaskProgress, v.Config.TaskCompleteTicks, green)
-				p.placeOwn(taskBarObject, taskBarSprite, done, at.Add(image.Pt(-1, 13)), taskBarZ)
+				p.placeOwn(taskBarObject, taskBarSprite, done, at.Add(taskBarOffset), taskBarZ)
 			}
 		case v.Config.ShowTaskArrows:
 			p.place(arrowObjects+task, arrowSprite, arrowAt(at.Add(image.Pt(6-radius, 6-radius))), bubbleZ)
