@@ -1,0 +1,327 @@
+package train
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/arenad/arenad/games"
+)
+
+// Limits on a batch.
+const (
+	MaxMatches   = 1 << 16
+	MaxFrameSkip = 1 << 10
+)
+
+// Config describes a batch. Its matches have the ladder's settings, unless Setup says otherwise.
+type Config struct {
+	Game        string          `json:"game"`
+	Observation string          `json:"observation"`
+	Matches     int             `json:"matches"`
+	Seats       []int           `json:"seats"`     // those of the caller; nil for all
+	House       string          `json:"house"`     // the level that plays the others; "" for the weakest
+	Picks       []string        `json:"picks"`     // by seat, such as fighters; the seed draws any that are left out
+	Rotate      bool            `json:"rotate"`    // the seed moves everyone round the table, so that sides vary
+	FrameSkip   int             `json:"frameSkip"` // ticks in a step
+	AutoReset   bool            `json:"autoReset"` // a step that ends a match starts its next one
+	Setup       json.RawMessage `json:"setup"`     // the game's own options
+}
+
+// Buffers are where a batch writes. All but Dones have a row for each of the caller's seats in each match.
+type Buffers struct {
+	Observations []byte    // aligned for float32
+	Rewards      []float32 // summed over the step
+	Outcomes     []int8    // +1 for a win and -1 for a loss, where the match is done; otherwise 0
+	Dones        []bool    // by match
+}
+
+// A Batch is many matches that step together. One goroutine at a time may use it.
+type Batch struct {
+	*Task
+	config  Config
+	game    games.Game
+	house   games.BotSpec
+	picks   []int // by seat; -1 to draw one
+	seats   []games.Seat
+	tables  []table
+	results []*games.Result // of the last match to end at each table
+	input   []byte
+}
+
+// table is one match with those who play it.
+type table struct {
+	match   games.Match
+	seed    int64
+	players []player
+	bots    []bot
+}
+
+type player struct {
+	seat
+	number int
+}
+
+type bot struct {
+	games.Bot
+	number int
+}
+
+// NewBatch checks a config. The batch has no matches until it is reset.
+func NewBatch(config Config) (*Batch, error) {
+	task, err := Find(config.Game, config.Observation)
+	switch {
+	case err != nil:
+		return nil, err
+	case config.Matches < 1 || config.Matches > MaxMatches:
+		return nil, fmt.Errorf("a batch has 1 to %d matches, not %d", MaxMatches, config.Matches)
+	case config.FrameSkip < 1 || config.FrameSkip > MaxFrameSkip:
+		return nil, fmt.Errorf("the frame skip must be from 1 to %d, not %d", MaxFrameSkip, config.FrameSkip)
+	}
+	b := &Batch{Task: task, config: config, house: games.BotSpec{Rated: true}}
+	if b.game, err = task.settings.Open(); err != nil {
+		return nil, err
+	}
+	sample, err := b.game.Prepare(games.Request{Purpose: games.Ladder, Options: config.Setup})
+	if err != nil {
+		return nil, fmt.Errorf("the setup: %w", err)
+	}
+	b.seats = sample.Seats
+	return b, cmp.Or(b.readSeats(), b.readHouse(), b.readPicks())
+}
+
+func (b *Batch) readSeats() error {
+	if b.config.Seats == nil {
+		for number := range b.seats {
+			b.config.Seats = append(b.config.Seats, number)
+		}
+	}
+	if len(b.config.Seats) == 0 {
+		return errors.New("the caller must play at least one seat")
+	}
+	for i, number := range b.config.Seats {
+		if number < 0 || number >= len(b.seats) {
+			return fmt.Errorf("there is no seat %d: the table's run from 0 to %d", number, len(b.seats)-1)
+		}
+		if slices.Contains(b.config.Seats[:i], number) {
+			return fmt.Errorf("seat %d is listed twice", number)
+		}
+	}
+	return nil
+}
+
+func (b *Batch) readHouse() (err error) {
+	var levels []string
+	for _, level := range b.game.Info().House {
+		levels = append(levels, level.Name)
+	}
+	b.house.Level, err = choose("house level", cmp.Or(b.config.House, levels[0]), levels)
+	return err
+}
+
+func (b *Batch) readPicks() (err error) {
+	known := b.game.Info().Picks
+	if len(b.config.Picks) > 0 && len(known) == 0 {
+		return fmt.Errorf("%s has nothing to pick", b.Game)
+	}
+	if len(b.config.Picks) > len(b.seats) {
+		return fmt.Errorf("there are %d picks for %d seats", len(b.config.Picks), len(b.seats))
+	}
+	b.picks = slices.Repeat([]int{-1}, len(b.seats))
+	for number, name := range b.config.Picks {
+		if name != "" && err == nil {
+			b.picks[number], err = choose("pick", name, known)
+		}
+	}
+	return err
+}
+
+// Seats are the caller's, in the order of their rows.
+func (b *Batch) Seats() []int { return b.config.Seats }
+
+// Matches is how many are played at once.
+func (b *Batch) Matches() int { return b.config.Matches }
+
+// NewBuffers makes buffers of the batch's size.
+func (b *Batch) NewBuffers() Buffers {
+	rows := b.Matches() * len(b.Seats())
+	return Buffers{make([]byte, rows*b.ObservationBytes()), make([]float32, rows), make([]int8, rows), make([]bool, b.Matches())}
+}
+
+// Reset starts every match. Match i gets seed+i, and each later match in its place Matches more.
+func (b *Batch) Reset(seed int64, out Buffers) (err error) {
+	tables := make([]table, b.Matches())
+	for i := range tables {
+		if tables[i], err = b.start(seed + int64(i)); err != nil {
+			return err
+		}
+	}
+	b.tables, b.results = tables, make([]*games.Result, len(tables))
+	for i := range tables {
+		b.present(i, out)
+	}
+	return nil
+}
+
+func (b *Batch) start(seed int64) (t table, err error) {
+	const stream = 0x747261696e // apart from the games' own uses of the seed
+	random, seats, turn := rand.New(rand.NewPCG(uint64(seed), stream)), slices.Clone(b.seats), 0
+	if b.config.Rotate {
+		turn = random.IntN(len(seats))
+	}
+	for number, pick := range b.picks {
+		if pick < 0 {
+			pick = random.IntN(max(len(b.game.Info().Picks), 1))
+		}
+		seats[(number+turn)%len(seats)].Pick = pick
+	}
+	setup, err := b.game.Prepare(games.Request{Purpose: games.Ladder, Seed: seed, Seats: seats, Options: b.config.Setup})
+	if err != nil {
+		return t, err
+	}
+	if t.match, err = b.game.NewMatch(setup); err != nil {
+		return t, err
+	}
+	for number := range seats {
+		t.match.Seat(number, games.Joined)
+	}
+	t.seed = seed
+	for _, number := range b.Seats() {
+		p := player{number: (number + turn) % len(seats)}
+		if p.seat, err = b.newSeat(t.match, p.number); err != nil {
+			return t, err
+		}
+		t.players = append(t.players, p)
+	}
+	return t, b.seatHouse(&t)
+}
+
+func (b *Batch) seatHouse(t *table) error {
+	for number := range b.seats {
+		if !slices.ContainsFunc(t.players, func(p player) bool { return p.number == number }) {
+			mind, err := t.match.NewBot(number, b.house)
+			if err != nil {
+				return err
+			}
+			t.bots = append(t.bots, bot{mind, number})
+		}
+	}
+	return nil
+}
+
+var errNotReset = errors.New("the batch has not been reset")
+
+// Step plays an action for each row, for FrameSkip ticks or until the match is decided. After a bad
+// action nothing has changed. Without AutoReset, a match that is done stays as it is.
+func (b *Batch) Step(actions []int64, out Buffers) error {
+	seats := len(b.Seats())
+	if b.tables == nil {
+		return errNotReset
+	}
+	if len(actions) != len(b.tables)*seats {
+		return fmt.Errorf("there are %d actions for %d matches with %d seats each", len(actions), len(b.tables), seats)
+	}
+	for row, action := range actions {
+		if uint(action) >= uint(len(b.Actions)) {
+			return fmt.Errorf("match %d, seat %d: %w", row/seats, b.Seats()[row%seats], b.CheckAction(int(action)))
+		}
+	}
+	clear(out.Rewards)
+	clear(out.Outcomes)
+	for i := range b.tables {
+		t := &b.tables[i]
+		if out.Dones[i] = b.advance(t, actions[i*seats:], out.Rewards[i*seats:]); out.Dones[i] {
+			if err := b.finish(i, out.Outcomes[i*seats:]); err != nil {
+				return err
+			}
+		}
+		b.observe(i, out.Observations)
+	}
+	return nil
+}
+
+// advance lets the match pass an input over, as it would on the wire.
+func (b *Batch) advance(t *table, actions []int64, rewards []float32) (done bool) {
+	match, input := t.match, b.input
+	for i, p := range t.players {
+		p.Choose(int(actions[i]))
+	}
+	done = match.Status() != games.Running
+	for tick := 0; tick < b.config.FrameSkip && !done; tick++ {
+		for _, p := range t.players {
+			if input = p.input(input[:0]); len(input) > 0 {
+				_ = match.Input(p.number, input)
+			}
+		}
+		for _, house := range t.bots {
+			if input = house.Act(input[:0]); len(input) > 0 {
+				_ = match.Input(house.number, input)
+			}
+		}
+		match.Step()
+		for i, p := range t.players {
+			rewards[i] += float32(match.Reward(p.number))
+		}
+		done = match.Status() != games.Running
+	}
+	b.input = input
+	return done
+}
+
+func (b *Batch) finish(i int, outcomes []int8) error {
+	t := &b.tables[i]
+	result := t.match.Result()
+	b.results[i] = &result
+	for row, p := range t.players {
+		if result.Winner == result.Seats[p.number].Side {
+			outcomes[row] = 1
+		} else if result.Winner != games.Draw {
+			outcomes[row] = -1
+		}
+	}
+	if !b.config.AutoReset {
+		return nil
+	}
+	next, err := b.start(t.seed + int64(len(b.tables)))
+	if err == nil {
+		*t = next
+	}
+	return err
+}
+
+func (b *Batch) observe(i int, observations []byte) {
+	players, size := b.tables[i].players, b.ObservationBytes()
+	for row, p := range players {
+		p.Observe(observations[(i*len(players)+row)*size:][:size])
+	}
+}
+
+// present writes the rows of a match that has not been stepped to where it is.
+func (b *Batch) present(i int, out Buffers) {
+	seats := len(b.Seats())
+	clear(out.Rewards[i*seats:][:seats])
+	clear(out.Outcomes[i*seats:][:seats])
+	out.Dones[i] = b.tables[i].match.Status() != games.Running
+	b.observe(i, out.Observations)
+}
+
+func (b *Batch) checkMatch(i int) error {
+	if b.tables == nil {
+		return errNotReset
+	}
+	if i < 0 || i >= len(b.tables) {
+		return fmt.Errorf("there is no match %d: the batch's run from 0 to %d", i, len(b.tables)-1)
+	}
+	return nil
+}
+
+// Result is that of the last match to end in a place, or nil. Its seats are the table's own, after rotation.
+func (b *Batch) Result(i int) (*games.Result, error) {
+	if err := b.checkMatch(i); err != nil {
+		return nil, err
+	}
+	return b.results[i], nil
+}
