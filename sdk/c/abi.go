@@ -7,7 +7,7 @@ package main
 #include <stdint.h>
 
 #ifndef BS_API_VERSION
-#define BS_API_VERSION 1
+#define BS_API_VERSION 2
 #define BS_PROTOCOL_VERSION 15
 #define BS_TICK_RATE 64
 #define BS_NO_SEAT 255

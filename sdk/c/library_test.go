@@ -48,7 +48,7 @@ func TestLibrary(t *testing.T) {
 	}
 	gcc := testenv.Program(t, "gcc")
 	run(t, "go", "build", "-buildmode=c-shared", "-o", library, "./sdk/c")
-	run(t, "go", "build", "-o", arenad, "./cmd/arenad")
+	run(t, "go", "build", "-o", build, "./cmd/arenad", "./examples/...")
 
 	t.Run("C", func(t *testing.T) {
 		t.Parallel()

@@ -18,6 +18,7 @@ import (
 
 // session is what a handle stands for.
 type session struct {
+	training
 	options   botstrikes.Options
 	agent     *botstrikes.Agent
 	gym       *botstrikes.Gym

@@ -12,11 +12,11 @@ from .errors import Closed, SDKError
 from .observation import Observation, Point
 
 _CLOSED = -2
-_Self = TypeVar("_Self", bound="Handle")
+_Self = TypeVar("_Self", bound="Resource")
 
 
-class Handle:
-    """One thread at a time may use it."""
+class Resource:
+    """Something that the library holds. One thread at a time may use it."""
 
     def __init__(self, handle: int, destroy: Callable[[int], None]) -> None:
         self._library = library.load()
@@ -32,6 +32,19 @@ class Handle:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def _call(self, function: str, *arguments: object) -> int:
+        result: int = getattr(self._library, function)(self._handle, *arguments)
+        if result < 0:
+            raise (Closed if result == _CLOSED else SDKError)(self._error())
+        return result
+
+    def _error(self) -> str:
+        return str(self._library.bs_error(self._handle).decode(errors="replace"))
+
+
+class Handle(Resource):
+    """A resource that has a map."""
 
     def steer(self, observation: Observation, goal: Point) -> tuple[Action, Progress]:
         """Call once a tick to walk to a goal.
@@ -58,15 +71,6 @@ class Handle:
         position = Vec()
         self._call("bs_map_point", library.text(name), ctypes.byref(position))
         return position
-
-    def _call(self, function: str, *arguments: object) -> int:
-        result: int = getattr(self._library, function)(self._handle, *arguments)
-        if result < 0:
-            raise (Closed if result == _CLOSED else SDKError)(self._error())
-        return result
-
-    def _error(self) -> str:
-        return str(self._library.bs_error(self._handle).decode(errors="replace"))
 
 
 def _vec(point: Point) -> object:

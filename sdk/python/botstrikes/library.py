@@ -4,7 +4,9 @@ import ctypes
 import functools
 import os
 import sys
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from . import abi
 from .errors import SDKError
@@ -58,10 +60,15 @@ def load() -> ctypes.CDLL:
         library = ctypes.CDLL(str(path))
         version = library.bs_api_version()
     except (OSError, AttributeError) as error:
-        raise SDKError(f"cannot load the BotStrikes library ({error}). {remedy}") from None
+        raise SDKError(f"cannot load arenad's library ({error}). {remedy}") from None
     if version != abi.API_VERSION:
         raise SDKError(f"{path} has API version {version}, and this package {abi.API_VERSION}. {remedy}")
-    for name, (result, *arguments) in _SIGNATURES.items():
+    return declare(library, _SIGNATURES)
+
+
+def declare(library: ctypes.CDLL, signatures: Mapping[str, Sequence[Any]]) -> ctypes.CDLL:
+    """Give functions their types: the result, and then the arguments."""
+    for name, (result, *arguments) in signatures.items():
         function = getattr(library, name)
         function.restype, function.argtypes = result, arguments
     return library

@@ -1,0 +1,88 @@
+// Command fightbot is a small SSH Fighter bot to start from. Its arguments go to ssh.
+//
+//	go run ./examples/fightbot -i mybot -oIdentitiesOnly=yes -p 2223 MYBOT@127.0.0.1
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"math"
+	"os"
+	"os/exec"
+	"slices"
+)
+
+// message has the fields that this bot reads; docs/sshfighter.md lists them all.
+type message struct {
+	T, Msg   string
+	You, Opp fighter
+	Result   json.RawMessage
+}
+
+type fighter struct {
+	X, Y      float64
+	Facing    int
+	MovePhase string
+	Blocking  bool
+}
+
+type input map[string]any
+
+// decide chooses one tick's input, playing BYU.
+func decide(you, opp fighter) input {
+	gap, forward := math.Abs(opp.X-you.X), map[int]string{+1: "R", -1: "L"}[you.Facing]
+	switch {
+	case opp.MovePhase == "startup" || opp.MovePhase == "active":
+		return input{"moveX": -you.Facing} // holding away blocks
+	case opp.Blocking && gap < 28:
+		return input{"throw": true}
+	case opp.Y > 15 && gap < 40:
+		return input{"punch": true, "motion": forward + "D" + forward} // an uppercut
+	case gap < 40:
+		return input{"kick": true}
+	}
+	return input{"moveX": you.Facing}
+}
+
+// play fights one match after another, until the connection ends.
+func play(from io.Reader, to io.Writer) error {
+	lines, replies := json.NewDecoder(from), json.NewEncoder(to)
+	for {
+		var m message
+		err := lines.Decode(&m)
+		switch m.T {
+		case "state":
+			reply := decide(m.You, m.Opp)
+			reply["t"] = "input"
+			err = replies.Encode(reply)
+		case "matchEnd":
+			fmt.Println(string(m.Result))
+			fallthrough
+		case "welcome":
+			err = replies.Encode(input{"t": "queue", "char": "BYU"})
+		case "error":
+			err = errors.New(m.Msg)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func main() {
+	log.SetFlags(0)
+	if len(os.Args) < 2 {
+		log.Fatal("usage: fightbot -i KEY_FILE [SSH OPTIONS] NAME@HOST")
+	}
+	ssh := exec.Command("ssh", slices.Concat([]string{"-T"}, os.Args[1:], []string{"play"})...)
+	ssh.Stderr = os.Stderr
+	to, inErr := ssh.StdinPipe()
+	from, outErr := ssh.StdoutPipe()
+	if err := errors.Join(inErr, outErr, ssh.Start()); err != nil {
+		log.Fatal(err)
+	}
+	log.Fatal("the connection has ended: ", play(from, to))
+}

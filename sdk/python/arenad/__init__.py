@@ -1,0 +1,27 @@
+"""Train bots on arenad's own engines, and play them on its ladder.
+
+A Batch and a client give the same observations and take the same actions. The Gymnasium and
+PettingZoo environments are in arenad.env, which needs gymnasium.
+"""
+
+from botstrikes import SDKError
+
+from .batch import Batch, State
+from .client import Client
+from .crewrift import CrewriftClient
+from .fighter import FighterClient
+from .native import Observation, Policy, Spec
+from .shooter import BotStrikesClient
+
+__all__ = [
+    "Batch",
+    "BotStrikesClient",
+    "Client",
+    "CrewriftClient",
+    "FighterClient",
+    "Observation",
+    "Policy",
+    "SDKError",
+    "Spec",
+    "State",
+]

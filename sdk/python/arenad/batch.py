@@ -1,0 +1,111 @@
+"""Many matches in this process, stepped by one call into the library."""
+
+import ctypes
+import json
+import operator
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .native import Native, Observation, Spec
+
+
+class State(Native):
+    """A moment of one match, from Batch.save. It can be restored any number of times."""
+
+
+class Batch(Native):
+    """Matches on the ladder's engine and settings.
+
+    Its arrays are filled in place by every call, so copy what you keep. All but dones have the shape
+    (matches, seats, ...). Other threads run during a call, so a batch for each thread uses every core.
+    """
+
+    def __init__(
+        self,
+        game: str,
+        matches: int = 1,
+        *,
+        seats: Sequence[int] | Literal["all"] = (0,),
+        house: str = "",
+        picks: Sequence[str | None] = (),
+        rotate: bool = False,
+        frame_skip: int = 1,
+        observation: str = "features",
+        auto_reset: bool = True,
+        setup: Mapping[str, object] | None = None,
+    ) -> None:
+        """Make a batch, which has no matches until it is reset.
+
+        seats are the caller's, and the house level (the weakest, by default) plays the rest. picks names
+        each seat's fighter; the seed draws any that are left out. With rotate, the seed also moves everyone
+        round the table, so that sides vary. setup is the game's own options.
+        """
+        super().__init__()
+        config = {
+            "game": game,
+            "matches": matches,
+            "seats": None if isinstance(seats, str) and seats == "all" else list(seats),
+            "house": house,
+            "picks": [picks] if isinstance(picks, str) else list(picks),
+            "rotate": rotate,
+            "frameSkip": frame_skip,
+            "observation": observation,
+            "autoReset": auto_reset,
+            "setup": dict(setup or {}),
+        }
+        opened = self._ask("arena_batch_open", json.dumps(config, default=operator.index).encode())
+        self.spec = Spec.read(opened["spec"])
+        self.matches = int(matches)
+        self.seats: tuple[int, ...] = tuple(opened["seats"])
+        rows = (self.matches, len(self.seats))
+        self.observations = self.spec.zeros(*rows)
+        self.rewards = np.zeros(rows, np.float32)  # summed over the step
+        self.outcomes = np.zeros(rows, np.int8)  # +1 for a win and -1 for a loss, where the match is done
+        self.dones = np.zeros(self.matches, np.bool_)
+        # The library writes to these, whatever becomes of the attributes above.
+        self._arrays = (self.observations, self.rewards, self.outcomes, self.dones)
+        self._buffers = (ctypes.c_void_p * len(self._arrays))(*(array.ctypes.data for array in self._arrays))
+        self._actions = np.zeros(rows, np.int64)
+        self._actions_address = self._actions.ctypes.data
+
+    def reset(self, seed: int = 0) -> Observation:
+        """Start every match. Match i gets seed + i, and each later match in its place `matches` more."""
+        self._call("arena_batch_reset", operator.index(seed), self._buffers)
+        return self.observations
+
+    def step(self, actions: ArrayLike) -> tuple[Observation, NDArray[np.float32], NDArray[np.bool_]]:
+        """Hold an action for each seat through frame_skip ticks. Return observations, rewards and dones.
+
+        Where a match is done, the observation is already its successor's. Without auto_reset it is the
+        last one, and the match stays as it is.
+        """
+        chosen = np.asarray(actions)
+        if chosen.ndim == 1 and chosen.size == self._actions.size and 1 in self._actions.shape:
+            chosen = chosen.reshape(self._actions.shape)
+        if chosen.shape != self._actions.shape or chosen.dtype.kind not in "iu":
+            raise ValueError(
+                f"actions must be integers of shape {self._actions.shape}, not {chosen.dtype} {chosen.shape}"
+            )
+        self._actions[:] = chosen
+        self._call("arena_batch_step", self._actions_address, self._buffers)
+        return self.observations, self.rewards, self.dones
+
+    def result(self, match: int = 0) -> dict[str, Any] | None:
+        """The result of the last match to end in a place, with every seat's statistics."""
+        result: dict[str, Any] | None = self._ask("arena_batch_result", operator.index(match))
+        return result
+
+    def save(self, match: int = 0) -> State:
+        """Copy a match, with all that its seats cannot see."""
+        state = State()
+        self._call("arena_batch_save", operator.index(match), state._handle)
+        return state
+
+    def restore(self, state: State, match: int | None = None) -> Observation:
+        """Put a copy of a state in the place of one match, or of all. House bots start afresh from there."""
+        for place in range(self.matches) if match is None else [operator.index(match)]:
+            self._call("arena_batch_restore", place, state._handle, self._buffers)
+        return self.observations

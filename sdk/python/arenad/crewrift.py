@@ -1,0 +1,193 @@
+"""Crewrift, over a WebSocket in Sprite v1 or Bitscreen v1."""
+
+import argparse
+import contextlib
+import enum
+import functools
+import operator
+import os
+import struct
+import urllib.parse
+from typing import Literal, NamedTuple, SupportsIndex, TypedDict
+
+from botstrikes import SDKError, library
+
+from . import native
+from .client import Client, Disconnected, start_program
+
+URL_VARIABLE = "COWORLD_PLAYER_WS_URL"
+MAX_CHAT_BYTES = 320
+
+_CHAT_PACKET = 0x81
+_MAX_FRAME_BYTES = 64 << 20
+
+
+class Button(enum.IntFlag):
+    UP = 0x01
+    DOWN = 0x02
+    LEFT = 0x04
+    RIGHT = 0x08
+    SELECT = 0x10
+    A = 0x20
+    B = 0x40
+
+
+def mask_of(action: SupportsIndex) -> Button:
+    """The buttons of an action."""
+    mask = native.load().arena_crew_mask(operator.index(action))
+    if mask < 0:
+        raise SDKError(f"Crewrift has no action {action}")
+    return Button(mask)
+
+
+def action_of(mask: SupportsIndex) -> int:
+    """The action nearest to a mask: opposite directions cancel, SELECT is dropped, and A wins over B."""
+    return int(native.load().arena_crew_action(operator.index(mask)))
+
+
+class SceneObject(NamedTuple):
+    id: int
+    label: str
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+class Place(TypedDict):
+    x: int
+    y: int
+    room: str
+    distance: int  # from the seat, in a straight line
+
+
+class Player(TypedDict):
+    color: str
+    role: str  # "crew", "imposter", or "" if unknown
+    dead: bool
+    in_sight: bool
+    last_seen: int  # a tick, or 0 for never
+    at: Place  # then
+    vote: str  # a colour, "skip" or ""
+
+
+class Task(TypedDict):
+    id: int
+    at: Place
+    progress: int  # percent
+
+
+class Body(TypedDict):
+    color: str
+    at: Place
+
+
+class Line(TypedDict):
+    color: str
+    text: str
+
+
+class View(TypedDict):
+    tick: int
+    phase: str  # Lobby, GameInfo, RoleReveal, Playing, MeetingCall, Voting, VoteResult or GameOver
+    me: Player | None  # None until play starts
+    others: list[Player]
+    kill_charge: int  # percent, for a living imposter in play
+    tasks: list[Task]  # the seat's own that are left
+    tasks_left: int  # of the whole crew
+    bodies: list[Body]  # found since the last meeting
+    rooms: list[str]
+    meeting: str  # why it was called
+    chat: list[Line]  # all of this meeting's
+    ejected: str
+    winner: str
+    goal: str  # "" once it has ended
+    last_goal: str  # with how it ended
+
+
+class CrewriftClient(Client):
+    """Plays one game. Features, views and goals come from Sprite v1, and pixels from Bitscreen v1."""
+
+    def __init__(
+        self, url: str, *, observation: Literal["features", "pixels"] = "features", frame_skip: int = 1
+    ) -> None:
+        """url is ws://HOST:PORT/player?token=API_KEY, or a private table's."""
+        from websockets import exceptions  # here, so that the other games need not wait for it
+        from websockets.sync.client import connect
+
+        super().__init__("crewrift", observation, frame_skip)
+        self.result = ""  # what the server said when it closed the socket
+        self._errors = exceptions
+        parts = urllib.parse.urlsplit(url)
+        query = dict(urllib.parse.parse_qsl(parts.query))
+        if self.spec.observation == "pixels":
+            query["protocol"] = "bitscreen"
+        elif query.get("protocol") == "bitscreen":
+            raise SDKError('Bitscreen has only pixels: ask for observation="pixels"')
+        url = parts._replace(query=urllib.parse.urlencode(query)).geturl()
+        try:
+            socket = connect(url, max_size=_MAX_FRAME_BYTES, compression=None, ping_interval=None, proxy=None)
+            self._socket = self._resources.enter_context(socket)
+        except exceptions.InvalidStatus as refusal:
+            why = bytes(refusal.response.body).decode(errors="replace").strip()
+            raise Disconnected(f"HTTP {refusal.response.status_code}: {why}") from None
+        except exceptions.WebSocketException as error:
+            raise Disconnected(str(error)) from None
+
+    @classmethod
+    def from_command_line(
+        cls, observation: Literal["features", "pixels"] = "features", frame_skip: int = 1
+    ) -> "CrewriftClient":
+        """Connect as the program's arguments say. Under `arenad duel` it needs none."""
+        parser = argparse.ArgumentParser(description="Play Crewrift.")
+        url = os.environ.get(URL_VARIABLE)
+        usage = f"ws://HOST:PORT/player?token=API_KEY (${URL_VARIABLE})"
+        parser.add_argument("url", nargs="?" if url else None, default=url, help=usage)
+        return start_program(parser, functools.partial(cls, observation=observation, frame_skip=frame_skip))
+
+    def press(self, mask: SupportsIndex) -> None:
+        """Hold any Buttons, in place of an action."""
+        self._call("arena_crew_press", operator.index(mask))
+
+    def pursue(self, goal: str) -> None:
+        """Work towards a goal on every tick until it ends, in place of an action.
+
+        The goals are: do task N, do tasks, go to ROOM, follow COLOUR, kill COLOUR, report, press button,
+        vent, vote COLOUR, vote skip and stop. An SDKError says why one cannot be pursued now.
+        """
+        self._call("arena_crew_pursue", library.text(goal))
+
+    def say(self, text: str) -> None:
+        """Speak in a vote. The server keeps 320 printable ASCII characters, once in 100 ticks."""
+        data = " ".join(text.split()).encode("ascii", "ignore")[:MAX_CHAT_BYTES]
+        self._send(struct.pack("<BH", _CHAT_PACKET, len(data)) + data)
+
+    def view(self) -> View:
+        """What the seat knows, by name."""
+        view: View = self._ask("arena_crew_report", 0)
+        return view
+
+    def describe(self) -> str:
+        """The view as text, for a prompt."""
+        return str(self._ask("arena_crew_report", 1))
+
+    def objects(self) -> list[SceneObject]:
+        """Everything on the screen, and the map's markers."""
+        return [SceneObject(*row) for row in self._ask("arena_crew_objects")]
+
+    def _await_tick(self) -> bool:
+        try:
+            self._hear(self._socket.recv(decode=False))
+        except self._errors.ConnectionClosedOK as closed:
+            self.result = closed.rcvd.reason if closed.rcvd else ""
+            return False
+        except self._errors.ConnectionClosed as closed:
+            raise Disconnected(f"the connection to the table has ended: {closed}") from None
+        return True
+
+    def _answer(self) -> None:
+        self._send(self._reply())
+
+    def _send(self, message: bytes) -> None:
+        with contextlib.suppress(self._errors.ConnectionClosed):
+            self._socket.send(message)

@@ -1,0 +1,178 @@
+"""SSH Fighter, over ssh or plain TCP."""
+
+import argparse
+import contextlib
+import functools
+import json
+import os
+import socket
+import subprocess
+import threading
+import time
+import urllib.parse
+from pathlib import Path
+from typing import IO, Any, SupportsIndex
+
+from botstrikes import SDKError
+
+from .client import Client, Disconnected, start_program
+
+LOCAL_ARENA = "ssh://127.0.0.1:2223"
+
+_PING_SECONDS = 45  # the server closes a connection that is quiet for 120
+_CONNECT_SECONDS = 10
+_STATE = b'{"t":"state"'
+
+
+class FighterClient(Client):
+    """Queues for one fight after another."""
+
+    def __init__(
+        self,
+        address: str = LOCAL_ARENA,
+        *,
+        identity: str | os.PathLike[str] | None = None,
+        key: str | None = None,
+        char: str = "BYU",
+        opponents: str = "all",
+        matches: int | None = None,
+        frame_skip: int = 1,
+    ) -> None:
+        """address is what ssh takes, with identity as the bot's private key file; without one the bot is
+        an unrated guest. With an API key, it is instead the HOST:PORT of plain TCP. matches is how many
+        to play, or None for no end.
+        """
+        super().__init__("sshfighter", "features", frame_skip)
+        self.start: dict[str, Any] = {}  # the latest matchStart
+        self.results: list[dict[str, Any]] = []  # from each matchEnd
+        self.verbose = False  # prints a line for each result
+        self._matches = matches
+        self._queue = {"t": "queue", "char": char, "opponents": opponents}
+        self._state = b"{}"
+        self._input: dict[str, object] | None = None
+        self._lines, self._out = self._run_ssh(address, identity) if key is None else self._dial(address, key)
+        closed = threading.Event()
+        self._resources.callback(closed.set)
+        threading.Thread(target=_keep_alive, args=(self._out, closed), daemon=True).start()
+
+    @classmethod
+    def from_command_line(cls, char: str = "BYU", frame_skip: int = 1) -> "FighterClient":
+        """Connect as the program's arguments say. Under `arenad duel` it needs none."""
+        parser = argparse.ArgumentParser(description="Play SSH Fighter.")
+        parser.add_argument(
+            "address", nargs="?", default=LOCAL_ARENA, help="NAME@HOST or ssh://NAME@HOST:PORT (%(default)s)"
+        )
+        parser.add_argument("-i", "--identity", help="the bot's private key file; without one, it is a guest")
+        parser.add_argument("--key", help="an API key, which makes the address a HOST:PORT for plain TCP")
+        parser.add_argument("--char", default=char, help="the fighter (%(default)s)")
+        parser.add_argument("--opponents", default="all", choices=["all", "bots", "humans"])
+        parser.add_argument("--matches", type=int, help="how many to play (no end)")
+        client = start_program(parser, functools.partial(cls, frame_skip=frame_skip))
+        client.verbose = True
+        return client
+
+    @property
+    def state(self) -> dict[str, Any]:
+        """The latest state message, whole."""
+        return dict(json.loads(self._state))
+
+    def press(self, **fields: object) -> None:
+        """Hold the fields of an input message, such as moveX=1 or punch=True, in place of an action."""
+        self._input = {"t": "input", **fields}
+
+    def act(self, action: SupportsIndex | str) -> None:
+        super().act(action)
+        self._input = None
+
+    def _run_ssh(self, address: str, identity: str | os.PathLike[str] | None) -> tuple[IO[bytes], IO[bytes]]:
+        # Playing marks a key as a bot's for good, so the user's own keys are never offered.
+        options = ["-oPubkeyAuthentication=no"]
+        if identity is not None:
+            options = ["-i", str(Path(identity).expanduser().resolve(strict=True)), "-oIdentitiesOnly=yes"]
+        command = ["ssh", "-T", "-oStrictHostKeyChecking=accept-new", *options, "--", address, "play"]
+        ssh = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        assert ssh.stdin and ssh.stdout
+        for end in (ssh.wait, ssh.stdout.close, functools.partial(_close, ssh.stdin), ssh.terminate):
+            self._resources.callback(end)
+        return ssh.stdout, ssh.stdin
+
+    def _dial(self, address: str, key: str) -> tuple[IO[bytes], IO[bytes]]:
+        url = urllib.parse.urlsplit("//" + address.removeprefix("tcp://"))
+        if not url.hostname or not url.netloc.rpartition(":")[2].isdigit():
+            raise SDKError(f"with an API key the address is HOST:PORT, not {address!r}")
+        with socket.create_connection((url.hostname, url.port), _CONNECT_SECONDS) as connection:
+            connection.settimeout(None)
+            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            lines, out = connection.makefile("rb"), connection.makefile("wb")  # these keep it open
+        self._resources.enter_context(lines)
+        self._resources.callback(_close, out)
+        _send(out, {"t": "hello", "key": key})
+        return lines, out
+
+    def _await_tick(self) -> bool:
+        while self._matches is None or len(self.results) < self._matches:
+            try:
+                line = self._lines.readline()
+            except ConnectionError:
+                line = b""
+            if not line.endswith(b"\n"):
+                raise Disconnected("the connection to the arena has ended")
+            if line.startswith(_STATE):
+                self._state = line
+                self._hear(line)
+                return True
+            self._handle_line(line)
+        return False
+
+    def _handle_line(self, line: bytes) -> None:
+        try:
+            message = json.loads(line)
+        except ValueError:
+            raise Disconnected(f"the server does not speak the bot protocol: {line[:200]!r}") from None
+        match message["t"]:
+            case "welcome":
+                _send(self._out, self._queue)
+            case "queued" if "warning" in message:
+                raise Disconnected(message["warning"])
+            case "matchStart":
+                self.start, self._input, self._tick = message, None, 0
+                self._hear(line)
+            case "matchEnd":
+                self.results.append(message["result"])
+                if self.verbose:
+                    print(_describe(self.start, message["result"]), flush=True)
+                if len(self.results) != self._matches:
+                    _send(self._out, self._queue)
+            case "error" if "retryAfterMs" in message:
+                time.sleep(message["retryAfterMs"] / 1000)
+                _send(self._out, self._queue)
+            case "error":
+                raise Disconnected(f"{message['msg']} ({message['code']})")
+
+    def _answer(self) -> None:
+        _send(self._out, self._reply() if self._input is None else self._input)
+
+
+def _send(out: IO[bytes], message: object) -> None:
+    line = message if isinstance(message, bytes) else json.dumps(message).encode()
+    with contextlib.suppress(OSError):  # the reader reports a lost connection
+        out.write(line + b"\n")
+        out.flush()
+
+
+def _close(out: IO[bytes]) -> None:
+    with contextlib.suppress(OSError):
+        out.close()
+
+
+def _keep_alive(out: IO[bytes], closed: threading.Event) -> None:
+    with contextlib.suppress(ValueError):  # closed in between
+        while not closed.wait(_PING_SECONDS):
+            _send(out, {"t": "ping"})
+
+
+def _describe(start: dict[str, Any], result: dict[str, Any]) -> str:
+    outcome = "Won" if result.get("youWon") else "Lost" if result.get("winner") else "Nobody won"
+    rating = result.get("rating")
+    change = f"rating {rating['before']} to {rating['after']}" if rating else "unrated"
+    return f"{outcome} against {start.get('oppName')} ({result.get('endReason')}), {change}"

@@ -1,0 +1,80 @@
+"""The C library's training functions."""
+
+import ctypes
+import dataclasses
+import functools
+import json
+from collections.abc import Callable
+from ctypes import c_char_p, c_int, c_int64, c_size_t, c_uint8, c_uint64, c_void_p
+from typing import Any, SupportsIndex
+
+import numpy as np
+from botstrikes import library
+from botstrikes.handle import Resource
+from numpy.typing import NDArray
+
+Observation = NDArray[Any]
+Policy = Callable[[Observation], SupportsIndex]
+
+# The result of each function, and then its arguments.
+_SIGNATURES = {
+    "arena_create": (c_uint64,),
+    "arena_destroy": (None, c_uint64),
+    "arena_text": (c_char_p, c_uint64),
+    "arena_batch_open": (c_int, c_uint64, c_char_p),
+    "arena_batch_reset": (c_int, c_uint64, c_int64, c_void_p),
+    "arena_batch_step": (c_int, c_uint64, c_void_p, c_void_p),
+    "arena_batch_result": (c_int, c_uint64, c_int),
+    "arena_batch_save": (c_int, c_uint64, c_int, c_uint64),
+    "arena_batch_restore": (c_int, c_uint64, c_int, c_uint64, c_void_p),
+    "arena_client_open": (c_int, c_uint64, c_char_p, c_char_p),
+    "arena_client_observe": (c_int, c_uint64, c_void_p),
+    "arena_client_choose": (c_int, c_uint64, c_int64),
+    "arena_client_hear": (c_int, c_uint64, c_char_p, c_size_t),
+    "arena_client_reply": (c_int, c_uint64, c_void_p, c_size_t),
+    "arena_client_hear_agent": (c_int, c_uint64, c_uint64),
+    "arena_client_reply_agent": (c_int, c_uint64, c_uint64),
+    "arena_crew_mask": (c_int, c_int64),
+    "arena_crew_action": (c_int, c_uint8),
+    "arena_crew_press": (c_int, c_uint64, c_uint8),
+    "arena_crew_pursue": (c_int, c_uint64, c_char_p),
+    "arena_crew_report": (c_int, c_uint64, c_int),
+    "arena_crew_objects": (c_int, c_uint64),
+}
+
+
+@functools.cache
+def load() -> ctypes.CDLL:
+    return library.declare(library.load(), _SIGNATURES)
+
+
+class Native(Resource):
+    """A handle for a batch, a saved state or a client."""
+
+    def __init__(self) -> None:
+        super().__init__(load().arena_create(), load().arena_destroy)
+
+    def _ask(self, function: str, *arguments: object) -> Any:
+        """Call a function that answers in JSON."""
+        self._call(function, *arguments)
+        return json.loads(self._library.arena_text(self._handle))
+
+
+@dataclasses.dataclass(frozen=True)
+class Spec:
+    """What a policy sees and does in one game."""
+
+    game: str
+    observation: str  # "features" or "pixels"
+    shape: tuple[int, ...]  # of one seat's observation
+    features: tuple[str, ...]  # the name of each, or none for pixels
+    actions: tuple[str, ...]  # the name of each; the first presses nothing
+
+    @classmethod
+    def read(cls, fields: dict[str, Any]) -> "Spec":
+        lists = (tuple(fields[name] or ()) for name in ("shape", "features", "actions"))
+        return cls(fields["game"], fields["observation"], *lists)
+
+    def zeros(self, *count: int) -> Observation:
+        """Room for some observations."""
+        return np.zeros((*count, *self.shape), np.uint8 if self.observation == "pixels" else np.float32)
