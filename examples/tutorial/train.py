@@ -38,9 +38,9 @@ def fight(policies: NDArray[np.float32]) -> tuple[NDArray[np.float32], float]:
 policy = np.zeros((len(batch.spec.features), len(batch.spec.actions)), np.float32)
 for generation in range(1, args.generations + 1):
     noise = random.standard_normal((POPULATION, *policy.shape), np.float32)
-    totals, _ = fight(policy + NOISE * noise)
+    totals = fight(policy + NOISE * noise)[0]
     policy += STEP * np.tensordot((totals - totals.mean()) / totals.std(), noise, 1) / POPULATION**0.5
-    _, won = fight(policy)
+    won = fight(policy)[1]
     np.save("policy.npy", policy)
     print(f"generation {generation}: wins {won:.0%} against {args.house}", flush=True)
     if won >= args.target:

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/internal/spell"
 )
 
 // Limits on a batch.
@@ -87,7 +88,7 @@ func NewBatch(config Config) (*Batch, error) {
 	}
 	sample, err := b.game.Prepare(games.Request{Purpose: games.Ladder, Options: config.Setup})
 	if err != nil {
-		return nil, fmt.Errorf("the setup: %w", err)
+		return nil, err
 	}
 	b.seats = sample.Seats
 	return b, cmp.Or(b.readSeats(), b.readHouse(), b.readPicks())
@@ -114,11 +115,9 @@ func (b *Batch) readSeats() error {
 }
 
 func (b *Batch) readHouse() (err error) {
-	var levels []string
-	for _, level := range b.game.Info().House {
-		levels = append(levels, level.Name)
+	if b.config.House != "" {
+		b.house.Level, err = b.game.Info().FindHouse(b.config.House)
 	}
-	b.house.Level, err = choose("house level", cmp.Or(b.config.House, levels[0]), levels)
 	return err
 }
 
@@ -133,7 +132,7 @@ func (b *Batch) readPicks() (err error) {
 	b.picks = slices.Repeat([]int{-1}, len(b.seats))
 	for number, name := range b.config.Picks {
 		if name != "" && err == nil {
-			b.picks[number], err = choose("pick", name, known)
+			b.picks[number], err = spell.Choose("pick", name, known)
 		}
 	}
 	return err

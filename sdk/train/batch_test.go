@@ -100,7 +100,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		"at least one seat":                {Seats: []int{}},
 		"unknown pick":                     {Picks: []string{"RYU"}},
 		"nothing to pick":                  {Game: "crewrift", Picks: []string{"red"}},
-		"the setup: unknown setup key":     {Setup: []byte(`{"char":1}`)},
+		"choose from chars":                {Setup: []byte(`{"char":1}`)},
 		"1 to 65536 matches, not 10000000": {Matches: 1e7},
 	} {
 		config.FrameSkip, config.Matches = 1, max(config.Matches, 1)
@@ -155,4 +155,3 @@ func TestASteadyStepAllocatesNothing(t *testing.T) {
 		}
 	}
 }
-

@@ -7,6 +7,7 @@ import (
 
 	"github.com/arenad/arenad/games/sshfighter/rules"
 	"github.com/arenad/arenad/games/sshfighter/wire"
+	"github.com/arenad/arenad/internal/spell"
 )
 
 // fighterClient rebuilds a fight from each state line.
@@ -55,7 +56,7 @@ func (c *fighterClient) Hear(message []byte) error {
 	}
 	switch line.T {
 	case "matchStart":
-		side, err := choose("role", line.Role, wire.SideNames[:])
+		side, err := spell.Choose("role", line.Role, wire.SideNames[:])
 		c.side = side
 		c.Choose(0)
 		return err
@@ -67,10 +68,10 @@ func (c *fighterClient) Hear(message []byte) error {
 
 func (c *fighterClient) readState(line *fighterLine) error {
 	f := c.fight
-	phase, err := choose("phase", line.Phase, rules.PhaseNames[:])
+	phase, err := spell.Choose("phase", line.Phase, rules.PhaseNames[:])
 	f.Phase, f.Clock, f.HitStop, f.Projectiles = rules.Phase(phase), line.RoundTime, line.HitStop, f.Projectiles[:0]
 	for _, p := range line.Projectiles {
-		style, unknown := choose("projectile", p.Style, c.styles)
+		style, unknown := spell.Choose("projectile", p.Style, c.styles)
 		shot := rules.Projectile{Owner: c.side, Style: rules.Style(style), Spent: !p.CanHit, X: p.X, Y: p.Y, VX: p.VX}
 		if p.OwnedBy != "you" {
 			shot.Owner = 1 - c.side
@@ -81,8 +82,8 @@ func (c *fighterClient) readState(line *fighterLine) error {
 }
 
 func (c *fighterClient) readFighter(side int, s *fighterState) error {
-	cursor, unknownFighter := choose("fighter", s.Character, c.characters)
-	move, unknownMove := choose("attack", s.Attack, c.moves)
+	cursor, unknownFighter := spell.Choose("fighter", s.Character, c.characters)
+	move, unknownMove := spell.Choose("attack", s.Attack, c.moves)
 	c.fight.Cursors[side] = cursor
 	c.fight.Fighters[side] = rules.Fighter{
 		Character: &rules.Roster[cursor], X: s.X, Y: s.Y, VX: s.VX, VY: s.VY, Facing: s.Facing, HP: s.HP, Wins: s.Wins,

@@ -4,6 +4,7 @@
 package train
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -85,31 +86,23 @@ func (t *Task) NewPlayer() Player { return t.newPlayer() }
 
 // Find looks a task up. The empty observation is Features.
 func Find(game, observation string) (*Task, error) {
-	tasks := []*Task{fighterTask(), crewTask(), crewPixelsTask(), shooterTask()}
+	byGame := [][]*Task{{fighterTask()}, {crewTask(), crewPixelsTask()}, {shooterTask()}}
 	var names, kinds []string
-	for _, task := range tasks {
-		names = append(names, task.Game)
+	for _, tasks := range byGame {
+		names = append(names, tasks[0].Game)
 	}
-	first, err := choose("game", game, names)
-	if err != nil || observation == "" {
-		return tasks[first], err
+	which, err := spell.Choose("game", game, names)
+	if err != nil {
+		return nil, err
 	}
-	for _, task := range tasks[first:] {
-		if task.Game == names[first] {
-			kinds = append(kinds, task.Observation)
-		}
+	for _, task := range byGame[which] {
+		kinds = append(kinds, task.Observation)
 	}
-	kind, err := choose(names[first]+" observation", observation, kinds)
-	return tasks[first+kind], err
-}
-
-// choose finds a name in any case. With an error, the index is 0.
-func choose(what, name string, known []string) (int, error) {
-	if i := slices.IndexFunc(known, func(k string) bool { return strings.EqualFold(k, name) }); i >= 0 {
-		return i, nil
+	kind, err := spell.Choose(names[which]+" observation", cmp.Or(observation, Features), kinds)
+	if err != nil {
+		return nil, err
 	}
-	choices := strings.Join(slices.Compact(slices.Clone(known)), ", ")
-	return 0, fmt.Errorf("unknown %s %.40q%s; choose from %s", what, name, spell.Hint(name, known), choices)
+	return byGame[which][kind], nil
 }
 
 // featureSpec describes a struct that holds nothing but float32.

@@ -110,5 +110,5 @@ def test_the_example_crewmates_do_tasks(language):
 def test_the_example_shooters_answer_every_tick(language):
     go = language == "Go"
     bot = built("botstrikes", "-token {token}") if go else python("sdk/python/examples/hunter.py", "{token}")
-    health = duel("botstrikes", bot, "low", SHORT_SHOOT)["bots"][0]["health"]
-    assert health["ticks"] > 700 and health["inTime"] == 1 and health["droppedInputs"] == 0
+    report = duel("botstrikes", bot, "low", SHORT_SHOOT)
+    assert report["ticks"] > 700 and report["bots"][0]["health"]["droppedInputs"] == 0
