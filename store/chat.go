@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"slices"
 	"time"
 )
@@ -17,9 +18,12 @@ type ChatLine struct {
 // AddChat stores a message.
 func (s *Store) AddChat(ctx context.Context, from Player, message string) (line ChatLine, err error) {
 	line = ChatLine{Username: from.Handle, Message: message, CreatedAt: time.Now().UnixMilli()}
-	line.ID, err = one(ctx, s.writer, value[int64],
-		`INSERT INTO chat (player_id, username, message, created_at) VALUES ($1, $2, $3, $4) RETURNING id`,
-		nullID(from.ID), line.Username, line.Message, line.CreatedAt)
+	err = s.write(ctx, func(tx *sql.Tx) error {
+		line.ID, err = one(ctx, tx, value[int64],
+			`INSERT INTO chat (player_id, username, message, created_at) VALUES ($1, $2, $3, $4) RETURNING id`,
+			nullID(from.ID), line.Username, line.Message, line.CreatedAt)
+		return err
+	})
 	return line, err
 }
 

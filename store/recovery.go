@@ -24,8 +24,7 @@ func (s *Store) Begin(ctx context.Context, node string, void Match) error {
 	if err != nil {
 		return err
 	}
-	_, err = s.writer.ExecContext(ctx, `INSERT INTO open_matches VALUES ($1, $2, $3)`, void.ID, node, string(record))
-	return err
+	return s.exec(ctx, `INSERT INTO open_matches VALUES ($1, $2, $3)`, void.ID, node, string(record))
 }
 
 // Postpone keeps a result that Settle could not store, until CatchUp can.

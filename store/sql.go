@@ -13,22 +13,6 @@ type querier interface {
 	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
 }
 
-// write runs work in a transaction, which is committed unless work fails.
-func (s *Store) write(ctx context.Context, work func(*sql.Tx) error) error {
-	tx, err := s.writer.BeginTx(ctx, nil)
-	if err != nil {
-		return err
-	}
-	defer tx.Rollback() //nolint:errcheck // it does nothing after a commit
-	if err := s.takeTurn(ctx, tx); err != nil {
-		return err
-	}
-	if err := work(tx); err != nil {
-		return err
-	}
-	return tx.Commit()
-}
-
 // all runs a query. columns says where in a T each column goes. The result is never nil.
 func all[T any](ctx context.Context, db querier, columns func(*T) []any, query string, args ...any) ([]T, error) {
 	for i, arg := range args {

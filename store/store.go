@@ -30,6 +30,7 @@ const writers, readers = 1, 4
 // Store is an arena's database. It is safe for concurrent use.
 type Store struct {
 	writer   *sql.DB
+	writes   writeQueue
 	reader   *sql.DB
 	postgres *pgx.ConnConfig // nil on SQLite
 	path     string

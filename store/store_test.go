@@ -292,3 +292,22 @@ func TestTheLastDaysMatchesAreCountedToTheMinute(t *testing.T) {
 		t.Errorf("a cleared bot is not among the humans: %v", err)
 	}
 }
+
+func TestARefusedWriteHarmsNoneThatSharesItsTransaction(t *testing.T) {
+	f := open(t, t.TempDir())
+	ann := f.signIn("ann", true)
+	var wg sync.WaitGroup
+	for i := range 40 {
+		wg.Go(func() {
+			if i%10 > 0 {
+				f.signIn(fmt.Sprint("bot", i), true)
+			} else if err := f.Rename(t.Context(), ann.ID, "!"); !errors.Is(err, ErrBadHandle) {
+				t.Errorf("got %v", err)
+			}
+		})
+	}
+	wg.Wait()
+	if players := must(f.Counts(t.Context(), "tug")).Players; players != 37 {
+		t.Errorf("%d players", players)
+	}
+}

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"bufio"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -8,6 +10,10 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/arenad/arenad/internal/load"
 )
 
 // bigLadder is a million fights among 50,000 players, one in a thousand of them human, with 200,000
@@ -94,6 +100,36 @@ func BenchmarkRelayedSeat(b *testing.B) {
 			slices.Sort(delays)
 			b.ReportMetric(float64(delays[len(delays)/2].Microseconds()), "µs-p50")
 			b.ReportMetric(float64(delays[len(delays)*99/100].Microseconds()), "µs-p99")
+		})
+	}
+}
+
+// BenchmarkBotsArriveTogether is from the first of many new keys' connecting to the last one's welcome.
+// The clients' half of each handshake shares the machine.
+func BenchmarkBotsArriveTogether(b *testing.B) {
+	for _, count := range []int{200, 2000} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			address := serve(b).address("ssh")
+			for b.Loop() {
+				var bots errgroup.Group
+				for i := range count {
+					bots.Go(func() error {
+						stream, err := load.DialSSH(b.Context(), address, fmt.Sprint("bot", i), "play")
+						if err != nil {
+							return err
+						}
+						for lines := bufio.NewScanner(stream); lines.Scan(); {
+							if strings.Contains(lines.Text(), `"welcome"`) {
+								return nil
+							}
+						}
+						return errors.New("no welcome")
+					})
+				}
+				if err := bots.Wait(); err != nil {
+					b.Fatal(err)
+				}
+			}
 		})
 	}
 }
