@@ -50,7 +50,7 @@ type Options struct {
 }
 
 func readOptions(text json.RawMessage) (o Options, err error) {
-	err = jsonfield.Decode("the setup", text, &o)
+	err = jsonfield.Decode(text, &o)
 	o.Mode = strings.ToLower(o.Mode)
 	return o, err
 }

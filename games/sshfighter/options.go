@@ -19,7 +19,7 @@ type options struct {
 }
 
 // decode sets the options that data names, and leaves the others.
-func (o *options) decode(data json.RawMessage) error { return jsonfield.Decode("the setup", data, o) }
+func (o *options) decode(data json.RawMessage) error { return jsonfield.Decode(data, o) }
 
 // resolve checks complete options, and looks their names up.
 func (o *options) resolve(seats []games.Seat) (config rules.Config, stage int, err error) {

@@ -17,11 +17,11 @@ import (
 )
 
 // Decode sets the fields of a struct that an object names, in any case, and leaves the others. Empty
-// text names none. Every field needs a json tag, and what is the object's name in errors.
-func Decode(what string, text []byte, target any) error {
+// text names none. Every field needs a json tag.
+func Decode(text []byte, target any) error {
 	var given map[string]json.RawMessage
 	if len(text) > 0 && json.Unmarshal(text, &given) != nil {
-		return fmt.Errorf("%s must be a JSON object", what)
+		return errors.New("the options must be a JSON object")
 	}
 	fields := reflect.ValueOf(target).Elem()
 	var names []string
@@ -32,7 +32,7 @@ func Decode(what string, text []byte, target any) error {
 	for _, key := range slices.Sorted(maps.Keys(given)) {
 		i, err := spell.Choose("field", key, names)
 		if err != nil {
-			return fmt.Errorf("%s: %w", what, err)
+			return err
 		}
 		if err := Set(names[i], given[key], fields.Field(i).Addr().Interface()); err != nil {
 			return err

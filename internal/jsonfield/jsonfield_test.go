@@ -24,7 +24,7 @@ func TestDecodeSetsOnlyWhatIsNamed(t *testing.T) {
 		`{"fast":false,"names":["a"]}`:  {Names: []string{"a"}},
 	} {
 		got := sample{Fast: true}
-		if err := Decode("the setup", []byte(text), &got); err != nil || !reflect.DeepEqual(got, want) {
+		if err := Decode([]byte(text), &got); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v (error %v), want %+v", text, got, err, want)
 		}
 	}
@@ -32,8 +32,8 @@ func TestDecodeSetsOnlyWhatIsNamed(t *testing.T) {
 
 func TestErrorsNameTheField(t *testing.T) {
 	for text, want := range map[string]string{
-		`[]`:              "the setup must be a JSON object",
-		`{"round":3}`:     `the setup: unknown field "round" (did you mean "rounds"?); choose from names, rounds,`,
+		`[]`:              "the options must be a JSON object",
+		`{"round":3}`:     `unknown field "round" (did you mean "rounds"?); choose from names, rounds,`,
 		`{"rounds":2.5}`:  "rounds must be a whole number",
 		`{"seconds":"1"}`: "seconds must be a number",
 		`{"fast":1}`:      "fast must be true or false",
@@ -42,7 +42,7 @@ func TestErrorsNameTheField(t *testing.T) {
 		`{"host":1}`:      "host must be a string",
 		`{"host":"x"}`:    "host: ",
 	} {
-		if err := Decode("the setup", []byte(text), new(sample)); err == nil || !strings.HasPrefix(err.Error(), want) {
+		if err := Decode([]byte(text), new(sample)); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", text, err, want)
 		}
 	}
