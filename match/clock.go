@@ -1,6 +1,7 @@
 package match
 
 import (
+	"math/bits"
 	"slices"
 	"sync"
 	"time"
@@ -26,9 +27,12 @@ type Clock struct {
 
 // beat is one goroutine's matches. Its fields are guarded by Clock.mu.
 type beat struct {
-	game  string
-	seats int
-	added []*Run
+	game string
+	// Its ticks fall at the slot's share of the period after origin, which its game's beats share.
+	origin time.Time
+	slot   uint8
+	seats  int
+	added  []*Run
 }
 
 // Poll has the clock call poll, which must not block, ahead of the ticks of a wire's games. A
@@ -49,23 +53,40 @@ func (c *Clock) Add(r *Run) {
 	i := slices.IndexFunc(c.beats, func(b *beat) bool { return b.game == r.info.Name && b.seats < seatsPerBeat })
 	if i < 0 {
 		i = len(c.beats)
-		c.beats = append(c.beats, &beat{game: r.info.Name})
+		c.beats = append(c.beats, c.newBeat(r.info.Name))
 		go c.keep(c.beats[i], r.period(), r.metrics, c.polls[r.info.Wire])
 	}
 	c.beats[i].added = append(c.beats[i].added, r)
 	c.beats[i].seats += len(r.seats)
 }
 
+// newBeat takes the lowest slot that the game's other beats leave.
+func (c *Clock) newBeat(game string) *beat {
+	b := &beat{game: game, origin: time.Now()}
+	var taken [256]bool
+	for _, other := range c.beats {
+		if other.game == game {
+			b.origin, taken[other.slot] = other.origin, true
+		}
+	}
+	b.slot = uint8(slices.Index(taken[:], false))
+	return b
+}
+
 func (c *Clock) keep(b *beat, period time.Duration, metrics gameMetrics, poll func()) {
 	var runs []*Run
-	due := time.Now()
+	// Reversing the bits gives shares of 0, 1/2, 1/4, 3/4 and so on, which keeps beats far apart.
+	due := b.origin.Add(period * time.Duration(bits.Reverse8(b.slot)) / 256)
+	due = due.Add(time.Since(due).Truncate(period))
 	for {
 		due = due.Add(period)
 		time.Sleep(time.Until(due))
 		start := time.Now()
 		late := start.Sub(due)
 		if late > period {
-			due = start // catching up would give bots no time to answer
+			// Catching up would give bots no time to answer, and starting afresh from now would put
+			// every beat that was held up at the same moment.
+			due = due.Add(late.Round(period))
 			for _, r := range runs {
 				r.noteStall(late)
 			}

@@ -306,3 +306,35 @@ func TestASteadyTickAllocatesNothing(t *testing.T) {
 		t.Errorf("%v allocations a tick", allocs)
 	}
 }
+
+// phaseSink notes how far into the period its ticks come.
+type phaseSink struct {
+	sink
+	start time.Time
+	phase atomic.Int64
+}
+
+func (p *phaseSink) Flush() { p.phase.Store(int64(time.Since(p.start) % (time.Second / 10))) }
+
+func TestTheBeatsOfAGameAreSpreadOverItsPeriod(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var clock Clock
+		var phases []time.Duration
+		sinks, start := make([]phaseSink, 4*seatsPerBeat/2), time.Now()
+		for i := range sinks {
+			r := newRun(t, 1, nil)
+			sinks[i].start = start
+			if _, err := r.Connect(0, Reader{Sink: &sinks[i]}); err != nil {
+				t.Fatal(err)
+			}
+			clock.Add(r)
+		}
+		time.Sleep(5 * time.Second)
+		for i := range sinks {
+			phases = append(phases, time.Duration(sinks[i].phase.Load())/time.Millisecond)
+		}
+		if got := slices.Compact(phases); !slices.Equal(got, []time.Duration{0, 50, 25, 75}) {
+			t.Errorf("ticks come at %d ms", got)
+		}
+	})
+}
