@@ -3,6 +3,8 @@ package scene
 import (
 	"fmt"
 	"iter"
+
+	"github.com/arenad/arenad/internal/binread"
 )
 
 // PacketType is the first byte of a Sprite v1 record from client to server.
@@ -77,7 +79,7 @@ func Packets(message []byte) iter.Seq2[Packet, error] {
 			yield(bitscreenPacket(message))
 			return
 		}
-		for in := (reader{rest: message}); len(in.rest) > 0; {
+		for in := (reader{binread.Reader{Rest: message}}); len(in.Rest) > 0; {
 			packet, err := in.packet()
 			if !yield(packet, err) || err != nil {
 				return
@@ -97,22 +99,22 @@ func bitscreenPacket(message []byte) (Packet, error) {
 }
 
 func (in *reader) packet() (Packet, error) {
-	p := Packet{Type: PacketType(in.u8())}
+	p := Packet{Type: PacketType(in.U8())}
 	switch p.Type {
 	case Chat:
-		p.Data = in.take(uint32(in.u16()))
+		p.Data = in.Text()
 	case MousePosition:
-		p.X, p.Y = in.i16(), in.i16()
-		if len(in.rest) > 0 && (in.rest[0] < byte(Chat) || in.rest[0] > byte(DebugSprites)) {
-			p.Layer = in.u8()
+		p.X, p.Y = in.I16(), in.I16()
+		if len(in.Rest) > 0 && (in.Rest[0] < byte(Chat) || in.Rest[0] > byte(DebugSprites)) {
+			p.Layer = in.U8()
 		}
 	case MouseButton:
-		p.Buttons, p.Down = in.u8(), in.u8() != 0
+		p.Buttons, p.Down = in.U8(), in.U8() != 0
 	case Buttons:
-		p.Buttons = in.u8() & allButtons
+		p.Buttons = in.U8() & allButtons
 	case Ready:
 	case DebugSprites:
-		p.Data = in.take(in.u32())
+		p.Data = in.Take(in.U32())
 	default:
 		return p, fmt.Errorf("unknown packet type 0x%02x", uint8(p.Type))
 	}

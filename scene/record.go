@@ -8,6 +8,8 @@ import (
 	"math"
 
 	"github.com/klauspost/compress/snappy"
+
+	"github.com/arenad/arenad/internal/binread"
 )
 
 // RecordType is the first byte of a Sprite v1 record from server to client. A message is a run of
@@ -91,7 +93,7 @@ var ErrTruncated = errors.New("the message ends inside a record")
 // thing yielded.
 func Records(message []byte) iter.Seq2[Record, error] {
 	return func(yield func(Record, error) bool) {
-		for in := (reader{rest: message}); len(in.rest) > 0; {
+		for in := (reader{binread.Reader{Rest: message}}); len(in.Rest) > 0; {
 			record, err := in.record()
 			if !yield(record, err) || err != nil {
 				return
@@ -101,24 +103,24 @@ func Records(message []byte) iter.Seq2[Record, error] {
 }
 
 func (in *reader) record() (Record, error) {
-	r := Record{Type: RecordType(in.u8())}
+	r := Record{Type: RecordType(in.U8())}
 	switch r.Type {
 	case DefineSprite:
-		r.ID, r.Width, r.Height = in.u16(), int(in.u16()), int(in.u16())
-		r.Pixels = in.take(in.u32())
-		r.Label = in.take(uint32(in.u16()))
-		if !in.short {
+		r.ID, r.Width, r.Height = in.U16(), int(in.U16()), int(in.U16())
+		r.Pixels = in.Take(in.U32())
+		r.Label = in.Text()
+		if !in.Short {
 			return r, r.checkPixels()
 		}
 	case PlaceObject:
-		r.ID, r.X, r.Y, r.Z, r.Layer, r.SpriteID = in.u16(), in.i16(), in.i16(), in.i16(), in.u8(), in.u16()
+		r.ID, r.X, r.Y, r.Z, r.Layer, r.SpriteID = in.U16(), in.I16(), in.I16(), in.I16(), in.U8(), in.U16()
 	case DeleteObject:
-		r.ID = in.u16()
+		r.ID = in.U16()
 	case DeleteObjects:
 	case SetViewport:
-		r.Layer, r.Width, r.Height = in.u8(), int(in.u16()), int(in.u16())
+		r.Layer, r.Width, r.Height = in.U8(), int(in.U16()), int(in.U16())
 	case DefineLayer:
-		r.Layer, r.Anchor, r.Flags = in.u8(), Anchor(in.u8()), in.u8()
+		r.Layer, r.Anchor, r.Flags = in.U8(), Anchor(in.U8()), in.U8()
 	default:
 		return r, fmt.Errorf("unknown Sprite v1 record type 0x%02x", uint8(r.Type))
 	}
@@ -136,35 +138,11 @@ func (r *Record) checkPixels() error {
 	return nil
 }
 
-// reader takes fields off a message. Past the end it gives zeros and remembers that.
-type reader struct {
-	rest  []byte
-	short bool
-}
-
-func (in *reader) take(n uint32) []byte {
-	if uint64(n) > uint64(len(in.rest)) {
-		in.rest, in.short = nil, true
-		return nil
-	}
-	field := in.rest[:n:n]
-	in.rest = in.rest[n:]
-	return field
-}
-
-func (in *reader) u8() uint8 {
-	if field := in.take(1); field != nil {
-		return field[0]
-	}
-	return 0
-}
-
-func (in *reader) u16() uint16 { return uint16(in.u8()) | uint16(in.u8())<<8 }
-func (in *reader) u32() uint32 { return uint32(in.u16()) | uint32(in.u16())<<16 }
-func (in *reader) i16() int    { return int(int16(in.u16())) }
+// reader takes records or packets off a message.
+type reader struct{ binread.Reader }
 
 func (in *reader) err() error {
-	if in.short {
+	if in.Short {
 		return ErrTruncated
 	}
 	return nil

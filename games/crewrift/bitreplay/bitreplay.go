@@ -25,6 +25,7 @@ import (
 	"github.com/arenad/arenad/games/crewrift"
 	"github.com/arenad/arenad/games/crewrift/rules"
 	"github.com/arenad/arenad/games/replay"
+	"github.com/arenad/arenad/internal/binread"
 	"github.com/arenad/arenad/scene"
 )
 
@@ -37,16 +38,16 @@ func Is(file []byte) bool { return bytes.HasPrefix(file, []byte(magic)) }
 // If a hash differs, the replay ends at that tick with the recorded hash, so playing it reports the
 // mismatch. mapPath, if not empty, replaces the one in the file.
 func Convert(file []byte, mapPath string) (*replay.Replay, error) {
-	in := &reader{rest: file}
-	if string(in.take(len(magic))) != magic {
+	in := &reader{binread.Reader{Rest: file}}
+	if string(in.Take(uint32(len(magic)))) != magic {
 		return nil, errors.New("not a Crewrift .bitreplay")
 	}
-	if v := in.number(2); v != version && !in.short {
+	if v := in.U16(); v != version && !in.Short {
 		return nil, fmt.Errorf("the .bitreplay has format %d, and arenad reads format %d", v, version)
 	}
-	_, _ = in.text(), in.text() // the game's name and version
-	startedAt, config := in.number(8), in.text()
-	if in.short {
+	_, _ = in.Text(), in.Text() // the game's name and version
+	startedAt, config := in.U64(), in.Text()
+	if in.Short {
 		return nil, errTruncated
 	}
 	hashes, inputs, err := in.records()
@@ -110,7 +111,7 @@ type record struct {
 // again with each game, and only the first is read, as by the original.
 func (in *reader) records() (hashes, inputs []record, err error) {
 	var latest [debugRecord + 1]int
-	for len(in.rest) > 0 {
+	for len(in.Rest) > 0 {
 		r, err := in.record()
 		switch {
 		case err != nil:
@@ -201,52 +202,31 @@ func (c *converter) join(r record) error {
 
 var errTruncated = errors.New("the .bitreplay is cut short")
 
-// reader takes fields off a file. Past the end it gives zeros and remembers that.
-type reader struct {
-	rest  []byte
-	short bool
-}
-
-func (in *reader) take(n int) (field []byte) {
-	if n > len(in.rest) {
-		in.rest, in.short = nil, true
-		return nil
-	}
-	field, in.rest = in.rest[:n], in.rest[n:]
-	return field
-}
-
-func (in *reader) number(size int) (v uint64) {
-	for i, b := range in.take(size) {
-		v |= uint64(b) << (8 * i)
-	}
-	return v
-}
-
-func (in *reader) text() []byte { return in.take(int(in.number(2))) }
+// reader takes records off a file.
+type reader struct{ binread.Reader }
 
 func (in *reader) record() (record, error) {
-	r := record{kind: int(in.number(1)), at: int(in.number(4))}
+	r := record{kind: int(in.U8()), at: int(in.U32())}
 	if r.kind != hashRecord {
-		r.index = int(in.number(1))
+		r.index = int(in.U8())
 	}
 	switch r.kind {
 	case hashRecord:
-		r.hash = in.number(8)
+		r.hash = in.U64()
 	case maskRecord:
-		r.data = in.take(1)
+		r.data = in.Take(1)
 	case joinRecord:
-		r.data, r.slot = in.text(), int(int16(in.number(2)))
-		in.text() // the token
+		r.data, r.slot = in.Text(), in.I16()
+		in.Text() // the token
 	case leaveRecord:
 	case chatRecord:
-		r.data = in.text()
+		r.data = in.Text()
 	case debugRecord:
-		r.data = in.take(int(in.number(4)))
+		r.data = in.Take(in.U32())
 	default:
 		return r, fmt.Errorf("the .bitreplay has a record of unknown type %d", r.kind)
 	}
-	if in.short {
+	if in.Short {
 		return r, errTruncated
 	}
 	return r, nil
