@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/arenad/arenad/games/replay"
+	"github.com/arenad/arenad/internal/uri"
 	"github.com/arenad/arenad/match"
 )
 
@@ -38,4 +40,13 @@ func (f tableFlags) pace() (match.Pace, error) {
 		return match.Pace{}, fmt.Errorf("--rate must be from %v to %.0f ticks a second", slowestHz, fastestHz)
 	}
 	return match.Pace{}, nil
+}
+
+// saveReplay writes a table's replay to a path or a URI.
+func saveReplay(name string, recording *replay.Replay) error {
+	file, err := recording.File()
+	if err != nil {
+		return err
+	}
+	return uri.Write(name, "application/octet-stream", file)
 }

@@ -192,9 +192,5 @@ func (c *hostBotStrikesCommand) report(outcome match.Outcome, table *udp.Table, 
 	if err := json.NewEncoder(os.Stdout).Encode(outcome.Result); err != nil || c.SaveReplay == "" {
 		return err
 	}
-	file, err := outcome.Replay.File()
-	if err != nil {
-		return err
-	}
-	return uri.Write(c.SaveReplay, "application/octet-stream", file)
+	return saveReplay(c.SaveReplay, outcome.Replay)
 }

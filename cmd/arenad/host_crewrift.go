@@ -70,16 +70,14 @@ func (c *hostCrewriftCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	listener, err := c.Port.listen(c.Host, "port")
-	if listener == nil {
-		return cmp.Or(err, errors.New("--port cannot be off"))
-	}
 	mux := http.NewServeMux()
 	mux.Handle("/", table.Handler())
 	web.RegisterClients(mux, crewrift.New().Info(), config.Log)
-	server := newHTTPServer(mux, config.Log)
+	server, err := c.Port.serveHTTP(c.Host, mux, config.Log)
+	if err != nil {
+		return err
+	}
 	defer server.Close()
-	go func() { _ = server.Serve(listener) }() // it retries by itself, and ends with the table
 	fmt.Printf("The Crewrift table is up\n\n  players  ws://%[1]s/player\n  watch    ws://%[1]s/global\n  browser  http://%[1]s/client/player and /client/global\n\nPress Ctrl-C to stop.\n", c.Port.on(c.Host))
 
 	outcome := table.Run(ctx, pace)
@@ -172,10 +170,7 @@ func (c *hostCrewriftCommand) deliver(outcome crewhost.Outcome) error {
 	results = append(results, '\n')
 	_, _ = os.Stdout.Write(results) // the table runs without a terminal too
 	if outcome.Replay != nil {
-		var file []byte
-		if file, err = outcome.Replay.File(); err == nil {
-			err = uri.Write(c.SaveReplay, "application/octet-stream", file)
-		}
+		err = saveReplay(c.SaveReplay, outcome.Replay)
 	}
 	// The results come last, as a runner takes them for the end.
 	return errors.Join(err, uri.Write(c.Results, "application/json", results))

@@ -1,10 +1,15 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"net"
+	"net/http"
 	"strconv"
 	"strings"
+
+	"go.uber.org/zap"
 )
 
 // port is a port number, 0 for any free one, or portOff.
@@ -42,4 +47,15 @@ func (p *port) listen(host, flag string) (net.Listener, error) {
 	}
 	*p = port(listener.Addr().(*net.TCPAddr).Port)
 	return listener, nil
+}
+
+// serveHTTP serves on the port of a command's --port flag, until the server is closed.
+func (p *port) serveHTTP(host string, handler http.Handler, log *zap.Logger) (*http.Server, error) {
+	listener, err := p.listen(host, "port")
+	if listener == nil {
+		return nil, cmp.Or(err, errors.New("--port cannot be off"))
+	}
+	server := newHTTPServer(handler, log)
+	go func() { _ = server.Serve(listener) }() // it retries by itself
+	return server, nil
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -39,13 +38,11 @@ func (c replayViewCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return c.blame(err)
 	}
-	listener, err := c.Port.listen(host, "port")
-	if listener == nil {
-		return cmp.Or(err, errors.New("--port cannot be off"))
+	server, err := c.Port.serveHTTP(host, viewer, log)
+	if err != nil {
+		return err
 	}
-	server := newHTTPServer(viewer, log)
 	defer server.Close()
-	go func() { _ = server.Serve(listener) }() // until it is closed
 
 	url := "http://" + c.Port.on(host) + "/"
 	fmt.Printf("The replay is at %s\nPress Ctrl-C to stop.\n", url)

@@ -109,11 +109,7 @@ func (a *API) openReplay(r *http.Request) (*replay.Replay, *replay.Player, error
 	if err != nil {
 		return nil, nil, orNotFound(err, "replay not found")
 	}
-	recording, err := replay.Decode(file)
-	if err != nil {
-		return nil, nil, unplayable(err)
-	}
-	player, err := recording.Play(a.lobby.Games())
+	recording, player, err := replay.Open(file, a.lobby.Games())
 	return recording, player, unplayable(err)
 }
 

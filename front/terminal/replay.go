@@ -44,11 +44,7 @@ func (v *visit) showReplay(matchID string, back screen) {
 	if v.refused(err) {
 		return
 	}
-	recording, err := replay.Decode(file)
-	if v.refused(err) {
-		return
-	}
-	start, err := recording.Play(v.server.Lobby.Games())
+	recording, start, err := replay.Open(file, v.server.Lobby.Games())
 	if v.refused(err) {
 		return
 	}

@@ -35,11 +35,7 @@ func newReel(file []byte, catalog games.Catalog) (_ *reel, err error) {
 			err = fmt.Errorf("the game failed while playing it: %v", cause)
 		}
 	}()
-	recording, err := replay.Decode(file)
-	if err != nil {
-		return nil, err
-	}
-	player, err := recording.Play(catalog)
+	recording, player, err := replay.Open(file, catalog)
 	if err != nil {
 		return nil, err
 	}

@@ -17,11 +17,7 @@ import (
 
 // ReplayViewer serves the viewer for one replay file at /. Its sockets close when ctx ends.
 func ReplayViewer(ctx context.Context, file []byte, catalog games.Catalog, log *zap.Logger) (http.Handler, error) {
-	recording, err := replay.Decode(file)
-	if err != nil {
-		return nil, err
-	}
-	player, err := recording.Play(catalog)
+	recording, player, err := replay.Open(file, catalog)
 	if err != nil {
 		return nil, err
 	}

@@ -33,11 +33,7 @@ func (s suite) record(t *testing.T) ([]byte, games.Result) {
 }
 
 func (s suite) replay(file []byte) (games.Result, error) {
-	recording, err := replay.Decode(file)
-	if err != nil {
-		return games.Result{}, err
-	}
-	player, err := recording.Play(games.Catalog{s.game})
+	_, player, err := replay.Open(file, games.Catalog{s.game})
 	if err == nil {
 		err = player.Each(nil)
 	}

@@ -28,6 +28,16 @@ type Player struct {
 	last   [games.MaxSeats][]byte
 }
 
+// Open decodes a replay file and sets up its match.
+func Open(file []byte, catalog games.Catalog) (*Replay, *Player, error) {
+	recording, err := Decode(file)
+	if err != nil {
+		return nil, nil, err
+	}
+	player, err := recording.Play(catalog)
+	return recording, player, err
+}
+
 // Play sets up the replay's match, before its first tick.
 func (r *Replay) Play(catalog games.Catalog) (*Player, error) {
 	game, err := catalog.Find(r.Game)
