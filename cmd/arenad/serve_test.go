@@ -222,3 +222,11 @@ func TestTheLoadGenerator(t *testing.T) {
 	}
 	holds(t, d.get("/api/stats"), "bots", "4")
 }
+
+func TestAGameWhosePortIsOffIsRefusedRatherThanLost(t *testing.T) {
+	t.Parallel()
+	b := newUser(t, "ann").play(serve(t, "--udp-port=off"))
+	holds(t, b.send("queue", "game", "botstrikes").await("error"), "code", `"invalid_game"`)
+	b.send("joinLounge").await("joinedLounge")
+	holds(t, b.send("challenge", "targetId", "house:easy", "game", "botstrikes").await("error"), "code", `"invalid_game"`)
+}

@@ -107,8 +107,23 @@ func withTicket(action func(*lobby.Session, lobby.Ticket) error) func(*conn, gjs
 	return func(c *conn, message gjson.Result) error {
 		var ticket lobby.Ticket
 		ticket, c.warning = readTicket(message, c.games)
+		if err := c.checkReach(ticket.Game); err != nil {
+			return err
+		}
 		return action(c.session, ticket)
 	}
+}
+
+// checkReach refuses a game whose port is off, since a bot that cannot reach its seat would lose.
+func (c *conn) checkReach(name string) error {
+	game, err := c.games.Find(name)
+	if err != nil {
+		return nil // the lobby says so, in its order of refusals
+	}
+	if sink, _ := c.Carry(game.Info()); sink == nil && c.server.Joiners[game.Info().Wire] == nil {
+		return &lobby.Error{Code: lobby.ErrNotCarried.Code, Message: "this server has closed the port for " + game.Info().Name}
+	}
+	return nil
 }
 
 func (c *conn) hello(message gjson.Result) error {
@@ -132,5 +147,9 @@ func (c *conn) resume(message gjson.Result) error { return c.session.Resume(mess
 func (c *conn) chat(message gjson.Result) error { return c.session.Chat(message.Get("message").Str) }
 
 func (c *conn) challenge(message gjson.Result) error {
-	return c.session.Challenge(message.Get("targetId").Str, message.Get("game").String())
+	game := message.Get("game").String()
+	if err := c.checkReach(game); err != nil {
+		return err
+	}
+	return c.session.Challenge(message.Get("targetId").Str, game)
 }
