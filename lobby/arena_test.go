@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -84,7 +85,7 @@ type client struct {
 
 	mu     sync.Mutex
 	events []Event
-	frames int
+	frames atomic.Int64
 }
 
 func (a *arena) connect(name string, bot bool, wire games.Wire) *client {
@@ -121,11 +122,7 @@ func (c *client) Carry(game *games.Info) (match.Sink, string) {
 
 func (c *client) Ready() bool { return true }
 func (c *client) Flush()      {}
-func (c *client) Send([]byte) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.frames++
-}
+func (c *client) Send([]byte) { c.frames.Add(1) }
 
 func (c *client) must(err error) *client {
 	c.t.Helper()

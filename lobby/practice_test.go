@@ -21,8 +21,8 @@ func TestPracticeIsPrivateAndEndsWithItsPlayer(t *testing.T) {
 			run, err := ann.Practice(Ticket{Game: "teams"})
 			ann.must(err)
 			wait(time.Second)
-			if ann.frames == 0 || len(a.Live("")) != 0 {
-				t.Errorf("%d frames, and %d live matches", ann.frames, len(a.Live("")))
+			if ann.frames.Load() == 0 || len(a.Live("")) != 0 {
+				t.Errorf("%d frames, and %d live matches", ann.frames.Load(), len(a.Live("")))
 			}
 			if err := ann.Queue(Ticket{}); !errors.Is(err, ErrInMatch) {
 				t.Errorf("queueing from practice: %v", err)
@@ -46,7 +46,7 @@ func TestRoomsAreBoundedAndAWaiterWithoutOneStillPlays(t *testing.T) {
 			last.must(err)
 		}
 		waiter := guest().queue(teams)
-		if wait(time.Second / 2); waiter.frames > 0 {
+		if wait(time.Second / 2); waiter.frames.Load() > 0 {
 			t.Error("there was a room past the limit")
 		}
 		wait(time.Second)

@@ -102,8 +102,8 @@ func TestAPartySharesASideAndWaitsInAWarmup(t *testing.T) {
 		for i, party := range []string{"", "x", "", "x", "x"} {
 			clients = append(clients, a.connect(fmt.Sprint("bot", i), true, games.WebSocket).queue(Ticket{Game: "teams", Party: party}))
 		}
-		if wait(time.Second); clients[0].frames != 10 {
-			t.Errorf("%d frames while waiting", clients[0].frames)
+		if wait(time.Second); clients[0].frames.Load() != 10 {
+			t.Errorf("%d frames while waiting", clients[0].frames.Load())
 		}
 		wait(4 * time.Second)
 		party, rest := "bot1 bot3 bot4", "bot0 bot2 HOUSE-EASY-1"

@@ -58,8 +58,8 @@ func TestAPassSeatsAnotherConnectionAndBothHearTheResult(t *testing.T) {
 		socket := a.connectAs(player, games.WebSocket)
 		socket.must(socket.Resume(m.ID))
 		wait(time.Minute)
-		if socket.frames == 0 || lines.frames != 0 || socket.result().Left || lines.result().Outcome != store.Loss {
-			t.Errorf("frames: %d and %d", socket.frames, lines.frames)
+		if socket.frames.Load() == 0 || lines.frames.Load() != 0 || socket.result().Left || lines.result().Outcome != store.Loss {
+			t.Errorf("frames: %d and %d", socket.frames.Load(), lines.frames.Load())
 		}
 	})
 }
