@@ -59,11 +59,12 @@ func TestAPersonChallengesABotFromABrowserAndWatchesTheReplay(t *testing.T) {
 	holds(t, robot.send("acceptChallenge").await("matchStart"), "oppCursor", "1", "oppType", `"human"`)
 
 	ann.draws().shows("#beside", "You are MEN").do(chromedp.Reload()).draws()
-	robot.sees("a fireball", func() { ann.press(kb.ArrowDown + kb.ArrowRight + "z") }, attacking("hadouken"))
+	// Not the fireball, whose motion becomes the uppercut's when it is tried twice in a row.
+	robot.sees("a special", func() { ann.press(kb.ArrowDown + kb.ArrowLeft + "x") }, attacking("hurricane"))
 	robot.fightToTheEnd()
 	ann.shows("#result", "You lose").shows("#rating", "1200 → 1184 −16")
 
-	ann.click("#watch-replay").draws().shows("#events", "Ann: hadouken").shows("table", "1216")
+	ann.click("#watch-replay").draws().shows("#events", "Ann: hurricane").shows("table", "1216")
 	ann.click(`[name="toggle"]`).shows("output", "tick").choose(`[name="seek"]`, "300").shows("output", "tick 300")
 	ann.press(".").shows("output", "tick 301").press(",,").shows("output", "tick 299").choose(`[name="seat"]`, "1")
 	ann.until(`location.hash == "#tick=299&seat=1"`).do(chromedp.Reload()).shows("output", "tick 299")
