@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from arenad import Batch
 
-SECONDS = 1.5
+SECONDS = 1.0
 TICKS = 8000  # from each reset, as in the Go benchmark that this is compared with
-MATCHES = {"sshfighter": 256, "crewrift": 16, "botstrikes": 16}
+MATCHES = {"sshfighter": 256, "crewrift": 48, "botstrikes": 16}
 
 
 def rate(game: str, frame_skip: int, **options: Any) -> float:
