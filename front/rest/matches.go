@@ -75,18 +75,18 @@ func (a *API) match(r *http.Request) (any, error) {
 		})
 	})
 	report := object{"match": matchRow(game.Info())(m), "players": players}
-	// A match is still worth showing when its replay is lost or is from another engine.
-	if report["events"], err = a.events(r); err != nil {
+	// A match is still worth showing when its replay is lost, is from another engine or must wait.
+	if report["events"], err = a.costly(a.events)(r); err != nil {
 		if _, expected := errors.AsType[*Problem](err); !expected {
 			return nil, err
 		}
-		report["events_error"] = err.Error()
+		report["events"], report["events_error"] = []object{}, err.Error()
 	}
 	return report, nil
 }
 
 // events are derived from the replay, so they cost nothing to store.
-func (a *API) events(r *http.Request) ([]object, error) {
+func (a *API) events(r *http.Request) (any, error) {
 	events := []object{}
 	_, player, err := a.openReplay(r)
 	if err != nil {

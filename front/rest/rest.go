@@ -88,7 +88,7 @@ func New(l *lobby.Lobby, db *store.Store, costly *gate.Costly, log *zap.Logger) 
 		"/api/matchups":            a.matchups,
 		"/api/players/{handle}":    a.player,
 		"/api/matches":             a.matches,
-		"/api/matches/{id}":        a.costly(a.match),
+		"/api/matches/{id}":        a.match,
 		"/api/matches/{id}/file":   a.replayFile,
 		"/api/matches/{id}/replay": a.costly(a.fighterReplay),
 		"/api/matches/{id}/track":  a.costly(a.fighterTrack),
