@@ -109,7 +109,7 @@ func (f footprint) String() string {
 }
 
 // outgrew allows for memory that Go has yet to give back, and for sprites, which are drawn when first
-// seen and then kept. They are few and large, so a small leak shows in the number of objects.
+// seen and then kept. They are large, so a small leak shows sooner in the number of objects.
 func (f footprint) outgrew(before footprint) bool {
 	return f.goroutines > before.goroutines+5 || f.descriptors > before.descriptors+5 ||
 		f.objects > before.objects*1.1+5000 || f.heapMB > before.heapMB+16 || f.residentMB > before.residentMB+48

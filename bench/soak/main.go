@@ -21,9 +21,6 @@ import (
 	"github.com/arenad/arenad/internal/load"
 )
 
-// warmRounds fill the arena's caches and pools. Growth is measured from the last of them.
-const warmRounds = 2
-
 type soak struct {
 	Rounds int           `default:"10" help:"Each round has new clients, and ends with an empty arena being measured."`
 	Round  time.Duration `default:"75s" help:"How long the honest matches of a round are measured."`
@@ -41,8 +38,8 @@ func main() {
 }
 
 func (s soak) run(ctx context.Context) (err error) {
-	if s.Rounds <= warmRounds {
-		return fmt.Errorf("--rounds must be above %d", warmRounds)
+	if s.Rounds < 2 {
+		return errors.New("--rounds must be at least 2")
 	}
 	a, err := startArena(ctx, s.Arenad)
 	if err != nil {
@@ -69,7 +66,7 @@ func (s soak) run(ctx context.Context) (err error) {
 			}
 		}
 		fmt.Printf("  at rest    %v\n", last)
-		if round == warmRounds {
+		if round == s.Rounds/2 { // the first half fills the arena's caches and pools
 			warm = last
 		}
 	}
