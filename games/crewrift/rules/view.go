@@ -85,10 +85,11 @@ func (g *Game) View(viewer int, v *View) {
 	allSeeing := viewer == games.AllSeeing
 	looking := self != nil && g.Phase == Playing
 
-	v.Players = slices.Grow(v.Players[:0], MaxSeats)
+	v.Players = slices.Grow(v.Players[:0], MaxSeats)[:len(g.Players)]
+	clear(v.Players)
 	for i := range g.Players {
-		p := &g.Players[i]
-		person := Person{Slot: p.Slot, Color: p.Color, Dead: p.knownDead}
+		p, person := &g.Players[i], &v.Players[i]
+		person.Slot, person.Color, person.Dead = p.Slot, p.Color, p.knownDead
 		if allSeeing || g.Config.ShowPlayerLabels {
 			person.Name = p.Name
 		}
@@ -102,7 +103,6 @@ func (g *Game) View(viewer int, v *View) {
 		if g.Phase != Lobby && (allSeeing || p == self || partners || g.Phase == GameOver) {
 			person.Role = p.Role
 		}
-		v.Players = append(v.Players, person)
 	}
 
 	v.Bodies = slices.Grow(v.Bodies[:0], MaxSeats)

@@ -36,12 +36,34 @@ func (m *Mask) At(x, y int) bool {
 	return m.Inside(x, y) && m.Words[y*m.Stride+x>>6]>>(x&63)&1 != 0
 }
 
+// isClear reports whether the box with these two pixels at its corners is inside, and has none set.
+func (m *Mask) isClear(a, b image.Point) bool {
+	if !m.Inside(a.X, a.Y) || !m.Inside(b.X, b.Y) {
+		return false
+	}
+	left, right, top, bottom := min(a.X, b.X), max(a.X, b.X), min(a.Y, b.Y), max(a.Y, b.Y)
+	for word := left >> 6; word <= right>>6; word++ {
+		var set uint64
+		for i := top*m.Stride + word; i <= bottom*m.Stride+word; i += m.Stride {
+			set |= m.Words[i]
+		}
+		before, after := max(left-word*64, 0), max(word*64+63-right, 0)
+		if set>>before<<before<<after != 0 {
+			return false
+		}
+	}
+	return true
+}
+
 // BlocksSight is true of walls, and of everything outside the map.
 func (m *Map) BlocksSight(x, y int) bool { return !m.Walls.Inside(x, y) || m.Walls.At(x, y) }
 
 // Shadowed reports whether the pixel at an offset from a viewer is hidden: whether, with
 // n = max(|dx|, |dy|), any point from + offset*k/n for k = 1..n blocks sight.
 func (m *Map) Shadowed(from, offset image.Point) bool {
+	if m.Walls.isClear(from, from.Add(offset)) {
+		return false // as in most rooms, and much quicker than walking the line
+	}
 	stepX, runX := signAndSize(offset.X)
 	stepY, runY := signAndSize(offset.Y)
 	n := max(runX, runY)
