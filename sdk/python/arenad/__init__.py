@@ -7,7 +7,7 @@ PettingZoo environments are in arenad.env, which needs gymnasium.
 from botstrikes import SDKError
 
 from .batch import Batch, State
-from .client import Client
+from .client import Client, Disconnected
 from .crewrift import CrewriftClient
 from .fighter import FighterClient
 from .native import Observation, Policy, Spec
@@ -18,6 +18,7 @@ __all__ = [
     "BotStrikesClient",
     "Client",
     "CrewriftClient",
+    "Disconnected",
     "FighterClient",
     "Observation",
     "Policy",

@@ -38,8 +38,8 @@ class FighterClient(Client):
         matches: int | None = None,
         frame_skip: int = 1,
     ) -> None:
-        """address is what ssh takes, with identity as the bot's private key file; without one the bot is
-        an unrated guest. With an API key, it is instead the HOST:PORT of plain TCP. matches is how many
+        """address is what ssh takes, with identity as the bot's private key file, which only a duel does
+        without. With an API key, it is instead the HOST:PORT of plain TCP. matches is how many
         to play, or None for no end.
         """
         super().__init__("sshfighter", "features", frame_skip)
@@ -49,6 +49,9 @@ class FighterClient(Client):
         self._matches = matches
         self._queue = {"t": "queue", "char": char, "opponents": opponents}
         self._state = b"{}"
+        self._advice = (
+            "" if identity or key else "; outside a duel the bot needs a key of its own (--identity)"
+        )
         self._input: dict[str, object] | None = None
         self._lines, self._out = self._run_ssh(address, identity) if key is None else self._dial(address, key)
         closed = threading.Event()
@@ -62,7 +65,7 @@ class FighterClient(Client):
         parser.add_argument(
             "address", nargs="?", default=LOCAL_ARENA, help="NAME@HOST or ssh://NAME@HOST:PORT (%(default)s)"
         )
-        parser.add_argument("-i", "--identity", help="the bot's private key file; without one, it is a guest")
+        parser.add_argument("-i", "--identity", help="the bot's private key file; a duel needs none")
         parser.add_argument("--key", help="an API key, which makes the address a HOST:PORT for plain TCP")
         parser.add_argument("--char", default=char, help="the fighter (%(default)s)")
         parser.add_argument("--opponents", default="all", choices=["all", "bots", "humans"])
@@ -116,7 +119,7 @@ class FighterClient(Client):
             except ConnectionError:
                 line = b""
             if not line.endswith(b"\n"):
-                raise Disconnected("the connection to the arena has ended")
+                raise Disconnected("the connection to the arena has ended" + self._advice)
             if line.startswith(_STATE):
                 self._state = line
                 self._hear(line)
@@ -131,6 +134,7 @@ class FighterClient(Client):
             raise Disconnected(f"the server does not speak the bot protocol: {line[:200]!r}") from None
         match message["t"]:
             case "welcome":
+                self._advice = ""
                 _send(self._out, self._queue)
             case "queued" if "warning" in message:
                 raise Disconnected(message["warning"])

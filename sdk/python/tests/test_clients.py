@@ -1,0 +1,90 @@
+"""The clients at a real table, and against servers that misbehave."""
+
+import json
+import os
+import socket
+import subprocess
+import threading
+
+import pytest
+from arenad import CrewriftClient, Disconnected, FighterClient, SDKError
+from arenad.crewrift import Button
+
+
+@pytest.fixture
+def url():
+    """A seat at a lockstep Crewrift table."""
+    config = json.dumps({"seed": 1, "startWaitTicks": 1, "maxGames": 1})
+    flags = ["--port=0", "--house=7", "--lockstep", "--deadline=1m", "--config", config]
+    command = [os.environ["ARENAD"], "host", "crewrift", *flags]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as table:
+        yield next(line.split()[1] for line in table.stdout if "players" in line)
+        table.kill()
+
+
+def scripted_server(*lines):
+    """Says its lines to one bot. Returns its address, and a function that waits for what the bot said."""
+    listener, heard = socket.create_server(("127.0.0.1", 0)), []
+
+    def serve():
+        with listener, listener.accept()[0] as connection:
+            connection.sendall(
+                "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in lines).encode()
+            )
+            connection.shutdown(socket.SHUT_WR)
+            heard.extend(map(json.loads, connection.makefile()))
+
+    thread = threading.Thread(target=serve, daemon=True)
+    thread.start()
+    return f"127.0.0.1:{listener.getsockname()[1]}", lambda: thread.join() or heard
+
+
+def test_a_fighter_queues_again_when_told_to_and_answers_every_tick():
+    body = {"character": "BYU", "attack": "none", "facing": -1}
+    state = {"t": "state", "phase": "fight", "you": body, "opp": body}
+    address, heard = scripted_server(
+        {"t": "welcome"},
+        {"t": "error", "code": "server_full", "retryAfterMs": 1},
+        {"t": "matchStart", "role": "b"},
+        *[state] * 5,
+        {"t": "matchEnd", "result": {"youWon": True}},
+    )
+    with FighterClient(address, key="rk_1", matches=1, frame_skip=2) as client:
+        for step, _ in enumerate(client):
+            client.press(jump=True) if step else client.act("forward")
+    assert client.results == [{"youWon": True}]
+    assert [line["t"] for line in heard()[:3]] == ["hello", "queue", "queue"]
+    answers = [(line.get("moveX"), line["jump"]) for line in heard()[3:]]
+    assert answers == [(0, False), (-1, False), (-1, False), (None, True), (None, True)]
+
+
+@pytest.mark.parametrize(
+    ("lines", "words"),
+    [([], "has ended"), ([{"t": "error", "code": "invalid_api_key", "msg": "no"}], "invalid_api_key")],
+)
+def test_a_fighter_says_why_it_cannot_play(lines, words):
+    with FighterClient(scripted_server(*lines)[0], key="rk_1") as client:
+        with pytest.raises(Disconnected, match=words):
+            client.play(lambda _: 0)
+
+
+def test_a_crewmate_calls_a_meeting_speaks_and_votes(url):
+    with CrewriftClient(url) as client:
+        ticks = iter(client)
+
+        def until(reached):
+            assert any(reached(client.view()) for _ in ticks)
+
+        until(lambda view: view["phase"] == "Playing")
+        start = client.view()["me"]["at"]["x"]
+        client.press(Button.RIGHT)
+        until(lambda view: view["me"]["at"]["x"] > start)
+        assert any(o.label.startswith("player ") and (o.x, o.y) == (55, 51) for o in client.objects())
+        with pytest.raises(SDKError, match="for the phase Voting"):
+            client.pursue("vote skip")
+        client.pursue("press button")
+        until(lambda view: view["phase"] == "Voting")
+        client.say("it was\nnobody")
+        client.pursue("vote skip")
+        until(lambda view: view["me"]["vote"] == "skip")
+        assert f'{client.view()["me"]["color"]} said "it was nobody"' in client.describe()
