@@ -14,8 +14,10 @@ import (
 	"github.com/gorilla/websocket"
 	"github.com/tidwall/gjson"
 
+	"github.com/arenad/arenad/games/botstrikes/wire"
 	"github.com/arenad/arenad/internal/testenv/pgtest"
 	"github.com/arenad/arenad/internal/testnats"
+	sdk "github.com/arenad/arenad/sdk/botstrikes"
 )
 
 // cable is a TCP relay that a test can unplug.
@@ -205,6 +207,27 @@ func TestClusterSeatsCrewriftBotsOfDifferentNodesTogether(t *testing.T) {
 	watch(strings.Replace(join, f.nodes[1].address("http"), f.nodes[0].address("http"), 1))
 	playing.Wait()
 	holds(t, f.nodes[1].get("/api/live?game=crewrift"), "matches", "1", "players", "3")
+}
+
+func TestClusterSeatsBotStrikesBotsOfDifferentNodesTogether(t *testing.T) {
+	f := newFarm(t, 3, "--house-fill=off")
+	strikers := make([]striker, 10)
+	for i := range strikers {
+		strikers[i] = strike(t, newUser(t, fmt.Sprint("striker", i)).invite(f.nodes[i%3]))
+	}
+	seats := map[int]bool{}
+	for _, s := range strikers {
+		seats[int(s.seated().Seat)] = true
+	}
+	if len(seats) != len(strikers) {
+		t.Errorf("the seats taken are %v", seats)
+	}
+	if err := strikers[1].Say(wire.ScopeAll, "from afar"); err != nil {
+		t.Fatal(err)
+	}
+	if strikers[2].until(func(o *sdk.Observation) bool { return o.ChatCount > 0 }) == nil {
+		t.Error("the connection ended before the chat came")
+	}
 }
 
 func TestClusterSurvivesTheLossOfAnyNode(t *testing.T) {

@@ -5,12 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 
+	"github.com/tidwall/gjson"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/arenad/arenad/internal/load"
@@ -100,6 +103,38 @@ func BenchmarkRelayedSeat(b *testing.B) {
 			slices.Sort(delays)
 			b.ReportMetric(float64(delays[len(delays)/2].Microseconds()), "µs-p50")
 			b.ReportMetric(float64(delays[len(delays)*99/100].Microseconds()), "µs-p99")
+		})
+	}
+}
+
+// BenchmarkClusterCost is the CPU time of all nodes and of NATS, which runs in this process, while 48
+// fights' bots are spread evenly over the nodes. The lobby pairs them without regard to their nodes.
+func BenchmarkClusterCost(b *testing.B) {
+	for nodes := 1; nodes <= 3; nodes++ {
+		b.Run(fmt.Sprint(nodes, "nodes"), func(b *testing.B) {
+			f := newFarm(b, 0, "--house-fill=off")
+			f.args[slices.Index(f.args, "--nats")+1] = "nats://" + f.nats.target
+			pids := strconv.Itoa(os.Getpid())
+			for range nodes {
+				pids += fmt.Sprint(",", f.add().cmd.Process.Pid)
+			}
+			reports := make([]gjson.Result, nodes)
+			for b.Loop() {
+				var loads errgroup.Group
+				for i, node := range f.nodes {
+					loads.Go(func() error {
+						out, err := arenad(b, "load", "sshfighter", "--address", node.address("ssh"), "--pid", pids,
+							"--matches", strconv.Itoa(48/nodes), "--duration=8s", "--json").Output()
+						reports[i] = gjson.ParseBytes(out)
+						return err
+					})
+				}
+				if err := loads.Wait(); err != nil {
+					b.Fatal(err)
+				}
+			}
+			// Each load sets the whole cluster's time against its own share of the matches.
+			b.ReportMetric(reports[0].Get("cpuMsPerMatchSecond").Float()/float64(nodes), "cpu-ms/match-s")
 		})
 	}
 }
