@@ -111,6 +111,11 @@ func (f *fight) giveUp() {
 }
 
 func (f *fight) draw(c *canvas) {
+	const awaited = "The result is on its way."
+	if f.bout.fight.Round == 0 { // the match ended before it could be copied
+		c.hints("", awaited)
+		return
+	}
 	if f.left {
 		f.wakeIn(2 * tickTime) // the ticks no longer ring
 	}
@@ -126,7 +131,7 @@ func (f *fight) draw(c *canvas) {
 	}
 	switch {
 	case f.left:
-		c.hints("", "The result is on its way.")
+		c.hints("", awaited)
 	case f.decided():
 		c.hints("Enter", "result")
 	case f.leaving:

@@ -104,6 +104,27 @@ func TestADroppedPlayerComesBackAndAQuitterLoses(t *testing.T) {
 	})
 }
 
+func TestAMatchMayEndBeforeItsFirstFrame(t *testing.T) {
+	inArena(t, func(t *testing.T, a *arena) {
+		ann := a.atMenu("ann")
+		a.duel(ann, a.atMenu("bob"))
+		run := a.Lobby.Live("")[0].Run
+		ann.press(ctrlC)
+		<-run.Done()
+
+		var c canvas
+		c.reset(image.Pt(80, 24), scene.Quadrants)
+		newFight(&visit{}, run, 1).draw(&c)
+		var text strings.Builder
+		for _, cell := range c.Cells {
+			text.WriteRune(cell.Rune)
+		}
+		if !strings.Contains(text.String(), "The result is on its way.") {
+			t.Errorf("the screen shows %q", text.String())
+		}
+	})
+}
+
 func TestSpectatorsShareAPictureAndAStalledOneAffectsNobody(t *testing.T) {
 	inArena(t, func(t *testing.T, a *arena) {
 		ann, bob := a.atMenu("ann"), a.atMenu("bob")
