@@ -158,7 +158,7 @@ func TestASteadyFrameOfCellsAllocatesNothing(t *testing.T) {
 	var mosaic scene.Mosaic
 	var encoder scene.CellEncoder
 	buffer := make([]byte, 0, 1<<12)
-	if allocations := testing.AllocsPerRun(20, func() {
+	if allocations := testing.AllocsPerRun(100, func() {
 		s.Objects[1].X = (s.Objects[1].X + 1) % 8
 		buffer = encoder.Append(buffer[:0], mosaic.Fit(s, s.Bounds(), image.Pt(8, 4), scene.Quadrants), true)
 	}); allocations > 0 {

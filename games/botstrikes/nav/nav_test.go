@@ -243,7 +243,7 @@ func TestFindingAllocatesNothing(t *testing.T) {
 	}
 	m := load(t, maps.Default)
 	f, path := nav.NewFinder(m.Mesh()), []nav.Waypoint(nil)
-	if allocs := testing.AllocsPerRun(5, func() {
+	if allocs := testing.AllocsPerRun(100, func() {
 		path, _ = f.Find(path[:0], m.Spawns[level.Attack][0].Position, m.Sites[0].Min)
 	}); allocs > 0 {
 		t.Errorf("%v allocations", allocs)

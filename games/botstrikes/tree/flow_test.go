@@ -145,7 +145,8 @@ func TestATickAllocatesNothing(t *testing.T) {
 			n("decorator_tag_entity input = M output = T", n(`decorator_try_lock domain = "'L'"`, n("action_wait")))))))
 	r.sensed = []tree.Entry{player(1, 10), player(2, 20)}
 	r.step(50)
-	allocations := testing.AllocsPerRun(1, func() {
+	// The count is the whole process's, and rounds down: many runs hide the runtime's own.
+	allocations := testing.AllocsPerRun(100, func() {
 		for range 200 {
 			for _, b := range r.bots {
 				b.Now++

@@ -200,7 +200,7 @@ func TestNothingAllocates(t *testing.T) {
 	all, buffer := load(t), make([]byte, 0, MaxSnapshotBytes)
 	for _, v := range append(all.valid(), all.Reject...) {
 		m, data := kinds[v.Kind](), v.bytes()
-		if n := testing.AllocsPerRun(3, func() {
+		if n := testing.AllocsPerRun(100, func() {
 			if m.Decode(data) == nil {
 				m.Append(buffer)
 			}

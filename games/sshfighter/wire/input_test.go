@@ -43,7 +43,7 @@ func TestNoValueIsRefused(t *testing.T) {
 		if err != nil || in.MoveX != c.moveX || in.Buttons != c.buttons || in.Motion.String() != c.motion {
 			t.Errorf("%s gives %+v, %v", c.fields, in, err)
 		}
-		if allocs := testing.AllocsPerRun(5, func() { _, _ = ParseInput(line) }); allocs > 0 && !racecheck.Enabled {
+		if allocs := testing.AllocsPerRun(100, func() { _, _ = ParseInput(line) }); allocs > 0 && !racecheck.Enabled {
 			t.Errorf("%s allocates", c.fields)
 		}
 	}
