@@ -14,6 +14,18 @@ import (
 	"github.com/arenad/arenad/transport/netcode/netcodetest"
 )
 
+func TestASlowHandshakeIsNotTakenForASpentInvitation(t *testing.T) {
+	t.Parallel()
+	tb := newTable(t, `{"players":1}`)
+	// The third leg spends the token before the diagnosis, and the fourth ends after it.
+	relay := netcodetest.NewRelay(t, tb.Addr(), netcodetest.Weather{Delay: diagnoseAfter * 2 / 7}, 1)
+	agent := tb.connect(edited(tb.Invite(0), func(token *netcode.Token) { token.Servers = []netip.AddrPort{relay.Addr} }))
+	tb.play(match.Pace{})
+	if _, err := agent.Next(t.Context()); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestPlayStaysCorrectInBadWeather(t *testing.T) {
 	t.Parallel()
 	tb := newTable(t, `{"players":1}`)

@@ -10,6 +10,7 @@ import (
 	"io"
 	"net/http"
 	"reflect"
+	"sync/atomic"
 	"time"
 
 	"github.com/arenad/arenad/games"
@@ -114,13 +115,15 @@ func (i *invitation) serverMap(ctx context.Context) (*maps.Map, error) {
 func (i *invitation) dial(ctx context.Context) (*netcode.Client, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
+	var accepted atomic.Bool
 	timer := time.AfterFunc(diagnoseAfter, func() {
-		if err := i.diagnose(ctx); err != nil {
+		// On a slow link, it may be this very handshake that has spent the token.
+		if err := i.diagnose(ctx); err != nil && !accepted.Load() {
 			cancel(err)
 		}
 	})
 	defer timer.Stop()
-	client, err := netcode.Dial(ctx, i.token)
+	client, err := netcode.Dialer{Challenged: func() { accepted.Store(true) }}.Dial(ctx, i.token)
 	switch {
 	case errors.Is(err, netcode.ErrExpired):
 		err = i.expired()

@@ -20,6 +20,7 @@ const (
 // A Client is one connection to a server. It keeps itself alive while its owner is busy. One
 // goroutine at a time may use it.
 type Client struct {
+	dialer Dialer
 	route  Route
 	server netip.AddrPort
 	socket socket
@@ -36,14 +37,23 @@ type Client struct {
 	keepAlive *time.Timer // nil unless connected
 }
 
+// A Dialer connects clients.
+type Dialer struct {
+	// Challenged, if set, is called when a server has accepted the token, which the answer then spends.
+	Challenged func()
+}
+
+// Dial is that of the zero Dialer.
+func Dial(ctx context.Context, token *Token) (*Client, error) { return Dialer{}.Dial(ctx, token) }
+
 // Dial tries the token's servers in order until one lets it in. Its error wraps ErrExpired,
 // ErrDenied, ErrNoServer, ErrNoAnswer, or the cause of the context's end.
-func Dial(ctx context.Context, token *Token) (*Client, error) {
+func (d Dialer) Dial(ctx context.Context, token *Token) (*Client, error) {
 	// The lifetime is taken as a span, because this machine's clock may be wrong.
 	ctx, cancel := context.WithTimeoutCause(ctx, token.Expires.Sub(token.Created), ErrExpired)
 	defer cancel()
 	c := &Client{
-		route: token.Route, in: newBatch(clientBatch), out: newBatch(1),
+		dialer: d, route: token.Route, in: newBatch(clientBatch), out: newBatch(1),
 		// All the servers share the key, so the sequence runs on from one to the next.
 		sealer: sealer{box: newBox(&token.clientKey, token.ProtocolID)},
 	}
@@ -87,6 +97,9 @@ func (c *Client) handshake(ctx context.Context, token *Token) error {
 			return ErrDenied
 		case ok && t == typeChallenge && challenge == nil:
 			challenge, resendAt, c.lastHeard = bytes.Clone(body), now, now
+			if c.dialer.Challenged != nil {
+				c.dialer.Challenged()
+			}
 		case ok && t == typeKeepAlive && challenge != nil:
 			c.lastHeard = now
 			return nil
