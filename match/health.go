@@ -19,18 +19,19 @@ const (
 // meter measures a bot's health. Times are since the run was made, and ticks are numbered from 1 as
 // the seat is due them.
 type meter struct {
-	observedAt [recentTicks]time.Duration
-	observed   int // the latest tick
-	settled    int // the latest that has been answered or excused
-	inTime     int
-	excused    int // ticks that the bot had no fair chance to answer
-	skipped    int
-	dropped    int // inputs
-	responses  histogram
+	observed int // the latest tick
+	settled  int // the latest that has been answered or excused
+	inTime   int
+	excused  int // ticks that the bot had no fair chance to answer
+	skipped  int
+	dropped  int // inputs
 
 	// For a wire that names no ticks, on the present connection.
 	backlog int // observations less answers
 	delay   int // the least backlog that any answer has left
+
+	responses  histogram
+	observedAt [recentTicks]time.Duration
 }
 
 // connect starts over with a new connection, which owes nothing for the last one's ticks.

@@ -18,6 +18,7 @@ import (
 	"github.com/arenad/arenad/front/admin"
 	"github.com/arenad/arenad/front/play"
 	"github.com/arenad/arenad/transport/gate"
+	"github.com/arenad/arenad/transport/poller"
 	"github.com/arenad/arenad/transport/sshd"
 )
 
@@ -25,6 +26,8 @@ import (
 type server struct {
 	serve func(net.Listener) error
 	stop  func(context.Context) // nil if closing the listener is enough
+	// polled is for a server that needs no deadlines, and so can have the cheaper sockets.
+	polled bool
 }
 
 func (a *arena) addListener(listener net.Listener, s server) {
@@ -42,10 +45,14 @@ func (a *arena) addListener(listener net.Listener, s server) {
 // addPublic opens one of the players' ports, unless it is off, behind the gate.
 func (a *arena) addPublic(p *port, described gate.Port, s server) error {
 	listener, err := p.listen(a.settings.Listen, described.Name+"-port")
-	if listener != nil {
-		a.addListener(a.gate.Guard(listener, described), s)
+	if listener == nil {
+		return err
 	}
-	return err
+	if s.polled {
+		listener = poller.Listen(listener)
+	}
+	a.addListener(a.gate.Guard(listener, described), s)
+	return nil
 }
 
 func (a *arena) openSSH() error {
@@ -55,7 +62,7 @@ func (a *arena) openSSH() error {
 	}
 	ssh := sshd.New(sshd.Config{HostKey: key, Banner: "SSH FIGHTER\r\n", Handle: a.commands.Handle, Log: a.log})
 	refusal := func(why string) string { return "arenad: " + why + "\r\n" } // `ssh -v` shows it
-	return a.addPublic(&a.settings.SSHPort, gate.Port{Name: "ssh", Refusal: refusal}, server{ssh.Serve, ssh.Close})
+	return a.addPublic(&a.settings.SSHPort, gate.Port{Name: "ssh", Refusal: refusal}, server{serve: ssh.Serve, stop: ssh.Close, polled: true})
 }
 
 func (a *arena) openBotPort() error {
@@ -73,7 +80,7 @@ func (a *arena) openHTTP() error {
 	}
 	plain := a.httpService(handler)
 	secure := func(listener net.Listener) error { return plain.serve(tls.NewListener(listener, certificates)) }
-	return a.addPublic(&a.settings.TLS.HTTPSPort, gate.Port{Name: "https"}, server{secure, plain.stop})
+	return a.addPublic(&a.settings.TLS.HTTPSPort, gate.Port{Name: "https"}, server{serve: secure, stop: plain.stop})
 }
 
 func (a *arena) openMetrics() error {

@@ -35,7 +35,7 @@ func (b *batch) seal(peer netip.AddrPort, s *sealer, t packetType, body []byte) 
 	b.count++
 }
 
-// A socket moves batches without blocking. One goroutine at a time reads; any may write or wait.
+// A socket moves batches without blocking. One goroutine at a time reads, one waits, and any may write.
 type socket interface {
 	// read fills the batch with what has arrived.
 	read(*batch)

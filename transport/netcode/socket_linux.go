@@ -11,6 +11,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/arenad/arenad/transport/poller"
 )
 
 var newSocket = newBatchSocket
@@ -21,6 +23,7 @@ var newSocket = newBatchSocket
 type batchSocket struct {
 	mu          sync.RWMutex // held for writing only to close, so that no call meets a reused descriptor
 	fd          int          // -1 once closed
+	bell        *poller.Bell
 	ipv6        bool
 	bufferBytes int
 	wasRefused  atomic.Bool
@@ -37,7 +40,13 @@ func newBatchSocket(conn *net.UDPConn, _ int) (socket, error) {
 		s.bufferBytes, _ = unix.GetsockoptInt(int(fd), unix.SOL_SOCKET, unix.SO_RCVBUF) // 0 is a safe guess
 		s.fd, err = unix.FcntlInt(fd, unix.F_DUPFD_CLOEXEC, 0)
 	})
-	return s, errors.Join(controlErr, err)
+	if err = errors.Join(controlErr, err); err != nil {
+		return nil, err
+	}
+	if s.bell, err = poller.NewBell(s.fd); err != nil {
+		return nil, errors.Join(err, unix.Close(s.fd))
+	}
+	return s, nil
 }
 
 // mmsghdr is the kernel's struct of that name.
@@ -113,13 +122,7 @@ func (s *batchSocket) write(b *batch) (unsent int) {
 	return unsent
 }
 
-func (s *batchSocket) wait(timeout time.Duration) {
-	s.mu.RLock()
-	defer s.mu.RUnlock()
-	fds := [...]unix.PollFd{{Fd: int32(s.fd), Events: unix.POLLIN}}
-	limit := unix.NsecToTimespec(int64(max(timeout, 0)))
-	_, _ = unix.Ppoll(fds[:], &limit, nil) // an interruption is only an early return
-}
+func (s *batchSocket) wait(timeout time.Duration) { s.bell.Wait(time.Now().Add(timeout)) }
 
 // room allows for the kernel's charging about a kilobyte for even the smallest datagram.
 func (s *batchSocket) room() int { return s.bufferBytes >> 10 }
@@ -129,6 +132,7 @@ func (s *batchSocket) refused() bool { return s.wasRefused.Load() }
 func (s *batchSocket) close() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.bell.Close()
 	unix.Close(s.fd)
 	s.fd = -1
 }

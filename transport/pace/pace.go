@@ -13,18 +13,27 @@ const (
 	costPerSecond = 5000
 	costBurst     = 20000
 	bytesPerCost  = 256
+	// Costs are settled in sums of this size, which spares most messages a look at the clock.
+	tab = 32
 )
 
-// Pacer paces one connection.
-type Pacer struct{ limiter *rate.Limiter }
+// Pacer paces one connection, on one goroutine.
+type Pacer struct {
+	owed    int
+	limiter *rate.Limiter
+}
 
 // New makes a pacer with its whole burst to spend.
-func New() Pacer { return Pacer{rate.NewLimiter(costPerSecond, costBurst)} }
+func New() Pacer { return Pacer{limiter: rate.NewLimiter(costPerSecond, costBurst)} }
 
 // Charge accounts for a message, and waits if the connection is ahead of its rate, or until stop is
 // closed.
-func (p Pacer) Charge(cost, bytes int, stop <-chan struct{}) {
-	now, cost := time.Now(), cost+bytes/bytesPerCost
+func (p *Pacer) Charge(cost, bytes int, stop <-chan struct{}) {
+	if p.owed += cost + bytes/bytesPerCost; p.owed < tab {
+		return
+	}
+	now := time.Now()
+	cost, p.owed = p.owed, 0
 	if p.limiter.AllowN(now, cost) {
 		return
 	}

@@ -17,20 +17,22 @@ const (
 // keep variables and signals of any size, and wait for ever on a resize that comes before the command.
 type screened struct {
 	gossh.NewChannel
-	done <-chan struct{} // closed when the library has stopped taking requests
+	done    <-chan struct{} // closed when the library has stopped taking requests
+	channel gossh.Channel   // once accepted
 }
 
-func (s screened) Accept() (gossh.Channel, <-chan *gossh.Request, error) {
+func (s *screened) Accept() (gossh.Channel, <-chan *gossh.Request, error) {
 	channel, requests, err := s.NewChannel.Accept()
 	if err != nil {
 		return nil, nil, err
 	}
+	s.channel = channel
 	passed := make(chan *gossh.Request)
 	go s.screen(requests, passed)
 	return channel, passed, nil
 }
 
-func (s screened) screen(requests <-chan *gossh.Request, passed chan<- *gossh.Request) {
+func (s *screened) screen(requests <-chan *gossh.Request, passed chan<- *gossh.Request) {
 	defer close(passed)
 	pacer, environBytes, started := pace.New(), 0, false
 	for request := range requests {

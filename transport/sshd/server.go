@@ -58,7 +58,6 @@ func New(config Config) *Server {
 		ConnCallback:         s.accept,
 		ServerConfigCallback: serverConfig,
 		ChannelHandlers:      map[string]ssh.ChannelHandler{"session": s.openSession},
-		Handler:              s.handle,
 		// These are called for keys that are merely offered, so they decide nothing.
 		PublicKeyHandler:           func(ssh.Context, ssh.PublicKey) bool { return true },
 		PasswordHandler:            func(ssh.Context, string) bool { return true },
@@ -110,13 +109,13 @@ func (s *Server) accept(ctx ssh.Context, conn net.Conn) net.Conn {
 	return conn
 }
 
-func (s *Server) openSession(server *ssh.Server, conn *gossh.ServerConn, channel gossh.NewChannel, ctx ssh.Context) {
+func (s *Server) openSession(_ *ssh.Server, conn *gossh.ServerConn, asked gossh.NewChannel, ctx ssh.Context) {
 	c := ctx.Value(connectionKey{}).(*connection)
 	// The library panics on some malformed requests.
 	defer s.contain(c)
 	defer c.sessions.Add(-1)
 	if c.sessions.Add(1) > maxSessions {
-		_ = channel.Reject(gossh.ResourceShortage, "too many sessions on one connection")
+		_ = asked.Reject(gossh.ResourceShortage, "too many sessions on one connection")
 		return
 	}
 	if !c.started.Swap(true) {
@@ -124,7 +123,12 @@ func (s *Server) openSession(server *ssh.Server, conn *gossh.ServerConn, channel
 	}
 	done := make(chan struct{})
 	defer close(done)
-	ssh.DefaultSessionHandler(server, conn, screened{channel, done}, ctx)
+	screen := &screened{NewChannel: asked, done: done}
+	handle := func(raw ssh.Session) {
+		defer s.contain(c)
+		_ = raw.Exit(s.config.Handle(newSession(raw, screen.channel, c))) // the client may have gone
+	}
+	ssh.DefaultSessionHandler(&ssh.Server{Handler: handle}, conn, screen, ctx)
 }
 
 // contain turns a panic into the end of one connection.
@@ -148,10 +152,4 @@ func probe(ctx context.Context, conn *gossh.ServerConn) {
 		_, _, _ = conn.SendRequest(probeRequest, true, nil) // a refusal is an answer too
 		overdue.Stop()
 	}
-}
-
-func (s *Server) handle(raw ssh.Session) {
-	c := raw.Context().Value(connectionKey{}).(*connection)
-	defer s.contain(c)
-	_ = raw.Exit(s.config.Handle(newSession(raw, c))) // the client may have gone
 }

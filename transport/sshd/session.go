@@ -1,6 +1,7 @@
 package sshd
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"net"
@@ -23,8 +24,9 @@ type Session struct {
 	Command     []string // its words; none for a shell
 	Terminal    *Terminal
 
-	raw  ssh.Session
-	conn net.Conn
+	channel gossh.Channel // under raw, which only adds a step to reading and writing
+	raw     ssh.Session
+	conn    net.Conn
 }
 
 // Terminal is the client's pseudo-terminal, if it asked for one.
@@ -39,8 +41,8 @@ type Terminal struct {
 // Size is in cells.
 type Size struct{ Width, Height int }
 
-func newSession(raw ssh.Session, conn net.Conn) *Session {
-	s := &Session{User: raw.User(), Command: strings.Fields(raw.RawCommand()), raw: raw, conn: conn}
+func newSession(raw ssh.Session, channel gossh.Channel, conn net.Conn) *Session {
+	s := &Session{User: raw.User(), Command: strings.Fields(raw.RawCommand()), channel: channel, raw: raw, conn: conn}
 	if permissions := raw.Context().Value(ssh.ContextKeyConn).(*gossh.ServerConn).Permissions; permissions != nil {
 		s.Fingerprint = permissions.Extensions[fingerprintExtension]
 	}
@@ -66,7 +68,7 @@ func forwardSizes(windows <-chan ssh.Window, sizes chan Size) {
 
 // Read returns io.EOF only when the client has ended its input on purpose.
 func (s *Session) Read(p []byte) (int, error) {
-	n, err := s.raw.Read(p)
+	n, err := s.channel.Read(p)
 	if errors.Is(err, io.EOF) {
 		// The library reports both cases alike, but only a living client can answer.
 		if _, err := s.raw.SendRequest(probeRequest, true, nil); err != nil {
@@ -77,7 +79,12 @@ func (s *Session) Read(p []byte) (int, error) {
 }
 
 // Write writes to the client's standard output. It blocks while the client does not read.
-func (s *Session) Write(p []byte) (int, error) { return s.raw.Write(p) }
+func (s *Session) Write(p []byte) (int, error) {
+	if s.Terminal != nil && bytes.IndexByte(p, '\n') >= 0 {
+		return s.raw.Write(p) // which adds carriage returns
+	}
+	return s.channel.Write(p)
+}
 
 // Stderr is the client's standard error.
 func (s *Session) Stderr() io.Writer { return s.raw.Stderr() }

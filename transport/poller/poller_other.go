@@ -1,0 +1,7 @@
+//go:build !linux
+
+package poller
+
+import "net"
+
+func adopt(conn *net.TCPConn) net.Conn { return conn }
