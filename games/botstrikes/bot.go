@@ -27,6 +27,9 @@ func (m *Match) Drive(seat int, brain Brain) games.Bot {
 // View writes what a seat's next snapshot would hold, but for its events.
 func (m *Match) View(seat int, s *wire.Snapshot) { m.world.View(seat, s) }
 
+// Glance is View without the tracers and gunshots.
+func (m *Match) Glance(seat int, s *wire.Snapshot) { m.world.Glance(seat, s) }
+
 // AppendCommand appends the input for a seat's next command, filling in its Sequence and ViewTick.
 func (m *Match) AppendCommand(dst []byte, seat int, cmd wire.UserCmd) []byte {
 	cmd.Sequence, cmd.ViewTick = m.world.NextSequence(seat), uint16(m.world.Tick())

@@ -9,12 +9,14 @@ import (
 	"github.com/arenad/arenad/internal/usage"
 )
 
+const tapeTicks = 8000
+
 // tape is the input of each seat on each tick.
 type tape [][][]byte
 
 // BenchmarkSimulation is what bench/python/batch_rate.py is measured against: bare matches, taking the
-// inputs that random actions made in every seat. With views, the rules also work out what each seat
-// can see, once a step. An operation is one tick.
+// inputs that random actions made in every seat. Hashed is the simulation as a match runs it. With
+// views, the rules work out what each seat can see, once a step. An operation is one tick.
 func BenchmarkSimulation(b *testing.B) {
 	for _, game := range []string{"sshfighter", "crewrift", "botstrikes"} {
 		for _, skip := range []int{1, 4} {
@@ -23,9 +25,10 @@ func BenchmarkSimulation(b *testing.B) {
 			for seed := range tapes {
 				tapes[seed] = recordRandomPlay(batch, int64(seed))
 			}
-			b.Run(fmt.Sprintf("%s/skip%d/rules", game, skip), func(b *testing.B) { replay(b, batch, tapes, false) })
-			if game != "sshfighter" { // which has no secrets
-				b.Run(fmt.Sprintf("%s/skip%d/views", game, skip), func(b *testing.B) { replay(b, batch, tapes, true) })
+			for _, work := range []string{"rules", "hashed", "views"} {
+				if work != "views" || game != "sshfighter" { // which has no secrets
+					b.Run(fmt.Sprintf("%s/skip%d/%s", game, skip, work), func(b *testing.B) { replay(b, batch, tapes, work) })
+				}
 			}
 		}
 	}
@@ -33,7 +36,7 @@ func BenchmarkSimulation(b *testing.B) {
 
 func recordRandomPlay(b *Batch, seed int64) (played tape) {
 	t, random := must(b.start(seed)), rand.New(rand.NewPCG(uint64(seed), 1))
-	for tick := 0; tick < 8000 && t.match.Status() == games.Running; tick++ {
+	for tick := 0; tick < tapeTicks && t.match.Status() == games.Running; tick++ {
 		var inputs [][]byte
 		for _, p := range t.players {
 			if tick%b.config.FrameSkip == 0 {
@@ -48,7 +51,8 @@ func recordRandomPlay(b *Batch, seed int64) (played tape) {
 	return played
 }
 
-func replay(b *testing.B, batch *Batch, tapes []tape, views bool) {
+func replay(b *testing.B, batch *Batch, tapes []tape, work string) {
+	hashed, views := work == "hashed", work == "views"
 	var t table
 	var left tape
 	before := must(usage.Self())
@@ -62,7 +66,9 @@ func replay(b *testing.B, batch *Batch, tapes []tape, views bool) {
 				_ = t.match.Input(number, input)
 			}
 		}
-		t.match.Step()
+		if t.match.Step(); hashed {
+			t.match.Hash()
+		}
 		if views && len(left)%batch.config.FrameSkip == 0 {
 			look(t.players)
 		}
@@ -76,7 +82,32 @@ func look(players []player) {
 		case *crewSeat:
 			s.game.View(s.slot, &s.view)
 		case *shooterSeat:
-			s.match.View(s.number, &s.Snapshot)
+			s.match.Glance(s.number, &s.Snapshot)
 		}
+	}
+}
+
+// BenchmarkBatch is what the Python package calls, in the sizes of bench/python/batch_rate.py.
+func BenchmarkBatch(b *testing.B) {
+	for game, matches := range map[string]int{"sshfighter": 256, "crewrift": 48, "botstrikes": 16} {
+		b.Run(game, func(b *testing.B) {
+			batch := must(NewBatch(Config{Game: game, Matches: matches, FrameSkip: 1, AutoReset: true}))
+			out, random := batch.NewBuffers(), rand.New(rand.NewPCG(1, 1))
+			rows := len(out.Rewards)
+			actions := make([]int64, 997*rows)
+			for i := range actions {
+				actions[i] = random.Int64N(int64(len(batch.Actions)))
+			}
+			elapsed := usage.Stopwatch()
+			for step := 0; b.Loop(); step++ {
+				if step%tapeTicks == 0 {
+					_ = batch.Reset(int64(step), out)
+				}
+				if err := batch.Step(actions[step%997*rows:][:rows], out); err != nil {
+					b.Fatal(err)
+				}
+			}
+			b.ReportMetric(float64(b.N*matches)/elapsed().Seconds(), "ticks/CPU-s")
+		})
 	}
 }

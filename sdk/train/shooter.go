@@ -104,6 +104,9 @@ func shooterTask() *Task {
 type Shooter struct {
 	Action   botstrikes.Action // to answer each snapshot with
 	Snapshot wire.Snapshot     // the agent's latest
+
+	sites   [wire.MaxSites]wire.BombSite
+	middles [wire.MaxSites]geom.Vec // of those
 }
 
 // Choose implements Player.
@@ -137,7 +140,7 @@ func (s *shooterSeat) Choose(action int) {
 func (s *shooterSeat) input(dst []byte) []byte { return s.match.AppendCommand(dst, s.number, s.cmd) }
 
 func (s *shooterSeat) Observe(dst []byte) {
-	s.match.View(s.number, &s.Snapshot)
+	s.match.Glance(s.number, &s.Snapshot)
 	s.Shooter.Observe(dst)
 }
 
@@ -163,8 +166,11 @@ func (p *Shooter) Observe(dst []byte) {
 		if bomb.Position != (geom.Vec{}) {
 			out.Bomb.At = place(bomb.Position)
 		}
-		for i, site := range bomb.SiteList() {
-			out.Sites[i] = place(site.Min.Metres().Lerp(site.Max.Metres(), 0.5))
+		for i := range bomb.SiteList() {
+			if site := &bomb.Sites[i]; *site != p.sites[i] {
+				p.sites[i], p.middles[i] = *site, site.Min.Metres().Lerp(site.Max.Metres(), 0.5)
+			}
+			out.Sites[i] = place(p.middles[i])
 		}
 	}
 	var friend nearest

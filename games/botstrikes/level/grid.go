@@ -81,19 +81,13 @@ const (
 	firstThick
 )
 
-// cast walks the cells under a ray in order. It returns 1 and nil if the ray meets nothing.
+// cast returns 1 and nil if the ray meets nothing.
 func (g *grid) cast(r *geom.Ray, want query) (share float32, met *Solid) {
 	share = 1
-	t, end := r.Clip(&g.bounds)
-	if t >= end {
-		return share, nil
-	}
-	column, row := g.locate(g.bounds.Nearest(r.At(t)))
-	stepX, nextX, strideX := crossings(column, r.From.X-g.bounds.Min.X, r.Inverse.X)
-	stepZ, nextZ, strideZ := crossings(row, r.From.Z-g.bounds.Min.Z, r.Inverse.Z)
 	lowest := min(r.From.Y, r.From.Y+r.Delta.Y)
-	for t < end && t < share && g.has(column, row) {
-		for _, solid := range g.cells[row*g.columns+column] {
+	var w walk
+	for w.start(g, r); w.before(share); w.advance() {
+		for _, solid := range w.cell() {
 			if solid.Max.Y < lowest {
 				break
 			}
@@ -103,13 +97,40 @@ func (g *grid) cast(r *geom.Ray, want query) (share float32, met *Solid) {
 				}
 			}
 		}
-		if nextX < nextZ {
-			t, nextX, column = nextX, nextX+strideX, column+stepX
-		} else {
-			t, nextZ, row = nextZ, nextZ+strideZ, row+stepZ
-		}
 	}
 	return share, met
+}
+
+// A walk visits the cells under a ray in order. Its places are shares of the ray.
+type walk struct {
+	grid                           *grid
+	column, row, stepX, stepZ      int
+	at, end                        float32
+	nextX, nextZ, strideX, strideZ float32
+}
+
+func (w *walk) start(g *grid, r *geom.Ray) {
+	w.grid = g
+	if w.at, w.end = r.Clip(&g.bounds); w.at < w.end {
+		w.column, w.row = g.locate(g.bounds.Nearest(r.At(w.at)))
+		w.stepX, w.nextX, w.strideX = crossings(w.column, r.From.X-g.bounds.Min.X, r.Inverse.X)
+		w.stepZ, w.nextZ, w.strideZ = crossings(w.row, r.From.Z-g.bounds.Min.Z, r.Inverse.Z)
+	}
+}
+
+// before reports whether the walk is in a cell that the ray enters before a share.
+func (w *walk) before(share float32) bool {
+	return w.at < w.end && w.at < share && w.grid.has(w.column, w.row)
+}
+
+func (w *walk) cell() []*Solid { return w.grid.cells[w.row*w.grid.columns+w.column] }
+
+func (w *walk) advance() {
+	if w.nextX < w.nextZ {
+		w.at, w.nextX, w.column = w.nextX, w.nextX+w.strideX, w.column+w.stepX
+	} else {
+		w.at, w.nextZ, w.row = w.nextZ, w.nextZ+w.strideZ, w.row+w.stepZ
+	}
 }
 
 // crossings describes how a ray passes the cell borders of one axis: the change of index, the share

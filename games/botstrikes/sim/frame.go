@@ -12,6 +12,7 @@ const historyTicks = 32
 // A frame is all that could be seen and heard at one tick. Delayed views and lag compensation
 // read past frames.
 type frame struct {
+	tick          uint32
 	shown, living seatSet // the first has the recently dead as well
 	limited       seatSet // held to the motor limits
 	bodies        [MaxSeats]wire.Remote
@@ -44,7 +45,7 @@ func (f *frame) eye(seat int) geom.Vec {
 // record completes this tick's frame, which has its shots already.
 func (w *World) record() {
 	f := w.now()
-	f.shown, f.living, f.limited, f.looked = 0, 0, 0, 0
+	f.tick, f.shown, f.living, f.limited, f.looked = w.tick, 0, 0, 0, 0
 	for seat := range w.config.Seats {
 		p := &w.players[seat]
 		if !p.Alive && p.corpse == 0 {

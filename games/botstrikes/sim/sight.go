@@ -21,7 +21,9 @@ const (
 )
 
 // bodyPoints are tried when the eyes do not meet: metres to the side, and a share of the height.
-var bodyPoints = [...]struct{ side, height float32 }{{-0.35, 0.7}, {0.35, 0.7}, {0, 0.15}}
+var bodyPoints = [...]struct{ side, height float32 }{{-shoulder, 0.7}, {shoulder, 0.7}, {0, shin}}
+
+const shoulder, shin = 0.35, 0.15
 
 // A line remembers a test of sight. While its ends stay put the answer stands, and when they move a
 // little the same solid is usually in the way.
@@ -40,6 +42,8 @@ func (l *line) open(in *level.Level, from, to geom.Vec) bool {
 }
 
 type sightCache struct {
+	present, past berths
+
 	eyes   [MaxSeats][MaxSeats]line // by the lower seat first, since it serves both ways
 	bodies [MaxSeats][MaxSeats][len(bodyPoints)]line
 }
@@ -59,8 +63,22 @@ func (f *frame) cone(seat int) cone {
 
 func (c *cone) holds(p geom.Vec) bool {
 	const tanHalfField = 1.7320508 // of FieldOfView / 2
-	p = p.Sub(c.tip)
-	return geom.Abs(p.Dot(c.axis.Right())) <= float32(p.Dot(c.axis)*tanHalfField)
+	x, z := p.X-c.tip.X, p.Z-c.tip.Z
+	aside, along := float32(z*c.axis.X)-float32(x*c.axis.Z), float32(x*c.axis.X)+float32(z*c.axis.Z)
+	return geom.Abs(aside) <= float32(along*tanHalfField)
+}
+
+// ahead is those of some bodies that are in a seat's field of view.
+func (f *frame) ahead(seat int, others seatSet) (held seatSet) {
+	view := f.cone(seat)
+	for other := range others.all {
+		var bit seatSet // set without a branch, which could not be predicted
+		if view.holds(f.bodies[other].Position) {
+			bit = 1
+		}
+		held |= bit << other
+	}
+	return held
 }
 
 // sees is the bodies that a seat could see in a frame.
@@ -70,9 +88,11 @@ func (w *World) sees(f *frame, seat int) seatSet {
 	}
 	var seen seatSet
 	if f.living.has(seat) {
-		view := f.cone(seat)
-		for other := range f.shown.all {
-			if other != seat && view.holds(f.bodies[other].Position) && w.inSight(f, seat, other) {
+		b := w.berthsIn(f)
+		ahead := f.ahead(seat, f.shown&^b.divided[seat]&^(1<<seat))
+		seen = ahead & b.joined[seat]
+		for other := range (ahead &^ seen).all {
+			if w.inSight(f, b, seat, other) {
 				seen.add(other)
 			}
 		}
@@ -82,10 +102,15 @@ func (w *World) sees(f *frame, seat int) seatSet {
 	return seen
 }
 
-func (w *World) inSight(f *frame, seat, other int) bool {
+func (w *World) inSight(f *frame, b *berths, seat, other int) bool {
 	l, low, high := w.config.Level, min(seat, other), max(seat, other)
-	if w.sight.eyes[low][high].open(l, f.eye(low), f.eye(high)) {
-		return true
+	eyes := &w.sight.eyes[low][high]
+	met := eyes.open(l, f.eye(low), f.eye(high))
+	if !b.tried[seat].has(other) {
+		b.consider(l, eyes.blocker, seat, other)
+	}
+	if met || b.divided[seat].has(other) {
+		return met
 	}
 	if w.allies(seat, other) {
 		return false // its position is sent anyway, so a closer look would buy little

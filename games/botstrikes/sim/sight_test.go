@@ -145,6 +145,47 @@ func TestAnUnseenSilentEnemyChangesNoByte(t *testing.T) {
 	}
 }
 
+func TestBerthsChangeNoAnswer(t *testing.T) {
+	for _, name := range []string{maps.Default, maps.Deathmatch} {
+		arena, err := maps.Load(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		random := rand.New(rand.NewPCG(1, 2))
+		s := newStage(t, MaxSeats, func(c *Config) { c.Level = arena.Level })
+		var divided, joined int
+		for tick := range 6000 {
+			for seat := range MaxSeats {
+				if tick%200 == 0 {
+					s.players[seat].Position, _ = arena.Mesh().RandomPoint(arena.Bounds, random)
+				}
+				if random.IntN(15) == 0 {
+					s.held[seat] = wire.UserCmd{Buttons: wire.Buttons(random.Uint32()) & (physics.MoveKeys | wire.Crouch), Yaw: wire.Yaw(random.Uint32())}
+				}
+			}
+			s.run(1)
+			f := s.frame(s.tick - uint32(random.IntN(3)))
+			b, none := s.berthsIn(f), &berths{}
+			for seat := range f.living.all {
+				s.sees(f, seat)
+				for other := range (b.divided[seat] | b.joined[seat]).all {
+					none.divided[seat], none.tried[seat] = 0, f.shown
+					if seen := s.inSight(f, none, seat, other); seen != b.joined[seat].has(other) {
+						t.Fatalf("%s, tick %d: whether %d sees %d is %t", name, tick, seat, other, seen)
+					} else if seen {
+						joined++
+					} else {
+						divided++
+					}
+				}
+			}
+		}
+		if divided < 2000 || joined < 2000 {
+			t.Errorf("%s: only %d divided and %d joined pairs were compared", name, divided, joined)
+		}
+	}
+}
+
 func TestBrakingBlend(t *testing.T) {
 	for weapon, want := range map[wire.Weapon]string{wire.Rifle: "1122330000", wire.Pistol: "4455667700"} {
 		s := newStage(t, 1, nil)

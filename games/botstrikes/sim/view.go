@@ -10,11 +10,21 @@ const OnlookerSeat = wire.MaxSeats - 1
 
 // View writes all that a seat may know, but for its events. Rows past a list's count are stale.
 func (w *World) View(seat int, s *wire.Snapshot) {
+	if f, witness := w.glance(seat, s); f.living.has(witness) {
+		w.viewShots(s, f, witness)
+	}
+}
+
+// Glance is View without the tracers and gunshots, which are the dearest part in a fight.
+func (w *World) Glance(seat int, s *wire.Snapshot) { w.glance(seat, s) }
+
+// glance also returns the frame that the seat perceives, and through whose eyes: OnlookerSeat for none.
+func (w *World) glance(seat int, s *wire.Snapshot) (f *frame, witness int) {
 	p := &w.players[seat]
 	w.viewTable(s)
 	s.Seat, s.Player = uint8(seat), p.Player
 	s.Player.Tick, s.Player.InputDepth = w.tick, p.queue.depth()
-	f := w.now()
+	f, witness = w.now(), OnlookerSeat
 	if p.AI {
 		s.HasMotor, s.Motor = true, p.motor
 		f = w.frame(w.tick - physics.PerceptionDelayTicks)
@@ -24,13 +34,19 @@ func (w *World) View(seat int, s *wire.Snapshot) {
 	w.viewBomb(s, p.Team == w.round.Attackers, p.workTicks)
 
 	if p.Alive {
-		w.viewThrough(s, f, seat)
+		witness = seat
 		w.viewTeammates(s, f, seat)
 	} else if watched, ok := w.watched(seat); ok && p.present && f.living.has(watched) {
 		s.HasSpectate = true
 		s.Spectate = wire.Spectate{Seat: uint8(watched), Position: f.eye(watched), Yaw: f.bodies[watched].Yaw, Pitch: f.pitches[watched]}
-		w.viewThrough(s, f, watched)
+		witness = watched
 	}
+	if f.living.has(witness) {
+		for other := range (w.sees(f, witness) &^ (1 << seat)).all {
+			addRemote(s, &f.bodies[other])
+		}
+	}
+	return f, witness
 }
 
 // viewTable writes what everyone knows, and empties the rest but for Player and Bomb.
@@ -40,16 +56,8 @@ func (w *World) viewTable(s *wire.Snapshot) {
 	s.RemoteCount, s.EventCount, s.TracerCount, s.GunshotCount, s.TeammateCount = 0, 0, 0, 0, 0
 }
 
-// viewThrough adds what a living player saw and heard in a frame.
-func (w *World) viewThrough(s *wire.Snapshot, f *frame, witness int) {
-	if !f.living.has(witness) {
-		return
-	}
-	for other := range w.sees(f, witness).all {
-		if other != int(s.Seat) {
-			addRemote(s, &f.bodies[other])
-		}
-	}
+// viewShots adds what a living player saw and heard of a frame's shots.
+func (w *World) viewShots(s *wire.Snapshot, f *frame, witness int) {
 	for shooter := range f.shooters.all {
 		if shooter == int(s.Seat) {
 			continue // its own shots are events

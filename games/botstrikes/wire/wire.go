@@ -160,7 +160,10 @@ func YawOf(degrees float32) Yaw {
 	if !finite(degrees) {
 		return 0
 	}
-	turn := math.Remainder(float64(degrees), 360) / 360
+	turn := float64(degrees) / 360
+	if math.Abs(turn) > 0.5 { // the remainder is slow, and changes nothing below this
+		turn = math.Remainder(float64(degrees), 360) / 360
+	}
 	if turn < 0 {
 		turn++
 	}
