@@ -39,6 +39,12 @@ var (
 		rules.Up | rules.Left, rules.Up | rules.Right, rules.Down | rules.Left, rules.Down | rules.Right,
 	}
 	crewButtons = [...]rules.Buttons{0, rules.A, rules.B}
+	crewProbes  = func() (probes [len(crewDirections) - 1]image.Point) {
+		for i, direction := range crewDirections[1:] {
+			probes[i] = direction.Direction().Mul(probePixels)
+		}
+		return probes
+	}()
 )
 
 // CrewActions is the size of Crewrift's action table: each direction alone, with A and with B.
@@ -162,9 +168,8 @@ func (out *crewFeatures) describePlay(v *rules.View, me *rules.Person) {
 		full := v.Config.KillCooldownTicks
 		out.KillCharge, out.KillReady = share(full-v.Self.KillCooldown, full), flag(v.Self.KillCooldown == 0)
 	}
-	for i, direction := range crewDirections[1:] {
-		probe := me.Pos.Add(direction.Direction().Mul(probePixels))
-		out.Floor[i] = flag(ship.Floor.At(probe.X, probe.Y))
+	for i, probe := range &crewProbes {
+		out.Floor[i] = flag(ship.Floor.At(me.Pos.X+probe.X, me.Pos.Y+probe.Y))
 	}
 	for _, body := range v.Bodies {
 		row := &out.Players[body.Color]

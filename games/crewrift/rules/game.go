@@ -139,6 +139,9 @@ func (g *Game) Clone() *Game {
 
 // Index is the place of a slot's player in Players, or None.
 func (g *Game) Index(slot int) int {
+	if uint(slot) < uint(len(g.Players)) && g.Players[slot].Slot == slot {
+		return slot // as at any full table that is in slot order
+	}
 	for i := range g.Players {
 		if g.Players[i].Slot == slot {
 			return i

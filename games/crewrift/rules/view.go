@@ -86,21 +86,21 @@ func (g *Game) View(viewer int, v *View) {
 	looking := self != nil && g.Phase == Playing
 
 	v.Players = slices.Grow(v.Players[:0], MaxSeats)[:len(g.Players)]
-	clear(v.Players)
+	named, over, dealt := allSeeing || g.Config.ShowPlayerLabels, g.Phase == GameOver, g.Phase != Lobby
+	imposter := self != nil && self.Role == Imposter
 	for i := range g.Players {
 		p, person := &g.Players[i], &v.Players[i]
-		person.Slot, person.Color, person.Dead = p.Slot, p.Color, p.knownDead
-		if allSeeing || g.Config.ShowPlayerLabels {
+		*person = Person{Slot: p.Slot, Color: p.Color, Dead: p.knownDead}
+		if named {
 			person.Name = p.Name
 		}
 		if allSeeing || looking && g.seesPlayer(self, p) {
 			person.Seen, person.Pos, person.FacingLeft = true, p.Pos, p.FacingLeft
 		}
-		if person.Seen || p == self || g.Phase == GameOver {
+		if person.Seen || p == self || over {
 			person.Dead = !p.Alive
 		}
-		partners := self != nil && self.Role == Imposter && p.Role == Imposter
-		if g.Phase != Lobby && (allSeeing || p == self || partners || g.Phase == GameOver) {
+		if dealt && (allSeeing || p == self || over || imposter && p.Role == Imposter) {
 			person.Role = p.Role
 		}
 	}
@@ -112,7 +112,9 @@ func (g *Game) View(viewer int, v *View) {
 		}
 	}
 	// The game's own order would tell which of two unseen kills came first.
-	slices.SortFunc(v.Bodies, func(a, b Body) int { return a.Slot - b.Slot })
+	if len(v.Bodies) > 1 {
+		slices.SortFunc(v.Bodies, func(a, b Body) int { return a.Slot - b.Slot })
+	}
 }
 
 func (g *Game) viewSelf(index int, self *Self) *Player {
@@ -127,11 +129,13 @@ func (g *Game) viewSelf(index int, self *Self) *Player {
 	if g.Phase == Voting {
 		self.Cursor = g.Meeting.Cursors[index]
 	}
+	left := self.Tasks
 	for _, station := range p.Tasks {
 		if !g.TaskDone(index, station) {
-			self.Tasks = append(self.Tasks, station)
+			left = append(left, station)
 		}
 	}
+	self.Tasks = left
 	return p
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"math"
 )
 
 // Mask is one bit for each pixel: pixel (x, y) is bit x%64 of Words[y*Stride+x/64].
@@ -36,23 +37,34 @@ func (m *Mask) At(x, y int) bool {
 	return m.Inside(x, y) && m.Words[y*m.Stride+x>>6]>>(x&63)&1 != 0
 }
 
-// isClear reports whether the box with these two pixels at its corners is inside, and has none set.
-func (m *Mask) isClear(a, b image.Point) bool {
-	if !m.Inside(a.X, a.Y) || !m.Inside(b.X, b.Y) {
+// tally counts a mask's pixels in any box with four lookups. Each entry is the count above and to
+// the left of a pixel, modulo 65536.
+type tally struct {
+	stride int
+	counts []uint16
+}
+
+func tallyOf(m *Mask) tally {
+	t := tally{m.Width + 1, make([]uint16, (m.Width+1)*(m.Height+1))}
+	for y := range m.Height {
+		above, row, words := t.counts[y*t.stride+1:][:m.Width], t.counts[(y+1)*t.stride+1:][:m.Width], m.Words[y*m.Stride:]
+		var sum uint16
+		for x := range row {
+			sum += uint16(words[x>>6] >> (x & 63) & 1)
+			row[x] = above[x] + sum
+		}
+	}
+	return t
+}
+
+// isClear reports that a small box, with these two pixels at its corners, is inside and has no wall.
+func (m *Map) isClear(a, b image.Point) bool {
+	left, right, top, bottom := min(a.X, b.X), max(a.X, b.X)+1, min(a.Y, b.Y), max(a.Y, b.Y)+1
+	if left|top < 0 || right >= m.walls.stride || bottom > m.Walls.Height || (right-left)*(bottom-top) > math.MaxUint16 {
 		return false
 	}
-	left, right, top, bottom := min(a.X, b.X), max(a.X, b.X), min(a.Y, b.Y), max(a.Y, b.Y)
-	for word := left >> 6; word <= right>>6; word++ {
-		var set uint64
-		for i := top*m.Stride + word; i <= bottom*m.Stride+word; i += m.Stride {
-			set |= m.Words[i]
-		}
-		before, after := max(left-word*64, 0), max(word*64+63-right, 0)
-		if set>>before<<before<<after != 0 {
-			return false
-		}
-	}
-	return true
+	counts, first, last := m.walls.counts, top*m.walls.stride, bottom*m.walls.stride
+	return counts[last+right]-counts[last+left] == counts[first+right]-counts[first+left]
 }
 
 // BlocksSight is true of walls, and of everything outside the map.
@@ -61,7 +73,7 @@ func (m *Map) BlocksSight(x, y int) bool { return !m.Walls.Inside(x, y) || m.Wal
 // Shadowed reports whether the pixel at an offset from a viewer is hidden: whether, with
 // n = max(|dx|, |dy|), any point from + offset*k/n for k = 1..n blocks sight.
 func (m *Map) Shadowed(from, offset image.Point) bool {
-	if m.Walls.isClear(from, from.Add(offset)) {
+	if m.isClear(from, from.Add(offset)) {
 		return false // as in most rooms, and much quicker than walking the line
 	}
 	stepX, runX := signAndSize(offset.X)

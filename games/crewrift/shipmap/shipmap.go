@@ -64,6 +64,7 @@ type Map struct {
 	HomeSpot      image.Point // the floor pixel nearest to Home
 	Button        Rect
 
+	walls   tally
 	derived sync.Map // func() any, by key
 }
 
@@ -79,6 +80,7 @@ func Parse(resources, aseprite []byte) (*Map, error) {
 	}
 	size := layers[0].Rect.Size()
 	m := &Map{Width: size.X, Height: size.Y, Picture: layers[0], Floor: maskOf(layers[1]), Walls: maskOf(layers[2])}
+	m.walls = tallyOf(&m.Walls)
 	if err := m.classify(blocks); err != nil {
 		return nil, fmt.Errorf(".resources file: %w", err)
 	}
