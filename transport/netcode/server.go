@@ -20,6 +20,7 @@ const (
 	socketBuffer    = 4 << 20 // bytes asked for; the system may give less
 	maxDrainBatches = 16      // bounds what a flood can cost one tick
 	busyPause       = 2 * time.Millisecond
+	idleSweepEvery  = time.Second // with nobody connected
 )
 
 // Config describes a server.
@@ -184,6 +185,7 @@ func (s *Server) Done() <-chan struct{} { return s.stop }
 func (s *Server) Close() {
 	s.closeOnce.Do(func() {
 		close(s.stop)
+		s.socket.stopWaiting()
 		<-s.stopped
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -197,24 +199,30 @@ func (s *Server) Close() {
 
 func (s *Server) run() {
 	defer close(s.stopped)
-	pause := time.NewTimer(0)
+	pause, atOnce := time.NewTimer(0), make(chan time.Time)
+	close(atOnce)
 	var nextSweep, busyUntil time.Time
-	for {
+	for idle := false; ; {
 		wait := time.Until(nextSweep)
 		if time.Now().Before(busyUntil) {
 			wait = busyPause
 		}
-		if !s.polled.Swap(false) {
+		var paused <-chan time.Time = atOnce
+		switch {
+		case s.polled.Swap(false):
+			pause.Reset(wait)
+			paused = pause.C
+		case idle:
+			s.socket.wait(idleSweepEvery)
+		default:
 			s.socket.wait(wait)
-			wait = 0
 		}
-		pause.Reset(wait)
 		select {
 		case <-s.stop:
 			return
 		case <-s.busy:
 			busyUntil = time.Now().Add(time.Second)
-		case <-pause.C:
+		case <-paused:
 		}
 		s.mu.Lock()
 		s.drain() // first, so that a stall here is not taken for the clients' silence
@@ -222,6 +230,7 @@ func (s *Server) run() {
 			nextSweep = s.now.Add(resendEvery)
 			s.sweep()
 		}
+		idle = len(s.conns) == 0
 		s.mu.Unlock()
 	}
 }

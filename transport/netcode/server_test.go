@@ -19,6 +19,7 @@ type bench struct {
 
 func (b *bench) read(*batch)        {}
 func (b *bench) wait(time.Duration) {}
+func (b *bench) stopWaiting()       {}
 func (b *bench) room() int          { return 0 }
 func (b *bench) refused() bool      { return false }
 func (b *bench) close()             {}

@@ -44,6 +44,8 @@ type socket interface {
 	write(*batch) (unsent int)
 	// wait returns when there may be something to read, or after the timeout.
 	wait(timeout time.Duration)
+	// stopWaiting makes any wait, and all later ones, return at once. It is called once at most.
+	stopWaiting()
 	// room is about how many small datagrams can wait to be read.
 	room() int
 	// refused reports whether a connected socket's peer has said that nothing listens there.
@@ -57,15 +59,17 @@ type plainSocket struct {
 	inbox      chan datagram // when it is full, the system's buffer fills and then drops
 	arrived    chan struct{}
 	closed     chan struct{}
+	impatient  chan struct{}
 	wasRefused atomic.Bool
 }
 
 func newPlainSocket(conn *net.UDPConn, batchSize int) (socket, error) {
 	s := &plainSocket{
-		conn:    conn,
-		inbox:   make(chan datagram, 16*batchSize),
-		arrived: make(chan struct{}, 1),
-		closed:  make(chan struct{}),
+		conn:      conn,
+		inbox:     make(chan datagram, 16*batchSize),
+		arrived:   make(chan struct{}, 1),
+		closed:    make(chan struct{}),
+		impatient: make(chan struct{}),
 	}
 	go s.pump()
 	return s, nil
@@ -123,11 +127,13 @@ func (s *plainSocket) wait(timeout time.Duration) {
 	if len(s.inbox) == 0 {
 		select {
 		case <-s.arrived:
+		case <-s.impatient:
 		case <-time.After(timeout):
 		}
 	}
 }
 
+func (s *plainSocket) stopWaiting()  { close(s.impatient) }
 func (s *plainSocket) room() int     { return cap(s.inbox) }
 func (s *plainSocket) refused() bool { return s.wasRefused.Load() }
 

@@ -124,6 +124,8 @@ func (s *batchSocket) write(b *batch) (unsent int) {
 
 func (s *batchSocket) wait(timeout time.Duration) { s.bell.Wait(time.Now().Add(timeout)) }
 
+func (s *batchSocket) stopWaiting() { s.bell.Close() }
+
 // room allows for the kernel's charging about a kilobyte for even the smallest datagram.
 func (s *batchSocket) room() int { return s.bufferBytes >> 10 }
 
