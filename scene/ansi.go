@@ -1,9 +1,11 @@
 package scene
 
 import (
+	"bytes"
 	"image"
 	"image/color"
 	"unicode/utf8"
+	"unsafe"
 )
 
 // A 24-bit colour takes 17 bytes to set, so one that is near enough is used instead: the pen's, or
@@ -19,6 +21,7 @@ const (
 type CellEncoder struct {
 	shown     Grid
 	trueColor bool
+	xterm     *nearestColors
 	cursor    image.Point
 	pen       Cell // the terminal's present colours; clear ones are unknown
 }
@@ -34,8 +37,12 @@ func (e *CellEncoder) Append(dst []byte, g *Grid, trueColor bool) []byte {
 		e.trueColor, e.cursor, e.pen = trueColor, image.Pt(-1, -1), Cell{}
 		dst = append(dst, "\x1b[m"...)
 	}
+	e.xterm = xtermTable()
 	for y := range g.Height {
 		shown := e.shown.Row(y)
+		if bytes.Equal(memory(shown), memory(g.Row(y))) {
+			continue
+		}
 		for x, cell := range g.Row(y) {
 			switch {
 			case cell == shown[x]:
@@ -50,6 +57,11 @@ func (e *CellEncoder) Append(dst []byte, g *Grid, trueColor bool) []byte {
 	return dst
 }
 
+// memory lets rows be compared at once. Padding that differs only costs the closer look.
+func memory(cells []Cell) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(cells))), len(cells)*int(unsafe.Sizeof(Cell{})))
+}
+
 // tolerance is the difference from its colours at which a cell would look wrong.
 func (c Cell) tolerance() int {
 	if c.Rune < '▀' {
@@ -62,7 +74,7 @@ func (e *CellEncoder) alike(a, b color.NRGBA, tolerance int) bool {
 	if e.trueColor {
 		return a.A == b.A && difference(a, b) < tolerance
 	}
-	return a.A == b.A && xtermIndex(a) == xtermIndex(b)
+	return a.A == b.A && e.xterm.index(a) == e.xterm.index(b)
 }
 
 func (e *CellEncoder) looksAlike(a, b Cell) bool {
@@ -132,7 +144,7 @@ func (e *CellEncoder) appendCell(dst []byte, c Cell) []byte {
 
 // appendColor also returns the colour that the pen then counts as having.
 func (e *CellEncoder) appendColor(dst []byte, c color.NRGBA, tolerance int) ([]byte, color.NRGBA) {
-	switch index := xtermIndex(c); {
+	switch index := e.xterm.index(c); {
 	case !e.trueColor:
 		return appendNumber(append(dst, "5;"...), int(index), ';'), c
 	case difference(c, XtermColor(index)) < tolerance:

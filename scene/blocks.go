@@ -3,7 +3,6 @@ package scene
 import (
 	"image/color"
 	"math/bits"
-	"sync"
 )
 
 // Blocks is a set of characters to draw pictures with.
@@ -27,9 +26,10 @@ const (
 )
 
 type (
-	shape   uint8
-	rgb     [3]int32
-	samples [sampleColumns * sampleRows]rgb
+	shape uint8
+	// A sum of colours has red, green and blue in 21 bits each, so that one addition does all three.
+	sum     uint64
+	samples [sampleColumns * sampleRows]sum
 )
 
 // shapes are the ways in which a set can split a cell. A shape's inverse is the same split.
@@ -45,8 +45,7 @@ var olderBlocks = map[shape]rune{
 	0x01: 0x1CEA8, 0x02: 0x1CEAB, 0x40: 0x1CEA3, 0x80: 0x1CEA0, 0x03: 0x1FB82, 0x3F: 0x1FB85, 0x14: 0x1FBE6, 0x28: 0x1FBE7,
 }
 
-var shapeRunes = sync.OnceValue(func() *[256]rune {
-	var runes [256]rune
+var shapeRunes = func() (runes [256]rune) {
 	next := rune(0x1CD00)
 	for s := range runes {
 		if runes[s] = olderBlocks[shape(s)]; runes[s] == 0 {
@@ -54,41 +53,50 @@ var shapeRunes = sync.OnceValue(func() *[256]rune {
 			next++
 		}
 	}
-	return &runes
-})
+	return runes
+}()
 
 // fit is the cell that looks most like the samples.
 func (b Blocks) fit(s *samples) Cell {
-	all := s.sum(0xFF)
+	var all, varied sum
+	for _, sample := range s {
+		all, varied = all+sample, varied|(sample^s[0])
+	}
 	var best shape
-	if b == Octants {
+	switch {
+	case varied == 0:
+	case b == Octants:
 		best = s.threshold()
-	} else {
+	default:
 		best = s.closest(shapes[b], all)
 	}
-	inked := int32(bits.OnesCount8(uint8(best)))
 	if best != 0 {
-		part := s.sum(best)
-		if ink, paper := part.mean(inked), all.minus(part).mean(int32(len(s))-inked); difference(ink, paper) >= flatBelow {
-			return Cell{Rune: shapeRunes()[best], Ink: ink, Paper: paper}
+		part, inked := s.sum(best), bits.OnesCount8(uint8(best))
+		if ink, paper := part.mean(inked), (all - part).mean(len(s)-inked); difference(ink, paper) >= flatBelow {
+			return Cell{Rune: shapeRunes[best], Ink: ink, Paper: paper}
 		}
 	}
-	return Cell{Rune: ' ', Paper: all.mean(int32(len(s)))}
+	return Cell{Rune: ' ', Paper: all.mean(len(s))}
 }
+
+// weights are inversely as the product of the sizes of a shape's two parts, by the size of one.
+var weights = [len(samples{})]int64{0, 1680 / 7, 1680 / 12, 1680 / 15, 1680 / 16, 1680 / 15, 1680 / 12, 1680 / 7}
 
 // closest is the shape with the least squared error, which is the one whose two parts lie farthest
 // apart for their sizes.
-func (s *samples) closest(candidates []shape, all rgb) (best shape) {
-	var bestScore int32
-	for _, candidate := range candidates {
-		part, inked, total := s.sum(candidate), int32(bits.OnesCount8(uint8(candidate))), int32(len(s))
-		var score int32
-		for c := range part {
-			gap := part[c]*total - all[c]*inked
-			score += gap * gap
-		}
-		if score /= inked * (total - inked); score > bestScore {
-			best, bestScore = candidate, score
+func (s *samples) closest(candidates []shape, all sum) (best shape) {
+	// Each row's parts are indexed by its two bits of a shape.
+	var rows [sampleRows][4]sum
+	for y := range rows {
+		rows[y] = [4]sum{0, s[2*y], s[2*y+1], s[2*y] + s[2*y+1]}
+	}
+	var bestScore int64
+	for _, c := range candidates {
+		inked := bits.OnesCount8(uint8(c))
+		part, share := (rows[0][c&3]+rows[1][c>>2&3]+rows[2][c>>4&3]+rows[3][c>>6])*sum(len(s)), all*sum(inked)
+		r, g, b := part.channel(0)-share.channel(0), part.channel(1)-share.channel(1), part.channel(2)-share.channel(2)
+		if score := int64(r*r+g*g+b*b) * weights[inked]; score > bestScore {
+			best, bestScore = c, score
 		}
 	}
 	return best
@@ -96,42 +104,44 @@ func (s *samples) closest(candidates []shape, all rgb) (best shape) {
 
 // threshold splits the samples in the middle of the channel that varies most.
 func (s *samples) threshold() (split shape) {
-	var channel int
-	var widest, middle int32
-	for c := range s[0] {
-		low, high := s[0][c], s[0][c]
-		for i := range s {
-			low, high = min(low, s[i][c]), max(high, s[i][c])
+	var channel, widest, middle int
+	for c := range 3 {
+		low, high := 255, 0
+		for _, sample := range s {
+			low, high = min(low, sample.channel(c)), max(high, sample.channel(c))
 		}
 		if high-low >= widest {
 			channel, widest, middle = c, high-low, (low+high)/2
 		}
 	}
-	for i := range s {
-		if s[i][channel] > middle {
+	for i, sample := range s {
+		if sample.channel(channel) > middle {
 			split |= 1 << i
 		}
 	}
 	return split
 }
 
-func (s *samples) sum(part shape) rgb {
-	var r, g, b int32
+func (s *samples) sum(part shape) (total sum) {
 	for ; part != 0; part &= part - 1 {
-		sample := &s[bits.TrailingZeros8(uint8(part))]
-		r, g, b = r+sample[0], g+sample[1], b+sample[2]
+		total += s[bits.TrailingZeros8(uint8(part))]
 	}
-	return rgb{r, g, b}
+	return total
 }
 
-func (c rgb) minus(other rgb) rgb { return rgb{c[0] - other[0], c[1] - other[1], c[2] - other[2]} }
+const channelBits = 21
 
-func (c rgb) mean(count int32) color.NRGBA {
-	return color.NRGBA{R: uint8(c[0] / count), G: uint8(c[1] / count), B: uint8(c[2] / count), A: 255}
+func sumOf(r, g, b uint8) sum { return sum(r) | sum(g)<<channelBits | sum(b)<<(2*channelBits) }
+
+func (s sum) channel(c int) int { return int(s >> (c * channelBits) & (1<<channelBits - 1)) }
+
+func (s sum) mean(count int) color.NRGBA {
+	of := func(c int) uint8 { return uint8(uint32(s.channel(c)) / uint32(count)) }
+	return color.NRGBA{R: of(0), G: of(1), B: of(2), A: 255}
 }
 
 // difference sums the gaps between two colours' channels.
 func difference(a, b color.NRGBA) int {
-	gap := func(x, y uint8) int { return int(max(x, y) - min(x, y)) }
+	gap := func(x, y uint8) int { d := int(x) - int(y); return max(d, -d) }
 	return gap(a.R, b.R) + gap(a.G, b.G) + gap(a.B, b.B)
 }

@@ -97,17 +97,23 @@ func Mirror(src *image.NRGBA) *image.NRGBA {
 
 // Outline paints the transparent pixels that have an opaque one above, below or beside them.
 func Outline(img *image.NRGBA, c color.NRGBA) {
-	var edge []image.Point
-	solid := func(x, y int) bool { return img.NRGBAAt(x, y).A > 0 }
-	for y := img.Rect.Min.Y; y < img.Rect.Max.Y; y++ {
-		for x := img.Rect.Min.X; x < img.Rect.Max.X; x++ {
-			if !solid(x, y) && (solid(x-1, y) || solid(x+1, y) || solid(x, y-1) || solid(x, y+1)) {
-				edge = append(edge, image.Pt(x, y))
-			}
+	// A mask with a clear border spares every test of bounds.
+	width, height := img.Rect.Dx(), img.Rect.Dy()
+	stride := width + 2
+	solid := make([]uint8, stride*(height+2))
+	for y := range height {
+		pixels, row := img.Pix[y*img.Stride:], solid[(y+1)*stride+1:][:width]
+		for x := range row {
+			row[x] = pixels[4*x+3]
 		}
 	}
-	for _, p := range edge {
-		img.SetNRGBA(p.X, p.Y, c)
+	for y := range height {
+		above, row, below := solid[y*stride+1:][:width], solid[(y+1)*stride:][:stride], solid[(y+2)*stride+1:][:width]
+		for x := range width {
+			if row[x]|row[x+2]|above[x]|below[x] != 0 && row[x+1] == 0 {
+				img.SetNRGBA(img.Rect.Min.X+x, img.Rect.Min.Y+y, c)
+			}
+		}
 	}
 }
 

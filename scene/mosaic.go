@@ -7,6 +7,7 @@ import (
 	"image/color"
 	"iter"
 	"slices"
+	"sort"
 )
 
 // A Mosaic turns scenes into terminal cells. From one frame to the next it works only where objects
@@ -16,9 +17,10 @@ type Mosaic struct {
 	window        image.Rectangle
 	blocks        Blocks
 	placed, were  []placement
-	pixels, last  []byte // the window as RGBA, now and as the cells show it
-	columns, rows []span // the pixels of each sample
-	changed       []bool // by column of pixels, within one row of cells
+	damage        []image.Rectangle // where they differ; no two overlap
+	pixels, last  []byte            // the window as RGBA, now and as the cells show it
+	columns, rows []span            // the pixels of each sample
+	changed       []bool            // by column of pixels, within one row of cells
 }
 
 type span struct{ from, to int }
@@ -38,29 +40,38 @@ func (m *Mosaic) Fit(s *Scene, window image.Rectangle, size image.Point, blocks 
 	if fresh {
 		m.reshape(window, size, blocks)
 	}
-	damage := m.place(s)
-	if fresh {
-		damage = window
+	if m.place(s); fresh {
+		m.damage = append(m.damage[:0], window)
 	}
-	m.repaint(damage)
+	for _, area := range m.damage {
+		m.repaint(area)
+	}
+	for _, area := range m.damage {
+		m.refit(area.Sub(window.Min), fresh)
+	}
+	return &m.grid
+}
+
+// refit brings the cells over a rectangle of the pixels up to date.
+func (m *Mosaic) refit(area image.Rectangle, all bool) {
+	first := sort.Search(m.grid.Width, func(x int) bool { return m.columns[(x+1)*sampleColumns-1].to > area.Min.X })
 	for y := range m.grid.Height {
 		rows := m.rows[y*sampleRows:][:sampleRows]
-		band := image.Rect(0, rows[0].from, window.Dx(), rows[sampleRows-1].to)
-		if !fresh && !m.findChanges(band.Intersect(damage.Sub(window.Min))) {
+		band := image.Rect(area.Min.X, rows[0].from, area.Max.X, rows[sampleRows-1].to).Intersect(area)
+		if band.Empty() || !all && !m.findChanges(band) {
 			continue
 		}
 		cells := m.grid.Row(y)
-		for x := range cells {
+		for x := first; x < len(cells) && m.columns[x*sampleColumns].from < area.Max.X; x++ {
 			columns := m.columns[x*sampleColumns:][:sampleColumns]
-			if fresh || slices.Contains(m.changed[columns[0].from:columns[sampleColumns-1].to], true) {
+			if all || slices.Contains(m.changed[columns[0].from:columns[sampleColumns-1].to], true) {
 				cells[x] = m.fitCell(columns, rows)
 			}
 		}
 	}
-	for from, to := range m.lines(damage.Sub(window.Min)) {
+	for from, to := range m.lines(area) {
 		copy(m.last[from:to], m.pixels[from:])
 	}
-	return &m.grid
 }
 
 func (m *Mosaic) reshape(window image.Rectangle, size image.Point, blocks Blocks) {
@@ -71,20 +82,28 @@ func (m *Mosaic) reshape(window image.Rectangle, size image.Point, blocks Blocks
 	m.changed = resized(m.changed, window.Dx())
 }
 
-// place lists the scene's objects, and returns a rectangle around all that differ from the last frame's.
-func (m *Mosaic) place(s *Scene) (damage image.Rectangle) {
-	m.were, m.placed = m.placed, m.were[:0]
+// place lists the scene's objects, and the damage done by those that differ from the last frame's.
+func (m *Mosaic) place(s *Scene) {
+	m.were, m.placed, m.damage = m.placed, m.were[:0], m.damage[:0]
 	s.paint(m.window, func(sprite *Sprite, at image.Point, clip image.Rectangle) {
 		m.placed = append(m.placed, placement{sprite, sprite.version, at, clip})
 	})
 	for _, lists := range [2][2][]placement{{m.placed, m.were}, {m.were, m.placed}} {
 		for i, p := range lists[0] {
 			if i >= len(lists[1]) || p != lists[1][i] {
-				damage = damage.Union(p.clip)
+				m.addDamage(p.clip)
 			}
 		}
 	}
-	return damage
+}
+
+func (m *Mosaic) addDamage(area image.Rectangle) {
+	for i := 0; i < len(m.damage); i++ {
+		if area.Overlaps(m.damage[i]) {
+			area, m.damage, i = area.Union(m.damage[i]), slices.Delete(m.damage, i, i+1), -1
+		}
+	}
+	m.damage = append(m.damage, area)
 }
 
 func (m *Mosaic) repaint(damage image.Rectangle) {
@@ -162,20 +181,29 @@ func (m *Mosaic) findChanges(r image.Rectangle) (found bool) {
 func (m *Mosaic) fitCell(columns, rows []span) Cell {
 	var s samples
 	for i := range s {
-		s[i] = m.average(columns[i%sampleColumns], rows[i/sampleColumns])
+		if column, row := columns[i%sampleColumns], rows[i/sampleColumns]; column.to-column.from+row.to-row.from == 2 {
+			p := m.pixels[m.offset(column.from, row.from):][:3]
+			s[i] = sumOf(p[0], p[1], p[2])
+		} else {
+			s[i] = m.average(column, row)
+		}
 	}
 	return m.blocks.fit(&s)
 }
 
-func (m *Mosaic) average(column, row span) rgb {
-	var r, g, b, count int32
-	for y := row.from; y < row.to; y++ {
-		for p := m.pixels[m.offset(column.from, y):m.offset(column.to, y)]; len(p) >= 4; p = p[4:] {
-			r, g, b, count = r+int32(p[0]), g+int32(p[1]), b+int32(p[2]), count+1
+// average looks at no more than maxSpan pixels each way, which is as many as a sum can hold.
+func (m *Mosaic) average(column, row span) sum {
+	const maxSpan = 64
+	width, height := min(column.to-column.from, maxSpan), min(row.to-row.from, maxSpan)
+	var total sum
+	for y := range height {
+		for p := m.pixels[m.offset(column.from, row.from+y):][:4*width]; len(p) >= 4; p = p[4:] {
+			total += sumOf(p[0], p[1], p[2])
 		}
 	}
-	if count == 1 {
-		return rgb{r, g, b}
+	if width*height == 1 {
+		return total
 	}
-	return rgb{r / count, g / count, b / count}
+	mean := total.mean(width * height)
+	return sumOf(mean.R, mean.G, mean.B)
 }

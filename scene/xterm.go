@@ -18,20 +18,23 @@ func XtermColor(index uint8) color.NRGBA {
 	return color.NRGBA{R: levels[cube/36], G: levels[cube/6%6], B: levels[cube%6], A: 255}
 }
 
-// xtermTable has the nearest fixed colour for each one of five bits a channel.
-var xtermTable = sync.OnceValue(func() *[1 << 15]uint8 {
-	var palette [256]rgb
+// nearestColors has the nearest fixed colour for each one of five bits a channel.
+type nearestColors [1 << 15]uint8
+
+var xtermTable = sync.OnceValue(func() *nearestColors {
+	var palette [256][3]int32
 	for index := firstFixedColor; index < len(palette); index++ {
 		palette[index] = appearance(XtermColor(uint8(index)))
 	}
-	var table [1 << 15]uint8
+	var table nearestColors
 	for key := range table {
 		level := func(shift int) uint8 { return uint8(key >> shift & 31 * 255 / 31) }
 		wanted, least := appearance(color.NRGBA{R: level(10), G: level(5), B: level(0)}), int32(math.MaxInt32)
 		// The cube has nothing between 0 and 95, so without a lean to hue most dark colours turn grey.
 		wanted[1], wanted[2] = wanted[1]*4/3, wanted[2]*4/3
 		for index := firstFixedColor; index < len(palette); index++ {
-			gap := wanted.minus(palette[index])
+			p := &palette[index]
+			gap := [3]int32{wanted[0] - p[0], wanted[1] - p[1], wanted[2] - p[2]}
 			if distance := gap[0]*gap[0] + gap[1]*gap[1] + gap[2]*gap[2]; distance < least {
 				table[key], least = uint8(index), distance
 			}
@@ -41,11 +44,11 @@ var xtermTable = sync.OnceValue(func() *[1 << 15]uint8 {
 })
 
 // appearance is brightness and two axes of hue.
-func appearance(c color.NRGBA) rgb {
+func appearance(c color.NRGBA) [3]int32 {
 	r, g, b := int32(c.R), int32(c.G), int32(c.B)
-	return rgb{(3*r + 6*g + b) * 3 / 10, 2 * (r - g), r + g - 2*b}
+	return [3]int32{(3*r + 6*g + b) * 3 / 10, 2 * (r - g), r + g - 2*b}
 }
 
-func xtermIndex(c color.NRGBA) uint8 {
-	return xtermTable()[int(c.R>>3)<<10|int(c.G>>3)<<5|int(c.B>>3)]
+func (t *nearestColors) index(c color.NRGBA) uint8 {
+	return t[int(c.R>>3)<<10|int(c.G>>3)<<5|int(c.B>>3)]
 }

@@ -112,7 +112,7 @@ func (f *fight) giveUp() {
 
 func (f *fight) draw(c *canvas) {
 	const awaited = "The result is on its way."
-	if f.bout.fight.Round == 0 { // the match ended before it could be copied
+	if f.bout.empty() { // the match ended before it could be copied
 		c.hints("", awaited)
 		return
 	}

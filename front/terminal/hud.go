@@ -31,7 +31,7 @@ func drawBout(c *canvas, b *bout, own int, paint func(*canvas, image.Rectangle, 
 		hudRows = 3
 	}
 	size := stageSize(image.Pt(c.Width, c.Height-1-hudRows))
-	if b.fight.Round == 0 || size.X < 20 {
+	if b.empty() || size.X < 20 {
 		c.askForRoom()
 		return c.body()
 	}

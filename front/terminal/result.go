@@ -38,7 +38,7 @@ type result struct {
 
 // behind draws the fight's last moment, if there was one.
 func (r *result) behind(c *canvas, title string) image.Rectangle {
-	if r.fought == nil || r.fought.bout.fight.Round == 0 {
+	if r.fought == nil || r.fought.bout.empty() {
 		return r.page(c, title)
 	}
 	r.fought.painter.paint(c, c.body(), &r.fought.bout)

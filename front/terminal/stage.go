@@ -28,6 +28,9 @@ func (b *bout) copyFrom(m games.Match) {
 	b.stage, b.names = view.Stage, view.Names
 }
 
+// empty is true until a fight has been put in.
+func (b *bout) empty() bool { return b.fight.Round == 0 }
+
 // follow copies a run's present tick, and reports whether the run is still going.
 func (b *bout) follow(run *match.Run) bool {
 	return run.Inspect(func(m games.Match, _ int) { b.copyFrom(m) })
@@ -111,7 +114,7 @@ const (
 
 func (b *backdrop) draw(c *canvas, pick, frame int, inset float64) {
 	s := &b.scenery
-	if s.fight.Round == 0 || s.fight.Cursors[0] != pick {
+	if s.empty() || s.fight.Cursors[0] != pick {
 		s.begin([2]int{pick, rivalOf(pick)}, homeStage(pick))
 	}
 	s.fight.Fighters[0].X, s.fight.Fighters[1].X = inset, rules.WorldWidth-inset

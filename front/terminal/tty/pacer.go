@@ -32,6 +32,9 @@ type pacer struct {
 
 func (p *pacer) awaiting() bool { return p.answers && len(p.asked) > 0 }
 
+// trusts reports that the terminal has been prompt, and owes at most the latest answer.
+func (p *pacer) trusts() bool { return p.prompt >= trustAfter && len(p.asked) <= 1 }
+
 func (p *pacer) ready(now time.Time) bool {
 	if p.awaiting() && now.Sub(p.asked[len(p.asked)-1]) > giveUpAfter {
 		p.asked = p.asked[:0]

@@ -43,6 +43,8 @@ const (
 	inputBurstBytes     = 16 << 10
 
 	closeLimit = time.Second
+	// stuckLimit is how long a terminal that has been keeping up may then refuse a frame.
+	stuckLimit = 30 * time.Second
 )
 
 // Conn is the connection to a terminal.
@@ -52,7 +54,8 @@ type Conn interface {
 	Abort()
 }
 
-// Terminal is one player's. It is used by one goroutine, which it blocks only in Wait and Close.
+// Terminal is one player's. It is used by one goroutine, which it blocks in Wait and Close, and
+// in Show if a terminal that has been keeping up stops without warning.
 type Terminal struct {
 	Size      image.Point // in cells
 	TrueColor bool        // it is known to show 24-bit colour
@@ -64,6 +67,7 @@ type Terminal struct {
 	frames  chan []byte // to the writer, one at a time
 	written chan struct{}
 	stop    context.CancelFunc
+	stuck   *time.Timer // aborts the connection
 
 	encoder   scene.CellEncoder
 	buffer    []byte
@@ -87,6 +91,8 @@ func Open(conn Conn, pty *sshd.Terminal) *Terminal {
 	if !strings.HasPrefix(pty.Name, "screen") { // which would pass the question on to another terminal
 		t.commands += askColor
 	}
+	t.stuck = time.AfterFunc(stuckLimit, conn.Abort)
+	t.stuck.Stop()
 	t.resize(<-pty.Sizes)
 	go readInput(ctx, conn, t.input)
 	go t.write()
@@ -189,8 +195,15 @@ func (t *Terminal) Show(grid *scene.Grid, trueColor, releases bool) {
 	if t.pacer.send(time.Now()) {
 		frame = append(frame, askStatus...)
 	}
-	t.buffer, t.commands, t.writing = frame, "", true
-	t.frames <- frame
+	t.buffer, t.commands = frame, ""
+	if t.writing = !t.pacer.trusts(); t.writing {
+		t.frames <- frame
+		return
+	}
+	// Waking the writer would cost a tenth of the frame.
+	t.stuck.Reset(stuckLimit)
+	_, _ = t.conn.Write(frame) // a broken connection fails the reader too
+	t.stuck.Stop()
 }
 
 func (t *Terminal) report(releases bool) {

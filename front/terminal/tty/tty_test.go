@@ -5,8 +5,10 @@ import (
 	"io"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
+	"github.com/arenad/arenad/scene"
 	"github.com/arenad/arenad/transport/sshd"
 )
 
@@ -85,6 +87,27 @@ func TestAClientMayBeGoneBeforeItsReaderStarts(t *testing.T) {
 			t.Fatal("Close left a write behind")
 		}
 	}
+}
+
+// frozen is a client that neither types nor reads, until it is cut off.
+type frozen chan struct{}
+
+func (f frozen) Read([]byte) (int, error)  { <-f; return 0, io.EOF }
+func (f frozen) Write([]byte) (int, error) { <-f; return 0, io.ErrClosedPipe }
+func (f frozen) Abort()                    { close(f) }
+
+func TestAPromptTerminalThatFreezesIsCutOff(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		sizes := make(chan sshd.Size, 1)
+		sizes <- sshd.Size{}
+		terminal, start := Open(make(frozen), &sshd.Terminal{Sizes: sizes}), time.Now()
+		defer terminal.Close("")
+		terminal.pacer.prompt = trustAfter
+		terminal.Show(&scene.Grid{}, true, false)
+		if waited := time.Since(start); waited != stuckLimit || !terminal.Wait(nil, nil).Gone {
+			t.Errorf("after %v it is still there", waited)
+		}
+	})
 }
 
 func FuzzKeys(f *testing.F) {

@@ -81,7 +81,11 @@ func (p pen) painted(at vec) bool {
 // plot lays a colour over one pixel.
 func (p pen) plot(at vec, c color.NRGBA) {
 	pixel := pixelAt(at)
-	if under := p.img.NRGBAAt(pixel.X, pixel.Y); c.A < 255 && under.A > 0 {
+	if c.A == 255 {
+		p.img.SetNRGBA(pixel.X, pixel.Y, c)
+		return
+	}
+	if under := p.img.NRGBAAt(pixel.X, pixel.Y); under.A > 0 {
 		alpha := int(c.A) + int(under.A)*(255-int(c.A))/255
 		c = scene.Mix(under, c, 100*int(c.A)/alpha)
 		c.A = uint8(alpha)
@@ -102,10 +106,17 @@ func (r rod) grown(by float64) rod { return rod{r.from, r.to, r.fromRadius + by,
 // inside visits a rod's pixels, with each one's offset from the axis as a share of the radius.
 func (p pen) inside(r rod, visit func(at, normal vec)) {
 	axis := r.to.minus(r.from)
+	along := axis.times(1 / max(axis.dot(axis), 1e-9))
 	p.each(r.from, r.to, max(r.fromRadius, r.toRadius), func(at vec) {
-		t := min(max(at.minus(r.from).dot(axis)/max(axis.dot(axis), 1e-9), 0), 1)
+		offset := at.minus(r.from)
+		t := offset.dot(along)
+		if t < 0 { // min and max are slow for floats
+			t = 0
+		} else if t > 1 {
+			t = 1
+		}
 		radius := r.fromRadius + (r.toRadius-r.fromRadius)*t
-		if offset := at.minus(r.from.to(r.to, t)); radius > 0 && offset.length() <= radius {
+		if offset = offset.minus(axis.times(t)); radius > 0 && offset.dot(offset) <= radius*radius {
 			visit(at, offset.times(1/radius))
 		}
 	})
@@ -227,10 +238,16 @@ func (p pen) recolour(change func(color.NRGBA) color.NRGBA) {
 // used is the smallest rectangle around what is painted, and never empty.
 func (p pen) used() image.Rectangle {
 	var box image.Rectangle
-	for i := 0; i < len(p.img.Pix); i += 4 {
-		if p.img.Pix[i+3] > 0 {
-			box = box.Union(scene.Box(i%p.img.Stride/4, i/p.img.Stride, 1, 1))
+	for y := range p.img.Rect.Dy() {
+		row := p.img.Pix[y*p.img.Stride:][:p.img.Stride]
+		left, right := 0, len(row)/4
+		for left < right && row[4*left+3] == 0 {
+			left++
 		}
+		for left < right && row[4*right-1] == 0 {
+			right--
+		}
+		box = box.Union(image.Rect(left, y, right, y+1))
 	}
 	if box.Empty() {
 		box = image.Rect(0, 0, 1, 1)
