@@ -40,7 +40,7 @@ type JoinedLounge struct{ Ticket Ticket }
 // LoungeView is the whole lounge at one moment. A newer one makes it worthless. It is shared
 // between clients and never changes.
 type LoungeView struct {
-	Members []Member // by name; the receiver is among them
+	Members []Member // by name; the receiver is among them, unless it has just joined a crowd
 	Chat    []store.ChatLine
 }
 

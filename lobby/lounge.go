@@ -23,6 +23,9 @@ const (
 	// A view lists every member and goes to every member, so the next is held back this long for
 	// each pair of them: nothing to notice among dozens, and seconds among thousands.
 	viewCostPerPair = time.Microsecond
+	// In a crowd, those who arrive between broadcasts share a view that is this old for each member
+	// at most. Making one for each would cost a rush of arrivals the square of their number.
+	crowd, viewLifePerMember = 256, 20 * time.Microsecond
 )
 
 var chatLimit = chat.Limit[time.Duration]{Burst: 1, Every: 700 * time.Millisecond}
@@ -35,6 +38,9 @@ type lounge struct {
 
 	nextView time.Duration // the earliest uptime for another broadcast
 	viewDue  bool          // one is scheduled
+
+	greeting      *LoungeView // the latest that an arrival was given
+	greetingUntil time.Duration
 }
 
 type member struct {
@@ -71,6 +77,17 @@ func (g *lounge) view() *LoungeView {
 	return view
 }
 
+// greet is the view for an arrival, while a broadcast is due.
+func (g *lounge) greet(now time.Duration) *LoungeView {
+	if len(g.members) < crowd {
+		return g.view()
+	}
+	if now >= g.greetingUntil {
+		g.greeting, g.greetingUntil = g.view(), now+viewLifePerMember*time.Duration(len(g.members))
+	}
+	return g.greeting
+}
+
 func (s *Session) joinLounge(ticket Ticket) error {
 	l := s.lobby
 	if err := s.idle(ErrQueued, ErrAlreadyInLounge); err != nil {
@@ -85,7 +102,7 @@ func (s *Session) joinLounge(ticket Ticket) error {
 	l.lounge.members = slices.Insert(l.lounge.members, l.lounge.position(m), m)
 	m.tell("TAB SWITCHES BETWEEN CHAT AND PLAYERS")
 	if !l.broadcast() {
-		s.client.Notify(l.lounge.view())
+		s.client.Notify(l.lounge.greet(l.uptime()))
 	}
 	s.client.Notify(JoinedLounge{ticket})
 	l.tryFixture(s)

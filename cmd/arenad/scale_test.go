@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"net/http"
@@ -142,29 +143,39 @@ func BenchmarkClusterCost(b *testing.B) {
 // BenchmarkBotsArriveTogether is from the first of many new keys' connecting to the last one's welcome.
 // The clients' half of each handshake shares the machine.
 func BenchmarkBotsArriveTogether(b *testing.B) {
-	for _, count := range []int{200, 2000} {
-		b.Run(fmt.Sprint(count), func(b *testing.B) {
-			address := serve(b).address("ssh")
-			for b.Loop() {
-				var bots errgroup.Group
-				for i := range count {
-					bots.Go(func() error {
-						stream, err := load.DialSSH(b.Context(), address, fmt.Sprint("bot", i), "play")
-						if err != nil {
-							return err
-						}
-						for lines := bufio.NewScanner(stream); lines.Scan(); {
-							if strings.Contains(lines.Text(), `"welcome"`) {
-								return nil
-							}
-						}
-						return errors.New("no welcome")
-					})
+	for _, goal := range []struct{ request, reply string }{{"", "welcome"}, {`{"t":"joinLounge"}`, "joinedLounge"}} {
+		for _, count := range []int{200, 2000} {
+			b.Run(fmt.Sprint(goal.reply, count), func(b *testing.B) {
+				for b.Loop() {
+					b.StopTimer()
+					d := serve(b)
+					address := d.address("ssh")
+					b.StartTimer()
+					var bots errgroup.Group
+					for i := range count {
+						bots.Go(func() error { return arrive(b, address, fmt.Sprint("bot", i), goal.request, goal.reply) })
+					}
+					if err := bots.Wait(); err != nil {
+						b.Fatal(err)
+					}
+					d.stop(syscall.SIGKILL)
 				}
-				if err := bots.Wait(); err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
+			})
+		}
 	}
+}
+
+func arrive(b *testing.B, address, name, request, reply string) error {
+	stream, err := load.DialSSH(b.Context(), address, name, "play")
+	if err != nil {
+		return err
+	}
+	fmt.Fprintln(stream, request)
+	lines := bufio.NewScanner(stream)
+	for lines.Buffer(nil, 1<<20); lines.Scan(); {
+		if bytes.HasPrefix(lines.Bytes(), []byte(`{"t":"`+reply)) {
+			return nil
+		}
+	}
+	return errors.New("no " + reply)
 }

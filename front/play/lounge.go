@@ -1,6 +1,7 @@
 package play
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
 	"strconv"
@@ -66,11 +67,10 @@ func appendMember(dst []byte, m lobby.Member) []byte {
 }
 
 func (e *encodedView) appendFor(dst []byte, receiverID string) []byte {
-	self := slices.IndexFunc(e.view.Members, func(m lobby.Member) bool { return m.ID == receiverID })
-	dst = append(dst, `{"t":"lounge","roster":[`...)
-	dst = append(append(dst, e.roster[:e.starts[self]]...), e.roster[e.starts[self+1]:]...)
-	if len(e.view.Members) > 1 {
-		dst = dst[:len(dst)-1] // the last comma
+	before, after := e.roster, []byte(nil)
+	if self := slices.IndexFunc(e.view.Members, func(m lobby.Member) bool { return m.ID == receiverID }); self >= 0 {
+		before, after = e.roster[:e.starts[self]], e.roster[e.starts[self+1]:]
 	}
-	return append(append(append(dst, `],"chat":`...), e.chat...), '}')
+	dst = append(append(append(dst, `{"t":"lounge","roster":[`...), before...), after...)
+	return append(append(append(bytes.TrimSuffix(dst, []byte(",")), `],"chat":`...), e.chat...), '}')
 }
