@@ -11,8 +11,8 @@ import (
 
 const (
 	// seatsPerBeat bounds the work of one wake-up. Past it, matches go to another goroutine, whose
-	// ticks fall at other moments.
-	seatsPerBeat = 128
+	// ticks fall at other moments. A datagram takes half the work of a stream's message.
+	seatsPerBeat, datagramSeatsPerBeat = 128, 256
 	// stallLimit is how late a tick may be before the match is no longer a fair one.
 	stallLimit = 5 * time.Second
 )
@@ -50,7 +50,11 @@ func (c *Clock) Poll(wire games.Wire, poll func()) {
 func (c *Clock) Add(r *Run) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	i := slices.IndexFunc(c.beats, func(b *beat) bool { return b.game == r.info.Name && b.seats < seatsPerBeat })
+	room := seatsPerBeat
+	if r.info.Wire == games.Datagrams {
+		room = datagramSeatsPerBeat
+	}
+	i := slices.IndexFunc(c.beats, func(b *beat) bool { return b.game == r.info.Name && b.seats < room })
 	if i < 0 {
 		i = len(c.beats)
 		c.beats = append(c.beats, c.newBeat(r.info.Name))

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"os"
+	"runtime/debug"
 
 	"github.com/arenad/arenad/internal/load"
 )
@@ -26,6 +27,7 @@ type loadStrikersCommand struct{ load.Strikers }
 func (c loadStrikersCommand) Run(ctx context.Context) error { return printLoad(ctx, c.Measure, c.JSON) }
 
 func printLoad(ctx context.Context, measure func(context.Context) (load.Report, error), asJSON bool) error {
+	debug.SetGCPercent(1500) // the clients' own collections would show as the server's gaps
 	report, err := measure(ctx)
 	if err != nil {
 		return err
