@@ -26,8 +26,6 @@ import (
 type server struct {
 	serve func(net.Listener) error
 	stop  func(context.Context) // nil if closing the listener is enough
-	// polled is for a server that needs no deadlines, and so can have the cheaper sockets.
-	polled bool
 }
 
 func (a *arena) addListener(listener net.Listener, s server) {
@@ -45,14 +43,10 @@ func (a *arena) addListener(listener net.Listener, s server) {
 // addPublic opens one of the players' ports, unless it is off, behind the gate.
 func (a *arena) addPublic(p *port, described gate.Port, s server) error {
 	listener, err := p.listen(a.settings.Listen, described.Name+"-port")
-	if listener == nil {
-		return err
+	if listener != nil {
+		a.addListener(a.gate.Guard(poller.Listen(listener), described), s)
 	}
-	if s.polled {
-		listener = poller.Listen(listener)
-	}
-	a.addListener(a.gate.Guard(listener, described), s)
-	return nil
+	return err
 }
 
 func (a *arena) openSSH() error {
@@ -62,7 +56,7 @@ func (a *arena) openSSH() error {
 	}
 	ssh := sshd.New(sshd.Config{HostKey: key, Banner: "SSH FIGHTER\r\n", Handle: a.commands.Handle, Log: a.log})
 	refusal := func(why string) string { return "arenad: " + why + "\r\n" } // `ssh -v` shows it
-	return a.addPublic(&a.settings.SSHPort, gate.Port{Name: "ssh", Refusal: refusal}, server{serve: ssh.Serve, stop: ssh.Close, polled: true})
+	return a.addPublic(&a.settings.SSHPort, gate.Port{Name: "ssh", Refusal: refusal}, server{ssh.Serve, ssh.Close})
 }
 
 func (a *arena) openBotPort() error {
@@ -80,7 +74,7 @@ func (a *arena) openHTTP() error {
 	}
 	plain := a.httpService(handler)
 	secure := func(listener net.Listener) error { return plain.serve(tls.NewListener(listener, certificates)) }
-	return a.addPublic(&a.settings.TLS.HTTPSPort, gate.Port{Name: "https"}, server{serve: secure, stop: plain.stop})
+	return a.addPublic(&a.settings.TLS.HTTPSPort, gate.Port{Name: "https"}, server{secure, plain.stop})
 }
 
 func (a *arena) openMetrics() error {

@@ -155,7 +155,7 @@ func (c *conn) Close() error {
 
 // CloseWrite is the TCP connection's.
 func (c *conn) CloseWrite() error {
-	if tcp, ok := c.Conn.(*net.TCPConn); ok {
+	if tcp, ok := c.Conn.(interface{ CloseWrite() error }); ok {
 		return tcp.CloseWrite()
 	}
 	return errors.ErrUnsupported
@@ -163,7 +163,7 @@ func (c *conn) CloseWrite() error {
 
 // SetWriteBuffer is the TCP connection's.
 func (c *conn) SetWriteBuffer(bytes int) error {
-	if tcp, ok := c.Conn.(*net.TCPConn); ok {
+	if tcp, ok := c.Conn.(interface{ SetWriteBuffer(int) error }); ok {
 		return tcp.SetWriteBuffer(bytes)
 	}
 	return errors.ErrUnsupported

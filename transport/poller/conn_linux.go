@@ -1,6 +1,7 @@
 package poller
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"net"
@@ -12,15 +13,15 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// conn is a socket that Go's poller does not know. One goroutine at a time reads, and one writes.
+// conn is a socket that Go's poller does not know.
 type conn struct {
 	mu sync.RWMutex // held for writing only to close, so that no call meets a reused descriptor
 	fd int          // -1 once closed
 
-	drained            bool        // the last read took all that there was
-	ending             atomic.Bool // the input has an end, or an error, to read
-	full               atomic.Bool // a write may be waiting for room
-	readable, writable chan struct{}
+	drained bool        // the last read took all that there was; guarded by in
+	ending  atomic.Bool // the input has an end, or an error, to read
+	full    atomic.Bool // a write may be waiting for room
+	in, out way
 
 	poller        *epoll
 	local, remote net.Addr
@@ -33,10 +34,8 @@ func adopt(tcp *net.TCPConn) net.Conn {
 	if pollerErr != nil || err != nil {
 		return tcp
 	}
-	c := &conn{
-		poller: poller, local: tcp.LocalAddr(), remote: tcp.RemoteAddr(),
-		readable: make(chan struct{}, 1), writable: make(chan struct{}, 1),
-	}
+	c := &conn{poller: poller, local: tcp.LocalAddr(), remote: tcp.RemoteAddr()}
+	c.in.news, c.out.news = make(chan struct{}, 1), make(chan struct{}, 1)
 	if raw.Control(func(fd uintptr) { c.fd, err = unix.FcntlInt(fd, unix.F_DUPFD_CLOEXEC, 0) }) != nil || err != nil {
 		return tcp
 	}
@@ -53,26 +52,22 @@ func (c *conn) notify(events uint32) {
 		c.ending.Store(true)
 	}
 	if events&^unix.EPOLLOUT != 0 {
-		signal(c.readable)
+		c.in.signal()
 	}
 	if c.full.Load() {
-		signal(c.writable)
-	}
-}
-
-func signal(waiter chan<- struct{}) {
-	select {
-	case waiter <- struct{}{}:
-	default:
+		c.out.signal()
 	}
 }
 
 // call never blocks, so the scheduler need not hear of it.
-func (c *conn) call(trap uintptr, p []byte, flags uintptr) (int, error) {
+func (c *conn) call(w *way, trap uintptr, p []byte, flags uintptr) (int, error) {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	if c.fd < 0 {
 		return 0, net.ErrClosed
+	}
+	if err := w.overdue(); err != nil {
+		return 0, err
 	}
 	n, _, errno := unix.RawSyscall6(trap, uintptr(c.fd), uintptr(unsafe.Pointer(&p[0])), uintptr(len(p)), flags, 0, 0)
 	if errno != 0 {
@@ -82,50 +77,50 @@ func (c *conn) call(trap uintptr, p []byte, flags uintptr) (int, error) {
 }
 
 func (c *conn) Read(p []byte) (int, error) {
+	c.in.Lock()
+	defer c.in.Unlock()
 	// After a short read, a call would find nothing. The end of input may have come with those
 	// bytes, though, and then has no event of its own.
-	for wait := c.drained && !c.ending.Load(); len(p) > 0; wait = true {
+	for wait := c.drained && !c.ending.Load() && c.in.overdue() == nil; len(p) > 0; wait = true {
 		if wait {
-			<-c.readable
+			<-c.in.news
 		}
-		n, err := c.call(unix.SYS_RECVFROM, p, 0)
-		c.drained = n < len(p)
-		switch {
+		switch n, err := c.call(&c.in, unix.SYS_RECVFROM, p, 0); {
 		case n > 0:
+			c.drained = n < len(p)
 			return n, nil
-		case err == nil:
-			c.ending.Store(true)
-			return 0, io.EOF
 		case !errors.Is(err, unix.EAGAIN):
-			c.ending.Store(true)
-			return 0, c.failure("read", err)
+			c.drained = false
+			return 0, cmp.Or(c.failure("read", err), io.EOF)
 		}
 	}
 	return 0, nil
 }
 
 func (c *conn) Write(p []byte) (written int, err error) {
+	c.out.Lock()
+	defer c.out.Unlock()
 	waited := false
 	for written < len(p) && err == nil {
 		var n int
-		n, err = c.call(unix.SYS_SENDTO, p[written:], unix.MSG_NOSIGNAL)
+		n, err = c.call(&c.out, unix.SYS_SENDTO, p[written:], unix.MSG_NOSIGNAL)
 		if written += n; err != nil && errors.Is(err, unix.EAGAIN) {
 			// Room may have come before the flag was up, so the first refusal is only tried again.
 			if err, waited = nil, true; c.full.Swap(true) {
-				<-c.writable
+				<-c.out.news
 			}
 		}
 	}
 	if waited {
 		c.full.Store(false)
 	}
-	if err != nil {
-		return written, c.failure("write", err)
-	}
-	return written, nil
+	return written, c.failure("write", err)
 }
 
 func (c *conn) failure(operation string, cause error) error {
+	if cause == nil {
+		return nil
+	}
 	return &net.OpError{Op: operation, Net: "tcp", Source: c.local, Addr: c.remote, Err: cause}
 }
 
@@ -138,20 +133,39 @@ func (c *conn) Close() error {
 	c.poller.remove(c.fd)
 	err := unix.Close(c.fd)
 	c.fd = -1
-	close(c.readable)
-	close(c.writable)
-	return err
+	c.ending.Store(true)
+	c.in.stop()
+	c.out.stop()
+	return c.failure("close", err)
+}
+
+// CloseWrite is as on a TCP connection.
+func (c *conn) CloseWrite() error {
+	return c.control("close", func() error { return unix.Shutdown(c.fd, unix.SHUT_WR) })
+}
+
+// SetWriteBuffer is as on a TCP connection.
+func (c *conn) SetWriteBuffer(bytes int) error {
+	return c.control("set", func() error { return unix.SetsockoptInt(c.fd, unix.SOL_SOCKET, unix.SO_SNDBUF, bytes) })
+}
+
+func (c *conn) control(operation string, do func() error) error {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	if c.fd < 0 {
+		return c.failure(operation, net.ErrClosed)
+	}
+	return c.failure(operation, do())
 }
 
 func (c *conn) LocalAddr() net.Addr  { return c.local }
 func (c *conn) RemoteAddr() net.Addr { return c.remote }
 
-func (c *conn) SetReadDeadline(t time.Time) error  { return c.SetDeadline(t) }
-func (c *conn) SetWriteDeadline(t time.Time) error { return c.SetDeadline(t) }
+func (c *conn) SetReadDeadline(t time.Time) error  { c.in.setDeadline(t); return nil }
+func (c *conn) SetWriteDeadline(t time.Time) error { c.out.setDeadline(t); return nil }
 
 func (c *conn) SetDeadline(t time.Time) error {
-	if t.IsZero() {
-		return nil
-	}
-	return errors.ErrUnsupported
+	c.in.setDeadline(t)
+	c.out.setDeadline(t)
+	return nil
 }

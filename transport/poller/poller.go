@@ -5,7 +5,7 @@ package poller
 
 import "net"
 
-// Listen takes over the connections of a TCP listener, on Linux. They have no deadlines.
+// Listen takes over the connections of a TCP listener, on Linux.
 func Listen(listener net.Listener) net.Listener { return pollingListener{listener} }
 
 type pollingListener struct{ net.Listener }

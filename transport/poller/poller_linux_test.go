@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/net/nettest"
 	"golang.org/x/sys/unix"
 )
 
@@ -33,12 +34,20 @@ func pair(t *testing.T) (*conn, *net.TCPConn) {
 	return server.(*conn), client.(*net.TCPConn)
 }
 
+func TestItIsANetConn(t *testing.T) {
+	nettest.TestConn(t, func() (net.Conn, net.Conn, func(), error) {
+		server, client := pair(t)
+		other := adopt(client)
+		return server, other, func() { _, _ = server.Close(), other.Close() }, nil
+	})
+}
+
 func TestEveryByteAndTheEndOfInputArrive(t *testing.T) {
 	for _, count := range []int{1, 2 * crowd} {
 		var all sync.WaitGroup
 		for i := range count {
 			server, client := pair(t)
-			_ = unix.SetsockoptInt(server.fd, unix.SOL_SOCKET, unix.SO_SNDBUF, 64<<10) // so that writes wait
+			_ = server.SetWriteBuffer(64 << 10) // so that writes wait
 			sent := make([]byte, 1<<20/(1+i*i))
 			_, _ = rand.NewChaCha8([32]byte{byte(i)}).Read(sent)
 			all.Go(func() {
@@ -55,7 +64,7 @@ func TestEveryByteAndTheEndOfInputArrive(t *testing.T) {
 			all.Go(func() {
 				got, readErr := io.ReadAll(server)
 				_, writeErr := server.Write(got)
-				if err := errors.Join(readErr, writeErr, server.Close()); err != nil {
+				if err := errors.Join(readErr, writeErr, server.CloseWrite()); err != nil {
 					t.Error(err)
 				}
 			})
