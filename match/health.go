@@ -19,12 +19,10 @@ const (
 // meter measures a bot's health. Times are since the run was made, and ticks are numbered from 1 as
 // the seat is due them.
 type meter struct {
-	observed int // the latest tick
-	settled  int // the latest that has been answered or excused
+	observed int           // the latest tick
+	latestAt time.Duration // its entry in observedAt, kept where the processor has just looked
+	settled  int           // the latest that has been answered or excused
 	inTime   int
-	excused  int // ticks that the bot had no fair chance to answer
-	skipped  int
-	dropped  int // inputs
 
 	// For a wire that names no ticks, on the present connection.
 	backlog int // observations less answers
@@ -32,6 +30,9 @@ type meter struct {
 
 	responses  histogram
 	observedAt [recentTicks]time.Duration
+	excused    int // ticks that the bot had no fair chance to answer
+	skipped    int
+	dropped    int // inputs
 }
 
 // connect starts over with a new connection, which owes nothing for the last one's ticks.
@@ -39,7 +40,7 @@ func (m *meter) connect() { m.settled, m.backlog, m.delay = m.observed, 0, maxDe
 
 func (m *meter) observe(now time.Duration, sent bool) {
 	m.observed++
-	m.observedAt[m.observed%recentTicks] = now
+	m.latestAt, m.observedAt[m.observed%recentTicks] = now, now
 	if sent {
 		m.backlog++
 	} else {
@@ -67,9 +68,9 @@ func (m *meter) settle(first, last int, now, period time.Duration) {
 	if last <= m.settled {
 		return
 	}
-	waited := now - m.observedAt[max(first, m.observed-recentTicks+1)%recentTicks]
-	if first == m.observed {
-		waited = min(waited, period) // any more is the server's, whose next tick is late
+	waited := min(now-m.latestAt, period) // any more is the server's, whose next tick is late
+	if first != m.observed {
+		waited = now - m.observedAt[max(first, m.observed-recentTicks+1)%recentTicks]
 	}
 	m.responses.add(waited)
 	if m.settled = last; last == m.observed {

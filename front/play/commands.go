@@ -51,7 +51,7 @@ var commandNames = sync.OnceValue(func() []string { return slices.Sorted(maps.Ke
 func (c *conn) handle(line []byte) (cost int) {
 	c.handling.Lock()
 	defer c.handling.Unlock()
-	if len(line) == 0 || c.ctx.Err() != nil {
+	if len(line) == 0 || c.ending.Load() {
 		return 1
 	}
 	if !gjson.ValidBytes(line) || string(line) == "null" {

@@ -1,7 +1,6 @@
 package play
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"io"
@@ -26,40 +25,37 @@ const (
 	commandCost  = 10 // for the pacer, where an input costs 1
 )
 
-// conn is one client.
+// conn is one client. What every tick touches comes first, to share the processor's cache lines.
 type conn struct {
-	server   *Server
-	games    games.Catalog
 	stream   Stream // nil for a browser
-	human    *human // nil for a bot
-	out      *outbox.Outbox
 	opened   time.Time
 	active   atomic.Int64 // time of the last traffic either way, since opened
 	welcomed atomic.Bool
-
-	ctx    context.Context // done once the connection is ending
-	cancel context.CancelFunc
-	once   sync.Once
-	reason disconnect.Reason
+	ending   atomic.Bool
 
 	// handling is held while a line is handled, so that the session is not closed under it.
 	handling sync.Mutex
 	session  *lobby.Session // nil before authentication
 	warning  string         // for the reply to the command being handled
+
+	server *Server
+	games  games.Catalog
+	human  *human // nil for a bot
+	out    *outbox.Outbox
+	done   chan struct{}     // closed once it is ending
+	reason disconnect.Reason // set before that
 }
 
 func newConn(server *Server, catalog games.Catalog) *conn {
-	c := &conn{server: server, games: catalog, opened: time.Now()}
-	c.ctx, c.cancel = context.WithCancel(context.Background())
-	return c
+	return &conn{server: server, games: catalog, opened: time.Now(), done: make(chan struct{})}
 }
 
 // end starts closing the connection. The first reason counts.
 func (c *conn) end(reason disconnect.Reason) {
-	c.once.Do(func() {
+	if !c.ending.Swap(true) {
 		c.reason = reason
-		c.cancel()
-	})
+		close(c.done)
+	}
 }
 
 func (c *conn) write(batch outbox.Batch) error {
@@ -93,8 +89,8 @@ func (c *conn) serve(stream Stream, player *store.Player) disconnect.Reason {
 	if player != nil {
 		c.refuse(c.welcome(*player))
 	}
-	pacer := pace.New()
-	go c.read(func(line []byte) { pacer.Charge(c.handle(line), len(line), c.ctx.Done()) })
+	pacer, done := pace.New(), c.done
+	go c.read(func(line []byte) { pacer.Charge(c.handle(line), len(line), done) })
 	c.awaitEnd()
 	c.closeSession(c.reason == disconnect.Clean)
 	c.out.Close()
@@ -114,7 +110,7 @@ func (c *conn) awaitEnd() {
 	defer idle.Stop()
 	for {
 		select {
-		case <-c.ctx.Done():
+		case <-c.done:
 			return
 		case <-c.server.Lobby.Closed():
 			c.refuse(lobby.ErrClosing)
@@ -137,7 +133,7 @@ func (c *conn) read(handle func(line []byte)) {
 		}
 	}()
 	reader := lines.NewReader(c.stream, maxLineBytes)
-	for c.ctx.Err() == nil {
+	for !c.ending.Load() {
 		line, err := reader.Next()
 		switch {
 		case errors.Is(err, lines.ErrTooLong):
@@ -175,7 +171,7 @@ func (c *conn) put(message any) {
 
 // refuse reports an error, if there is one, and hangs up if it is of that kind.
 func (c *conn) refuse(err error) {
-	if err == nil || c.ctx.Err() != nil {
+	if err == nil || c.ending.Load() {
 		return
 	}
 	refusal, ok := errors.AsType[*lobby.Error](err)

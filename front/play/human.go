@@ -33,7 +33,7 @@ func (s *Server) ServeHuman(socket *ws.Conn, player store.Player, matchID string
 	pacer := pace.New() // a command costs more than the socket charges for it
 	reason := socket.Serve(func(message []byte) {
 		if c.touch(); IsControl(message) {
-			pacer.Charge(c.handle(message), 0, c.ctx.Done())
+			pacer.Charge(c.handle(message), 0, c.done)
 		} else if c.session != nil {
 			_ = c.session.Receive(message) // the match counts what it drops
 		}

@@ -136,4 +136,4 @@ func (g *Guest) End(end lobby.MatchEnd) {
 }
 
 // Gone is closed when the connection has ended.
-func (g *Guest) Gone() <-chan struct{} { return g.conn.ctx.Done() }
+func (g *Guest) Gone() <-chan struct{} { return g.conn.done }
