@@ -99,8 +99,15 @@ func serve(t testing.TB, args ...string) *daemon { return serveIn(t, t.TempDir()
 
 func serveIn(t testing.TB, data string, args ...string) *daemon {
 	t.Helper()
-	d := &daemon{t: t, data: data, exited: make(chan struct{})}
-	d.cmd = arenad(t, append(append([]string{"serve", "--data", data, "--drain-timeout=0s"}, freePorts...), args...)...)
+	d := startDaemon(t, arenad(t, append(append([]string{"serve", "--data", data, "--drain-timeout=0s"}, freePorts...), args...)...))
+	d.data = data
+	return d
+}
+
+// startDaemon waits for a server to print its addresses.
+func startDaemon(t testing.TB, cmd *exec.Cmd) *daemon {
+	t.Helper()
+	d := &daemon{t: t, cmd: cmd, exited: make(chan struct{})}
 	d.cmd.Stdout, d.cmd.Stderr = &d.output, &d.output
 	if err := d.cmd.Start(); err != nil {
 		t.Fatal(err)

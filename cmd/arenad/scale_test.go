@@ -70,13 +70,19 @@ func BenchmarkStartToFirstGame(b *testing.B) {
 	}
 }
 
+// newDirectFarm has no nodes yet. They will reach NATS without the tests' own relay.
+func newDirectFarm(b *testing.B) *farm {
+	f := newFarm(b, 0, "--house-fill=off")
+	f.args[slices.Index(f.args, "--nats")+1] = "nats://" + f.nats.target
+	return f
+}
+
 // BenchmarkRelayedSeat compares when each tick's state reaches the two seats of a fight, one of them on
 // its host. With one node, neither is relayed.
 func BenchmarkRelayedSeat(b *testing.B) {
 	for _, nodes := range []int{1, 2} {
 		b.Run(fmt.Sprint(nodes, "nodes"), func(b *testing.B) {
-			f := newFarm(b, 0, "--house-fill=off")
-			f.args[slices.Index(f.args, "--nats")+1] = "nats://" + f.nats.target // without the test's own relay
+			f := newDirectFarm(b)
 			var bots []*bot
 			for i := range 2 {
 				if i < nodes {
@@ -113,8 +119,7 @@ func BenchmarkRelayedSeat(b *testing.B) {
 func BenchmarkClusterCost(b *testing.B) {
 	for nodes := 1; nodes <= 3; nodes++ {
 		b.Run(fmt.Sprint(nodes, "nodes"), func(b *testing.B) {
-			f := newFarm(b, 0, "--house-fill=off")
-			f.args[slices.Index(f.args, "--nats")+1] = "nats://" + f.nats.target
+			f := newDirectFarm(b)
 			pids := strconv.Itoa(os.Getpid())
 			for range nodes {
 				pids += fmt.Sprint(",", f.add().cmd.Process.Pid)

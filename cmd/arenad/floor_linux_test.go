@@ -1,0 +1,94 @@
+package main
+
+import (
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/arenad/arenad/internal/usage"
+)
+
+// BenchmarkBesideBare compares a match's cost with that of bench/bare under the same load. The two
+// take turns of a second, so that a machine whose speed drifts treats them alike. An operation starts
+// both afresh.
+func BenchmarkBesideBare(b *testing.B) {
+	bare := filepath.Join(b.TempDir(), "bare")
+	if out, status := run(exec.Command("go", "build", "-o", bare, "../../bench/bare")); status != 0 {
+		b.Fatal(out)
+	}
+	for _, c := range []struct {
+		game    string
+		matches int
+		warmup  time.Duration // until play has begun
+	}{{"sshfighter", 50, 4 * time.Second}, {"crewrift", 10, 17 * time.Second}, {"botstrikes", 25, 14 * time.Second}} {
+		b.Run(c.game, func(b *testing.B) {
+			var floors, costs, ratios []float64
+			for b.Loop() {
+				floor := startDaemon(b, exec.CommandContext(b.Context(), bare, "-ssh=127.0.0.1:0", "-http=127.0.0.1:0"))
+				rivals := []*loaded{putLoad(floor, c.game, c.matches), putLoad(serve(b, "--house-fill=off"), c.game, c.matches)}
+				time.Sleep(c.warmup)
+				shares := takeTurns(b, rivals)
+				perMatch := 1000 / float64(c.matches)
+				floors, costs, ratios = append(floors, shares[0]*perMatch), append(costs, shares[1]*perMatch), append(ratios, shares[1]/shares[0])
+			}
+			median := func(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+			b.ReportMetric(median(floors), "bare-ms/match-s")
+			b.ReportMetric(median(costs), "ms/match-s")
+			b.ReportMetric(median(ratios), "ratio")
+			b.ReportMetric(slices.Min(ratios), "ratio-min")
+			b.ReportMetric(slices.Max(ratios), "ratio-max")
+		})
+	}
+}
+
+// loaded is a server with its load.
+type loaded struct {
+	server *daemon
+	load   *exec.Cmd
+}
+
+func putLoad(server *daemon, game string, matches int) *loaded {
+	args := []string{"load", game, "--matches", strconv.Itoa(matches), "--duration=2m", "--address", server.address("ssh")}
+	if game == "crewrift" {
+		args = append(args[:len(args)-1], server.address("http"), "--ssh", server.address("ssh"))
+	}
+	l := &loaded{server, arenad(server.t, args...)}
+	if err := l.load.Start(); err != nil {
+		server.t.Fatal(err)
+	}
+	return l
+}
+
+func (l *loaded) signal(signal syscall.Signal) {
+	_, _ = l.server.cmd.Process.Signal(signal), l.load.Process.Signal(signal)
+}
+
+func (l *loaded) cpu() time.Duration { return must(usage.Of(l.server.cmd.Process.Pid)).CPU }
+
+// takeTurns returns each server's share of a core while it ran, and ends them.
+func takeTurns(b *testing.B, rivals []*loaded) []float64 {
+	const turns = 8
+	before, shares := make([]time.Duration, len(rivals)), make([]float64, len(rivals))
+	for i, l := range rivals {
+		l.signal(syscall.SIGSTOP)
+		before[i] = l.cpu()
+	}
+	for turn := range turns * len(rivals) {
+		l := rivals[turn%len(rivals)]
+		l.signal(syscall.SIGCONT)
+		time.Sleep(time.Second)
+		l.signal(syscall.SIGSTOP)
+	}
+	for i, l := range rivals {
+		shares[i] = (l.cpu() - before[i]).Seconds() / turns
+		l.signal(syscall.SIGKILL)
+		if _ = l.load.Wait(); l.load.ProcessState.Exited() {
+			b.Fatal("a load had ended by itself")
+		}
+	}
+	return shares
+}
