@@ -2,7 +2,10 @@ package main
 
 import (
 	"math"
+	"regexp"
+	"strconv"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/device"
@@ -114,4 +117,27 @@ func TestAPersonTalksInAMeetingAtAPrivateTable(t *testing.T) {
 	})
 	b.click("#meeting-chat").press("it was <blue>\r").shows(".chat li", "redit was <blue>")
 	b.open("http://" + table.address + "/client/global").draws().until(`document.querySelector("canvas").width > 1000`)
+}
+
+// BenchmarkBrowserFrames plays a replay of each game for a second an operation, drawn in software.
+func BenchmarkBrowserFrames(b *testing.B) {
+	for _, game := range []string{"sshfighter", "crewrift", "botstrikes"} {
+		b.Run(game, func(b *testing.B) {
+			page := newTab(b, chromedp.Flag("enable-unsafe-swiftshader", true))
+			viewer := startDaemon(b, arenad(b, "replay", "view", "--no-open", recordGame(b, game, "hard", "hard")))
+			page.open(regexp.MustCompile(`http://\S+`).FindString(viewer.output.String())).shows("output", "/").choose(`[name="seek"]`, "500")
+			time.Sleep(2 * time.Second)
+			page.value(`(ask => (window.spent = [], window.requestAnimationFrame = (draw) => ask((at) => {
+				const start = performance.now();
+				draw(at);
+				spent.push(performance.now() - start);
+			})))(requestAnimationFrame)`)
+			for b.Loop() {
+				time.Sleep(time.Second)
+			}
+			number := func(expression string) float64 { return must(strconv.ParseFloat(page.value(expression), 64)) }
+			b.ReportMetric(number("spent.length")/b.Elapsed().Seconds(), "frames/s")
+			b.ReportMetric(number("spent.reduce((a, b) => a + b, 0) / spent.length"), "script-ms/frame")
+		})
+	}
 }

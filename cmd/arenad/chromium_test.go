@@ -15,11 +15,11 @@ import (
 
 // tab is a real Chromium with a profile of its own. An error in its console fails the test.
 type tab struct {
-	t   *testing.T
+	t   testing.TB
 	ctx context.Context
 }
 
-func newTab(t *testing.T, flags ...chromedp.ExecAllocatorOption) tab {
+func newTab(t testing.TB, flags ...chromedp.ExecAllocatorOption) tab {
 	t.Helper()
 	if testing.Short() {
 		t.Skip("drives a browser")

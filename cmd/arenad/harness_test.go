@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 	"syscall"
@@ -158,6 +159,15 @@ func fetchRequest(request *http.Request) (body []byte, status int) {
 	response := must(http.DefaultClient.Do(request))
 	defer response.Body.Close()
 	return must(io.ReadAll(response.Body)), response.StatusCode
+}
+
+// total adds up the metrics whose names, with their labels, match a pattern.
+func (d *daemon) total(pattern string) (sum float64) {
+	metrics, _ := fetch("http://" + d.address("metrics") + "/metrics")
+	for _, found := range regexp.MustCompile(`(?m)^`+pattern+` (\S+)$`).FindAllSubmatch(metrics, -1) {
+		sum += must(strconv.ParseFloat(string(found[1]), 64))
+	}
+	return sum
 }
 
 // get reads a REST route that must exist.

@@ -15,7 +15,7 @@ import (
 )
 
 // recordGame has two house levels play, and returns the first game's replay file.
-func recordGame(t *testing.T, args ...string) string {
+func recordGame(t testing.TB, args ...string) string {
 	report, _ := runDuel(t, 0, append(args, "-n2", "--replays", t.TempDir())...)
 	return report.Get("games.0.replay").Str
 }

@@ -7,7 +7,6 @@ import (
 	"io"
 	"math/rand/v2"
 	"os/exec"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -150,7 +149,4 @@ func (k *keyboard) Write(p []byte) (int, error) {
 	return k.Writer.Write(p)
 }
 
-func (d *daemon) cpuSeconds() float64 {
-	metrics, _ := fetch("http://" + d.address("metrics") + "/metrics")
-	return must(strconv.ParseFloat(string(regexp.MustCompile(`(?m)^process_cpu_seconds_total (\S+)`).FindSubmatch(metrics)[1]), 64))
-}
+func (d *daemon) cpuSeconds() float64 { return d.total("process_cpu_seconds_total") }

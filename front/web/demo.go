@@ -33,7 +33,7 @@ type demo struct {
 func newDemos(catalog games.Catalog) demos {
 	all := demos{}
 	for _, game := range catalog {
-		file := sync.OnceValues(func() ([]byte, error) { return playDemo(game) })
+		file := sync.OnceValues(func() ([]byte, error) { return playDemo(game, demoSeconds) })
 		all[game.Info().Name] = demo{file, sync.OnceValues(func() ([]byte, error) {
 			recording, err := file()
 			if err != nil {
@@ -45,7 +45,7 @@ func newDemos(catalog games.Catalog) demos {
 	return all
 }
 
-func playDemo(game games.Game) ([]byte, error) {
+func playDemo(game games.Game, seconds int) ([]byte, error) {
 	info := game.Info()
 	if len(info.House) == 0 {
 		return nil, notFound("This game has no house bots.")
@@ -66,7 +66,7 @@ func playDemo(game games.Game) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	for range demoSeconds * info.TickRate {
+	for range seconds * info.TickRate {
 		run.Tick()
 	}
 	run.Abort(match.ServerStopped)

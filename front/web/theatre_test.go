@@ -2,11 +2,13 @@ package web
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/gorilla/websocket"
 	"github.com/tidwall/gjson"
@@ -78,7 +80,7 @@ func TestSeekingShowsWhatPlayingFromTheStartWould(t *testing.T) {
 	for _, game := range []games.Game{must(sshfighter.Settings{}.Open()), crewrift.New()} {
 		t.Run(game.Info().Name, func(t *testing.T) {
 			t.Parallel()
-			file := must(playDemo(game))
+			file := must(playDemo(game, demoSeconds))
 			url, ticks := serveReplay(t, game, file), must(replay.Decode(file)).Ticks()
 			if reel := gjson.Parse(get(url + "/matches/local/reel")); int(reel.Get("ticks").Int()) != ticks || reel.Get("events.#").Int() == 0 {
 				t.Errorf("the reel of %d ticks is %.200s", ticks, reel.Raw)
@@ -112,7 +114,7 @@ func TestSeekingShowsWhatPlayingFromTheStartWould(t *testing.T) {
 
 func TestAStrangersReplayIsShownAsTextAndAsFarAsItPlays(t *testing.T) {
 	game := must(sshfighter.Settings{}.Open())
-	recording := must(replay.Decode(must(playDemo(game))))
+	recording := must(replay.Decode(must(playDemo(game, demoSeconds))))
 	recording.Setup.Seats[0].Name = "<script>"
 	recording.Result = &games.Result{Winner: 7, End: "<script>", Seats: make([]games.SeatResult, 1)}
 	recording.FinalHash++
@@ -129,13 +131,20 @@ func TestAStrangersReplayIsShownAsTextAndAsFarAsItPlays(t *testing.T) {
 	}
 }
 
+// BenchmarkSeek is on house bots' matches of up to a minute and a half, and of up to an hour.
 func BenchmarkSeek(b *testing.B) {
-	for _, game := range []games.Game{must(sshfighter.Settings{}.Open()), crewrift.New(), must(botstrikes.Settings{}.Open())} {
-		reel := must(newReel(must(playDemo(game)), games.Catalog{game}))
-		b.Run(game.Info().Name, func(b *testing.B) {
-			for tick := 0; b.Loop(); tick = (tick + 997) % reel.Ticks {
-				must(reel.at(tick).Match.NewLink(games.AllSeeing, game.Info().Picture(), nil)).Observe(func([]byte) {})
-			}
-		})
+	for _, game := range []games.Game{must(sshfighter.Settings{}.Open()), crewrift.New(), must(botstrikes.Settings{Rounds: 60}.Open())} {
+		for _, seconds := range []int{demoSeconds, 3600} {
+			b.Run(fmt.Sprint(game.Info().Name, seconds), func(b *testing.B) {
+				file, start := must(playDemo(game, seconds)), time.Now()
+				reel := must(newReel(file, games.Catalog{game}))
+				opening := time.Since(start)
+				for tick := 0; b.Loop(); tick = (tick + 9973) % reel.Ticks {
+					must(reel.at(tick).Match.NewLink(games.AllSeeing, game.Info().Picture(), nil)).Observe(func([]byte) {})
+				}
+				b.ReportMetric(float64(reel.Ticks/game.Info().TickRate), "replay-s")
+				b.ReportMetric(opening.Seconds()*1000, "open-ms")
+			})
+		}
 	}
 }

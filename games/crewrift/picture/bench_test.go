@@ -1,6 +1,7 @@
 package picture
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/arenad/arenad/games"
@@ -24,15 +25,17 @@ func perCPUSecond(b *testing.B, unit string, each int, step func()) {
 func BenchmarkWalking(b *testing.B) {
 	_, croatoan := crewtest.Croatoan(b)
 	for name, m := range map[string]*shipmap.Map{"kestrel": builtinMap(b), "croatoan": croatoan} {
-		walkers := func(format Format) *table {
-			return newTable(stepUntil(newLobbyOn(b, m, 8, 1), rules.Playing), format)
+		for _, seats := range []int{8, rules.MaxSeats} {
+			walkers := func(format Format) *table {
+				return newTable(stepUntil(newLobbyOn(b, m, seats, 1), rules.Playing), format)
+			}
+			b.Run(fmt.Sprint(name, "/sprite/", seats), func(b *testing.B) {
+				tb := walkers(Sprite)
+				perCPUSecond(b, "ticks", 1, tb.tick)
+				b.ReportMetric(float64(tb.bytes/seats/b.N), "B/frame")
+			})
+			b.Run(fmt.Sprint(name, "/bitscreen/", seats), func(b *testing.B) { perCPUSecond(b, "frames", seats, walkers(Bitscreen).tick) })
 		}
-		b.Run(name+"/sprite", func(b *testing.B) {
-			tb := walkers(Sprite)
-			perCPUSecond(b, "ticks", 1, tb.tick)
-			b.ReportMetric(float64(tb.bytes/8/b.N), "B/frame")
-		})
-		b.Run(name+"/bitscreen", func(b *testing.B) { perCPUSecond(b, "frames", 8, walkers(Bitscreen).tick) })
 	}
 }
 

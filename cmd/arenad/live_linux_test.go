@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -45,22 +46,61 @@ func BenchmarkBesideBare(b *testing.B) {
 	}
 }
 
+// BenchmarkOneCore is the share of ticks that begin within 5 ms of their time, with the daemon on one
+// core and the load on another. An operation is a second.
+func BenchmarkOneCore(b *testing.B) {
+	for _, mix := range [][3]int{
+		{200, 0, 0}, {300, 0, 0}, {400, 0, 0}, {0, 60, 0}, {0, 90, 0}, {0, 120, 0}, {0, 0, 50}, {0, 0, 75}, {0, 0, 100},
+		{50, 15, 15}, {75, 20, 20}, {100, 30, 25},
+	} {
+		b.Run(fmt.Sprintf("%d+%d+%d", mix[0], mix[1], mix[2]), func(b *testing.B) {
+			args := append([]string{"serve", "--data", b.TempDir(), "--house-fill=off", "--max-matches=1000"}, freePorts...)
+			d := startDaemon(b, launchedBy(arenad(b, args...), "taskset", "-c", "0"))
+			var l *loaded
+			for i, game := range []string{"sshfighter", "crewrift", "botstrikes"} {
+				if mix[i] > 0 {
+					l = putLoad(d, game, mix[i], "taskset", "-c", "1")
+				}
+			}
+			eventually(b, "the matches", func() bool { return int(d.total(`arenad_live_matches\S*`)) == mix[0]+mix[1]+mix[2] })
+			time.Sleep(16 * time.Second) // until play has begun
+			const ticks = `arenad_tick_lateness_seconds_bucket\S*le="%s"}`
+			prompt, all := fmt.Sprintf(ticks, `0\.005`), fmt.Sprintf(ticks, `\+Inf`)
+			promptBefore, allBefore, cpuBefore := d.total(prompt), d.total(all), l.cpu()
+			for b.Loop() {
+				time.Sleep(time.Second)
+			}
+			b.ReportMetric(100*(d.total(prompt)-promptBefore)/(d.total(all)-allBefore), "%-within-5ms")
+			b.ReportMetric(100*(l.cpu()-cpuBefore).Seconds()/b.Elapsed().Seconds(), "%-of-core")
+			b.ReportMetric(d.total("process_resident_memory_bytes")/(1<<20), "MB")
+		})
+	}
+}
+
 // loaded is a server with its load.
 type loaded struct {
 	server *daemon
 	load   *exec.Cmd
 }
 
-func putLoad(server *daemon, game string, matches int) *loaded {
+func putLoad(server *daemon, game string, matches int, launcher ...string) *loaded {
 	args := []string{"load", game, "--matches", strconv.Itoa(matches), "--duration=2m", "--address", server.address("ssh")}
 	if game == "crewrift" {
 		args = append(args[:len(args)-1], server.address("http"), "--ssh", server.address("ssh"))
 	}
-	l := &loaded{server, arenad(server.t, args...)}
+	l := &loaded{server, launchedBy(arenad(server.t, args...), launcher...)}
 	if err := l.load.Start(); err != nil {
 		server.t.Fatal(err)
 	}
 	return l
+}
+
+// launchedBy puts a program, with its arguments, in front of a command.
+func launchedBy(cmd *exec.Cmd, launcher ...string) *exec.Cmd {
+	if len(launcher) > 0 {
+		cmd.Path, cmd.Args = must(exec.LookPath(launcher[0])), append(launcher, cmd.Args...)
+	}
+	return cmd
 }
 
 func (l *loaded) signal(signal syscall.Signal) {
