@@ -68,6 +68,7 @@ func inArenaWith(t *testing.T, change func(*Config), test func(*testing.T, *aren
 				l.Close()
 			}
 		}()
+		synctest.Wait() // or the workers' first rounds would race with the test
 		test(t, &arena{l, t, dir})
 	})
 }

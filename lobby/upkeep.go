@@ -36,11 +36,18 @@ func (l *Lobby) every(interval time.Duration, work func(ctx context.Context)) {
 func (l *Lobby) watchStorage(ctx context.Context) {
 	probing, cancel := context.WithTimeout(ctx, probePatience)
 	defer cancel()
-	err := l.config.Store.Probe(probing, l.Trouble() == ErrStorage)
+	l.mu.Lock()
+	wasDown := l.storageDown
+	l.mu.Unlock()
+	err := l.config.Store.Probe(probing, wasDown)
 	if ctx.Err() != nil {
 		return
 	}
-	if l.noteStorage(err); err != nil {
+	// The quick probe passes on a full disk, so it must not clear a failure that came meanwhile.
+	if err != nil || wasDown {
+		l.noteStorage(err)
+	}
+	if err != nil {
 		return
 	}
 	settled, err := l.config.Store.CatchUp(ctx, l.config.Rating)
