@@ -58,8 +58,9 @@ func (l *Lobby) RoundRobin(ctx context.Context, gameName string, meetings int, r
 			count--
 		case <-idle.C:
 			l.mu.Lock()
-			if len(c.running) == 0 {
-				count = len(c.finished)
+			// Bots whose match has only just ended have yet to have their time to come back.
+			if len(c.running) == 0 && len(c.finished) == 0 {
+				count = 0
 			}
 			l.mu.Unlock()
 		case <-l.stop:
