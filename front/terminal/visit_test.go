@@ -38,8 +38,14 @@ func TestChoicesAreKept(t *testing.T) {
 		if a.Lobby.Live("")[0].Seats[1].Name == "ann" {
 			seat = 1
 		}
-		if p.press("a"); a.fighter(seat).VX >= 0 {
-			t.Errorf("A does not walk left: %+v", a.fighter(seat))
+		// The house may have struck just now, and a reeling fighter does not walk.
+		for tries := 0; ; tries++ {
+			p.press("a")
+			if f := a.fighter(seat); f.VX < 0 && f.Actionable() {
+				break
+			} else if tries == 100 {
+				t.Fatalf("A does not walk left: %+v", f)
+			}
 		}
 	})
 }
