@@ -5,10 +5,10 @@ import "github.com/arenad/arenad/store"
 // News is something that every lobby of an arena must hear. Each has only the fields of one matter.
 type News struct {
 	// Ended is a match's id, and Result is how it went: nil if it never started or its node was lost.
-	// A Result alone is a postponed one, now settled.
-	Ended   string       `json:",omitempty"`
-	Result  *store.Match `json:",omitempty"`
-	Pending bool         `json:",omitempty"`
+	Ended  string       `json:",omitempty"`
+	Result *store.Match `json:",omitempty"`
+
+	Ratings []Rating `json:",omitempty"`
 
 	Player store.Player `json:",omitzero"` // whom to kick or mute
 	Kick   *Error       `json:",omitempty"`
@@ -17,6 +17,13 @@ type News struct {
 	Announcement *store.ChatLine  `json:",omitempty"`
 	Chat         []store.ChatLine `json:",omitzero"` // replaces the lounge's
 	NewSeason    bool             `json:",omitempty"`
+}
+
+// Rating is a player's present rating in a game.
+type Rating struct {
+	PlayerID int64
+	Game     string
+	Elo      int
 }
 
 // Publish has this lobby hear some news, and any others of its cluster.
@@ -32,9 +39,15 @@ func (l *Lobby) Hear(news News) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	switch p := l.people[identify(news.Player)]; {
-	case news.Ended != "" || news.Result != nil:
+	case news.Ended != "":
 		if l.noteFixture(news.Ended, news.Result); news.Result != nil {
-			l.noteResult(news.Result, news.Pending)
+			l.noteResult(news.Result)
+		}
+	case news.Ratings != nil:
+		for _, rating := range news.Ratings {
+			if rated := l.people[identity{id: rating.PlayerID}]; rated != nil {
+				rated.elo[rating.Game] = rating.Elo
+			}
 		}
 	case news.Kick != nil && p != nil:
 		l.kick(p, news.Kick)
@@ -57,16 +70,14 @@ func (l *Lobby) Hear(news News) {
 	}
 }
 
-func (l *Lobby) noteResult(m *store.Match, pending bool) {
+func (l *Lobby) noteResult(m *store.Match) {
 	var players []*person
 	for _, seat := range m.Seats {
 		p := l.people[identify(store.Player{ID: seat.PlayerID, Handle: seat.Name})]
 		if p == nil {
 			continue
 		}
-		if players = append(players, p); seat.Rated() && !pending {
-			p.elo[m.Game] = seat.EloAfter
-		}
+		players = append(players, p)
 		for _, s := range p.sessions {
 			s.sentTo = ""
 		}

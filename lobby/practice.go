@@ -34,7 +34,7 @@ func (s *Session) openRoom(game games.Game, ticket Ticket, seed int64) error {
 	if l.rooms >= roomsPerCore*runtime.GOMAXPROCS(0) {
 		return ErrFull
 	}
-	setup, err := game.Prepare(games.Request{
+	setup, err := games.Prepare(game, games.Request{
 		Purpose: games.Waiting, Seed: seed,
 		Seats: []games.Seat{{Name: s.Player.Handle, Pick: ticket.Pick, Human: !s.Player.Bot}},
 	})

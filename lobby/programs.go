@@ -198,6 +198,7 @@ func (l *Lobby) playPrograms(game games.Game, entrants []entrant, t *throttle) b
 		l.supervise(m)
 	}()
 	for m.Run.Tick() {
+		m.Run.WaitWhileHeld()
 		// Nobody is waiting for this match, so it is not worth holding up a stop.
 		if time.Since(t.since) >= workSlice && (!t.pay(0) || l.Trouble() == ErrDraining) {
 			m.Run.Abort(match.ServerStopped)

@@ -29,19 +29,24 @@ func (l *Lobby) supervise(m *LiveMatch) {
 	}
 	cancel()
 
-	record, err := m.finalRecord(m.Run.Outcome())
-	if err != nil {
-		log.Error("replay not encoded", zap.Error(err))
-	}
+	// The result is on disk before anybody sees it, so anything may cut the closing screens short.
+	record := m.finalRecord(m.Run.Decision(), log)
 	end := l.secure(record, log)
+	m.Run.Release()
+	outcome := m.Run.Outcome()
 	if end == nil {
 		end = &MatchEnd{Match: crashed} // which is how the next start will settle it
+	} else if outcome.Ticks > record.Ticks {
+		end = l.addClosingScreens(end, m.finalRecord(outcome, log), log)
+	}
+	if !end.Pending {
+		l.ReloadRatings(context.Background(), end.Match)
 	}
 	l.metrics.ended.WithLabelValues(m.Game.Name, end.Match.End).Inc()
 	log.Info("match ended", zap.String("end", end.Match.End), zap.Int("winner", end.Match.Winner),
 		zap.Int("ticks", end.Match.Ticks), zap.Bool("pending", end.Pending))
 
-	l.Publish(News{Ended: m.ID, Result: &end.Match, Pending: end.Pending})
+	l.Publish(News{Ended: m.ID, Result: &end.Match})
 
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -77,11 +82,14 @@ func (m *LiveMatch) VoidRecord() store.Match {
 	return void
 }
 
-func (m *LiveMatch) finalRecord(outcome match.Outcome) (record store.Record, err error) {
-	record = m.record
+func (m *LiveMatch) finalRecord(outcome match.Outcome, log *zap.Logger) store.Record {
+	record := m.record
 	record.Match, record.Advantage = Conclude(record.Match, outcome), outcome.Advantage
-	record.Replay, err = outcome.Replay.Encode()
-	return record, err
+	var err error
+	if record.Replay, err = outcome.Replay.Encode(); err != nil {
+		log.Error("replay not encoded", zap.Error(err))
+	}
+	return record
 }
 
 // Conclude adds how a match ended to what was known of it at its start.
@@ -114,9 +122,7 @@ func Conclude(record store.Match, outcome match.Outcome) store.Match {
 // returns nil only if the lobby closes first.
 func (l *Lobby) secure(record store.Record, log *zap.Logger) *MatchEnd {
 	for {
-		ctx, cancel := context.WithTimeout(context.Background(), storePatience)
-		settled, err := l.config.Store.Settle(ctx, record, l.config.Rating)
-		cancel()
+		settled, err := l.settle(record)
 		if err == nil {
 			return &MatchEnd{Match: settled}
 		}
@@ -130,6 +136,45 @@ func (l *Lobby) secure(record store.Record, log *zap.Logger) *MatchEnd {
 			return nil
 		case <-time.After(retryEvery):
 		}
+	}
+}
+
+// addClosingScreens gives a secured result its whole replay. If it cannot, the shorter one stays.
+func (l *Lobby) addClosingScreens(secured *MatchEnd, whole store.Record, log *zap.Logger) *MatchEnd {
+	whole.EndedAt = secured.Match.EndedAt
+	settled, err := l.settle(whole)
+	if err != nil {
+		l.noteFailedWrite(log, err)
+		return secured
+	}
+	return &MatchEnd{Match: settled}
+}
+
+func (l *Lobby) settle(record store.Record) (store.Match, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), storePatience)
+	defer cancel()
+	return l.config.Store.Settle(ctx, record, l.config.Rating)
+}
+
+// ReloadRatings tells every lobby the stored ratings of a match's players. It must follow whatever
+// changes them. The match's own figures will not do, since a later match may have moved them.
+func (l *Lobby) ReloadRatings(ctx context.Context, m store.Match) {
+	ctx, cancel := context.WithTimeout(ctx, storePatience)
+	defer cancel()
+	var ratings []Rating
+	for _, seat := range m.Seats {
+		if !seat.Rated() {
+			continue
+		}
+		standing, err := l.config.Store.Standing(ctx, seat.PlayerID, m.Game)
+		if err != nil {
+			l.config.Log.Warn("ratings not reloaded", zap.String("match", m.ID), zap.Error(err))
+			return
+		}
+		ratings = append(ratings, Rating{PlayerID: seat.PlayerID, Game: m.Game, Elo: standing.Elo})
+	}
+	if len(ratings) > 0 {
+		l.Publish(News{Ratings: ratings})
 	}
 }
 

@@ -233,7 +233,7 @@ func (l *Lobby) newMatch(id string, game games.Game, entrants []entrant, level i
 		m.Seats = append(m.Seats, LiveSeat{Name: seat.Name, Kind: seat.Kind, Pick: e.ticket.Pick, Side: e.side})
 		request.Seats = append(request.Seats, games.Seat{Name: seat.Name, Side: e.side, Pick: e.ticket.Pick, Human: !seat.Kind.IsBot()})
 	}
-	setup, err := game.Prepare(request)
+	setup, err := games.Prepare(game, request)
 	if err != nil {
 		return nil, err
 	}
@@ -243,6 +243,7 @@ func (l *Lobby) newMatch(id string, game games.Game, entrants []entrant, level i
 	m.Run, err = match.New(match.Config{
 		ID: m.ID, Game: game, Setup: setup, House: house, Substitute: games.BotSpec{Level: level, Rated: true},
 		Grace: cmp.Or(l.config.Grace[info.Name], info.Grace), Log: l.config.Log, Metrics: l.metrics.match,
+		HoldResult: true,
 	})
 	if err != nil {
 		return nil, err

@@ -55,7 +55,7 @@ func (l *Lobby) watchStorage(ctx context.Context) {
 		l.config.Log.Warn("results are waiting in the journal", zap.Error(err))
 	}
 	for _, m := range settled {
-		l.Publish(News{Result: &m})
+		l.ReloadRatings(ctx, m)
 	}
 }
 

@@ -127,26 +127,23 @@ func (c *Conn) Close() {
 }
 
 // Strand closes a connection that the server has lost. Unless the player resumes, the match is then
-// void rather than that player's loss.
+// void rather than that player's loss. A result that is already decided stands: it has been shown.
 func (c *Conn) Strand() {
 	c.Close()
 	r := c.run
 	defer r.exit()
-	// The loss is noticed late, so a match decided just now may have been decided by it.
-	if r.enter() && c.seat >= 0 && r.seats[c.seat].awaited() && r.ticks-r.runningAt < strandedSeconds*r.info.TickRate {
+	if r.enter() && c.seat >= 0 && r.seats[c.seat].awaited() && r.game.Status() == games.Running {
 		r.seats[c.seat].stranded = true
 	}
 }
-
-const strandedSeconds = 3
 
 // Counters are for the connection's next match of this game. A nil Conn has none.
 func (c *Conn) Counters() games.Counters {
 	if c == nil {
 		return nil
 	}
-	c.run.mu.Lock()
-	defer c.run.mu.Unlock()
+	defer c.run.exit()
+	c.run.enter()
 	return games.CountersOf(c.link)
 }
 

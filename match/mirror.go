@@ -5,6 +5,7 @@ import (
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/replay"
+	"github.com/arenad/arenad/internal/panics"
 )
 
 // Mirror is a copy of a match that another process runs. Its Run can be inspected, watched and aborted, but
@@ -16,7 +17,8 @@ type Mirror struct {
 }
 
 // NewMirror sets the copy up, before its first tick.
-func NewMirror(game games.Game, setup games.Setup, log *zap.Logger) (*Mirror, error) {
+func NewMirror(game games.Game, setup games.Setup, log *zap.Logger) (_ *Mirror, err error) {
+	defer panics.Catch(&err)
 	run, err := New(Config{Game: game, Setup: setup, Unrecorded: true, Log: log})
 	if err != nil {
 		return nil, err
@@ -60,9 +62,15 @@ func (m *Mirror) Finish() {
 // Setup is what a Mirror starts from. It holds the seed.
 func (r *Run) Setup() games.Setup { return r.config.Setup }
 
-// AppendRecording appends what has been recorded since a mark, and moves the mark.
+// AppendRecording appends what has been recorded since a mark, and moves the mark. It waits while
+// the result is held.
 func (r *Run) AppendRecording(dst []byte, mark *replay.Mark) []byte {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if r.hold.active {
+		r.mu.Unlock()
+		<-r.hold.released
+		r.mu.Lock()
+	}
 	return r.replay.AppendSince(dst, mark)
 }

@@ -3,8 +3,6 @@ package match
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
 	"sync"
 	"time"
 
@@ -13,16 +11,11 @@ import (
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/replay"
 	"github.com/arenad/arenad/internal/buildinfo"
+	"github.com/arenad/arenad/internal/panics"
 )
 
-// Endings that are the runner's rather than the game's.
-const (
-	Abandoned     = "abandoned"       // every player has gone
-	ServerFault   = "server_fault"    // the game panicked
-	ServerStall   = "server_stall"    // the clock stood still for too long
-	NodeLost      = "node_lost"       // a player was connected through a node that went away
-	ServerStopped = "server_shutdown" // the server was told to stop
-)
+// inspectPatience is how long after a decision Inspect waits for a held result.
+const inspectPatience = 4 * time.Second
 
 // Config describes a match to run.
 type Config struct {
@@ -38,17 +31,11 @@ type Config struct {
 	Substitute games.BotSpec
 	// Unrecorded is for a match that may never end, such as a waiting room.
 	Unrecorded bool
+	// HoldResult stops the match when it is decided, before anybody is shown that, until its owner
+	// has stored the Decision and called Release.
+	HoldResult bool
 	Log        *zap.Logger // nil for none
 	Metrics    *Metrics    // nil for none
-}
-
-// Outcome is how a run ended.
-type Outcome struct {
-	games.Result
-	Void   bool   // the match counts for nothing
-	Left   []bool // by seat: gone before the match was decided
-	Ticks  int
-	Replay *replay.Replay // nil if unrecorded
 }
 
 // Run is a match with its seats and readers. It is safe for concurrent use. Whoever holds mu owns
@@ -62,16 +49,16 @@ type Run struct {
 	done       chan struct{}
 	answers    chan struct{} // signalled when a seat answers or goes, for lockstep
 
-	mu        sync.Mutex
-	game      games.Match
-	match     games.Match // game, or the recorder around it
-	replay    *replay.Replay
-	seats     []seat
-	readers   []*Conn // seated or not
-	ticks     int
-	runningAt int    // the last tick that began undecided
-	input     []byte // scratch
-	outcome   *Outcome
+	mu      sync.Mutex
+	game    games.Match
+	match   games.Match // game, or the recorder around it
+	replay  *replay.Replay
+	seats   []seat
+	readers []*Conn // seated or not
+	ticks   int
+	input   []byte // scratch
+	outcome *Outcome
+	hold    hold
 
 	allowed time.Duration // for an answer: the time between ticks, or the most of it
 	stalls  int
@@ -82,11 +69,7 @@ type Run struct {
 
 // New sets a match up. Nothing moves until a Clock, Drive or the caller ticks it.
 func New(config Config) (_ *Run, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("setting up the match: %v", cause)
-		}
-	}()
+	defer panics.Catch(&err)
 	info := config.Game.Info()
 	config.Log = cmp.Or(config.Log, zap.NewNop()).With(zap.String("match", config.ID))
 	r := &Run{
@@ -94,6 +77,7 @@ func New(config Config) (_ *Run, err error) {
 		graceTicks: int((config.Grace*time.Duration(info.TickRate) + time.Second - 1) / time.Second),
 		done:       make(chan struct{}), answers: make(chan struct{}, 1),
 		seats: make([]seat, len(config.Setup.Seats)), made: time.Now(),
+		hold: hold{decided: make(chan struct{}), released: make(chan struct{})},
 	}
 	r.allowed = r.period()
 	if err := r.createMatch(); err != nil {
@@ -139,7 +123,7 @@ func (r *Run) enter() bool {
 func (r *Run) exit() {
 	if cause := recover(); cause != nil {
 		r.config.Log.Error("match panicked", zap.Any("cause", cause), zap.Stack("stack"))
-		r.stop(ServerFault, true)
+		r.fail()
 	}
 	r.mu.Unlock()
 }
@@ -150,23 +134,33 @@ func (r *Run) Tick() (running bool) {
 	if !r.enter() {
 		return false
 	}
-	if r.expireSeats(); r.outcome != nil {
-		return false
+	if r.hold.active {
+		return true
 	}
-	if r.game.Status() == games.Running {
-		r.runningAt = r.ticks
+	r.expireSeats()
+	if r.outcome != nil || r.hold.active {
+		return r.outcome == nil
 	}
 	r.runBots()
 	r.match.Step()
 	r.ticks++
+	r.holdIfDecided()
+	if r.hold.active {
+		r.hold.unsent = true
+	} else {
+		r.showTick()
+		r.stopIfOver()
+	}
+	return r.outcome == nil
+}
+
+func (r *Run) showTick() {
 	r.observe()
 	// All are encoded before any is flushed, so that a shared socket sends them in one batch.
 	for _, conn := range r.readers {
 		conn.sink.Flush()
 	}
 	r.audience.noteTick(r.game, r.ticks)
-	r.stopIfOver()
-	return r.outcome == nil
 }
 
 func (r *Run) observe() {
@@ -200,10 +194,12 @@ func (r *Run) Abort(reason string) {
 }
 
 // Inspect lends the match to look, which must not change it or block. It reports whether the match
-// was still going.
+// was still going. One whose result is held for long counts as ended.
 func (r *Run) Inspect(look func(m games.Match, ticks int)) (running bool) {
 	defer r.exit()
-	if !r.enter() {
+	r.enter()
+	r.awaitRelease(inspectPatience)
+	if r.outcome != nil || r.hold.active {
 		return false
 	}
 	look(r.game, r.ticks)
@@ -212,54 +208,3 @@ func (r *Run) Inspect(look func(m games.Match, ticks int)) (running bool) {
 
 // Map is the match's map, or nil if the game has none.
 func (r *Run) Map() *games.Map { return r.config.Setup.Map }
-
-// Done is closed when the match has ended.
-func (r *Run) Done() <-chan struct{} { return r.done }
-
-// Outcome waits for the match to end.
-func (r *Run) Outcome() Outcome {
-	<-r.done
-	return *r.outcome
-}
-
-func (r *Run) stopIfOver() {
-	if r.game.Status() == games.Over {
-		r.stop("", false)
-	}
-}
-
-// stop ends the run. reason and void apply only if the game has not been decided.
-func (r *Run) stop(reason string, void bool) {
-	if r.outcome != nil {
-		return
-	}
-	result, decided := r.result()
-	if slices.ContainsFunc(r.seats, func(s seat) bool { return s.stranded }) {
-		reason, void, decided = NodeLost, true, false
-	}
-	if !decided {
-		result.End, result.Winner = reason, games.Draw
-		if void {
-			result.Unrated = reason
-		}
-	}
-	r.addHealth(result.Seats)
-	r.outcome = &Outcome{Result: result, Void: void && !decided, Ticks: r.ticks, Replay: r.replay, Left: make([]bool, len(r.seats))}
-	for i, seat := range r.seats {
-		r.outcome.Left[i] = seat.forfeited
-	}
-	if r.replay != nil {
-		r.replay.Result = &result
-	}
-	close(r.done)
-}
-
-// result asks the game how it went, which a game that has just panicked may be unable to say.
-func (r *Run) result() (result games.Result, decided bool) {
-	defer func() {
-		if recover() != nil {
-			result, decided = games.Result{Seats: make([]games.SeatResult, len(r.seats))}, false
-		}
-	}()
-	return r.game.Result(), r.game.Status() != games.Running
-}

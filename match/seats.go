@@ -62,12 +62,17 @@ func (r *Run) expireSeats() {
 	if r.graceTicks == 0 {
 		return
 	}
-	awaited := 0
+	awaited, connected := 0, 0
 	for i := range r.seats {
 		if r.seats[i].awaited() {
 			awaited++
+		} else if r.seats[i].conn != nil {
+			connected++
 		}
 	}
+	// With all players cut off at once, the fault is more likely ours than the first one's. A lone
+	// player among house bots is not excused, or hanging up would cancel any loss.
+	allCutOff := connected == 0 && (awaited > 1 || len(r.seats) == 1)
 	for i := range r.seats {
 		s := &r.seats[i]
 		if !s.awaited() || r.outcome != nil {
@@ -76,8 +81,7 @@ func (r *Run) expireSeats() {
 		if s.absentTicks++; s.absentTicks <= r.graceTicks {
 			continue
 		}
-		if awaited == len(r.seats) {
-			// With everybody cut off at once, the fault is more likely ours than the first one's.
+		if allCutOff {
 			r.stop(Abandoned, true)
 		} else {
 			r.leave(i)
@@ -103,6 +107,7 @@ func (r *Run) leave(i int) {
 	} else {
 		r.match.Seat(i, games.Left)
 	}
+	r.holdIfDecided()
 	r.stopIfOver()
 	for j := range r.seats {
 		if _, house := r.config.House[j]; !house && !r.seats[j].gone {

@@ -127,7 +127,10 @@ func (s *showing) refresh(late bool) (allowed int, ended, watched bool) {
 	r := s.run
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	s.recording, allowed, ended = *r.replay, r.ticks, r.outcome != nil
+	s.recording, allowed, ended = *r.replay, r.ticks, r.outcome != nil && !r.hold.active
+	if r.hold.active && r.hold.unsent {
+		allowed--
+	}
 	if late && (!ended || r.audience.elsewhere) {
 		allowed = r.audience.roundFrom
 	}

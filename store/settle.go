@@ -21,7 +21,8 @@ type Record struct {
 }
 
 // Settle stores a result, its rating changes and its replay in one transaction, and returns the
-// match with the ratings filled in. Settling a match again changes nothing and returns the same.
+// match with the ratings filled in. Settling a match again returns the same, and changes nothing but
+// for a longer replay: a result is stored when it is decided, and its closing screens come later.
 func (s *Store) Settle(ctx context.Context, record Record, rules rating.Rules) (m Match, err error) {
 	err = s.write(ctx, func(tx *sql.Tx) error {
 		b := &batch{ctx: ctx, tx: tx}
@@ -32,6 +33,11 @@ func (s *Store) Settle(ctx context.Context, record Record, rules rating.Rules) (
 			b.exec(`DELETE FROM seats WHERE match_seq = $1`, m.seq)
 			b.exec(`DELETE FROM matches WHERE seq = $1`, m.seq)
 			countMatch(b, &m, -1, 0)
+		case err == nil && record.Replay != nil && record.Ticks > m.Ticks:
+			m.Ticks = record.Ticks
+			b.exec(`UPDATE matches SET ticks = $1 WHERE seq = $2`, m.Ticks, m.seq)
+			b.exec(`UPDATE replays SET data = $1 WHERE match_seq = $2`, record.Replay, m.seq)
+			return b.err
 		case !errors.Is(err, ErrNotFound):
 			return errors.Join(b.err, err)
 		}

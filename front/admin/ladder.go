@@ -33,6 +33,7 @@ func (v voidCommand) do(c *call) error {
 	} else if err != nil {
 		return err
 	}
+	c.Lobby.ReloadRatings(c.ctx, m)
 	c.say("Voided %s.", m.ID)
 	for _, seat := range m.Seats {
 		if seat.Rated() {
