@@ -21,6 +21,7 @@ type envoy struct {
 	// The rest is for a match.
 	ready  chan struct{} // closed when the session has its seat, or never will
 	claim  claim
+	begun  atomic.Pointer[lobby.MatchStart]
 	behind atomic.Bool
 	frames []byte        // of this tick; the match's lock guards it
 	ticked chan struct{} // for a home that keeps a mirror
@@ -68,6 +69,12 @@ func (e *envoy) close(how lobby.Verb) {
 	if session := e.standIn(); session != nil {
 		_ = session.Apply(lobby.Request{Verb: how}) // closing never fails
 	}
+	// A player who was to join by another wire may never have been told where.
+	if how == lobby.Strand {
+		if begun := e.begun.Load(); begun != nil && begun.Pass != "" {
+			begun.Match.Run.Strand(begun.Seat)
+		}
+	}
 }
 
 // Notify implements lobby.Client.
@@ -100,6 +107,8 @@ func (e *envoy) Notify(happened lobby.Event) {
 
 func (e *envoy) start(begun lobby.MatchStart) *start {
 	m := begun.Match
+	m.MarkRelayed()
+	e.begun.Store(&begun)
 	s := &start{MatchStart: begun, Live: describe(m), Void: m.VoidRecord()}
 	s.Match = nil
 	if begun.Pass != "" {

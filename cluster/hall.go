@@ -6,12 +6,10 @@ import (
 	"errors"
 	"maps"
 	"sync"
-	"time"
 
 	"go.uber.org/zap"
 
 	"github.com/arenad/arenad/lobby"
-	"github.com/arenad/arenad/transport/mesh"
 )
 
 // hall is the leader's second lobby, with everybody's queues and lounge. It stores nothing: after a
@@ -55,54 +53,18 @@ func (n *Node) Hall() *lobby.Lobby {
 	return nil
 }
 
-// stand takes part in the election, and does the leader's chores.
-func (n *Node) stand(ctx context.Context) {
-	election := n.config.Store.Election()
-	defer election.Resign()
-	defer n.setHall(nil)
-	connected, reaped := time.Now(), time.Now()
-	every(ctx, mesh.BeatEvery, func() {
-		ctx, cancel := context.WithTimeout(ctx, mesh.SilenceLimit)
-		defer cancel()
-		peers, h := n.mesh.Peers(), n.currentHall()
-		if _, heard := peers[n.config.ID]; !heard || h != nil && n.leader().term > h.term {
-			election.Resign() // a leader that nobody can hear would keep out one that they can
-			n.setHall(nil)
-			connected = time.Now()
-			return
-		}
-		// While PostgreSQL is away nobody else can take the lead, so the hall stays.
-		switch term, err := election.Stand(ctx); {
-		case err != nil:
-		case term == 0:
-			n.setHall(nil)
-		case h == nil:
-			n.openHall(ctx, term)
-		case time.Since(connected) > 2*mesh.SilenceLimit && time.Since(reaped) > mesh.SilenceLimit:
-			reaped = time.Now()
-			err := n.config.Store.VoidOrphans(ctx, n.config.Rating, func(id string) bool {
-				_, alive := peers[id]
-				return alive
-			})
-			if err != nil {
-				n.log.Warn("a lost node's matches are not voided yet", zap.Error(err))
-			}
-		}
-	})
-}
-
-func (n *Node) openHall(ctx context.Context, term int64) {
+func (n *Node) openHall(ctx context.Context, term int64) error {
 	h := &hall{
 		node: n, term: term, envoys: map[string]*envoy{}, tables: map[string]table{},
 		promised: map[string]int{}, shown: map[string]*lobby.LoungeView{},
 	}
 	var err error
 	if h.Lobby, err = n.lobby.NewHall(ctx, h.dispatch); err != nil {
-		n.log.Warn("cannot take the lead yet", zap.Error(err))
-		return
+		return err
 	}
 	n.setHall(h)
 	n.log.Info("leading the cluster", zap.Int64("term", term))
+	return nil
 }
 
 func (n *Node) setHall(h *hall) {

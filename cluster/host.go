@@ -189,14 +189,12 @@ func (n *Node) Redeem(pass string) (store.Player, *lobby.LiveMatch, error) {
 	if !lobby.IsPass(pass) {
 		return store.Player{}, nil, lobby.ErrNoSeat // and an API key does not travel
 	}
-	for _, id := range n.others() {
-		var found redeemed
-		if n.call(id, kindRedeem, pass, &found) == nil {
-			m, err := n.rebuild(found.Live)
-			return found.Player, m, err
-		}
+	host, found := askAll[redeemed](n, kindRedeem, pass)
+	if host == "" {
+		return store.Player{}, nil, lobby.ErrNoSeat
 	}
-	return store.Player{}, nil, lobby.ErrNoSeat
+	m, err := n.rebuild(found.Live)
+	return found.Player, m, err
 }
 
 func (n *Node) rebuild(m liveMatch) (*lobby.LiveMatch, error) {

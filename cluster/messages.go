@@ -140,6 +140,31 @@ func (n *Node) call(to string, kind byte, request, answer any) error {
 	return json.Unmarshal(reply.Body, answer)
 }
 
+// askAll puts a question that at most one node can answer to all the others at once, so that a slow one holds up no
+// other's answer. from is empty if none has answered.
+func askAll[Answer any](n *Node, kind byte, request any) (from string, answer Answer) {
+	type reply struct {
+		from   string
+		answer Answer
+		err    error
+	}
+	others := n.others()
+	replies := make(chan reply, len(others))
+	for _, id := range others {
+		go func() {
+			r := reply{from: id}
+			r.err = n.call(id, kind, request, &r.answer)
+			replies <- r
+		}()
+	}
+	for range others {
+		if r := <-replies; r.err == nil {
+			return r.from, r.answer
+		}
+	}
+	return "", answer
+}
+
 // work is the part of a call that may wait.
 type work func() (answer any, err error)
 
@@ -210,6 +235,8 @@ func (h handler) Receive(from string, kind byte, body []byte) {
 		onCall(n, from, body, n.onResume)
 	case kindRedeem:
 		onCall(n, from, body, n.onRedeem)
+	default:
+		n.log.Warn("unknown kind of message from another node", zap.String("node", from), zap.Uint8("kind", kind))
 	}
 }
 
@@ -226,6 +253,12 @@ func (n *Node) onRelayed(kind byte, name trip, payload []byte) {
 }
 
 func (n *Node) onNews(_ string, news lobby.News) {
+	if news.Journaled != nil {
+		for _, t := range n.allTravellers() {
+			t.noteJournaled(news.Journaled)
+		}
+		return
+	}
 	n.lobby.Hear(news)
 	if hall := n.currentHall(); hall != nil {
 		hall.hear(news)

@@ -13,8 +13,11 @@ import (
 	"sync"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
 	"go.uber.org/zap"
+	"golang.org/x/sync/singleflight"
 
+	"github.com/arenad/arenad/internal/outage"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/rating"
 	"github.com/arenad/arenad/store"
@@ -24,9 +27,10 @@ import (
 // Config describes a node.
 type Config struct {
 	mesh.Config
-	Label  string // for people
-	Store  *store.Store
-	Rating rating.Rules
+	Label    string // for people
+	Store    *store.Store
+	Rating   rating.Rules
+	Registry prometheus.Registerer // nil for none
 	// Join says how a bot reaches a seat on this node by another wire, or returns nil.
 	Join func(lobby.MatchStart, store.Player) any
 }
@@ -43,15 +47,17 @@ type Status struct {
 
 // Node is this process's part in the cluster. It implements lobby.Cluster.
 type Node struct {
-	config  Config
-	log     *zap.Logger
-	mesh    *mesh.Mesh[Status]
-	lobby   *lobby.Lobby
-	calls   calls
-	stop    context.CancelFunc
-	workers sync.WaitGroup
+	config   Config
+	log      *zap.Logger
+	mesh     *mesh.Mesh[Status]
+	lobby    *lobby.Lobby
+	calls    calls
+	election *outage.Tracker
+	running  context.Context // until Close
+	stop     context.CancelFunc
+	workers  sync.WaitGroup
 
-	finding sync.Mutex // held through Find, so that a match gets one mirror
+	finding singleflight.Group // by match, so that each gets one mirror
 
 	// mu is never held while calling a lobby.
 	mu         sync.Mutex
@@ -66,10 +72,18 @@ type Node struct {
 // Connect reaches NATS. The node is then given to a new lobby, and started.
 func Connect(config Config) (*Node, error) {
 	joined, err := mesh.Connect[Status](config.Config)
-	return &Node{
-		config: config, log: config.Log, mesh: joined, calls: calls{waiting: map[uint64]pending{}}, stop: func() {},
-		travellers: map[string]*traveller{}, envoys: map[trip]*envoy{}, watches: map[string]*watched{}, views: map[string]*lobby.LoungeView{},
-	}, err
+	if err != nil {
+		return nil, err
+	}
+	n := &Node{
+		config: config, log: config.Log, mesh: joined, calls: calls{waiting: map[uint64]pending{}},
+		election:   outage.New(config.Log, "the election of a leader fails", "the election of a leader works again"),
+		travellers: map[string]*traveller{}, envoys: map[trip]*envoy{},
+		watches: map[string]*watched{}, views: map[string]*lobby.LoungeView{},
+	}
+	n.running, n.stop = context.WithCancel(context.Background())
+	n.registerMetrics()
+	return n, nil
 }
 
 // Serve gives the node its lobby, before anybody connects to that.
@@ -79,11 +93,9 @@ func (n *Node) Serve(l *lobby.Lobby) { n.lobby = l }
 func (n *Node) Start() { n.start(handler{n}) }
 
 func (n *Node) start(h mesh.Handler[Status]) {
-	ctx, stop := context.WithCancel(context.Background())
-	n.stop = stop
 	n.mesh.Start(h)
-	n.workers.Go(func() { n.stand(ctx) })
-	n.workers.Go(func() { every(ctx, mesh.BeatEvery/2, n.tendTravellers) })
+	n.workers.Go(func() { n.stand(n.running) })
+	n.workers.Go(func() { every(n.running, mesh.BeatEvery/2, n.tendTravellers) })
 }
 
 // Close leaves the cluster, after the lobby has closed and the fronts have hung up.
@@ -120,9 +132,6 @@ func (n *Node) leader() (l leader) {
 	}
 	return l
 }
-
-// Led reports whether this node can reach a leader, without which nobody can queue.
-func (n *Node) Led() bool { return n.leader().term != 0 }
 
 // Member is a node, as an operator sees it.
 type Member struct {
@@ -192,8 +201,15 @@ func (h handler) Lost(peer string) {
 	if hall := h.currentHall(); hall != nil {
 		hall.lose(peer)
 	}
+	matches := map[*lobby.LiveMatch]bool{}
 	for _, e := range h.removeEnvoys(func(e *envoy) bool { return e.home == peer }) {
 		e.close(lobby.Strand)
+		if begun := e.begun.Load(); begun != nil {
+			matches[begun.Match] = true
+		}
+	}
+	for m := range matches {
+		go h.watchForVoid(m)
 	}
 	for _, t := range h.allTravellers() {
 		t.lose(peer)

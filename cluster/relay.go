@@ -8,6 +8,7 @@ import (
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/match"
+	"github.com/arenad/arenad/store"
 )
 
 // This file is a traveller's side of what the hall and its host send.
@@ -15,10 +16,15 @@ import (
 // relay is a traveller's seat on another node.
 type relay struct {
 	prefix []byte
-	void   lobby.MatchEnd // what to tell the client if the host is lost
-	sink   match.Sink     // nil if the player joins by another wire
+	seat   int
+	sink   match.Sink // nil if the player joins by another wire
 	behind bool
 	mirror *match.Mirror
+
+	// These are for the loss of the host.
+	void      store.Match  // to store, unless a result is there
+	journaled *store.Match // a result that the database has not taken yet
+	lost      bool
 }
 
 // Carry implements lobby.Client, for this node's own lobby.
@@ -119,7 +125,7 @@ func (t *traveller) translate(from string, e event) lobby.Event {
 
 func (t *traveller) begin(s *start) lobby.Event {
 	n, begun := t.node, s.MatchStart
-	r := &relay{prefix: t.trip.prefix(), void: lobby.MatchEnd{Match: s.Void, Seat: s.Seat}}
+	r := &relay{prefix: t.trip.prefix(), seat: s.Seat, void: s.Void}
 	var err error
 	if s.Setup != nil {
 		begun.Match, r.mirror, err = n.mirror(s.Live, *s.Setup)
@@ -192,9 +198,15 @@ func (t *traveller) lose(peer string) {
 	if t.at.node == peer || t.host == peer {
 		t.at = leader{}
 	}
-	if r := t.relay; t.host == peer {
-		if t.comeHome(); r != nil {
-			t.client.Notify(r.void)
-		}
+	switch r := t.relay; {
+	case t.host != peer:
+	case r == nil:
+		t.comeHome()
+	case r.journaled != nil:
+		t.comeHome()
+		t.client.Notify(lobby.MatchEnd{Match: *r.journaled, Seat: r.seat, Pending: true})
+	case !r.lost:
+		r.lost = true
+		go t.endLostMatch(r)
 	}
 }

@@ -3,6 +3,8 @@ package cluster
 import (
 	"time"
 
+	"go.uber.org/zap"
+
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/replay"
 	"github.com/arenad/arenad/lobby"
@@ -28,32 +30,37 @@ type original struct {
 
 // Find implements lobby.Cluster.
 func (n *Node) Find(matchID string) *lobby.LiveMatch {
-	n.finding.Lock()
-	defer n.finding.Unlock()
+	found, err, _ := n.finding.Do(matchID, func() (any, error) { return n.find(matchID) })
+	if err != nil {
+		n.log.Error("cannot show another node's match", zap.String("match", matchID), zap.Error(err))
+		return nil
+	}
+	return found.(*lobby.LiveMatch)
+}
+
+// find returns nil if no node has the match.
+func (n *Node) find(matchID string) (*lobby.LiveMatch, error) {
 	if w := n.watching(matchID); w != nil {
-		return w.live
+		return w.live, nil
 	}
-	for _, host := range n.others() {
-		var o original
-		if n.call(host, kindFind, matchID, &o) != nil {
-			continue
-		}
-		if o.Setup.Map != nil {
-			o.Setup.Map.Data = o.MapData
-		}
-		live, mirror, err := n.mirror(o.Live, o.Setup)
-		if err != nil {
-			return nil
-		}
-		n.mu.Lock()
-		n.watches[matchID] = &watched{host, live, mirror}
-		n.mu.Unlock()
-		if !n.send(host, kindFollow, matchID) {
-			n.unwatch(func(id string, _ *watched) bool { return id == matchID })
-		}
-		return live
+	host, o := askAll[original](n, kindFind, matchID)
+	if host == "" {
+		return nil, nil
 	}
-	return nil
+	if o.Setup.Map != nil {
+		o.Setup.Map.Data = o.MapData
+	}
+	live, mirror, err := n.mirror(o.Live, o.Setup)
+	if err != nil {
+		return nil, err
+	}
+	n.mu.Lock()
+	n.watches[matchID] = &watched{host, live, mirror}
+	n.mu.Unlock()
+	if !n.send(host, kindFollow, matchID) {
+		n.unwatch(func(id string, _ *watched) bool { return id == matchID })
+	}
+	return live, nil
 }
 
 func (n *Node) mirror(described liveMatch, setup games.Setup) (*lobby.LiveMatch, *match.Mirror, error) {

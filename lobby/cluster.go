@@ -170,3 +170,6 @@ func (l *Lobby) Shares() map[string]Census {
 	}
 	return shares
 }
+
+// MarkRelayed notes that a player hears of the match through another node, which voids it if it loses this one.
+func (m *LiveMatch) MarkRelayed() { m.relayed.Store(true) }

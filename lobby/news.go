@@ -8,6 +8,9 @@ type News struct {
 	Ended  string       `json:",omitempty"`
 	Result *store.Match `json:",omitempty"`
 
+	// Journaled is a result that has been decided, but that the database has not taken yet.
+	Journaled *store.Match `json:",omitempty"`
+
 	Ratings []Rating `json:",omitempty"`
 
 	Player store.Player `json:",omitzero"` // whom to kick or mute

@@ -31,12 +31,16 @@ func (l *Lobby) supervise(m *LiveMatch) {
 
 	// The result is on disk before anybody sees it, so anything may cut the closing screens short.
 	record := m.finalRecord(m.Run.Decision(), log)
+	record.Relayed = m.relayed.Load()
 	end := l.secure(record, log)
+	if end != nil && end.Pending && record.Relayed {
+		l.Publish(News{Journaled: &end.Match})
+	}
 	m.Run.Release()
 	outcome := m.Run.Outcome()
 	if end == nil {
 		end = &MatchEnd{Match: crashed} // which is how the next start will settle it
-	} else if outcome.Ticks > record.Ticks {
+	} else if outcome.Ticks > record.Ticks && end.Match.End != store.Crashed {
 		end = l.addClosingScreens(end, m.finalRecord(outcome, log), log)
 	}
 	if !end.Pending {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"go.uber.org/zap"
@@ -28,8 +29,9 @@ type LiveMatch struct {
 	Seats []LiveSeat
 	Run   *match.Run
 
-	record store.Record // what is known at the start; it holds the seed
-	places []*place
+	record  store.Record // what is known at the start; it holds the seed
+	places  []*place
+	relayed atomic.Bool
 }
 
 // LiveSeat is what everybody may know about a seat of a match in play.

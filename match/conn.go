@@ -130,10 +130,16 @@ func (c *Conn) Close() {
 // void rather than that player's loss. A result that is already decided stands: it has been shown.
 func (c *Conn) Strand() {
 	c.Close()
-	r := c.run
+	if c.seat >= 0 {
+		c.run.Strand(c.seat)
+	}
+}
+
+// Strand marks a seat's absence as the server's fault. It does nothing to one that is connected.
+func (r *Run) Strand(seat int) {
 	defer r.exit()
-	if r.enter() && c.seat >= 0 && r.seats[c.seat].awaited() && r.game.Status() == games.Running {
-		r.seats[c.seat].stranded = true
+	if r.enter() && r.seats[seat].awaited() && r.game.Status() == games.Running {
+		r.seats[seat].stranded = true
 	}
 }
 

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -19,8 +20,10 @@ const (
 	leadLock
 )
 
-// leadPatience is how long PostgreSQL waits for a silent leader before it frees the lead.
-const leadPatience = 2 * time.Second
+// transactionPatience is how long PostgreSQL waits for a node that freezes in a transaction, and so holds up others.
+const transactionPatience = 5 * time.Second
+
+var errReadOnly = errors.New("PostgreSQL is read-only: it is a standby, or default_transaction_read_only is on")
 
 // postgresTypes turns the migrations, which are written for SQLite, into PostgreSQL's. Every query
 // runs on both as it is.
@@ -39,9 +42,13 @@ func OpenPostgres(ctx context.Context, dir, url string) (*Store, error) {
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = 3 * time.Second
 	}
-	// A node that freezes in a transaction must not hold up the others.
-	config.RuntimeParams["idle_in_transaction_session_timeout"] = "5s"
-	s := &Store{postgres: config, journal: filepath.Join(dir, Journal), writer: stdlib.OpenDB(*config), reader: stdlib.OpenDB(*config)}
+	if err := suitPooler(ctx, config); err != nil {
+		return nil, fmt.Errorf("database %s on %s: %w", config.Database, config.Host, err)
+	}
+	s := &Store{
+		postgres: config, journal: filepath.Join(dir, Journal),
+		writer: stdlib.OpenDB(*config, stdlib.OptionResetSession(dropIfReadOnly)), reader: stdlib.OpenDB(*config),
+	}
 	limitPool(s.writer, writers)
 	limitPool(s.reader, readers)
 	if err := s.migrate(ctx); err != nil {
@@ -50,53 +57,47 @@ func OpenPostgres(ctx context.Context, dir, url string) (*Store, error) {
 	return s, nil
 }
 
+// suitPooler does without prepared statements if a pooler such as PgBouncer is in between, since it may give each
+// transaction another session. For the same reason nothing in this package sets or locks anything for a session.
+func suitPooler(ctx context.Context, config *pgx.ConnConfig) error {
+	ctx, cancel := context.WithTimeout(ctx, config.ConnectTimeout+transactionPatience)
+	defer cancel()
+	conn, err := pgx.ConnectConfig(ctx, config)
+	if err != nil {
+		return err
+	}
+	defer conn.Close(ctx)
+	var backend uint32
+	if err := conn.QueryRow(ctx, `SELECT pg_backend_pid()`, pgx.QueryExecModeSimpleProtocol).Scan(&backend); err != nil {
+		return err
+	}
+	// A pooler makes up the process id that it gives at login.
+	if backend != conn.PgConn().PID() && config.DefaultQueryExecMode == pgx.QueryExecModeCacheStatement {
+		config.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
+	}
+	return nil
+}
+
+// dropIfReadOnly has the next write connect afresh, which after a failover reaches the new primary.
+func dropIfReadOnly(_ context.Context, conn *pgx.Conn) error {
+	status := conn.PgConn().ParameterStatus
+	if status("default_transaction_read_only") == "on" || status("in_hot_standby") == "on" {
+		return driver.ErrBadConn
+	}
+	return nil
+}
+
 // takeTurn makes PostgreSQL's writers go one at a time, as SQLite's do, so that a transaction may
-// read a rating and then write it.
-func (s *Store) takeTurn(ctx context.Context, tx *sql.Tx) (err error) {
-	if s.postgres != nil {
-		_, err = tx.ExecContext(ctx, `SELECT pg_advisory_xact_lock($1)`, writeLock)
+// read a rating and then write it. A read-only server grants the lock too, so that is checked as well.
+func (s *Store) takeTurn(ctx context.Context, tx *sql.Tx) error {
+	if s.postgres == nil {
+		return nil
+	}
+	readOnly, err := one(ctx, tx, value[bool], `SELECT current_setting('transaction_read_only')::boolean
+		FROM set_config('idle_in_transaction_session_timeout', $1, TRUE), pg_advisory_xact_lock($2)`,
+		transactionPatience.String(), writeLock)
+	if readOnly {
+		return errReadOnly
 	}
 	return err
-}
-
-// Election chooses one leader among the nodes that share a database. The lead is an advisory lock, so
-// it ends with its holder's connection.
-type Election struct {
-	config *pgx.ConnConfig
-	conn   *pgx.Conn
-	term   int64
-}
-
-// Election needs PostgreSQL. The result is for one goroutine.
-func (s *Store) Election() *Election {
-	config := s.postgres.Copy()
-	config.RuntimeParams["idle_session_timeout"] = leadPatience.String()
-	return &Election{config: config}
-}
-
-// Stand takes the lead if it is free, or keeps it, and must be called several times a second. It
-// returns the term, which is greater than any before it, or 0 if another node leads.
-func (e *Election) Stand(ctx context.Context) (term int64, err error) {
-	if e.conn == nil {
-		if e.conn, err = pgx.ConnectConfig(ctx, e.config); err != nil {
-			return 0, err
-		}
-	}
-	if e.term != 0 {
-		err = e.conn.Ping(ctx)
-	} else {
-		err = e.conn.QueryRow(ctx, `SELECT CASE WHEN pg_try_advisory_lock($1) THEN txid_current() ELSE 0 END`, leadLock).Scan(&e.term)
-	}
-	if err != nil {
-		e.Resign()
-	}
-	return e.term, err
-}
-
-// Resign gives the lead up.
-func (e *Election) Resign() {
-	if e.conn != nil {
-		_ = e.conn.PgConn().Conn().Close() // without a goodbye, which could wait on a dead server
-	}
-	e.conn, e.term = nil, 0
 }

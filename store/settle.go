@@ -18,6 +18,9 @@ type Record struct {
 	Replay    []byte  // without its map; nil if a crash lost it
 	MapHash   string
 	MapData   []byte
+	// Relayed means that another node may have stored a crash's void and told it to a player, in which case it stands.
+	// The journal drops the mark, since a result there has been told too.
+	Relayed bool `json:"-"`
 }
 
 // Settle stores a result, its rating changes and its replay in one transaction, and returns the
@@ -28,6 +31,8 @@ func (s *Store) Settle(ctx context.Context, record Record, rules rating.Rules) (
 		b := &batch{ctx: ctx, tx: tx}
 		b.exec(`DELETE FROM open_matches WHERE id = $1`, record.ID)
 		switch m, err = findMatch(ctx, tx, record.ID); {
+		case err == nil && m.End == Crashed && record.Relayed && !record.Void:
+			return b.err
 		case err == nil && m.End == Crashed && record.End != Crashed:
 			// Its node was only cut off, or kept the result in its journal.
 			b.exec(`DELETE FROM seats WHERE match_seq = $1`, m.seq)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
-	"fmt"
 	"net"
 	"net/http"
 	"net/http/pprof"
@@ -14,7 +13,6 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"go.uber.org/zap"
 
-	"github.com/arenad/arenad/cluster"
 	"github.com/arenad/arenad/front/admin"
 	"github.com/arenad/arenad/front/play"
 	"github.com/arenad/arenad/transport/gate"
@@ -64,7 +62,7 @@ func (a *arena) openBotPort() error {
 }
 
 func (a *arena) openHTTP() error {
-	handler := a.gate.Handler(a.web)
+	handler := a.gate.Handler(asPublicSite(a.settings.PublicURL, a.log, a.web))
 	certificates, err := a.prepareTLS()
 	if err != nil {
 		return err
@@ -89,22 +87,6 @@ func (a *arena) openMetrics() error {
 		a.addListener(listener, a.httpService(mux))
 	}
 	return err
-}
-
-// addProbes answers whether the arena is alive, and whether it starts matches.
-func (a *arena) addProbes(mux *http.ServeMux) {
-	mux.HandleFunc("/healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
-	mux.HandleFunc("/readyz", func(w http.ResponseWriter, _ *http.Request) {
-		if trouble := a.lobby.Trouble(); trouble != nil {
-			http.Error(w, trouble.Message, http.StatusServiceUnavailable)
-			return
-		}
-		if a.node != nil && !a.node.Led() {
-			http.Error(w, cluster.ErrAway.Message, http.StatusServiceUnavailable)
-			return
-		}
-		fmt.Fprintln(w, "ok")
-	})
 }
 
 func (a *arena) httpService(handler http.Handler) server {

@@ -7,14 +7,15 @@ package mesh
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
-	"net/url"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
 	"go.uber.org/zap"
+
+	"github.com/arenad/arenad/internal/outage"
 )
 
 const (
@@ -47,13 +48,15 @@ type Config struct {
 
 // Mesh is safe for concurrent use.
 type Mesh[Status any] struct {
-	config  Config
-	conn    *nats.Conn
-	inbox   chan *nats.Msg
-	outage  chan struct{}
-	wake    chan struct{}
-	stop    chan struct{}
-	workers sync.WaitGroup
+	config   Config
+	conn     atomic.Pointer[nats.Conn]
+	inbox    chan *nats.Msg
+	outage   *outage.Tracker
+	failures chan error
+	wake     chan struct{}
+	stop     chan struct{}
+	workers  sync.WaitGroup
+	stranger sync.Once
 
 	// publishing is held from taking a peer's bytes until they are published, so that none can follow
 	// a reset that was meant to come after them. It is taken before mu.
@@ -71,34 +74,17 @@ type beat[Status any] struct {
 }
 
 // Connect reaches NATS. Nothing is sent or received until Start.
-func Connect[Status any](config Config) (m *Mesh[Status], err error) {
-	m = &Mesh[Status]{
+func Connect[Status any](config Config) (*Mesh[Status], error) {
+	m := &Mesh[Status]{
 		config: config, inbox: make(chan *nats.Msg, inboxMessages), peers: map[string]*peer[Status]{},
-		outage: make(chan struct{}, 1), wake: make(chan struct{}, 1), stop: make(chan struct{}),
+		outage:   outage.New(config.Log, "NATS is away", "NATS is back"),
+		failures: make(chan error, 16), wake: make(chan struct{}, 1), stop: make(chan struct{}),
 	}
-	trouble := func(_ *nats.Conn, err error) {
-		if err != nil {
-			config.Log.Warn("NATS is away", zap.Error(err))
-			signal(m.outage)
-		}
-	}
-	m.conn, err = nats.Connect(config.URL, nats.Name("arenad "+config.ID),
-		nats.MaxReconnects(-1), nats.ReconnectWait(BeatEvery), nats.ReconnectBufSize(-1),
-		nats.PingInterval(SilenceLimit), nats.FlusherTimeout(SilenceLimit), nats.DisconnectErrHandler(trouble),
-		nats.ErrorHandler(func(conn *nats.Conn, _ *nats.Subscription, err error) { trouble(conn, err) }))
-	if _, malformed := errors.AsType[*url.Error](err); malformed {
-		// The parser's own message quotes the password.
-		return nil, errors.New("NATS: the URL is malformed; a password's special characters need percent-encoding")
-	}
+	conn, err := m.dial()
 	if err != nil {
 		return nil, fmt.Errorf("NATS: %w", err)
 	}
-	for _, subject := range []string{m.beats(), m.subject(config.ID)} {
-		if _, err := m.conn.ChanSubscribe(subject, m.inbox); err != nil {
-			m.conn.Close()
-			return nil, fmt.Errorf("NATS subject %q: %w", subject, err)
-		}
-	}
+	m.conn.Store(conn)
 	return m, nil
 }
 
@@ -115,6 +101,7 @@ func signal(c chan struct{}) {
 // Start joins the mesh.
 func (m *Mesh[Status]) Start(handler Handler[Status]) {
 	m.workers.Go(func() { m.listen(handler) })
+	m.workers.Go(m.keepConnected)
 	m.workers.Go(func() {
 		for {
 			select {
@@ -133,8 +120,11 @@ func (m *Mesh[Status]) Close() {
 	m.workers.Wait()
 	m.flush()
 	m.tell(beat[Status]{From: m.config.ID, Leaving: true})
-	_ = m.conn.FlushTimeout(time.Second) // the others will notice the silence
-	m.conn.Close()
+	conn := m.conn.Load()
+	if err := conn.FlushTimeout(time.Second); err != nil {
+		m.config.Log.Warn("the other nodes were not told that this one leaves", zap.Error(err))
+	}
+	conn.Close()
 }
 
 // Peers has the latest status of each process that can be reached. It is empty while NATS is away.
@@ -151,20 +141,27 @@ func (m *Mesh[Status]) Peers() map[string]Status {
 }
 
 func (m *Mesh[Status]) tell(b beat[Status]) {
-	if data, err := json.Marshal(b); err == nil {
-		_ = m.conn.Publish(m.beats(), data) // an outage is reported by itself
+	data, err := json.Marshal(b)
+	if err != nil {
+		m.fail(err)
+		return
 	}
+	m.publishTo(m.beats(), data)
 }
 
 func (m *Mesh[Status]) listen(handler Handler[Status]) {
 	ticker := time.NewTicker(BeatEvery)
 	defer ticker.Stop()
 	m.tell(beat[Status]{From: m.config.ID, Status: handler.Status()})
-	for beatAt := time.Now(); ; {
+	beatAt, workedAt := time.Now(), time.Now()
+	for {
 		select {
 		case <-m.stop:
 			return
-		case <-m.outage:
+		case cause := <-m.failures:
+			if cause != nil {
+				m.outage.Note(cause)
+			}
 			m.loseIf(handler, func(*peer[Status]) bool { return true })
 		case message := <-m.inbox:
 			if message.Subject == m.beats() {
@@ -180,8 +177,17 @@ func (m *Mesh[Status]) listen(handler Handler[Status]) {
 				if stalled {
 					p.heard = beatAt
 				}
+				if p.overflowed {
+					m.config.Log.Error("NATS does not take the messages for a node fast enough", zap.String("node", p.id))
+				}
 				return p.overflowed || beatAt.Sub(p.heard) > SilenceLimit
 			})
+			if m.hearsItself() {
+				workedAt = beatAt
+				m.outage.Note(nil)
+			} else if beatAt.Sub(workedAt) > SilenceLimit && m.outage.Err() == nil {
+				m.outage.Note(errUnheard)
+			}
 			m.tell(beat[Status]{From: m.config.ID, Status: handler.Status()})
 		}
 	}
@@ -189,7 +195,8 @@ func (m *Mesh[Status]) listen(handler Handler[Status]) {
 
 func (m *Mesh[Status]) hear(handler Handler[Status], data []byte) {
 	var b beat[Status]
-	if json.Unmarshal(data, &b) != nil {
+	if err := json.Unmarshal(data, &b); err != nil {
+		m.noteStranger(err)
 		return
 	}
 	if b.Leaving {
@@ -206,6 +213,13 @@ func (m *Mesh[Status]) hear(handler Handler[Status], data []byte) {
 		defer m.publishing.Unlock()
 		m.publish(p.id, packetReset, p.ourReset, nil)
 	}
+}
+
+// noteStranger logs only the first unreadable message, since another program may publish any number of them.
+func (m *Mesh[Status]) noteStranger(err error) {
+	m.stranger.Do(func() {
+		m.config.Log.Warn("unreadable message on NATS: does something else use this cluster-name?", zap.Error(err))
+	})
 }
 
 func (m *Mesh[Status]) loseIf(handler Handler[Status], lost func(*peer[Status]) bool) {

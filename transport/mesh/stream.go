@@ -3,9 +3,12 @@ package mesh
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"math/rand/v2"
 	"slices"
 	"time"
+
+	"go.uber.org/zap"
 )
 
 // A packet is one NATS message: its type, a u64, the sender's id, a zero byte, and a payload.
@@ -20,7 +23,7 @@ const (
 
 	packetHeader  = 9
 	messageHeader = 5
-	// maxPacket is well under the 1 MB that a NATS server takes by default.
+	// maxPacket bounds a packet, unless the server's max_payload is less.
 	maxPacket = 256 << 10
 	// maxBacklog is how far a stream may fall behind before its peer is given up.
 	maxBacklog = 64 << 20
@@ -87,8 +90,9 @@ func (m *Mesh[Status]) flush() {
 		}
 	}
 	m.mu.Unlock()
+	size := min(max(int(m.conn.Load().MaxPayload()), minPayload), maxPacket) - packetHeader - len(m.config.ID) - 1
 	for _, p := range due {
-		for payload := range slices.Chunk(p.spare, maxPacket) {
+		for payload := range slices.Chunk(p.spare, size) {
 			p.sent++
 			m.publish(p.id, packetData, p.sent, payload)
 		}
@@ -102,14 +106,13 @@ func (m *Mesh[Status]) flush() {
 func (m *Mesh[Status]) publish(to string, kind byte, number uint64, payload []byte) {
 	m.packet = binary.LittleEndian.AppendUint64(append(m.packet[:0], kind), number)
 	m.packet = append(append(append(m.packet, m.config.ID...), 0), payload...)
-	if m.conn.Publish(m.subject(to), m.packet) != nil {
-		signal(m.outage)
-	}
+	m.publishTo(m.subject(to), m.packet)
 }
 
 func (m *Mesh[Status]) receive(handler Handler[Status], packet []byte) {
 	from, payload, ok := bytes.Cut(packet[min(packetHeader, len(packet)):], []byte{0})
 	if !ok {
+		m.noteStranger(errors.New("a packet has no sender"))
 		return
 	}
 	kind, number := packet[0], binary.LittleEndian.Uint64(packet[1:])
@@ -128,6 +131,7 @@ func (m *Mesh[Status]) receive(handler Handler[Status], packet []byte) {
 		return
 	}
 	if p.received++; number != p.received {
+		m.config.Log.Warn("NATS dropped a message", zap.String("from", p.id))
 		m.loseIf(handler, func(other *peer[Status]) bool { return other == p })
 		return
 	}

@@ -1,0 +1,31 @@
+package main
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+)
+
+// addProbes answers whether the arena is alive, and whether it starts matches.
+func (a *arena) addProbes(mux *http.ServeMux) {
+	mux.HandleFunc("/healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
+	mux.HandleFunc("/readyz", func(w http.ResponseWriter, _ *http.Request) {
+		if troubles := a.troubles(); len(troubles) > 0 {
+			http.Error(w, strings.Join(troubles, "\n"), http.StatusServiceUnavailable)
+			return
+		}
+		fmt.Fprintln(w, "ok")
+	})
+}
+
+func (a *arena) troubles() (troubles []string) {
+	if trouble := a.lobby.Trouble(); trouble != nil {
+		troubles = append(troubles, trouble.Message)
+	}
+	if a.node != nil {
+		if err := a.node.Trouble(); err != nil {
+			troubles = append(troubles, err.Error())
+		}
+	}
+	return troubles
+}
