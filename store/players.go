@@ -6,11 +6,13 @@ import (
 	"errors"
 	"strings"
 	"time"
+
+	"github.com/arenad/arenad/internal/sshhint"
 )
 
 // ErrHuman refuses to turn a rated human into a bot.
 const ErrHuman Refusal = "this key has rated matches as a human, so it cannot play as a bot: " +
-	"make the bot its own key with `ssh-keygen -t ed25519 -f mybot` and connect with `ssh -i mybot -o IdentitiesOnly=yes`"
+	"make the bot its own key with `" + sshhint.MakeKey + "` and connect with `" + sshhint.Bot + " MYBOT@HOST`"
 
 const (
 	// seenEvery is how stale last_seen may be, which spares most connections a write.
@@ -124,8 +126,8 @@ func (s *Store) noteSeen(playerID int64, keyHash string) {
 	}
 }
 
-// MarkBot marks a player as a bot for good, as playing on any bot wire does. It refuses one who has
-// rated matches as a human.
+// MarkBot marks a player as a bot until Reclaim, as playing on any bot wire does. It refuses one who
+// has rated matches as a human.
 func (s *Store) MarkBot(ctx context.Context, p Player) (Player, error) {
 	if p.Bot {
 		return p, nil

@@ -79,7 +79,7 @@ func newArena(ctx context.Context, settings *serveCommand, catalog games.Catalog
 	}
 	a.play = &play.Server{Lobby: a.lobby, Store: db, Joiners: map[games.Wire]play.Joiner{}, Log: log, Disconnects: a.disconnects}
 	a.commands = &commands.Router{Door: a.door, Gate: a.gate, Log: log, Commands: []commands.Command{
-		commands.Play(a.play), commands.Token(db), commands.Rename(db),
+		commands.Play(a.play), commands.Token(db), commands.Rename(db), commands.Human(db, a.lobby),
 	}}
 	a.addTreeCommand(catalog)
 	if settings.Door.JoinCode != "" {

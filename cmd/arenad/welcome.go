@@ -11,6 +11,7 @@ import (
 
 	"github.com/arenad/arenad/front/web"
 	"github.com/arenad/arenad/front/wsseat"
+	"github.com/arenad/arenad/internal/sshhint"
 )
 
 // host is the name by which players reach the arena.
@@ -96,6 +97,6 @@ Existing bots have no port option, so add this to ~/.ssh/config:
 
 Give each bot its own key, and "arenad" as its host:
 
-  ssh-keygen -t ed25519 -N "" -f mybot
-  ssh -T -i mybot -o IdentitiesOnly=yes MYBOT@arenad play
+  ` + sshhint.MakeKey + `
+  ` + sshhint.Bot + ` MYBOT@arenad play
 `

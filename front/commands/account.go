@@ -34,6 +34,9 @@ func mintKey(db *store.Store, call *Call) error {
 	}
 	// Existing bots parse these two lines.
 	call.Printf("player  : %s\napi key : %s\n\nKeep the key secret. It is not shown again.\n", call.Player.Handle, key)
+	if !call.Player.Bot {
+		call.Printf("Playing with it makes %s a bot, until `ssh HOST human`.\n", call.Player.Handle)
+	}
 	if evicted != "" {
 		call.Printf("To make room, your oldest unused key, %s, was revoked.\n", evicted)
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/arenad/arenad/front/door"
 	"github.com/arenad/arenad/internal/spell"
+	"github.com/arenad/arenad/internal/sshhint"
 	"github.com/arenad/arenad/store"
 	"github.com/arenad/arenad/transport/gate"
 	"github.com/arenad/arenad/transport/sshd"
@@ -120,6 +121,7 @@ func (r *Router) help() string {
 	for _, command := range r.Commands {
 		fmt.Fprintf(table, "  %s %s\t%s\n", command.Names[0], command.Usage, command.Help)
 	}
+	fmt.Fprintf(table, "As a bot, with a key of its own: %s MYBOT@HOST COMMAND\n", sshhint.Bot)
 	if r.Shell != nil {
 		fmt.Fprintln(table, "To play in a terminal, give no command: ssh -t HOST")
 	}

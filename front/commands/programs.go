@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/internal/sshhint"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/store"
 	"github.com/arenad/arenad/transport/gate"
@@ -51,7 +52,7 @@ func Programs(noun string, game games.Programmable, arena *lobby.Lobby, db *stor
 
 func (p programs) submit(call *Call) error {
 	if call.Terminal != nil {
-		return Refusef("send the bundle without a terminal: ssh -T HOST %s submit < bundle.zip", p.noun)
+		return Refusef("send the bundle without a terminal: %s MYBOT@HOST %s submit < bundle.zip", sshhint.Bot, p.noun)
 	}
 	timeout := time.AfterFunc(uploadPatience, call.Abort)
 	bundle, err := io.ReadAll(io.LimitReader(call, games.MaxBundleBytes+1))
@@ -60,7 +61,7 @@ func (p programs) submit(call *Call) error {
 	case err != nil:
 		return Refusef("the bundle did not arrive whole")
 	case len(bundle) == 0:
-		return Refusef("nothing was sent: ssh HOST %s submit < bundle.zip", p.noun)
+		return Refusef("nothing was sent: %s MYBOT@HOST %s submit < bundle.zip", sshhint.Bot, p.noun)
 	case len(bundle) > games.MaxBundleBytes:
 		return Refusef("the bundle is larger than the limit of %d bytes", games.MaxBundleBytes)
 	}

@@ -4,6 +4,7 @@ import (
 	"image"
 
 	"github.com/arenad/arenad/front/terminal/tty"
+	"github.com/arenad/arenad/internal/sshhint"
 )
 
 func (v *visit) drawHelp(c *canvas) {
@@ -43,11 +44,13 @@ func drawControls(c *canvas, in image.Rectangle, y int, keys *bindings) int {
 type botKey struct{ *visit }
 
 func (b *botKey) draw(c *canvas) {
-	in := c.panel(middle(b.page(c, "Bot key"), 68, 13), "THIS KEY BELONGS TO A BOT", true)
-	y := c.paragraph(in, in.Min.Y+1, plain, b.player.Handle+" has played as a bot, so its key cannot take a human seat. It can still watch. To play, make a key of your own:")
+	in := c.panel(middle(b.page(c, "Bot key"), 74, 15), "THIS KEY BELONGS TO A BOT", true)
+	y := c.paragraph(in, in.Min.Y+1, plain, b.player.Handle+" has played as a bot, so its key can only watch. "+
+		"If the key is your own, take it back with `ssh HOST human`. Or make another:")
 	c.text(in.Min.X+2, y+1, gold, "ssh-keygen -t ed25519 -f ~/.ssh/arena")
 	y = c.paragraph(in, y+3, plain, "Then connect as you did now, with these options:")
-	c.text(in.Min.X+2, y+1, gold, "-i ~/.ssh/arena -o IdentitiesOnly=yes")
+	c.text(in.Min.X+2, y+1, gold, "-i ~/.ssh/arena")
+	c.text(in.Min.X+2, y+2, gold, sshhint.OneKey)
 	c.hints("Any key", "back")
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/arenad/arenad/front/commands"
 	"github.com/arenad/arenad/front/rest"
 	"github.com/arenad/arenad/internal/quota"
+	"github.com/arenad/arenad/internal/sshhint"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/store"
 	"github.com/arenad/arenad/transport/netcode"
@@ -93,7 +94,8 @@ func (a *Arena) Command() commands.Command {
 		Names: []string{"invite"}, Usage: usage, Help: "print a connect token, to be saved in a file", ForBot: true,
 		Run: func(call *commands.Call) error {
 			if call.Terminal != nil {
-				return commands.Refusef("an invitation is binary, and a terminal would garble it: use `ssh -T HOST invite %s > bot.token`", a.Game.Name)
+				return commands.Refusef("an invitation is binary, and a terminal would garble it: "+
+					"use `%s MYBOT@HOST invite %s > bot.token`", sshhint.Bot, a.Game.Name)
 			}
 			w, ok := readWords(call.Args)
 			if !ok {

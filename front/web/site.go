@@ -18,6 +18,7 @@ import (
 	"github.com/arenad/arenad/front/play"
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/internal/disconnect"
+	"github.com/arenad/arenad/internal/sshhint"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/store"
 	"github.com/arenad/arenad/transport/gate"
@@ -41,6 +42,11 @@ type Address struct {
 	URL     string // of the site, without a closing slash
 	Host    string
 	SSHPort int // below 0 if it is off
+}
+
+// BotSSH is the start of an ssh command that offers a bot's key and no other.
+func (a Address) BotSSH() string {
+	return fmt.Sprintf("%s -p %d MYBOT@%s", sshhint.Bot, a.SSHPort, a.Host)
 }
 
 // SSH is the start of an ssh command for this arena, or empty if it has no SSH port.

@@ -6,6 +6,7 @@ import (
 	"maps"
 
 	"github.com/arenad/arenad/games/sshfighter/rules"
+	"github.com/arenad/arenad/internal/sshhint"
 )
 
 const protocolVersion = 2
@@ -21,7 +22,7 @@ func Build(generatedFor any) map[string]any {
 		"generatedFor":    generatedFor,
 		"documentation":   "/bots",
 		"transport": object{
-			"recommended":    "Run `ssh -T USER@HOST play`, and talk on its standard input and output.",
+			"recommended":    "Run `" + sshhint.Bot + " MYBOT@HOST play`, and talk on its standard input and output.",
 			"framing":        "UTF-8 with one JSON object a line. Blank lines and unknown fields are ignored.",
 			"authentication": "Over SSH your key is your identity. On the direct TCP port, answer hi with hello and an API key.",
 			"limits": object{
