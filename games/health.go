@@ -18,6 +18,16 @@ type Health struct {
 	ServerStallMs float64 `json:"serverStallMs"`
 }
 
+// Answering is a Link that can say more of the latest message than whether it was an answer.
+type Answering interface{ LastAnswer() Answer }
+
+// Answer is what one message says of the observations before it.
+type Answer struct {
+	Count  int  // how many it answers, oldest first
+	Named  bool // it says which one it answers
+	Behind int  // if Named, the ticks observed since that one
+}
+
 // Acknowledging is a Link whose wire says which observation a message answers.
 type Acknowledging interface {
 	// Unacknowledged is how many ticks were observed after the newest that the reader has named.

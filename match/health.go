@@ -8,84 +8,6 @@ import (
 	"github.com/arenad/arenad/games"
 )
 
-const (
-	// recentTicks is how far back a meter knows when a tick was observed. An answer to an older
-	// one is timed from there.
-	recentTicks = 64
-	// maxDelayTicks is the longest steady delay that is inferred on a wire that names no ticks.
-	maxDelayTicks = 16
-)
-
-// meter measures a bot's health. Times are since the run was made, and ticks are numbered from 1 as
-// the seat is due them.
-type meter struct {
-	observed int           // the latest tick
-	latestAt time.Duration // its entry in observedAt, kept where the processor has just looked
-	settled  int           // the latest that has been answered or excused
-	inTime   int
-
-	// For a wire that names no ticks, on the present connection.
-	backlog int // observations less answers
-	delay   int // the least backlog that any answer has left
-
-	responses  histogram
-	observedAt [recentTicks]time.Duration
-	excused    int // ticks that the bot had no fair chance to answer
-	skipped    int
-	dropped    int // inputs
-}
-
-// connect starts over with a new connection, which owes nothing for the last one's ticks.
-func (m *meter) connect() { m.settled, m.backlog, m.delay = m.observed, 0, maxDelayTicks }
-
-func (m *meter) observe(now time.Duration, sent bool) {
-	m.observed++
-	m.latestAt, m.observedAt[m.observed%recentTicks] = now, now
-	if sent {
-		m.backlog++
-	} else {
-		m.skipped++
-	}
-}
-
-// answer takes an answer that names no tick. A bot that is a steady two ticks away answers once in
-// every tick, just as a quick one does, but never clears its backlog: that is how they are told apart.
-func (m *meter) answer(now, period time.Duration) {
-	m.backlog = max(m.backlog-1, 0)
-	if m.delay = min(m.delay, m.backlog); m.backlog >= maxDelayTicks {
-		m.delay = 0 // it passes ticks over, so its backlog says nothing
-	}
-	m.settle(m.settled+1, m.observed-m.delay, now, period)
-}
-
-// acknowledge takes a message that names the tick behind ticks before the latest.
-func (m *meter) acknowledge(behind int, now, period time.Duration) {
-	m.settle(m.observed-behind, m.observed-behind, now, period)
-}
-
-// settle counts the ticks up to last as answered, and times the answer from the tick first.
-func (m *meter) settle(first, last int, now, period time.Duration) {
-	if last <= m.settled {
-		return
-	}
-	waited := min(now-m.latestAt, period) // any more is the server's, whose next tick is late
-	if first != m.observed {
-		waited = now - m.observedAt[max(first, m.observed-recentTicks+1)%recentTicks]
-	}
-	m.responses.add(waited)
-	if m.settled = last; last == m.observed {
-		m.inTime++
-	}
-}
-
-// excuse takes the latest tick out of the count, if it is still unanswered.
-func (m *meter) excuse() {
-	if m.settled < m.observed {
-		m.settled = m.observed
-		m.excused++
-	}
-}
-
 // startMeter has a new connection measured, unless it is a person's, who answers no ticks.
 func (c *Conn) startMeter() {
 	if c.run.config.Setup.Seats[c.seat].Human {
@@ -97,7 +19,6 @@ func (c *Conn) startMeter() {
 	}
 	s.meter.connect()
 	c.meter = s.meter
-	c.acks, _ = c.link.(games.Acknowledging)
 }
 
 // measure takes what came of one message.
@@ -109,10 +30,22 @@ func (c *Conn) measure(answered bool, err error) {
 	if err != nil {
 		c.meter.dropped++
 	}
-	if c.acks != nil {
-		c.meter.acknowledge(c.acks.Unacknowledged(), time.Since(r.made), r.allowed)
-	} else if answered {
-		c.meter.answer(time.Since(r.made), r.allowed)
+	var answer games.Answer
+	switch link := c.link.(type) {
+	case games.Acknowledging:
+		answer = games.Answer{Named: true, Behind: link.Unacknowledged()}
+	case games.Answering:
+		answer = link.LastAnswer()
+	default:
+		if answered {
+			answer.Count = 1
+		}
+	}
+	now := time.Since(r.made)
+	if answer.Named {
+		c.meter.acknowledge(answer.Behind, now, r.allowed)
+	} else if answer.Count > 0 {
+		c.meter.answer(answer.Count, now, r.allowed)
 	}
 }
 
@@ -138,10 +71,11 @@ func (r *Run) addHealth(results []games.SeatResult) {
 		if r.seats[i].conn != nil {
 			m.excuse() // the match ended before the answer was due
 		}
+		tally := m.reading()
 		ticks := m.observed - m.excused
 		results[i].Health = &games.Health{
-			Ticks: ticks, InTime: math.Floor(1e4*float64(m.inTime)/float64(max(ticks, 1))) / 1e4,
-			ResponseP50Ms: milliseconds(m.responses.quantile(0.5)), ResponseP99Ms: milliseconds(m.responses.quantile(0.99)),
+			Ticks: ticks, InTime: math.Floor(1e4*float64(min(tally.inTime, ticks))/float64(max(ticks, 1))) / 1e4,
+			ResponseP50Ms: milliseconds(tally.responses.quantile(0.5)), ResponseP99Ms: milliseconds(tally.responses.quantile(0.99)),
 			SkippedTicks: m.skipped, DroppedInputs: m.dropped, DroppedChat: results[i].Stats[games.ChatDropped],
 			ServerStalls: r.stalls, ServerStallMs: milliseconds(r.stalled),
 		}
@@ -152,7 +86,7 @@ func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 
 
 const (
 	stepBits     = 4  // a histogram has 16 buckets for each doubling
-	durationBits = 26 // and goes up to 2^26 µs, about a minute
+	durationBits = 30 // and goes up to 2^30 µs, about 18 minutes
 )
 
 // histogram counts durations by their leading bits, in microseconds.

@@ -42,12 +42,14 @@ func TestHealthTellsBotsApart(t *testing.T) {
 		delayMs          func(tick int) int // or 0 for no answer
 		inTime, p50, p99 float64
 	}{
-		"quick":                 {func(int) int { return 3 }, 1, 3, 3},
-		"silent":                {func(int) int { return 0 }, 0, 0, 0},
-		"far away":              {func(int) int { return 250 }, 0, 250, 250},
-		"sometimes slow":        {func(tick int) int { return 2 + 80*(tick%10/9) }, 1, 2, 82},
-		"silent in a countdown": {func(tick int) int { return 5 * min(tick/20, 1) }, 0.8, 5, 2005},
-		"every other tick":      {func(tick int) int { return 5 * (1 - tick%2) }, 0.5, 105, 105},
+		"quick":                    {func(int) int { return 3 }, 1, 3, 3},
+		"silent":                   {func(int) int { return 0 }, 0, 0, 0},
+		"far away":                 {func(int) int { return 250 }, 0, 250, 250},
+		"sometimes slow":           {func(tick int) int { return 2 + 80*(tick%10/9) }, 1, 2, 82},
+		"silent in a countdown":    {func(tick int) int { return 5 * min(tick/20, 1) }, 0.8, 5, 2005},
+		"always busy":              {func(tick int) int { return 30*tick + 130 }, 0, 1240, 2380},
+		"catches up after a pause": {func(tick int) int { return 3 + max(40-tick, 0)*100*min(tick/10, 1) }, 0.7, 3, 2903},
+		"every other tick":         {func(tick int) int { return 5 * (1 - tick%2) }, 0.5, 105, 105},
 	} {
 		h := healthOf(t, func(_ *Run, conn *Conn, _ *sink, tick int) {
 			if delay := c.delayMs(tick); delay > 0 {
@@ -114,6 +116,6 @@ func BenchmarkMeter(b *testing.B) {
 	var m meter
 	for start := time.Now(); b.Loop(); {
 		m.observe(time.Since(start), true)
-		m.answer(time.Since(start), tugPeriod)
+		m.answer(1, time.Since(start), tugPeriod)
 	}
 }

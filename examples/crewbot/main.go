@@ -31,7 +31,7 @@ func main() {
 	fmt.Println(goodbye)
 }
 
-// play answers each frame until the server closes the socket, and returns what it said then.
+// play answers frames until the server closes the socket, and returns what it said then.
 func play(url string) (goodbye string, err error) {
 	socket, response, err := websocket.DefaultDialer.Dial(url, nil)
 	if errors.Is(err, websocket.ErrBadHandshake) {
@@ -41,16 +41,29 @@ func play(url string) (goodbye string, err error) {
 		return "", err
 	}
 	defer socket.Close()
-	var b bot
-	for {
-		_, frame, err := socket.ReadMessage()
-		if closed, ok := errors.AsType[*websocket.CloseError](err); ok && closed.Code == websocket.CloseNormalClosure {
-			return closed.Text, nil
-		} else if err != nil {
-			return "", err
+	// Reading ahead lets a slow bot decide on the newest frame.
+	frames := make(chan []byte, 1024)
+	var ended error
+	go func() {
+		defer close(frames)
+		for {
+			var frame []byte
+			if _, frame, ended = socket.ReadMessage(); ended != nil {
+				return
+			}
+			frames <- frame
 		}
+	}()
+	var b bot
+	var readies []byte
+	for frame := range frames {
+		// Each frame builds on the last, and each is owed a ready packet, which lets a lockstep table go on.
 		if err := b.screen.Apply(frame); err != nil {
 			return "", err
+		}
+		readies = append(readies, byte(scene.Ready))
+		if len(frames) > 0 {
+			continue
 		}
 		// Buttons stay down until the next mask, so only changes are sent. A failed write shows up
 		// in the next read.
@@ -58,6 +71,11 @@ func play(url string) (goodbye string, err error) {
 			b.held = buttons
 			_ = socket.WriteMessage(websocket.BinaryMessage, []byte{byte(scene.Buttons), buttons})
 		}
-		_ = socket.WriteMessage(websocket.BinaryMessage, []byte{byte(scene.Ready)}) // lets a lockstep table go on
+		_ = socket.WriteMessage(websocket.BinaryMessage, readies)
+		readies = readies[:0]
 	}
+	if closed, ok := errors.AsType[*websocket.CloseError](ended); ok && closed.Code == websocket.CloseNormalClosure {
+		return closed.Text, nil
+	}
+	return "", ended
 }

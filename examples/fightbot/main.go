@@ -1,6 +1,6 @@
 // Command fightbot is a small SSH Fighter bot to start from. Its arguments go to ssh.
 //
-//	go run ./examples/fightbot -i mybot -oIdentitiesOnly=yes -p 2223 MYBOT@127.0.0.1
+//	go run ./examples/fightbot -i mybot -p 2223 MYBOT@127.0.0.1
 package main
 
 import (
@@ -18,6 +18,7 @@ import (
 // message has the fields that this bot reads; docs/sshfighter.md lists them all.
 type message struct {
 	T, Msg   string
+	Frame    int
 	You, Opp fighter
 	Result   json.RawMessage
 }
@@ -47,16 +48,31 @@ func decide(you, opp fighter) input {
 	return input{"moveX": you.Facing}
 }
 
+// listen reads ahead of the bot, so that it can tell when a state has been overtaken.
+func listen(from io.Reader, inbox chan<- message) {
+	for lines := json.NewDecoder(from); ; {
+		var m message
+		if err := lines.Decode(&m); err != nil {
+			inbox <- message{T: "error", Msg: err.Error()}
+			return
+		}
+		inbox <- m
+	}
+}
+
 // play fights one match after another, until the connection ends.
 func play(from io.Reader, to io.Writer) error {
-	lines, replies := json.NewDecoder(from), json.NewEncoder(to)
+	inbox, replies := make(chan message, 1024), json.NewEncoder(to)
+	go listen(from, inbox)
 	for {
-		var m message
-		err := lines.Decode(&m)
-		switch m.T {
+		var err error
+		switch m := <-inbox; m.T {
 		case "state":
+			if len(inbox) > 0 {
+				continue // there is newer news
+			}
 			reply := decide(m.You, m.Opp)
-			reply["t"] = "input"
+			reply["t"], reply["frame"] = "input", m.Frame
 			err = replies.Encode(reply)
 		case "matchEnd":
 			fmt.Println(string(m.Result))
@@ -77,7 +93,9 @@ func main() {
 	if len(os.Args) < 2 {
 		log.Fatal("usage: fightbot -i KEY_FILE [SSH OPTIONS] NAME@HOST")
 	}
-	ssh := exec.Command("ssh", slices.Concat([]string{"-T"}, os.Args[1:], []string{"play"})...)
+	// Playing marks a key as a bot's, so ssh must offer none but the one given with -i.
+	options := []string{"-T", "-oIdentitiesOnly=yes", "-oIdentityAgent=none", "-oIdentityFile=none"}
+	ssh := exec.Command("ssh", slices.Concat(options, os.Args[1:], []string{"play"})...)
 	ssh.Stderr = os.Stderr
 	to, inErr := ssh.StdinPipe()
 	from, outErr := ssh.StdoutPipe()

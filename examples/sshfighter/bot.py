@@ -6,8 +6,10 @@
 
 import argparse
 import json
+import os
 import subprocess
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 Message = dict[str, Any]
@@ -36,14 +38,27 @@ def decide(state: Message) -> Message:
     return {"moveX": toward}
 
 
+def newest(source: int) -> Iterator[Message]:
+    """Yield the messages from a file descriptor, without the states that a newer one has overtaken."""
+    data = b""
+    while chunk := os.read(source, 1 << 16):
+        data += chunk
+        if data.endswith(b"\n"):  # otherwise more is on its way
+            messages = [json.loads(line) for line in data.splitlines()]
+            data = b""
+            for message, following in zip(messages, [*messages[1:], {"t": None}], strict=True):
+                if not message["t"] == following["t"] == "state":
+                    yield message
+
+
 def play(command: list[str], matches: int) -> int:
     """Play through a command that speaks the bot protocol, and return an exit status."""
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as ssh:
         assert ssh.stdin and ssh.stdout
-        for line in ssh.stdout:
-            message = json.loads(line)
+        for message in newest(ssh.stdout.fileno()):
             if message["t"] == "state":
-                print(json.dumps({"t": "input", **decide(message)}), file=ssh.stdin, flush=True)
+                reply = {"t": "input", "frame": message["frame"], **decide(message)}
+                print(json.dumps(reply), file=ssh.stdin, flush=True)
                 continue
             if message["t"] == "error":
                 print(message["msg"], file=sys.stderr)
@@ -64,7 +79,9 @@ def main() -> int:
     parser.add_argument("--identity", required=True, help="the bot's private key file")
     parser.add_argument("--matches", type=int, default=1, help="how many to play")
     args = parser.parse_args()
-    options = ["-oIdentitiesOnly=yes", "-oStrictHostKeyChecking=accept-new"]
+    # Playing marks a key as a bot's, so ssh must offer none of your own.
+    options = ["-oIdentitiesOnly=yes", "-oIdentityAgent=none", "-oIdentityFile=none"]
+    options.append("-oStrictHostKeyChecking=accept-new")
     return play(["ssh", "-T", "-i", args.identity, *options, args.destination, "play"], args.matches)
 
 

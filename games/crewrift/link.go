@@ -36,11 +36,13 @@ type link struct {
 	// would answer each frame with the packet for an older one, and stay behind for good.
 	unanswered int
 	heardReady bool // since the latest frame
+	readies    int  // in the latest message
 }
 
 // Receive reports the first thing wrong with a message. What came before that still counts.
 func (l *link) Receive(dst, message []byte) (input []byte, answered bool, err error) {
 	chatBytes, debugBytes := 0, 0
+	l.readies = 0
 	for packet, err := range scene.Packets(message) {
 		if err == nil && packet.Type == scene.DebugSprites {
 			err = checkRecords(packet.Data)
@@ -56,6 +58,7 @@ func (l *link) Receive(dst, message []byte) (input []byte, answered bool, err er
 		case scene.Ready:
 			l.unanswered, l.heardReady = max(l.unanswered-1, 0), true
 			answered = l.unanswered == 0
+			l.readies++
 		case scene.Buttons:
 			dst = packet.Append(dst)
 		case scene.Chat:
@@ -72,6 +75,9 @@ func (l *link) Receive(dst, message []byte) (input []byte, answered bool, err er
 	}
 	return dst, answered, nil
 }
+
+// LastAnswer implements games.Answering.
+func (l *link) LastAnswer() games.Answer { return games.Answer{Count: l.readies} }
 
 func (l *link) Observe(send func([]byte)) {
 	// Whoever watches a seat in a replay is shown the debug sprites that its bot sent.

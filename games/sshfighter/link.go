@@ -32,21 +32,28 @@ type jsonLink struct {
 	latest      int // the number of the latest input of this match, or 0
 	latestFrame int // the frame after which it came
 	earlier     int // the number of the latest input before that frame, or 0
+	answer      games.Answer
 }
 
 // Counters lets ack go on in the connection's next match.
 func (l *jsonLink) Counters() games.Counters { return games.Counters{uint32(l.inputs)} }
 
 func (l *jsonLink) Receive(dst, message []byte) ([]byte, bool, error) {
-	in, err := wire.ParseInput(message)
+	l.answer = games.Answer{}
+	in, frame, err := wire.ParseInput(message)
 	if err != nil || !isSeat(l.seat) {
 		return dst, false, err
 	}
+	behind := l.match.fight.Frame - frame
+	l.answer = games.Answer{Count: 1, Named: frame > 0 && behind >= 0, Behind: behind}
 	l.earlier = l.ack()
 	l.inputs++
 	l.latest, l.latestFrame = l.inputs, l.match.fight.Frame
 	return wire.AppendInput(dst, in), true, nil
 }
+
+// LastAnswer implements games.Answering.
+func (l *jsonLink) LastAnswer() games.Answer { return l.answer }
 
 // ack is the number of the latest input that a tick has used.
 func (l *jsonLink) ack() int {

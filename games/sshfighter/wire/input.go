@@ -4,6 +4,7 @@ package wire
 
 import (
 	"errors"
+	"math"
 	"strconv"
 	"strings"
 	"unsafe"
@@ -21,17 +22,20 @@ var (
 )
 
 // ParseInput reads an input line. No value is ever refused: each is read as JavaScript would.
-func ParseInput(line []byte) (rules.Input, error) {
+// frame is that of the state which it answers, or 0 if it does not say.
+func ParseInput(line []byte) (in rules.Input, frame int, err error) {
 	// The string does not outlive this call, and spares a copy of every line.
 	text := unsafe.String(unsafe.SliceData(line), len(line))
 	if !gjson.Valid(text) {
-		return rules.Input{}, ErrNotJSON
+		return rules.Input{}, 0, ErrNotJSON
 	}
 	in, isInput := rules.Input{Motion: rules.Neutral}, false
 	gjson.Parse(text).ForEach(func(key, value gjson.Result) bool {
 		switch key.Str {
 		case "t":
 			isInput = value.Str == "input"
+		case "frame":
+			frame = int(min(max(value.Num, 0), math.MaxInt32))
 		case "moveX":
 			in.MoveX = sign(value)
 		case "motion":
@@ -49,9 +53,9 @@ func ParseInput(line []byte) (rules.Input, error) {
 		return true
 	})
 	if !isInput {
-		return rules.Input{}, ErrNotInput
+		return rules.Input{}, 0, ErrNotInput
 	}
-	return in, nil
+	return in, frame, nil
 }
 
 func buttonNamed(name string) rules.Buttons {

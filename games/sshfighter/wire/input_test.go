@@ -39,18 +39,18 @@ var lenientFields = []struct {
 func TestNoValueIsRefused(t *testing.T) {
 	for _, c := range lenientFields {
 		line := []byte(` {` + c.fields + `, "t" : "input"}` + "\r")
-		in, err := ParseInput(line)
+		in, _, err := ParseInput(line)
 		if err != nil || in.MoveX != c.moveX || in.Buttons != c.buttons || in.Motion.String() != c.motion {
 			t.Errorf("%s gives %+v, %v", c.fields, in, err)
 		}
-		if allocs := testing.AllocsPerRun(100, func() { _, _ = ParseInput(line) }); allocs > 0 && !racecheck.Enabled {
+		if allocs := testing.AllocsPerRun(100, func() { _, _, _ = ParseInput(line) }); allocs > 0 && !racecheck.Enabled {
 			t.Errorf("%s allocates", c.fields)
 		}
 	}
 }
 
 func TestEscapesAreRead(t *testing.T) {
-	in, err := ParseInput([]byte(`{"\u0074":"inpu\u0074","motion":"D\u0052"}`))
+	in, _, err := ParseInput([]byte(`{"\u0074":"inpu\u0074","motion":"D\u0052"}`))
 	if err != nil || in.Motion.String() != "DR" {
 		t.Errorf("%+v, %v", in, err)
 	}
@@ -61,7 +61,7 @@ func TestOtherLinesAreRefused(t *testing.T) {
 		``: ErrNotJSON, `{"t":"input"`: ErrNotJSON, `{"t":"input"}x`: ErrNotJSON, strings.Repeat("[", 65536): ErrNotJSON,
 		`null`: ErrNotInput, `"input"`: ErrNotInput, `["t","input"]`: ErrNotInput, `{"t":"ping"}`: ErrNotInput, `{"moveX":1}`: ErrNotInput,
 	} {
-		if _, err := ParseInput([]byte(line)); !errors.Is(err, want) {
+		if _, _, err := ParseInput([]byte(line)); !errors.Is(err, want) {
 			t.Errorf("%.20s gives %v, want %v", line, err, want)
 		}
 	}
@@ -72,7 +72,7 @@ func FuzzParseInput(f *testing.F) {
 		f.Add([]byte(`{"t":"input",` + c.fields + `}`))
 	}
 	f.Fuzz(func(t *testing.T, line []byte) {
-		in, err := ParseInput(line)
+		in, _, err := ParseInput(line)
 		if err != nil {
 			return
 		}
@@ -103,6 +103,6 @@ func TestOnlyRealInputsUnpack(t *testing.T) {
 func BenchmarkParseInput(b *testing.B) {
 	line := []byte(`{"t":"input","moveX":-1,"down":false,"jump":false,"punch":true,"kick":false,"throw":false,"motion":"DR"}`)
 	for b.Loop() {
-		_, _ = ParseInput(line)
+		_, _, _ = ParseInput(line)
 	}
 }

@@ -23,7 +23,8 @@ class Client(Native, abc.ABC):
     """A seat on an arena, at a private table or in a duel.
 
     Iterating over it gives an observation every frame_skip ticks, the same as a Batch's. What was last
-    chosen is held, and every tick is answered with it.
+    chosen is held, and every tick is answered with it. A policy that falls behind gets the newest
+    observation, and misses no event.
     """
 
     def __init__(self, game: str, observation: str, frame_skip: int) -> None:
@@ -42,11 +43,12 @@ class Client(Native, abc.ABC):
         while True:
             if self._owes_answer:
                 self._answer()
-            self._owes_answer = self._await_tick()
+            ticks = self._await_ticks()
+            self._owes_answer = ticks > 0
             if not self._owes_answer:
                 return
-            self._tick += 1
-            if self._tick % self.frame_skip == 0:
+            self._tick += ticks
+            if self._tick % self.frame_skip < ticks:  # it has reached or passed a multiple
                 observation = self.spec.zeros()
                 self._call("arena_client_observe", observation.ctypes.data)
                 yield observation
@@ -78,12 +80,12 @@ class Client(Native, abc.ABC):
             sys.exit(cli.diagnostic("en", error))
 
     @abc.abstractmethod
-    def _await_tick(self) -> bool:
-        """Give the library the next tick, or return False if there is none."""
+    def _await_ticks(self) -> int:
+        """Wait for a tick and bring the library up to the newest. Return how many came, or 0 at the end."""
 
     @abc.abstractmethod
     def _answer(self) -> None:
-        """Answer the latest tick. A lost connection is left for _await_tick to report."""
+        """Answer the latest tick. A lost connection is left for _await_ticks to report."""
 
     def _hear(self, message: bytes) -> None:
         self._call("arena_client_hear", message, len(message))

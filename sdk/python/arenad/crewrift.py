@@ -19,6 +19,8 @@ URL_VARIABLE = "COWORLD_PLAYER_WS_URL"
 MAX_CHAT_BYTES = 320
 
 _CHAT_PACKET = 0x81
+_READY_PACKET = b"\x85"
+_MAX_READIES = 60_000  # within the server's limit on a message
 _MAX_FRAME_BYTES = 64 << 20
 
 
@@ -118,6 +120,7 @@ class CrewriftClient(Client):
         super().__init__("crewrift", observation, frame_skip)
         self.result = ""  # what the server said when it closed the socket
         self._errors = exceptions
+        self._passed_over = 0  # frames that came with the latest
         parts = urllib.parse.urlsplit(url)
         query = dict(urllib.parse.parse_qsl(parts.query))
         if self.spec.observation == "pixels":
@@ -126,7 +129,14 @@ class CrewriftClient(Client):
             raise SDKError('Bitscreen has only pixels: ask for observation="pixels"')
         url = parts._replace(query=urllib.parse.urlencode(query)).geturl()
         try:
-            socket = connect(url, max_size=_MAX_FRAME_BYTES, compression=None, ping_interval=None, proxy=None)
+            socket = connect(
+                url,
+                max_size=_MAX_FRAME_BYTES,
+                max_queue=None,  # with a limit, newer frames would wait out of sight
+                compression=None,
+                ping_interval=None,
+                proxy=None,
+            )
             self._socket = self._resources.enter_context(socket)
         except exceptions.InvalidStatus as refusal:
             why = bytes(refusal.response.body).decode(errors="replace").strip()
@@ -175,18 +185,24 @@ class CrewriftClient(Client):
         """Everything on the screen, and the map's markers."""
         return [SceneObject(*row) for row in self._ask("arena_crew_objects")]
 
-    def _await_tick(self) -> bool:
+    def _await_ticks(self) -> int:
         try:
             self._hear(self._socket.recv(decode=False))
         except self._errors.ConnectionClosedOK as closed:
             self.result = closed.rcvd.reason if closed.rcvd else ""
-            return False
+            return 0
         except self._errors.ConnectionClosed as closed:
             raise Disconnected(f"the connection to the table has ended: {closed}") from None
-        return True
+        # Each frame builds on the last, so all are heard. The next call reports a close.
+        self._passed_over = 0
+        with contextlib.suppress(TimeoutError, self._errors.ConnectionClosed):
+            while True:
+                self._hear(self._socket.recv(timeout=0, decode=False))
+                self._passed_over += 1
+        return 1 + self._passed_over
 
     def _answer(self) -> None:
-        self._send(self._reply())
+        self._send(self._reply() + _READY_PACKET * min(self._passed_over, _MAX_READIES))
 
     def _send(self, message: bytes) -> None:
         with contextlib.suppress(self._errors.ConnectionClosed):

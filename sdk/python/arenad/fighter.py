@@ -1,17 +1,20 @@
 """SSH Fighter, over ssh or plain TCP."""
 
 import argparse
+import collections
 import contextlib
 import functools
+import io
 import json
 import os
+import re
 import socket
 import subprocess
 import threading
 import time
 import urllib.parse
 from pathlib import Path
-from typing import IO, Any, SupportsIndex
+from typing import IO, Any, SupportsIndex, cast
 
 from botstrikes import SDKError
 
@@ -21,7 +24,12 @@ LOCAL_ARENA = "ssh://127.0.0.1:2223"
 
 _PING_SECONDS = 45  # the server closes a connection that is quiet for 120
 _CONNECT_SECONDS = 10
+_READ_BYTES = 1 << 16
 _STATE = b'{"t":"state"'
+_MATCH_END = b'{"t":"matchEnd"'
+_FRAME = re.compile(rb'"frame":(\d+)')
+# Without these, ssh offers the agent's keys first, and the user's default ones too.
+_ONE_KEY = ["-oIdentitiesOnly=yes", "-oIdentityAgent=none", "-oIdentityFile=none"]
 
 
 class FighterClient(Client):
@@ -53,7 +61,9 @@ class FighterClient(Client):
             "" if identity or key else "; outside a duel the bot needs a key of its own (--identity)"
         )
         self._input: dict[str, object] | None = None
-        self._lines, self._out = self._run_ssh(address, identity) if key is None else self._dial(address, key)
+        source, self._out = self._run_ssh(address, identity) if key is None else self._dial(address, key)
+        self._source = cast(io.BufferedReader, source)
+        self._lines: collections.deque[bytes] = collections.deque()  # read and not yet handled
         closed = threading.Event()
         self._resources.callback(closed.set)
         threading.Thread(target=_keep_alive, args=(self._out, closed), daemon=True).start()
@@ -88,10 +98,10 @@ class FighterClient(Client):
         self._input = None
 
     def _run_ssh(self, address: str, identity: str | os.PathLike[str] | None) -> tuple[IO[bytes], IO[bytes]]:
-        # Playing marks a key as a bot's for good, so the user's own keys are never offered.
+        # Playing marks a key as a bot's, so the user's own keys are never offered.
         options = ["-oPubkeyAuthentication=no"]
         if identity is not None:
-            options = ["-i", str(Path(identity).expanduser().resolve(strict=True)), "-oIdentitiesOnly=yes"]
+            options = ["-i", str(Path(identity).expanduser().resolve(strict=True)), *_ONE_KEY]
         command = ["ssh", "-T", "-oStrictHostKeyChecking=accept-new", *options, "--", address, "play"]
         ssh = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         assert ssh.stdin and ssh.stdout
@@ -112,20 +122,37 @@ class FighterClient(Client):
         _send(out, {"t": "hello", "key": key})
         return lines, out
 
-    def _await_tick(self) -> bool:
+    def _await_ticks(self) -> int:
+        ticks = 0
         while self._matches is None or len(self.results) < self._matches:
-            try:
-                line = self._lines.readline()
-            except ConnectionError:
-                line = b""
-            if not line.endswith(b"\n"):
-                raise Disconnected("the connection to the arena has ended" + self._advice)
+            # A match's last state is handed over before its end, however the two arrived.
+            if ticks and (not self._lines or self._lines[0].startswith(_MATCH_END)):
+                self._hear(self._state)
+                return ticks
+            if not self._lines:
+                self._read_lines()
+            line = self._lines.popleft()
             if line.startswith(_STATE):
                 self._state = line
-                self._hear(line)
-                return True
-            self._handle_line(line)
-        return False
+                ticks += 1
+            else:
+                self._handle_line(line)
+        return 0
+
+    def _read_lines(self) -> None:
+        """Wait for a line, and take all that have arrived.
+
+        A read that stops within a line has emptied a full buffer, and more is waiting behind that.
+        """
+        data = bytearray()
+        with contextlib.suppress(ConnectionError):
+            while chunk := self._source.read1(_READ_BYTES):
+                data += chunk
+                if chunk.endswith(b"\n"):
+                    break
+        self._lines.extend(bytes(data).split(b"\n")[:-1])
+        if not self._lines:
+            raise Disconnected("the connection to the arena has ended" + self._advice)
 
     def _handle_line(self, line: bytes) -> None:
         try:
@@ -154,7 +181,10 @@ class FighterClient(Client):
                 raise Disconnected(f"{message['msg']} ({message['code']})")
 
     def _answer(self) -> None:
-        _send(self._out, self._reply() if self._input is None else self._input)
+        line = self._reply() if self._input is None else json.dumps(self._input).encode()
+        if frame := _FRAME.search(self._state):  # named, so that health knows what was passed over
+            line = line[:-1] + b"," + frame[0] + b"}"
+        _send(self._out, line)
 
 
 def _send(out: IO[bytes], message: object) -> None:

@@ -22,33 +22,42 @@ def url():
         table.kill()
 
 
-def scripted_server(*lines):
-    """Says its lines to one bot. Returns its address, and a function that waits for what the bot said."""
+def scripted_server(*turns):
+    """Says each turn's lines to one bot at once, and waits for an input between two turns.
+
+    Returns its address, and a function that waits for what the bot said.
+    """
     listener, heard = socket.create_server(("127.0.0.1", 0)), []
 
     def serve():
-        with listener, listener.accept()[0] as connection:
-            connection.sendall(
-                "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in lines).encode()
-            )
+        with listener, listener.accept()[0] as connection, connection.makefile() as said:
+            for number, lines in enumerate(turns):
+                for line in said if number else ():
+                    heard.append(json.loads(line))
+                    if heard[-1]["t"] == "input":
+                        break
+                text = "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in lines)
+                connection.sendall(text.encode())
             connection.shutdown(socket.SHUT_WR)
-            heard.extend(map(json.loads, connection.makefile()))
+            heard.extend(map(json.loads, said))
 
     thread = threading.Thread(target=serve, daemon=True)
     thread.start()
     return f"127.0.0.1:{listener.getsockname()[1]}", lambda: thread.join() or heard
 
 
-def test_a_fighter_queues_again_when_told_to_and_answers_every_tick():
+def state(frame):
     body = {"character": "BYU", "attack": "none", "facing": -1}
-    state = {"t": "state", "phase": "fight", "you": body, "opp": body}
-    address, heard = scripted_server(
-        {"t": "welcome"},
-        {"t": "error", "code": "server_full", "retryAfterMs": 1},
-        {"t": "matchStart", "role": "b"},
-        *[state] * 5,
-        {"t": "matchEnd", "result": {"youWon": True}},
-    )
+    return {"t": "state", "frame": frame, "phase": "fight", "you": body, "opp": body}
+
+
+START, END = {"t": "matchStart", "role": "b"}, {"t": "matchEnd", "result": {"youWon": True}}
+
+
+def test_a_fighter_queues_again_when_told_to_and_answers_every_tick():
+    full = {"t": "error", "code": "server_full", "retryAfterMs": 1}
+    turns = [[{"t": "welcome"}, full, START, state(1)], [state(2)], [state(3)], [state(4)], [state(5), END]]
+    address, heard = scripted_server(*turns)
     with FighterClient(address, key="rk_1", matches=1, frame_skip=2) as client:
         for step, _ in enumerate(client):
             client.press(jump=True) if step else client.act("forward")
@@ -58,12 +67,21 @@ def test_a_fighter_queues_again_when_told_to_and_answers_every_tick():
     assert answers == [(0, False), (-1, False), (-1, False), (None, True), (None, True)]
 
 
+def test_a_fighter_that_is_behind_gets_the_newest_state_and_every_result():
+    first = [{"t": "welcome"}, START, state(1), {"t": "pong"}, state(2), state(3)]
+    address, heard = scripted_server(first, [state(4), state(5), END, START, state(1), state(2), END])
+    with FighterClient(address, key="rk_1", matches=2, frame_skip=2) as client:
+        assert [client.state["frame"] for _ in client] == [3, 5, 2]
+    assert len(client.results) == 2
+    assert [line["frame"] for line in heard() if line["t"] == "input"] == [3, 5, 2]
+
+
 @pytest.mark.parametrize(
     ("lines", "words"),
     [([], "has ended"), ([{"t": "error", "code": "invalid_api_key", "msg": "no"}], "invalid_api_key")],
 )
 def test_a_fighter_says_why_it_cannot_play(lines, words):
-    with FighterClient(scripted_server(*lines)[0], key="rk_1") as client:
+    with FighterClient(scripted_server(lines)[0], key="rk_1") as client:
         with pytest.raises(Disconnected, match=words):
             client.play(lambda _: 0)
 
