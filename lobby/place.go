@@ -22,6 +22,7 @@ type place struct {
 	// holder plays the seat. follower made the match, on a connection that cannot carry it, and
 	// waits for the result. Either may be nil.
 	holder, follower *Session
+	followed         bool // it has had a follower
 }
 
 // reserve gives a session its seat in a new match.
@@ -46,8 +47,11 @@ func (l *Lobby) reserve(m *LiveMatch, seat int, s *Session) {
 func (p *place) take(s *Session, resumed bool) error {
 	start := MatchStart{Match: p.match, Seat: p.seat, Resumed: resumed}
 	role := &p.holder
+	if resumed && !p.isOpen() {
+		return ErrNoSeat
+	}
 	if !s.carries(p.match.Game) {
-		role, start.Pass = &p.follower, p.pass
+		role, start.Pass, p.followed = &p.follower, p.pass, true
 		s.client.Notify(start)
 	} else if err := s.attach(p.match.Run, p.match.Game, p.seat, func() { s.client.Notify(start) }); err != nil {
 		return err
@@ -83,19 +87,52 @@ func (p *place) vacate() {
 	p.person.places = slices.DeleteFunc(p.person.places, func(other *place) bool { return other == p })
 }
 
-// resume takes back the player's seat in a match, or with no id in any match of a game or of all.
-func (s *Session) resume(matchID, game string) error {
+// keptFor reports whether the place is waiting for a session like s, so that taking it displaces nobody.
+func (p *place) keptFor(s *Session) bool {
+	if s.carries(p.match.Game) {
+		return p.holder == nil
+	}
+	// A holder that has died with its follower may not have timed out yet.
+	return p.follower == nil && (p.holder == nil || p.followed)
+}
+
+// resume takes back one of the player's seats. A kept one comes before one that still has a connection.
+func (s *Session) resume(r Request) error {
 	if err := s.idle(ErrAlreadyQueued, ErrInLounge); err != nil {
 		return err
 	}
+	var kept, held []*place
 	for _, p := range s.person.places {
 		m := p.match
-		if cmp.Or(matchID, m.ID) == m.ID && cmp.Or(game, m.Game.Name) == m.Game.Name && p.take(s, true) == nil {
+		switch {
+		case cmp.Or(r.Text, m.ID) != m.ID || cmp.Or(r.Ticket.Game, m.Game.Name) != m.Game.Name:
+		case p.keptFor(s):
+			kept = append(kept, p)
+		case !r.KeptOnly:
+			held = append(held, p)
+		}
+	}
+	for _, p := range append(kept, held...) {
+		if err := p.take(s, true); err == nil {
 			return nil
 		}
 	}
 	return ErrNoSeat
 }
+
+// KeptSeats lists this node's matches that are keeping a seat for the session's player.
+func (s *Session) KeptSeats() (matches []*LiveMatch) {
+	defer s.lock()()
+	for _, p := range s.person.places {
+		if p.keptFor(s) && p.isOpen() {
+			matches = append(matches, p.match)
+		}
+	}
+	return matches
+}
+
+// isOpen is false once the player has been away for too long, or the match has ended.
+func (p *place) isOpen() bool { return p.match.Run.Admits(p.seat) }
 
 // IsPass reports whether a text has the form of a pass.
 func IsPass(text string) bool { return len(text) == 26 && text == strings.ToUpper(text) }

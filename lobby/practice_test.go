@@ -60,7 +60,7 @@ func TestRoomsAreBoundedAndAWaiterWithoutOneStillPlays(t *testing.T) {
 func TestAPersonResumesWithoutKnowingTheMatch(t *testing.T) {
 	inArena(t, Never, func(t *testing.T, a *arena) {
 		ann := a.connect("ann", false, games.Lines)
-		if err := ann.ResumeAny(); !errors.Is(err, ErrNoSeat) {
+		if err := ann.Resume(""); !errors.Is(err, ErrNoSeat) {
 			t.Errorf("resuming without a seat: %v", err)
 		}
 		ann.queue(Ticket{})
@@ -68,7 +68,7 @@ func TestAPersonResumesWithoutKnowingTheMatch(t *testing.T) {
 		first := expect[MatchStart](ann)
 		ann.Close(false)
 		back := a.connect("ann", false, games.Lines)
-		back.must(back.ResumeAny())
+		back.must(back.Resume(""))
 		if again := expect[MatchStart](back); again.Match != first.Match || !again.Resumed {
 			t.Errorf("came back to %+v", again)
 		}

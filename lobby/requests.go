@@ -33,6 +33,8 @@ type Request struct {
 	Verb   Verb
 	Ticket Ticket `json:",omitzero"`
 	Text   string `json:",omitempty"` // a line of chat, a member's id or a match's
+	// KeptOnly makes a Resume pass over the seats that still have a connection.
+	KeptOnly bool `json:",omitempty"`
 }
 
 func (s *Session) do(r Request) error {
@@ -62,7 +64,7 @@ func (s *Session) Apply(r Request) error {
 	case Challenge, Accept, Decline, Cancel:
 		return s.handleChallenge(r)
 	case Resume:
-		return s.resume(r.Text, r.Ticket.Game)
+		return s.resume(r)
 	case Leave:
 		s.leave()
 	case Quit, Drop, Strand:
@@ -111,24 +113,24 @@ func (s *Session) DeclineChallenge() error { return s.do(Request{Verb: Decline})
 // CancelChallenge takes back the outgoing challenge.
 func (s *Session) CancelChallenge() error { return s.do(Request{Verb: Cancel}) }
 
-// Resume takes back the player's seat in a match, from a dropped or half-dead connection.
-func (s *Session) Resume(matchID string) error {
-	if matchID == "" {
-		return ErrNoSeat
-	}
-	return s.do(Request{Verb: Resume, Text: matchID})
-}
-
-// ResumeAny is Resume for a person who has just come back, and knows no match's id.
-func (s *Session) ResumeAny() error { return s.do(Request{Verb: Resume}) }
+// Resume takes back the player's seat, from a dropped or half-dead connection. With no id, any match
+// will do.
+func (s *Session) Resume(matchID string) error { return s.do(Request{Verb: Resume, Text: matchID}) }
 
 // Play is for a connection that knows only its game's wire: it resumes the player's seat in that
 // game if there is one, and queues otherwise.
-func (s *Session) Play(ticket Ticket) error {
+func (s *Session) Play(ticket Ticket) error { return s.resumeOrQueue(ticket, false) }
+
+// ResumeOrQueue is Play for a bot that may be playing other matches on other connections, and so takes
+// only a seat that has lost its own.
+func (s *Session) ResumeOrQueue(ticket Ticket) error { return s.resumeOrQueue(ticket, true) }
+
+func (s *Session) resumeOrQueue(ticket Ticket, keptOnly bool) error {
 	if _, err := s.lobby.admit(&ticket); err != nil {
 		return err
 	}
-	if err := s.do(Request{Verb: Resume, Ticket: ticket}); !errors.Is(err, ErrNoSeat) {
+	err := s.do(Request{Verb: Resume, Ticket: ticket, KeptOnly: keptOnly})
+	if !errors.Is(err, ErrNoSeat) {
 		return err
 	}
 	return s.Queue(ticket)

@@ -65,6 +65,10 @@ func fighterTestBot(habit, address, key string) {
 			time.Sleep(time.Hour)
 		case habit == "leave" && states == 100:
 			fmt.Fprintln(conn, `{"t":"leave"}`)
+		case habit == "shout":
+			fmt.Fprintln(conn, strings.Repeat("a", 70_000))
+		case habit == "babble":
+			fmt.Fprintln(conn, `{'t': 'input'}`)
 		case habit == "idle":
 			fmt.Fprintln(conn, `{"t":"input"}`)
 		default:

@@ -71,6 +71,8 @@ func TestAFaultyBotLosesThatGameAndTheDuelGoesOn(t *testing.T) {
 		"crash":          {fighterBot("crash"), "-j2", "  | panic: out of ideas"},
 		"hang":           {"true; " + fighterBot("hang") + " | cat", "--deadline=2s", "  | thinking [2Jhard"},
 		"leave":          {fighterBot("leave"), "-j2", "tick 101: bad "},
+		"long line":      {fighterBot("shout"), "-j2", "was cut off (too_large)"},
+		"bad JSON":       {fighterBot("babble"), "--deadline=1s", "refused: each line must be one JSON object"},
 		"never answers":  {fighterBot("silent"), "--deadline=50ms", "needs --rate"},
 		"never starts":   {"echo no model >&2; exit 3", "-j2", "bad ended (exit status 3) before asking for a match\n  | no model"},
 		"never connects": {`trap "" TERM; sleep 1000 & echo pid $! >&2; wait`, "--startup=200ms", "took over 200ms"},

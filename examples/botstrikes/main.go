@@ -1,6 +1,7 @@
 // Command botstrikes is an example BotStrikes bot. It finds its way, fights, plants and defuses.
 //
-//	ssh -p 2223 localhost invite botstrikes > bot.token
+//	ssh -T -i mybot -o IdentitiesOnly=yes -o IdentityAgent=none -o IdentityFile=none \
+//		-p 2223 MYBOT@localhost invite botstrikes > bot.token
 //	go run ./examples/botstrikes -token bot.token
 package main
 
@@ -51,6 +52,9 @@ func play(tokenFile, mapName string) error {
 		last = *o
 		return bot.act(o)
 	})
+	if ended := agent.Ended(); ended != nil && err == nil {
+		log.Print(ended)
+	}
 	log.Printf("score %d-%d; on team %d with %d kills and %d deaths",
 		last.Round.Score[0], last.Round.Score[1], last.Player.Team, last.Player.Kills, last.Player.Deaths)
 	return err

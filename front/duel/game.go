@@ -216,7 +216,7 @@ func (t *table) drive(ctx context.Context) match.Outcome {
 	if pace.Lockstep {
 		pace.Overdue = func(seats []int) {
 			for _, seat := range seats {
-				t.blame(seat, fmt.Sprintf("did not answer a tick within %v (a bot that does not answer every tick needs --rate)", pace.Period))
+				t.blameSilence(seat, pace.Period)
 			}
 			if len(seats) > 0 {
 				t.run.Abort(games.Forfeit)
@@ -224,26 +224,6 @@ func (t *table) drive(ctx context.Context) match.Outcome {
 		}
 	}
 	return t.run.Drive(ctx, pace)
-}
-
-// watch ends the match if a seat's program goes.
-func (t *table) watch(seat int) {
-	p := &t.places[seat]
-	select {
-	case <-t.run.Done():
-		return
-	case <-p.client.Gone():
-	case <-p.process.exited:
-	}
-	t.run.Abort(games.Forfeit)
-	p.process.awaitExit(lastWordsLimit) // a crash closes the socket before it is explained
-	t.blame(seat, cmp.Or(p.process.ending(), "left the match"))
-}
-
-func (t *table) blame(seat int, what string) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.faults[seat] = what
 }
 
 // forfeit gives an aborted match to the side without a fault. With faults on both it is a draw.
@@ -306,6 +286,7 @@ func (t *table) record(outcome match.Outcome, hash uint64) (game *played, err er
 func (t *table) release() {
 	for seat, p := range t.places {
 		if _, faulty := t.faults[seat]; p.process != nil {
+			p.process.refusal.Store(nil)
 			t.poolOf(&p).release(p.process, !faulty)
 		}
 	}

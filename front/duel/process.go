@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 	"unicode"
 )
@@ -24,6 +25,7 @@ type process struct {
 	key      string       // by which its connections are known
 	arrivals chan arrival // its request for a match
 	stderr   tail
+	refusal  atomic.Pointer[error] // of its latest bad message since its last match
 	exited   chan struct{}
 
 	stopping context.Context

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/internal/disconnect"
 	"github.com/arenad/arenad/lobby"
 )
 
@@ -17,6 +18,7 @@ type client interface {
 	Start(lobby.MatchStart) error
 	End(lobby.MatchEnd)
 	Gone() <-chan struct{}
+	Reason() disconnect.Reason // once it is gone
 }
 
 // arrival is a request for a match.

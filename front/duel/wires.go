@@ -73,6 +73,13 @@ func (r *reception) Queue(key string, guest *play.Guest, pick int) {
 	r.arrive(key, arrival{guest, pick})
 }
 
+// Refused implements play.Host, and serves the other wires too.
+func (r *reception) Refused(key string, why error) {
+	if p := r.find(key); p != nil {
+		p.refusal.Store(&why)
+	}
+}
+
 func (r *reception) serveWebSockets(address string, mux *http.ServeMux, config WireConfig) {
 	mux.HandleFunc("GET "+wsseat.Path, func(w http.ResponseWriter, request *http.Request) {
 		key := strings.TrimSpace(request.URL.Query().Get("token"))
@@ -80,7 +87,8 @@ func (r *reception) serveWebSockets(address string, mux *http.ServeMux, config W
 			http.Error(w, "the token is not one of this duel's: use {url} or {token} in the bot's command", http.StatusForbidden)
 			return
 		}
-		wsseat.ServePrivate(w, request, r.game.Info(), func(guest *wsseat.Guest) { r.arrive(key, arrival{client: guest}) })
+		arrive := func(guest *wsseat.Guest) { r.arrive(key, arrival{client: guest}) }
+		wsseat.ServePrivate(w, request, r.game.Info(), arrive, func(why error) { r.Refused(key, why) })
 	})
 	r.invite = func(key string) (invitation, error) {
 		url := wsseat.JoinURL("http://"+address, key)
@@ -99,7 +107,7 @@ func (r *reception) serveDatagrams(address string, mux *http.ServeMux, played *g
 	}
 	foyer, err := udp.OpenFoyer(
 		udp.Config{ProtocolID: config.ProtocolID, Listen: loopback, URL: "http://" + address, Maps: []*games.Map{played}, Lifetime: time.Hour},
-		func(key string, visitor *udp.Visitor) { r.arrive(key, arrival{client: visitor}) })
+		func(key string, visitor *udp.Visitor) { r.arrive(key, arrival{client: visitor}) }, r.Refused)
 	if err != nil {
 		return err
 	}

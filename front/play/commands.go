@@ -29,13 +29,13 @@ func init() {
 		"help":  {"Get this list.", true, func(c *conn, _ gjson.Result) error { c.put(newHelp()); return nil }},
 		"hello": {"{key}: sign in on the direct TCP port, with a key from `ssh HOST token`.", true, (*conn).hello},
 
-		"queue":   {"{char, opponents: all|humans|bots, game, region, party}: wait for a match.", false, withTicket((*lobby.Session).Queue)},
+		"queue":   {"{char, opponents: all|humans|bots, game, region, party}: wait for a match.", false, withTicket((*conn).queue)},
 		"dequeue": {"Stop waiting.", false, reply((*lobby.Session).Dequeue, "dequeued")},
 		"input":   {"{moveX, down, jump, punch, kick, throw, motion}: your decision for the next tick.", false, (*conn).input},
-		"resume":  {"{mid}: take your seat back after a lost connection.", false, (*conn).resume},
+		"resume":  {"{mid}: take your seat back after a lost connection. mid may be left out.", false, (*conn).resume},
 		"leave":   {"Forfeit the match, or leave the queue or the lounge.", false, reply((*lobby.Session).Leave, "left")},
 
-		"joinLounge":       {"{char, game}: enter the lounge.", false, withTicket((*lobby.Session).JoinLounge)},
+		"joinLounge":       {"{char, game}: enter the lounge.", false, withTicket((*conn).joinLounge)},
 		"leaveLounge":      {"Leave the lounge.", false, reply((*lobby.Session).LeaveLounge, "leftLounge")},
 		"chat":             {"{message}: say up to 140 ASCII characters in the lounge.", false, (*conn).chat},
 		"challenge":        {"{targetId, game}: challenge an id from the roster, or house:LEVEL.", false, (*conn).challenge},
@@ -103,14 +103,14 @@ func plain(action func(*lobby.Session) error) func(*conn, gjson.Result) error {
 	return func(c *conn, _ gjson.Result) error { return action(c.session) }
 }
 
-func withTicket(action func(*lobby.Session, lobby.Ticket) error) func(*conn, gjson.Result) error {
+func withTicket(action func(*conn, lobby.Ticket) error) func(*conn, gjson.Result) error {
 	return func(c *conn, message gjson.Result) error {
 		var ticket lobby.Ticket
 		ticket, c.warning = readTicket(message, c.games)
 		if err := c.checkReach(ticket.Game); err != nil {
 			return err
 		}
-		return action(c.session, ticket)
+		return action(c, ticket)
 	}
 }
 
@@ -136,6 +136,23 @@ func (c *conn) hello(message gjson.Result) error {
 	}
 	return c.welcome(player)
 }
+
+// queue gives a bot that has restarted its kept seat, since most bots know no other way to ask.
+func (c *conn) queue(ticket lobby.Ticket) error {
+	if c.human != nil || c.hasQueued {
+		return c.session.Queue(ticket)
+	}
+	c.unconfirmed.Store(&ticket)
+	err := c.session.ResumeOrQueue(ticket)
+	if err != nil {
+		c.unconfirmed.Store(nil)
+		return err
+	}
+	c.hasQueued = true
+	return nil
+}
+
+func (c *conn) joinLounge(ticket lobby.Ticket) error { return c.session.JoinLounge(ticket) }
 
 func (c *conn) input(message gjson.Result) error {
 	_ = c.session.Receive([]byte(message.Raw)) // as in handle

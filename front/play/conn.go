@@ -34,9 +34,12 @@ type conn struct {
 	ending   atomic.Bool
 
 	// handling is held while a line is handled, so that the session is not closed under it.
-	handling sync.Mutex
-	session  *lobby.Session // nil before authentication
-	warning  string         // for the reply to the command being handled
+	handling  sync.Mutex
+	session   *lobby.Session // nil before authentication
+	warning   string         // for the reply to the command being handled
+	hasQueued bool
+	// unconfirmed is the first queue request until it is answered, by the queue or by a kept seat.
+	unconfirmed atomic.Pointer[lobby.Ticket]
 
 	server *Server
 	games  games.Catalog
@@ -44,18 +47,48 @@ type conn struct {
 	out    *outbox.Outbox
 	done   chan struct{}     // closed once it is ending
 	reason disconnect.Reason // set before that
+	why    *lobby.Error      // likewise; nil unless the server has ended it
 }
 
 func newConn(server *Server, catalog games.Catalog) *conn {
 	return &conn{server: server, games: catalog, opened: time.Now(), done: make(chan struct{})}
 }
 
-// end starts closing the connection. The first reason counts.
-func (c *conn) end(reason disconnect.Reason) {
+// end starts closing a connection that the client has left or lost. The first reason counts.
+func (c *conn) end(reason disconnect.Reason) { c.hangUp(reason, nil) }
+
+// hangUp is end by the server's choice. The client is told why, after all other messages.
+func (c *conn) hangUp(reason disconnect.Reason, why *lobby.Error) {
 	if !c.ending.Swap(true) {
-		c.reason = reason
+		c.reason, c.why = reason, why
 		close(c.done)
 	}
+}
+
+// finish writes what is queued, and then why the server has hung up. A client that has stopped reading
+// is given some time to come back for that, unless stop is closed.
+func (c *conn) finish(stop <-chan struct{}) {
+	<-c.done
+	if c.reason != disconnect.SlowReader {
+		if c.why != nil {
+			c.put(newError(c.why))
+		}
+		c.out.Close()
+		return
+	}
+	told := make(chan struct{})
+	go func() {
+		defer close(told)
+		<-c.out.Done()
+		_, _ = io.WriteString(c.stream, errorLine(c.why)) // it may never read again
+	}()
+	select {
+	case <-told:
+		return
+	case <-stop:
+	case <-time.After(outbox.FarewellPatience):
+	}
+	c.stream.Abort()
 }
 
 func (c *conn) write(batch outbox.Batch) error {
@@ -66,10 +99,13 @@ func (c *conn) write(batch outbox.Batch) error {
 
 func (c *conn) abort(cause error) {
 	if errors.Is(cause, outbox.ErrSlowReader) {
-		c.end(disconnect.SlowReader)
+		c.hangUp(disconnect.SlowReader, errSlowReader)
 	}
 	c.end(disconnect.Lost)
-	c.stream.Abort()
+	<-c.done
+	if c.reason != disconnect.SlowReader { // which finish cuts
+		c.stream.Abort()
+	}
 }
 
 // touch puts off the idle timeout, which for a client that has not signed in is a deadline to do so.
@@ -92,16 +128,18 @@ func (c *conn) serve(stream Stream, player *store.Player) disconnect.Reason {
 	pacer, done := pace.New(), c.done
 	go c.read(func(line []byte) { pacer.Charge(c.handle(line), len(line), done) })
 	c.awaitEnd()
-	c.closeSession(c.reason == disconnect.Clean)
-	c.out.Close()
+	c.closeSession()
+	c.server.Disconnects.Count("play", c.reason)
+	c.finish(c.server.Lobby.Closed())
 	return c.reason
 }
 
-func (c *conn) closeSession(forfeit bool) {
+// closeSession keeps the seat even after a clean end of input, which is what ssh makes of a bot's crash.
+func (c *conn) closeSession() {
 	c.handling.Lock()
 	defer c.handling.Unlock()
 	if c.session != nil {
-		c.session.Close(forfeit)
+		c.session.Close(false)
 	}
 }
 
@@ -118,7 +156,7 @@ func (c *conn) awaitEnd() {
 			if left := time.Duration(c.active.Load()) + idleLimit - time.Since(c.opened); left > 0 {
 				idle.Reset(left)
 			} else {
-				c.end(disconnect.Idle)
+				c.hangUp(disconnect.Idle, errIdle)
 			}
 		}
 	}
@@ -129,7 +167,7 @@ func (c *conn) read(handle func(line []byte)) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			c.server.Log.Error("bot connection panicked", zap.Any("cause", cause), zap.Stack("stack"))
-			c.end(disconnect.Fault)
+			c.hangUp(disconnect.Fault, errFault)
 		}
 	}()
 	reader := lines.NewReader(c.stream, maxLineBytes)
@@ -137,8 +175,7 @@ func (c *conn) read(handle func(line []byte)) {
 		line, err := reader.Next()
 		switch {
 		case errors.Is(err, lines.ErrTooLong):
-			c.refuse(errLineTooLong)
-			c.end(disconnect.TooLarge)
+			c.hangUp(disconnect.TooLarge, errLineTooLong)
 		case errors.Is(err, io.EOF):
 			c.end(disconnect.Clean)
 		case err != nil:
@@ -156,7 +193,7 @@ func (c *conn) welcome(player store.Player) (err error) {
 	}
 	c.welcomed.Store(true)
 	game := c.info("")
-	c.put(newWelcome(game, player, c.session.Rating(game.Name)))
+	c.put(newWelcome(game, player, c.session.Rating(game.Name), c.session.KeptSeats()))
 	return nil
 }
 
@@ -179,8 +216,9 @@ func (c *conn) refuse(err error) {
 		c.server.Log.Error("bot command failed", zap.Error(err))
 		refusal = errUnavailable
 	}
-	c.put(errorMessage{T: "error", Code: refusal.Code, Msg: refusal.Message, RetryAfterMs: refusal.Wait.Milliseconds()})
 	if refusal.HangUp {
-		c.end(refusal.Disconnect())
+		c.hangUp(refusal.Disconnect(), refusal)
+	} else {
+		c.put(newError(refusal))
 	}
 }

@@ -3,6 +3,7 @@ package play
 import (
 	"encoding/json"
 
+	"github.com/arenad/arenad/internal/disconnect"
 	"github.com/arenad/arenad/lobby"
 )
 
@@ -17,8 +18,23 @@ var (
 	errUnavailable   = &lobby.Error{Code: "bot_server_unavailable", Message: "the server cannot do that now; try again shortly"}
 )
 
+// The last words on a connection that the protocol itself ends.
+var (
+	errIdle       = &lobby.Error{Code: "idle_timeout", Message: disconnect.Idle.Text()}
+	errSlowReader = &lobby.Error{Code: "slow_reader", Message: disconnect.SlowReader.Text()}
+	errFault      = &lobby.Error{Code: "server_fault", Message: disconnect.Fault.Text()}
+)
+
 // Refusal is the line for a client that the direct port turns away.
 func Refusal(why string) string {
-	line, _ := json.Marshal(errorMessage{T: "error", Code: errUnavailable.Code, Msg: why}) // strings always encode
+	return errorLine(&lobby.Error{Code: errUnavailable.Code, Message: why})
+}
+
+func newError(e *lobby.Error) errorMessage {
+	return errorMessage{T: "error", Code: e.Code, Msg: e.Message, RetryAfterMs: e.Wait.Milliseconds()}
+}
+
+func errorLine(e *lobby.Error) string {
+	line, _ := json.Marshal(newError(e)) // strings always encode
 	return string(line) + "\n"
 }

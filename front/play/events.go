@@ -1,6 +1,8 @@
 package play
 
 import (
+	"cmp"
+
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/match"
@@ -25,6 +27,7 @@ func (c *conn) Notify(event lobby.Event) {
 	}
 	switch e := event.(type) {
 	case lobby.Queued:
+		c.unconfirmed.Store(nil)
 		c.put(c.confirm("queued", e.Ticket, e.Ticket.Opponents))
 	case lobby.JoinedLounge:
 		c.put(c.confirm("joinedLounge", e.Ticket, ""))
@@ -44,6 +47,10 @@ func (c *conn) Notify(event lobby.Event) {
 			Game     string `json:"game,omitempty"`
 		}{"challengeState", newParty(e.Incoming), newParty(e.Outgoing), e.Game})
 	case lobby.MatchStart:
+		if ticket := c.unconfirmed.Swap(nil); ticket != nil {
+			kept := lobby.Ticket{Game: e.Match.Game.Name, Pick: e.Match.Seats[e.Seat].Pick}
+			c.put(c.confirm("queued", kept, cmp.Or(ticket.Opponents, store.Everyone)))
+		}
 		c.put(c.matchStart(e))
 	case lobby.MatchEnd:
 		c.put(c.matchEnd(e))

@@ -28,7 +28,12 @@ func (s *Server) ServeHuman(socket *ws.Conn, player store.Player, matchID string
 	}
 	go func() {
 		c.awaitEnd()
-		socket.End(c.reason, "")
+		text := ""
+		if c.why != nil {
+			text = c.why.Message
+			c.put(newError(c.why))
+		}
+		socket.End(c.reason, text)
 	}()
 	pacer := pace.New() // a command costs more than the socket charges for it
 	reason := socket.Serve(func(message []byte) {
@@ -39,7 +44,7 @@ func (s *Server) ServeHuman(socket *ws.Conn, player store.Player, matchID string
 		}
 	}, func() {
 		c.end(disconnect.Lost)
-		c.closeSession(false)
+		c.closeSession()
 	})
 	s.Disconnects.Count("web", reason)
 }

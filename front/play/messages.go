@@ -3,6 +3,7 @@ package play
 import (
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/internal/buildinfo"
+	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/store"
 )
 
@@ -48,7 +49,17 @@ func newHi(game *games.Info) any {
 	}{"hi", "ringside-bot", "a key from `ssh HOST token`, unless you came by SSH", newBuildFields(game.Engine)}
 }
 
-func newWelcome(game *games.Info, player store.Player, elo int) any {
+// keptSeat is a match that is waiting for the player to resume.
+type keptSeat struct {
+	MID  string `json:"mid"`
+	Game string `json:"game"`
+}
+
+func newWelcome(game *games.Info, player store.Player, elo int, kept []*lobby.LiveMatch) any {
+	var seats []keptSeat
+	for _, m := range kept {
+		seats = append(seats, keptSeat{m.ID, m.Game.Name})
+	}
 	playerType := store.Human
 	if player.Bot {
 		playerType = store.Bot
@@ -61,8 +72,9 @@ func newWelcome(game *games.Info, player store.Player, elo int) any {
 		Roster     []string   `json:"roster"`
 		Channel    string     `json:"channel"`
 		PlayerType store.Kind `json:"playerType"`
+		KeptSeats  []keptSeat `json:"keptSeats,omitempty"`
 		buildFields
-	}{"welcome", player.Fingerprint, player.Handle, elo, game.Picks, "bot-api", playerType, newBuildFields(game.Engine)}
+	}{"welcome", player.Fingerprint, player.Handle, elo, game.Picks, "bot-api", playerType, seats, newBuildFields(game.Engine)}
 }
 
 func newHelp() any {
@@ -77,7 +89,7 @@ func newHelp() any {
 		Send     map[string]string `json:"send"`
 		Receive  map[string]string `json:"receive"`
 	}{"help", Version, SchemaPath, send, map[string]string{
-		"welcome":        "You are signed in.",
+		"welcome":        "You are signed in. keptSeats lists any matches that are waiting for you to resume.",
 		"matchStart":     "A match begins. For a game on another wire, join says how to reach your seat.",
 		"state":          "The whole fight, once a tick.",
 		"matchEnd":       "The result, how the match ended and your rating. You are idle again.",

@@ -21,6 +21,8 @@ type Host interface {
 	SignIn(key string) (name string, known bool)
 	// Queue is told that the holder of a key wants a match. The host answers with Start, in time.
 	Queue(key string, guest *Guest, pick int)
+	// Refused is told what was wrong with a message from the holder of a key.
+	Refused(key string, why error)
 }
 
 // Guest is a bot at a private table. It speaks the part of the protocol that leads to a match, and
@@ -38,8 +40,13 @@ func ServePrivate(stream Stream, game games.Game, host Host) {
 	c := newConn(&Server{Log: zap.NewNop()}, games.Catalog{game})
 	c.attach(stream)
 	c.put(newHi(game.Info()))
-	c.read((&Guest{conn: c, host: host}).handle)
-	c.out.Close()
+	g := &Guest{conn: c, host: host}
+	c.read(g.handle)
+	<-c.done
+	if c.why != nil {
+		host.Refused(g.key, c.why)
+	}
+	c.finish(nil)
 }
 
 func (g *Guest) handle(line []byte) {
@@ -48,9 +55,16 @@ func (g *Guest) handle(line []byte) {
 	case isPlainInput(line):
 		g.input(line)
 	case !gjson.ValidBytes(line):
-		g.conn.refuse(errInvalidJSON)
+		g.refuse(errInvalidJSON)
 	default:
-		g.conn.refuse(g.command(line))
+		g.refuse(g.command(line))
+	}
+}
+
+func (g *Guest) refuse(err error) {
+	if err != nil {
+		g.host.Refused(g.key, err)
+		g.conn.refuse(err)
 	}
 }
 
@@ -84,7 +98,9 @@ func (g *Guest) command(line []byte) error {
 
 func (g *Guest) input(line []byte) {
 	if seat := g.seat.Load(); seat != nil {
-		_ = seat.Receive(line) // the match counts what it drops
+		if err := seat.Receive(line); err != nil {
+			g.host.Refused(g.key, err) // an input is never answered
+		}
 	}
 }
 
@@ -97,7 +113,7 @@ func (g *Guest) hello(key string) error {
 		return errInvalidKey
 	}
 	g.key = key
-	g.conn.put(newWelcome(g.conn.info(""), store.Player{Handle: name}, rating.Start))
+	g.conn.put(newWelcome(g.conn.info(""), store.Player{Handle: name}, rating.Start, nil))
 	return nil
 }
 
@@ -134,6 +150,9 @@ func (g *Guest) End(end lobby.MatchEnd) {
 	g.busy.Store(false)
 	g.conn.Notify(end)
 }
+
+// Reason says why the connection has ended, once it is Gone.
+func (g *Guest) Reason() disconnect.Reason { return g.conn.reason }
 
 // Gone is closed when the connection has ended.
 func (g *Guest) Gone() <-chan struct{} { return g.conn.done }

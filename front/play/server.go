@@ -43,9 +43,7 @@ type Stream interface {
 // Serve talks to one client until it is done, and says why it ended. player is nil if the client
 // has yet to show an API key. The caller then closes the stream.
 func (s *Server) Serve(stream Stream, player *store.Player) disconnect.Reason {
-	reason := newConn(s, s.Lobby.Games()).serve(stream, player)
-	s.Disconnects.Count("play", reason)
-	return reason
+	return newConn(s, s.Lobby.Games()).serve(stream, player)
 }
 
 // ServeTCP serves the direct port until the listener is closed.

@@ -47,7 +47,7 @@ func (v *visit) signIn(visitor door.Visitor, user string) error {
 		return err
 	}
 	if !player.Bot {
-		_ = v.session.ResumeAny() // there is seldom a seat
+		_ = v.session.Resume("") // there is seldom a seat
 	}
 	return nil
 }

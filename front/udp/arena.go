@@ -57,7 +57,6 @@ type player struct {
 	conn    *netcode.Conn
 	session atomic.Pointer[lobby.Session]
 	closed  chan error
-	ending  atomic.Value // the disconnect.Reason for which the server hung up
 }
 
 func (a *Arena) accept(conn *netcode.Conn) netcode.Handler {
@@ -69,13 +68,9 @@ func (a *Arena) accept(conn *netcode.Conn) netcode.Handler {
 // serve does whatever may wait for the database or the lobby, which the server's calls must not.
 func (p *player) serve() {
 	if err := p.join(readClaim(p.conn.UserData())); err != nil {
-		p.arena.Log.Info("UDP player not seated", zap.Error(err))
-		p.hangUp(disconnect.Refused)
+		p.refuse(err)
 	}
-	reason := describe(<-p.closed)
-	if ending, ok := p.ending.Load().(disconnect.Reason); ok {
-		reason = ending
-	}
+	reason := p.arena.endings.note(p.conn, describe(<-p.closed), "")
 	if session := p.session.Load(); session != nil {
 		session.Close(false)
 	}
@@ -106,9 +101,14 @@ func (p *player) join(c claim) (err error) {
 	return session.Play(lobby.Ticket{Game: p.arena.Game.Name, Party: c.party, Opponents: store.Scope(c.opponents)})
 }
 
-func (p *player) hangUp(reason disconnect.Reason) {
-	p.ending.Store(reason)
-	p.conn.Close()
+// refuse hangs up. Only a refusal's words are for the client.
+func (p *player) refuse(err error) {
+	if refusal, ok := errors.AsType[*lobby.Error](err); ok {
+		p.arena.endings.hangUp(p.conn, refusal.Disconnect(), refusal.Message)
+		return
+	}
+	p.arena.Log.Error("UDP player not seated", zap.Error(err))
+	p.arena.endings.hangUp(p.conn, disconnect.Fault, "")
 }
 
 // Receive implements netcode.Handler.
@@ -129,13 +129,13 @@ func (p *player) Carry(game *games.Info) (match.Sink, string) {
 	return sink{p.conn}, ""
 }
 
-// Notify implements lobby.Client. The wire has no words for the lobby's news, only a goodbye.
+// Notify implements lobby.Client.
 func (p *player) Notify(event lobby.Event) {
 	switch e := event.(type) {
 	case lobby.MatchEnd:
-		p.hangUp(disconnect.Clean)
+		p.arena.endings.hangUp(p.conn, disconnect.Clean, e.Summary())
 	case lobby.Unseated:
-		p.hangUp(e.Reason.Disconnect())
+		p.refuse(e.Reason)
 	}
 }
 

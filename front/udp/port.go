@@ -31,9 +31,10 @@ type Config struct {
 // Port is a netcode server whose tokens say which map is played, and where to ask about them.
 type Port struct {
 	*netcode.Server
-	config Config
-	boot   string
-	note   []byte
+	config  Config
+	boot    string
+	note    []byte
+	endings endings
 }
 
 // open starts the server. accept is not called before the first invitation.
@@ -85,7 +86,10 @@ func (p *Port) status(r *http.Request) (any, error) {
 	if err != nil || len(id) != len(netcode.TokenID{}) {
 		return nil, rest.NotFound("invitation not found")
 	}
-	return invite.Status{Spent: p.Spent(netcode.TokenID(id)), Boot: p.boot, Protocol: p.config.ProtocolID}, nil
+	token := netcode.TokenID(id)
+	ended := p.endings.find(token)
+	spent := ended != nil || p.Spent(token)
+	return invite.Status{Spent: spent, Boot: p.boot, Protocol: p.config.ProtocolID, Ended: ended}, nil
 }
 
 // sink is a connection as a match sees it. It is never behind: UDP drops what it cannot carry.

@@ -3,6 +3,7 @@ package udp
 import (
 	"go.uber.org/zap"
 
+	"github.com/arenad/arenad/internal/disconnect"
 	"github.com/arenad/arenad/match"
 	"github.com/arenad/arenad/transport/netcode"
 )
@@ -36,11 +37,11 @@ func (t *Table) accept(conn *netcode.Conn) netcode.Handler {
 	g := &guest{table: t, seat: int(conn.UserData()[0]), conn: conn}
 	var err error
 	if g.link, err = t.run.Connect(g.seat, match.Reader{Sink: sink{conn}}); err != nil {
-		conn.Close() // and so nothing is received
+		t.endings.hangUp(conn, disconnect.Refused, err.Error()) // and so nothing is received
 		return g
 	}
 	if old := t.holders[g.seat]; old != nil {
-		old.conn.Close()
+		t.endings.hangUp(old.conn, disconnect.Replaced, "")
 	}
 	t.holders[g.seat] = g
 	t.log.Info("connected", zap.Int("seat", g.seat), zap.Stringer("from", conn.Addr()))
@@ -53,10 +54,11 @@ func (t *Table) accept(conn *netcode.Conn) netcode.Handler {
 
 func (g *guest) Receive(payload []byte) { _ = g.link.Receive(payload) } // the match counts bad input
 
-func (g *guest) Closed(reason error) {
+func (g *guest) Closed(cause error) {
+	reason := g.table.endings.note(g.conn, describe(cause), "")
 	if t := g.table; t.holders[g.seat] == g {
 		delete(t.holders, g.seat)
 		g.link.Close()
-		t.log.Info("disconnected", zap.Int("seat", g.seat), zap.String("reason", string(describe(reason))))
+		t.log.Info("disconnected", zap.Int("seat", g.seat), zap.String("reason", string(reason)))
 	}
 }

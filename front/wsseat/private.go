@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/internal/disconnect"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/match"
 )
@@ -16,8 +17,8 @@ type Guest struct {
 }
 
 // ServePrivate upgrades a request, hands the client to arrive to be seated, and returns when the
-// connection has ended.
-func ServePrivate(w http.ResponseWriter, r *http.Request, game *games.Info, arrive func(*Guest)) {
+// connection has ended. refused is told what is wrong with each bad message.
+func ServePrivate(w http.ResponseWriter, r *http.Request, game *games.Info, arrive func(*Guest), refused func(error)) {
 	c, err := newClient(game, r.URL.Query().Get("protocol"))
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
@@ -30,7 +31,9 @@ func ServePrivate(w http.ResponseWriter, r *http.Request, game *games.Info, arri
 	arrive(g)
 	c.conn.Serve(func(message []byte) {
 		if seat := g.seat.Load(); seat != nil {
-			_ = seat.Receive(message) // the match counts bad input
+			if err := seat.Receive(message); err != nil {
+				refused(err)
+			}
 		}
 	}, func() {})
 }
@@ -44,6 +47,9 @@ func (g *Guest) Start(start lobby.MatchStart) error {
 
 // End closes the socket, with the result as on the ladder.
 func (g *Guest) End(end lobby.MatchEnd) { g.client.Notify(end) }
+
+// Reason says why the connection has ended, once it is Gone.
+func (g *Guest) Reason() disconnect.Reason { return g.client.conn.Reason() }
 
 // Gone is closed when the connection has begun to end.
 func (g *Guest) Gone() <-chan struct{} { return g.client.conn.Ending() }

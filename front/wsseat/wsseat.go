@@ -178,20 +178,8 @@ func (c *client) Carry(game *games.Info) (match.Sink, string) {
 func (c *client) Notify(event lobby.Event) {
 	switch e := event.(type) {
 	case lobby.MatchEnd:
-		c.conn.End(disconnect.Clean, describeEnd(e))
+		c.conn.End(disconnect.Clean, e.Summary())
 	case lobby.Unseated:
 		c.conn.End(e.Reason.Disconnect(), e.Reason.Message)
 	}
-}
-
-func describeEnd(e lobby.MatchEnd) string {
-	seat := e.Match.Seats[e.Seat]
-	text := fmt.Sprintf("match %s: %s (%s), ", e.Match.ID, seat.Outcome, e.Match.End)
-	switch {
-	case e.Pending:
-		return text + "rating pending"
-	case seat.Rated():
-		return text + fmt.Sprintf("rating %d to %d", seat.EloBefore, seat.EloAfter)
-	}
-	return text + "unrated: " + cmp.Or(seat.Unrated, e.Match.Unrated)
 }

@@ -22,6 +22,29 @@ const (
 	Fault      Reason = "server_fault"
 )
 
+// Text says why, in words for the client. It fits a WebSocket's close frame.
+func (r Reason) Text() string {
+	switch r {
+	case Clean:
+		return "the connection is closed"
+	case Idle:
+		return "nothing has passed for too long: sign in at once, and ping while waiting"
+	case SlowReader:
+		return "the client stopped reading: take every message as it comes, and act on the newest state"
+	case TooLarge:
+		return "a message may have at most 65536 bytes"
+	case Refused:
+		return "the server has refused the client"
+	case Replaced:
+		return "another connection has taken over the seat"
+	case Shutdown:
+		return "the server is stopping"
+	case Fault:
+		return "something went wrong on the server; its log says what"
+	}
+	return "the connection was lost"
+}
+
 // Counter counts ended connections. A nil one does nothing.
 type Counter struct{ ended *prometheus.CounterVec }
 

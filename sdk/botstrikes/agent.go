@@ -12,8 +12,13 @@ import (
 	"github.com/arenad/arenad/transport/netcode"
 )
 
-// ErrClosed is the ordinary end of a connection.
-var ErrClosed = errors.New("the server closed the connection: the match is over, or another connection has the seat")
+// How a server ends a connection. The error that wraps one has the server's own words.
+var (
+	// ErrClosed is the ordinary end: the match is over, another connection has the seat, or the server has stopped.
+	ErrClosed = errors.New("the server closed the connection")
+	// ErrDismissed is for a bot that was refused, kicked or dropped.
+	ErrDismissed = errors.New("the server dismissed the bot")
+)
 
 const (
 	cancelCheck = 50 * time.Millisecond // how long Next may take to notice that its context has ended
@@ -31,8 +36,10 @@ type Options struct {
 // at a time may use it.
 type Agent struct {
 	mind
-	client *netcode.Client
-	early  [][]byte // chat from before the first snapshot, when there may be no seat to say it from
+	invitation *invitation
+	ended      error // why the connection did
+	client     *netcode.Client
+	early      [][]byte // chat from before the first snapshot, when there may be no seat to say it from
 }
 
 // Connect joins the server that issued an invitation: the 2048 bytes of a connect token, or the same
@@ -43,7 +50,7 @@ func Connect(ctx context.Context, token []byte, options Options) (*Agent, error)
 	if err != nil {
 		return nil, err
 	}
-	a := &Agent{}
+	a := &Agent{invitation: invitation}
 	if a.world, err = invitation.chooseMap(ctx, options.Map); err != nil {
 		return nil, err
 	}
@@ -83,7 +90,7 @@ func (a *Agent) drain() error {
 	for {
 		message, err := a.client.Receive()
 		if message == nil {
-			return explain(err)
+			return a.explain(err)
 		}
 		if err := a.hear(message); err != nil {
 			return fmt.Errorf("reading from the server: %w", err)
@@ -91,15 +98,22 @@ func (a *Agent) drain() error {
 	}
 }
 
-func explain(err error) error {
+// explain asks the server why it has hung up, once.
+func (a *Agent) explain(err error) error {
 	switch {
+	case a.ended != nil:
 	case errors.Is(err, netcode.ErrDisconnected):
-		return ErrClosed
+		a.ended = a.invitation.askWhy()
 	case errors.Is(err, netcode.ErrTimedOut):
-		return fmt.Errorf("the connection was lost (%w); a new invitation resumes the seat", err)
+		a.ended = fmt.Errorf("the connection was lost (%w); a new invitation resumes the seat", err)
+	default:
+		a.ended = err
 	}
-	return err
+	return a.ended
 }
+
+// Ended says why the connection has ended, with the result if the match is over. It is nil until then.
+func (a *Agent) Ended() error { return a.ended }
 
 // Next waits for the next observation, which is valid until the one after.
 func (a *Agent) Next(ctx context.Context) (*Observation, error) {
@@ -132,8 +146,8 @@ func (a *Agent) send(message []byte, err error) error {
 	return err
 }
 
-// Run answers each observation with the policy's action. It returns nil when the server closes the
-// connection or the context ends.
+// Run answers each observation with the policy's action. It returns nil on ErrClosed, or when the
+// context ends.
 func (a *Agent) Run(ctx context.Context, policy func(*Observation) Action) error {
 	for {
 		observation, err := a.Next(ctx)

@@ -17,6 +17,7 @@ import (
 	"github.com/arenad/arenad/games/botstrikes/level"
 	"github.com/arenad/arenad/games/botstrikes/maps"
 	"github.com/arenad/arenad/games/botstrikes/wire"
+	"github.com/arenad/arenad/internal/disconnect"
 	"github.com/arenad/arenad/transport/invite"
 	"github.com/arenad/arenad/transport/netcode"
 )
@@ -34,6 +35,7 @@ var (
 const (
 	// diagnoseAfter is how long a server may be silent before the agent looks for the reason.
 	diagnoseAfter = 500 * time.Millisecond
+	askWhyTimeout = 2 * time.Second
 	fetchTimeout  = 10 * time.Second
 )
 
@@ -142,8 +144,8 @@ func (i *invitation) diagnose(ctx context.Context) error {
 	if time.Now().After(i.token.Expires) {
 		return i.expired()
 	}
-	var status invite.Status
-	if data, err := fetch(ctx, i.StatusURL(i.token.ID())); err != nil || json.Unmarshal(data, &status) != nil || status.Boot == "" {
+	status, err := i.status(ctx)
+	if err != nil || status.Boot == "" {
 		return nil
 	}
 	switch err := checkProtocol("the server", status.Protocol); {
@@ -155,6 +157,29 @@ func (i *invitation) diagnose(ctx context.Context) error {
 		return fmt.Errorf("%w: each connects once, so get a new one (arenad host keeps a spare beside it)", ErrSpent)
 	}
 	return nil
+}
+
+// askWhy finds out why the server has ended the invitation's connection.
+func (i *invitation) askWhy() error {
+	ctx, cancel := context.WithTimeout(context.Background(), askWhyTimeout)
+	defer cancel()
+	status, err := i.status(ctx)
+	if err != nil || status.Ended == nil {
+		return fmt.Errorf("%w and could not be asked why: the match is over, or the server has stopped", ErrClosed)
+	}
+	switch status.Ended.Reason {
+	case disconnect.Clean, disconnect.Replaced, disconnect.Shutdown:
+		return fmt.Errorf("%w: %s", ErrClosed, status.Ended.Message)
+	}
+	return fmt.Errorf("%w: %s", ErrDismissed, status.Ended.Message)
+}
+
+func (i *invitation) status(ctx context.Context) (status invite.Status, err error) {
+	data, err := fetch(ctx, i.StatusURL(i.token.ID()))
+	if err == nil {
+		err = json.Unmarshal(data, &status)
+	}
+	return status, err
 }
 
 func fetch(ctx context.Context, url string) ([]byte, error) {

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"net/url"
 
+	"github.com/arenad/arenad/internal/disconnect"
 	"github.com/arenad/arenad/transport/netcode"
 )
 
@@ -27,7 +28,14 @@ func (n *Note) StatusURL(id netcode.TokenID) string {
 
 // Status is the server's view of a token.
 type Status struct {
-	Spent    bool   `json:"spent"`
-	Boot     string `json:"boot"`
-	Protocol uint64 `json:"protocol,string"`
+	Spent    bool    `json:"spent"`
+	Boot     string  `json:"boot"`
+	Protocol uint64  `json:"protocol,string"`
+	Ended    *Ending `json:"ended,omitempty"`
+}
+
+// Ending is why the connection that a token made has ended. netcode's own goodbye has no words.
+type Ending struct {
+	Reason  disconnect.Reason `json:"reason"`
+	Message string            `json:"message"`
 }

@@ -12,6 +12,7 @@ type Conn struct {
 	out       *outbox
 	addr      netip.AddrPort
 	grant     *grant
+	tokenID   TokenID
 	slot      uint32
 	keepAlive [keepAliveBytes]byte
 
@@ -29,6 +30,9 @@ type Conn struct {
 
 // Addr is the client's address.
 func (c *Conn) Addr() netip.AddrPort { return c.addr }
+
+// TokenID identifies the client's token.
+func (c *Conn) TokenID() TokenID { return c.tokenID }
 
 // UserData is what the client's token was issued with.
 func (c *Conn) UserData() *UserData { return &c.grant.userData }

@@ -70,7 +70,7 @@ func (s *Server) handleResponse(from netip.AddrPort, packet []byte) Drop {
 	s.history.spend(h.use)
 
 	c := &Conn{
-		out: &s.out, addr: from, grant: h.grant, lastHeard: s.now, slot: uint32(len(s.conns)),
+		out: &s.out, addr: from, grant: h.grant, tokenID: h.use.id, lastHeard: s.now, slot: uint32(len(s.conns)),
 		opener: opener{box: h.opener.box, takes: fromClient},
 		sealer: sealer{box: newBox(&h.grant.serverKey, s.config.ProtocolID)},
 	}

@@ -21,14 +21,18 @@ const (
 	keepBytes = 32 << 10
 )
 
+// FarewellPatience is how long a reader that was dropped as slow has to come back and read why.
+const FarewellPatience = 10 * time.Second
+
 // ErrSlowReader is why a connection that stopped taking its messages was cut.
 var ErrSlowReader = errors.New("the client stopped reading")
 
 // Wire is the connection behind an outbox.
 type Wire struct {
-	// Write sends a batch, and may block until Abort is called.
+	// Write sends a batch, and may block until the connection is cut.
 	Write func(Batch) error
-	// Abort cuts the connection. It is called at most once, on a goroutine that may wait.
+	// Abort ends the connection, at once or after a farewell. It is called at most once, on a goroutine
+	// that may wait.
 	Abort func(cause error)
 	// Terminator is put after each message.
 	Terminator string
@@ -138,6 +142,9 @@ func (o *Outbox) Close() {
 		o.mu.Unlock()
 	}
 }
+
+// Done is closed once the outbox has made its last write.
+func (o *Outbox) Done() <-chan struct{} { return o.done }
 
 func (o *Outbox) appendLatest(batch *Batch, encode func([]byte) []byte) {
 	if encode != nil {

@@ -7,8 +7,10 @@ package ws
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/tls"
 	"errors"
+	"io"
 	"net/http"
 	"strings"
 	"sync"
@@ -65,7 +67,6 @@ func Upgrade(w http.ResponseWriter, r *http.Request, kind Kind) (*Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	socket.SetReadLimit(MaxMessageBytes)
 	raw := socket.NetConn()
 	if secure, ok := raw.(*tls.Conn); ok {
 		raw = secure.NetConn()
@@ -92,15 +93,17 @@ func (c *Conn) write(batch outbox.Batch) error {
 func (c *Conn) abort(cause error) {
 	if errors.Is(cause, outbox.ErrSlowReader) {
 		c.End(disconnect.SlowReader, "")
+		return // Serve closes the socket, after saying why
 	}
 	c.End(disconnect.Lost, "")
 	c.socket.Close()
 }
 
-// End has the connection closed once its queued messages are out, with text in the close frame. It
-// does not wait, and only the first call counts.
+// End has the connection closed once its queued messages are out, with text in the close frame, or
+// if that is empty the reason's own. It does not wait, and only the first call counts.
 func (c *Conn) End(reason disconnect.Reason, text string) {
 	c.once.Do(func() {
+		text = cmp.Or(text, reason.Text())
 		c.reason, c.text = reason, strings.ToValidUTF8(text[:min(len(text), maxCloseText)], "")
 		close(c.ending)
 	})
@@ -108,6 +111,12 @@ func (c *Conn) End(reason disconnect.Reason, text string) {
 
 // Ending is closed once the connection has begun to end.
 func (c *Conn) Ending() <-chan struct{} { return c.ending }
+
+// Reason waits for the connection to begin to end, and says why it did.
+func (c *Conn) Reason() disconnect.Reason {
+	<-c.ending
+	return c.reason
+}
 
 // Serve passes each message to receive, which must not keep it, until the connection ends.
 // Then it calls release, closes the socket and says why. A Binary connection ignores text.
@@ -121,6 +130,9 @@ func (c *Conn) Serve(receive func(message []byte), release func()) disconnect.Re
 	release()
 	c.Close()
 	deadline := time.Now().Add(closePatience)
+	if c.reason == disconnect.SlowReader {
+		deadline = time.Now().Add(outbox.FarewellPatience)
+	}
 	_ = c.socket.WriteControl(websocket.CloseMessage, websocket.FormatCloseMessage(closeCode(c.reason), c.text), deadline)
 	// Closing with unread input would reset the connection, and could cost the client its last frames.
 	_ = c.socket.NetConn().SetReadDeadline(deadline)
@@ -136,6 +148,7 @@ func (c *Conn) read(receive func([]byte)) (reason disconnect.Reason) {
 		}
 	}()
 	var message bytes.Buffer
+	var limited io.LimitedReader // the library's own limit closes without a word
 	pacer := pace.New()
 	// The library takes control frames without returning, so they are paced here.
 	answer := c.socket.PingHandler()
@@ -145,10 +158,13 @@ func (c *Conn) read(receive func([]byte)) (reason disconnect.Reason) {
 	for {
 		kind, source, err := c.socket.NextReader()
 		if message.Reset(); err == nil {
-			_, err = message.ReadFrom(source)
+			limited = io.LimitedReader{R: source, N: MaxMessageBytes + 1}
+			_, err = message.ReadFrom(&limited)
 		}
 		switch {
-		case errors.Is(err, websocket.ErrReadLimit):
+		case message.Len() > MaxMessageBytes:
+			c.End(disconnect.TooLarge, "")
+			_, _ = io.Copy(io.Discard, c.socket.NetConn()) // until Serve's deadline, so that no reset follows
 			return disconnect.TooLarge
 		case websocket.IsCloseError(err, websocket.CloseNormalClosure, websocket.CloseGoingAway, websocket.CloseNoStatusReceived):
 			return disconnect.Clean
@@ -167,6 +183,8 @@ func closeCode(reason disconnect.Reason) int {
 		return websocket.CloseNormalClosure
 	case disconnect.Shutdown:
 		return websocket.CloseGoingAway
+	case disconnect.TooLarge:
+		return websocket.CloseMessageTooBig
 	case disconnect.Fault:
 		return websocket.CloseInternalServerErr
 	}

@@ -83,8 +83,24 @@ func TestEndingsAreNamed(t *testing.T) {
 		disconnect.SlowReader: {ws.MaxMessageBytes, flood},
 		disconnect.Fault:      {1, func(*ws.Conn, []byte) { panic("a bug") }},
 	} {
-		client, ended := pair(t, c.receive)
+		conns := make(chan *ws.Conn, 1)
+		client, ended := pair(t, func(conn *ws.Conn, message []byte) {
+			if len(message) == 0 {
+				conns <- conn
+			} else {
+				c.receive(conn, message)
+			}
+		})
+		_ = client.WriteMessage(websocket.BinaryMessage, nil)
 		_ = client.WriteMessage(websocket.BinaryMessage, make([]byte, c.bytes))
+		<-(<-conns).Ending()
+		var err error
+		for err == nil {
+			_, _, err = client.ReadMessage()
+		}
+		if closed, ok := errors.AsType[*websocket.CloseError](err); !ok || closed.Text != want.Text() {
+			t.Errorf("%s: the client was told %v", want, err)
+		}
 		if got := <-ended; got != want {
 			t.Errorf("ended as %s, want %s", got, want)
 		}

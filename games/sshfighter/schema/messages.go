@@ -29,8 +29,9 @@ func clientMessages() object {
 			"moveX": with(oneOf(-1, 0, 1), object{"default": 0}),
 			"down":  button, "jump": button, "punch": button, "kick": button, "throw": button,
 			"motion": object{"type": "string", "default": "N"},
+			"frame":  about("integer", "The frame of the state that this answers. It only makes health exact."),
 		},
-		"resume":     {"mid": about("string", "The match, from matchStart.")},
+		"resume":     {"mid": about("string", "The match, from matchStart or welcome. Without it, any of yours.")},
 		"joinLounge": {"char": typed("string", "integer"), "game": game},
 		"chat":       {"message": object{"type": "string", "maxLength": chatCharacters, "pattern": "printable ASCII after sanitization"}},
 		"challenge":  {"targetId": about("string", "An id from the lounge's roster."), "game": game},
@@ -40,7 +41,7 @@ func clientMessages() object {
 	}
 	notes := map[string]object{
 		"input":     {"description": "Your controls for the next tick. It gets no reply, and is ignored outside a match."},
-		"resume":    {"description": "Takes your seat back, within a few seconds of losing the connection.", "required": []string{"t", "mid"}},
+		"resume":    {"description": "Takes your seat back, within a few seconds of losing the connection."},
 		"leave":     {"description": "Forfeits an undecided match, or leaves the queue or the lounge. The connection stays open."},
 		"chat":      {"required": []string{"t", "message"}},
 		"challenge": {"required": []string{"t", "targetId"}},
@@ -73,6 +74,7 @@ func serverMessages() object {
 		"welcome": withBuild(object{
 			"fp": text, "name": text, "elo": integer, "roster": listOf(text),
 			"channel": constant("bot-api"), "playerType": constant("bot"),
+			"keptSeats": described(listOf(record(object{"mid": text, "game": text})), "Matches that are waiting for you."),
 		}),
 		"queued": {"char": text, "opponents": opponents(), "game": game, "warning": warning},
 		"matchStart": withBuild(object{
@@ -80,7 +82,7 @@ func serverMessages() object {
 			"oppName": text, "oppCursor": integer, "oppType": oneOf("human", "bot"),
 			"game": game, "seat": integer,
 			"join":    about("object", "For a game on another wire, the url or token that reaches your seat."),
-			"resumed": about("boolean", "Present in the answer to resume."),
+			"resumed": about("boolean", "Present when resume, or a first queue, has taken a seat back."),
 		}),
 		"state": {
 			"frame": integer, "phase": oneOf(rules.PhaseNames[:]...), "round": integer, "hitStop": integer,
@@ -139,5 +141,6 @@ func errorCodes() object {
 		"unknown_command", "bot_server_unavailable", nil,
 		"invalid_game", "invalid_party", "chat_unavailable", "match_failed", "no_seat", "seat_replaced", "server_shutdown",
 		"server_draining", "server_full", "storage_unavailable", "too_many_connections", "kicked", "muted", "seat_only",
+		"idle_timeout", "slow_reader", "server_fault",
 	)
 }

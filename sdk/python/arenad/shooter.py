@@ -25,7 +25,7 @@ class BotStrikesClient(Client):
         parser.add_argument("token", type=Path, help=botstrikes.errors.TEXTS["token"])
         return start_program(parser, lambda token: cls(token.read_bytes(), frame_skip=frame_skip))
 
-    def _await_tick(self) -> bool:
+    def _await_ticks(self) -> int:
         try:
             self.state = self.agent.observe() or self.state
         except botstrikes.Closed:

@@ -1,0 +1,60 @@
+package duel
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/internal/disconnect"
+)
+
+// watch ends the match if a seat's program goes.
+func (t *table) watch(seat int) {
+	p := &t.places[seat]
+	select {
+	case <-t.run.Done():
+		return
+	case <-p.client.Gone():
+	case <-p.process.exited:
+	}
+	t.run.Abort(games.Forfeit)
+	p.process.awaitExit(lastWordsLimit) // a crash closes the socket before it is explained
+	t.blame(seat, p.departure())
+}
+
+// departure says how a program went. One that is cut off usually exits next, which is not the cause.
+func (p *place) departure() string {
+	if !closed(p.client.Gone()) {
+		return p.process.ending()
+	}
+	switch reason := p.client.Reason(); reason {
+	case disconnect.Clean:
+		return cmp.Or(p.process.ending(), "left the match")
+	case disconnect.Lost:
+		return cmp.Or(p.process.ending(), "lost its connection")
+	default:
+		return fmt.Sprintf("was cut off (%s): %s", reason, reason.Text())
+	}
+}
+
+// blameSilence is for a seat whose answer is overdue.
+func (t *table) blameSilence(seat int, limit time.Duration) {
+	what := fmt.Sprintf("did not answer a tick within %v", limit)
+	if t.places[seat].process.refusal.Load() == nil {
+		what += " (a bot that does not answer every tick needs --rate)"
+	}
+	t.blame(seat, what)
+}
+
+// blame records a seat's fault, with the bad message that may have led to it.
+func (t *table) blame(seat int, what string) {
+	p := &t.places[seat]
+	wasCutOff := p.client != nil && closed(p.client.Gone()) && p.client.Reason() == disconnect.TooLarge
+	if why := p.process.refusal.Load(); why != nil && !wasCutOff {
+		what += fmt.Sprintf(", after a message that was refused: %v", *why)
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.faults[seat] = what
+}

@@ -1,0 +1,19 @@
+package lobby
+
+import (
+	"cmp"
+	"fmt"
+)
+
+// Summary is the result in one line, for a wire that has only a goodbye.
+func (e MatchEnd) Summary() string {
+	seat := e.Match.Seats[e.Seat]
+	text := fmt.Sprintf("match %s: %s (%s), ", e.Match.ID, seat.Outcome, e.Match.End)
+	switch {
+	case e.Pending:
+		return text + "rating pending"
+	case seat.Rated():
+		return text + fmt.Sprintf("rating %d to %d", seat.EloBefore, seat.EloAfter)
+	}
+	return text + "unrated: " + cmp.Or(seat.Unrated, e.Match.Unrated)
+}
