@@ -31,7 +31,7 @@ type treeCheckCommand struct {
 	Map    string   `default:"kiln" placeholder:"NAME|FILE" help:"The map against which positions are checked (default: ${default})."`
 	Rated  bool     `help:"Refuse the cheating nodes, as the ladder does."`
 	Strict bool     `help:"Exit 1 on a warning too."`
-	Files  []string `arg:"" name:"file" help:"Tree files, or zip bundles."`
+	Files  []string `arg:"" name:"file" help:"Trees, modules, configs or zip bundles."`
 }
 
 func (c *treeCheckCommand) Run() error {
@@ -46,13 +46,13 @@ func (c *treeCheckCommand) Run() error {
 		}
 	}
 	if failed > 0 {
-		return fmt.Errorf("%d of %d trees did not pass", failed, len(c.Files))
+		return fmt.Errorf("%d of %d files did not pass", failed, len(c.Files))
 	}
 	return nil
 }
 
 func (c *treeCheckCommand) check(file string, arena *maps.Map) (passed bool) {
-	loaded := treefile.Load(file, c.Root)
+	loaded := treefile.Check(file, c.Root)
 	diagnostics := loaded.Diagnostics
 	if loaded.Tree != nil {
 		diagnostics = append(diagnostics, treebot.CheckPlaces(loaded.Tree, arena)...)
@@ -69,8 +69,19 @@ func (c *treeCheckCommand) check(file string, arena *maps.Map) (passed bool) {
 		fmt.Printf("%s: refused, with %s\n", file, counted(counts[tree.Error], "error"))
 		return false
 	}
-	fmt.Printf("%s: ok, %s in %s, %s\n", file, counted(len(loaded.Tree.Nodes), "node"), counted(len(loaded.Tree.Files), "file"), counted(counts[tree.Warning], "warning"))
+	fmt.Printf("%s: ok, %s, %s\n", file, describeChecked(loaded.Tree), counted(counts[tree.Warning], "warning"))
 	return !c.Strict || counts[tree.Warning] == 0
+}
+
+func describeChecked(t *tree.Tree) string {
+	size := counted(len(t.Nodes), "node") + " in " + counted(len(t.Files), "file")
+	switch t.Kind {
+	case tree.ModuleFile:
+		return "a module of " + size
+	case tree.ConfigFile:
+		return "a config"
+	}
+	return size
 }
 
 func counted(count int, noun string) string {

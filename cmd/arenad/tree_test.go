@@ -29,6 +29,27 @@ func saveTree(t *testing.T, path, root string) string {
 	return path
 }
 
+func TestCheckTakesEachKindOfFileForWhatItIs(t *testing.T) {
+	t.Parallel()
+	const negated = `{ type = "decorator_succeed" negated = 1 child = `
+	for text, want := range map[string]string{
+		`{ type = "action_move_to" destination = "FromTheTree" }`:                    "ok, a module of 1 node in 1 file, 0 warnings",
+		`{ type = "action_jmup" }`:                                                   "unknown node type",
+		`{ type = "subtree" file = "part.kv3" name = "again" }`:                      "includes itself",
+		`{ default = { aim_spede = 1 } }`:                                            "ok, a config, 1 warning",
+		`{ colour = 1 }`:                                                             "this file is not a tree",
+		negated + `{ type = "sequencer" children = [ { type = "action_jump" } ] } }`: "action_jump under it can never run",
+		negated + `{ type = "action_set_value_float" key = "A" value = 1 } }`:        "0 warnings",
+	} {
+		file := filepath.Join(t.TempDir(), "part.kv3")
+		must(0, os.WriteFile(file, []byte(text), 0o600))
+		out, status := run(arenad(t, "tree", "check", file))
+		if !strings.Contains(out, want) || (status == 0) != strings.Contains(out, ": ok, ") {
+			t.Errorf("%s: status %d, want %q in:\n%s", text, status, want, out)
+		}
+	}
+}
+
 func TestTreeCheck(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()

@@ -39,6 +39,15 @@ type checkedNode struct {
 // Compile reads the tree file at a path of the bundle. The tree is nil if any diagnostic is an
 // Error. files lists what was read or looked for, even then.
 func (l *Library) Compile(source Source, name string) (tree *Tree, files []string, diagnostics []Diagnostic) {
+	return l.compile(source, name, TreeFile)
+}
+
+// Check is Compile for a file of any kind. Only a result whose Kind is TreeFile can be played.
+func (l *Library) Check(source Source, name string) (tree *Tree, files []string, diagnostics []Diagnostic) {
+	return l.compile(source, name, anyFile)
+}
+
+func (l *Library) compile(source Source, name string, want FileKind) (*Tree, []string, []Diagnostic) {
 	c := compiler{
 		library: l, source: source, usage: newUsage(),
 		tree:     &Tree{slots: map[string]Slot{}, names: make([]string, GameSlot(0)), read: map[Slot]bool{}, gameKeys: len(l.Keys)},
@@ -53,7 +62,7 @@ func (l *Library) Compile(source Source, name string) (tree *Tree, files []strin
 	for _, key := range l.Keys {
 		c.slot(key, Where{})
 	}
-	c.treeFile(name)
+	c.firstFile(name, want)
 	if c.counts[Error] > 0 {
 		return nil, c.tree.Files, c.diagnostics
 	}
@@ -88,12 +97,25 @@ func (c *compiler) refuse(where Where, format string, args ...any) {
 	c.refused = true
 }
 
-func (c *compiler) treeFile(name string) {
-	root, file := c.open(name, TreeFile, Where{File: name}, nil)
+func (c *compiler) firstFile(name string, want FileKind) {
+	root, file := c.open(name, want, Where{File: name}, nil)
 	if root == nil {
 		return
 	}
-	c.tree.File = file.name
+	c.tree.File, c.tree.Kind = file.name, KindOf(root)
+	switch c.tree.Kind {
+	case TreeFile:
+		c.treeFile(root, file)
+	case ModuleFile:
+		c.node(root, file, nil, 1)
+	case ConfigFile:
+		c.tree.Config = c.library.Config(root, file)
+	default:
+		file.Report(Error, root.Pos, "this file is not %s, %s or %s", TreeFile, ModuleFile, ConfigFile)
+	}
+}
+
+func (c *compiler) treeFile(root *kv3.Value, file File) {
 	keys := []Key{Text("config").Must(), {Name: "root", Type: nodeType, Required: true}}
 	if !file.checkTable(root, "a tree file", keys) {
 		return

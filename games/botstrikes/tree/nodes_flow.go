@@ -187,9 +187,26 @@ func tryChild(n *Node) func(*Agent, *State) bool {
 	}
 }
 
+// firstRunningAction finds an action below a node that does its work when it is run, not when it is checked.
+func firstRunningAction(n *Node) *Node {
+	for _, child := range n.Children {
+		if child.Def.Class() == Action && child.Run != nil {
+			return child
+		}
+		if action := firstRunningAction(child); action != nil {
+			return action
+		}
+	}
+	return nil
+}
+
 func buildSucceed(g Args) Behavior {
 	n, try := g.Node, tryChild(g.Node)
 	if g.Bool("negated") {
+		if action := firstRunningAction(n); action != nil {
+			g.file.Report(Warning, n.source.Pos, "a negated decorator_succeed only checks its child, so the %s under it "+
+				"can never run; remove negated, or move the action out", action.Def.Name)
+		}
 		return Behavior{Check: func(a *Agent, s *State) bool {
 			try(a, s)
 			a.Trace.fail(a, n, false)

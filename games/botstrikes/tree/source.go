@@ -86,6 +86,8 @@ const (
 	ModuleFile FileKind = `a module (a table with "type")`
 	ConfigFile FileKind = `a config (a table with "default")`
 	OtherFile  FileKind = "neither a tree, a module nor a config"
+
+	anyFile FileKind = ""
 )
 
 // KindOf tells the kinds of file apart.
@@ -145,7 +147,7 @@ func (c *compiler) open(name string, want FileKind, asker Where, from *Where) (*
 		root = c.parse(file, asker)
 		c.files[folded] = root
 	}
-	if root != nil && KindOf(root) != want {
+	if root != nil && want != anyFile && KindOf(root) != want {
 		file.Report(Error, root.Pos, "this file is %s, but %s is needed here", KindOf(root), want)
 		return nil, file
 	}

@@ -46,6 +46,7 @@ const (
 
 // Tree is a compiled tree file with its subtrees and config.
 type Tree struct {
+	Kind   FileKind // of File; other than TreeFile only from Check
 	File   string   // its path in the bundle
 	Files  []string // every file that it was made from
 	Config any      // what Library.Config made of the config file

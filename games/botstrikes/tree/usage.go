@@ -37,6 +37,11 @@ func (u *usage) read(key use, where Where) {
 // checkUsage warns of keys that nothing writes, and lists the places that the map must explain.
 func (c *compiler) checkUsage() {
 	u, t := &c.usage, c.tree
+	if t.Kind != TreeFile {
+		// Any name may be written by the tree that includes a module.
+		t.Places = slices.DeleteFunc(u.places, func(place Place) bool { return !place.Word.IsPoint })
+		return
+	}
 	for _, slot := range u.indirect {
 		for _, constant := range u.constants[slot] {
 			if constant.Word.slot >= GameSlot(t.gameKeys) {

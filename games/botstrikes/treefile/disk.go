@@ -39,20 +39,33 @@ func (l *Loaded) Err() error {
 	return errors.Join(all...)
 }
 
+// compiler is the library's Compile or Check.
+type compiler func(tree.Source, string) (*tree.Tree, []string, []tree.Diagnostic)
+
 func compile(source tree.Source, name string) Loaded {
-	compiled, files, diagnostics := treebot.Library().Compile(house.Under(source), name)
+	return compileWith(treebot.Library().Compile, source, name)
+}
+
+func compileWith(run compiler, source tree.Source, name string) Loaded {
+	compiled, files, diagnostics := run(house.Under(source), name)
 	return Loaded{Tree: compiled, Diagnostics: diagnostics, files: files}
 }
 
 // Load compiles a tree file or a zip bundle. root is the folder that the paths in it start at; if empty, it is the
 // nearest one above the file in which such a path exists. file may be relative to root, or name a
 // built-in tree.
-func Load(file, root string) Loaded {
+func Load(file, root string) Loaded { return load(treebot.Library().Compile, file, root) }
+
+// Check is Load, except that the file may also be a module or a config.
+func Check(file, root string) Loaded { return load(treebot.Library().Check, file, root) }
+
+func load(run compiler, file, root string) Loaded {
 	if strings.EqualFold(filepath.Ext(file), ".zip") {
 		return loadZip(file)
 	}
 	if filepath.IsLocal(file) && (!exists(file) || root != "" && exists(filepath.Join(root, file))) {
-		loaded := compile(tree.FromFS(os.DirFS(filepath.Clean(root))), filepath.ToSlash(filepath.Clean(file)))
+		source := tree.FromFS(os.DirFS(filepath.Clean(root)))
+		loaded := compileWith(run, source, filepath.ToSlash(filepath.Clean(file)))
 		loaded.root = root
 		return loaded
 	}
@@ -67,7 +80,7 @@ func Load(file, root string) Loaded {
 		name = filepath.Base(file)
 	}
 	name, inRoot := filepath.ToSlash(name), tree.FromFS(os.DirFS(root))
-	loaded := compile(func(path string) ([]byte, error) {
+	loaded := compileWith(run, func(path string) ([]byte, error) {
 		if path == name {
 			return data, readErr // it may lie outside the root
 		}
