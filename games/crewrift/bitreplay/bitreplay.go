@@ -8,13 +8,13 @@
 //	3 join   u32 time, u8 index, string name, i16 slot, string token
 //	4 leave  u32 time, u8 index
 //	5 chat   u32 time, u8 index, string text
-//	6 debug  u32 time, u8 index, u32 length, sprites (a layout that no recording has confirmed)
+//	6 debug  u32 time, u8 index, u32 length, sprites
 //
-// A time is tick * 1000 / 24, of the tick that had just finished.
+// A time is tick * 1000 / 24, of the tick that had just finished. The whole file may be compressed
+// with zlib or gzip.
 package bitreplay
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -31,13 +31,14 @@ import (
 
 const magic, version = "CREWRIFT", 3
 
-// Is reports whether a file starts as a .bitreplay does.
-func Is(file []byte) bool { return bytes.HasPrefix(file, []byte(magic)) }
-
 // Convert simulates a .bitreplay and returns it as a replay of ours, which has none of its tokens.
 // If a hash differs, the replay ends at that tick with the recorded hash, so playing it reports the
 // mismatch. mapPath, if not empty, replaces the one in the file.
 func Convert(file []byte, mapPath string) (*replay.Replay, error) {
+	file, err := inflate(file)
+	if err != nil {
+		return nil, err
+	}
 	in := &reader{binread.Reader{Rest: file}}
 	if string(in.Take(uint32(len(magic)))) != magic {
 		return nil, errors.New("not a Crewrift .bitreplay")
@@ -70,8 +71,8 @@ func Convert(file []byte, mapPath string) (*replay.Replay, error) {
 
 func start(config []byte, mapPath string) (*replay.Recorder, error) {
 	file := rules.NewFile()
-	// A replay's config is complete, so one without this key is from when the button always did it.
-	file.ButtonResetsKillCooldowns = true
+	// A replay's config is complete, so one without these keys is from before they existed.
+	file.ButtonResetsKillCooldowns, file.GameInfoTicks = true, 0
 	if err := file.Read(config); err != nil {
 		return nil, fmt.Errorf("the .bitreplay's config: %w", err)
 	}
