@@ -14,7 +14,7 @@ import (
 
 	"github.com/arenad/arenad/front/duel"
 	"github.com/arenad/arenad/games/botstrikes/wire"
-	"github.com/arenad/arenad/internal/textfile"
+	"github.com/arenad/arenad/internal/jsonfield"
 	"github.com/arenad/arenad/rating"
 )
 
@@ -164,8 +164,7 @@ func (c *duelCommand) readSetup() ([]byte, error) {
 	if c.Setup == "" || strings.Contains(c.Setup, "{") {
 		return []byte(c.Setup), nil
 	}
-	data, err := os.ReadFile(c.Setup)
-	return textfile.Decode(data), err
+	return jsonfield.ReadFile(c.Setup)
 }
 
 // exitStatus is an error that kong exits with.

@@ -20,6 +20,7 @@ import (
 	"github.com/arenad/arenad/games/crewrift"
 	"github.com/arenad/arenad/games/crewrift/rules"
 	"github.com/arenad/arenad/games/replay"
+	"github.com/arenad/arenad/internal/jsonfield"
 	"github.com/arenad/arenad/internal/uri"
 	"github.com/arenad/arenad/match"
 )
@@ -118,7 +119,7 @@ func (c *hostCrewriftCommand) readConfig(ctx context.Context) (file *rules.File,
 			return nil, err
 		}
 		if len(text) == 0 {
-			return nil, errors.New("the file is empty")
+			return nil, jsonfield.ErrEmpty
 		}
 	}
 	return file, file.ReadStrict(text)

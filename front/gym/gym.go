@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/internal/jsonfield"
 	"github.com/arenad/arenad/transport/lines"
 )
 
@@ -77,7 +78,8 @@ func Serve(game games.Game, format string, in io.Reader, out io.Writer) error {
 
 func (g *gym) handle(line []byte) *refusal {
 	if !json.Valid(line) || line[0] != '{' {
-		return refuse("invalid_json", "each line must be one JSON object")
+		_, err := jsonfield.Object(line)
+		return refuse("invalid_json", "each line must be one JSON object: %v", err)
 	}
 	request := gjson.ParseBytes(line)
 	switch kind := request.Get("t").Str; {

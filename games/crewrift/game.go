@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"os"
 	"slices"
 	"sync"
 	"time"
@@ -16,6 +15,7 @@ import (
 	"github.com/arenad/arenad/games/crewrift/house"
 	"github.com/arenad/arenad/games/crewrift/rules"
 	"github.com/arenad/arenad/games/crewrift/shipmap"
+	"github.com/arenad/arenad/internal/jsonfield"
 )
 
 // Name is the game's name in commands, URLs and the database.
@@ -48,7 +48,7 @@ func (s Settings) Open() (games.Game, error) {
 	file := rules.NewFile()
 	file.KillCooldownTicks, file.TimeLimitDraws, file.ShowPlayerLabels, file.GameOverTicks = 500, true, false, 120
 	if s.Rules != "" {
-		text, err := os.ReadFile(s.Rules)
+		text, err := jsonfield.ReadFile(s.Rules)
 		if err == nil {
 			err = file.ReadStrict(text)
 		}

@@ -29,7 +29,7 @@ func TestBadSetupsNameTheirCause(t *testing.T) {
 		`{"char":["BYU","MEN"]}`:     `did you mean "chars"?`,
 		`{"stage":"harbour"}`:        `did you mean "harbor"?`,
 		`{"maxRounds":0}`:            "from 2 to 99, not 0",
-		`"BYU"`:                      "must be a JSON object",
+		`"BYU"`:                      "must be one JSON object",
 	} {
 		_, err := openGame(t).Prepare(games.Request{Options: json.RawMessage(options)})
 		if err == nil || !strings.Contains(err.Error(), want) {

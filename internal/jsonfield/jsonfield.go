@@ -13,15 +13,20 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/arenad/arenad/internal/spell"
 )
 
 // Decode sets the fields of a struct that an object names, in any case, and leaves the others. Empty
 // text names none. Every field needs a json tag.
 func Decode(text []byte, target any) error {
-	var given map[string]json.RawMessage
-	if len(text) > 0 && json.Unmarshal(text, &given) != nil {
-		return errors.New("the options must be a JSON object")
+	if len(text) == 0 || string(text) == "null" {
+		return nil
+	}
+	given, err := Object(text)
+	if err != nil {
+		return fmt.Errorf("the options: %w", err)
 	}
 	fields := reflect.ValueOf(target).Elem()
 	var names []string
@@ -31,11 +36,11 @@ func Decode(text []byte, target any) error {
 	}
 	for _, key := range slices.Sorted(maps.Keys(given)) {
 		i, err := spell.Choose("field", key, names)
-		if err != nil {
-			return err
+		if err == nil {
+			err = Set(names[i], given[key], fields.Field(i).Addr().Interface())
 		}
-		if err := Set(names[i], given[key], fields.Field(i).Addr().Interface()); err != nil {
-			return err
+		if err != nil {
+			return Locate(err, text, gjson.Escape(key))
 		}
 	}
 	return nil

@@ -28,6 +28,7 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/arenad/arenad/internal/jsonfield"
 	"github.com/arenad/arenad/sdk/train"
 )
 
@@ -69,6 +70,9 @@ func (s *session) keepJSON(value any) (int, error) {
 func arena_batch_open(handle C.uint64_t, config *C.arena_const_char) C.int {
 	return call(handle, func(s *session) (int, error) {
 		var chosen train.Config
+		if _, err := jsonfield.Object([]byte(text(config))); err != nil {
+			return 0, fmt.Errorf("the batch's config: %w", err)
+		}
 		decoder := json.NewDecoder(strings.NewReader(text(config)))
 		decoder.DisallowUnknownFields()
 		if err := decoder.Decode(&chosen); err != nil {

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -11,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/arenad/arenad/internal/jsonfield"
 	"github.com/arenad/arenad/internal/spell"
 	"github.com/arenad/arenad/internal/textfile"
@@ -18,6 +19,9 @@ import (
 
 // MaxConfigBytes is the size of the largest config.
 const MaxConfigBytes = 1 << 16
+
+// maxUnknown is how many unknown keys are reported.
+const maxUnknown = 5
 
 // RandomSeed is the seed of a config that leaves the choice to the server.
 const RandomSeed = -1
@@ -29,7 +33,7 @@ type File struct {
 	MapPath string   // "" for the default map
 	Tokens  []string // by slot; "" where a slot needs none
 
-	unknown   []string // a complaint about each key that means nothing
+	unknown   []string // complaints about the first keys that mean nothing
 	isVariant bool
 }
 
@@ -73,12 +77,13 @@ func (f *File) Read(data []byte) error {
 	if len(data) > MaxConfigBytes {
 		return fmt.Errorf("the config is larger than %d bytes", MaxConfigBytes)
 	}
-	if data = textfile.Decode(data); len(bytes.TrimSpace(data)) == 0 {
+	if len(data) == 0 {
 		return f.Check()
 	}
-	var values object
-	if err := json.Unmarshal(data, &values); err != nil {
-		return describeSyntax(data, err)
+	text := textfile.Decode(data)
+	values, err := jsonfield.Object(text)
+	if err != nil {
+		return err
 	}
 	if values["player_names"] != nil {
 		return errors.New(`player_names is no longer a key: write "players": [{"name": ...}]`)
@@ -101,13 +106,13 @@ func (f *File) Read(data []byte) error {
 		targets[field.Tag.Get("json")] = value.Addr().Interface()
 	}
 	targets["slots"], targets["players"] = &slots, &players
-	if err := f.assign("", values, targets); err != nil {
+	if err := f.assign(text, "", values, targets); err != nil {
 		return err
 	}
 	if f.Seed < RandomSeed {
 		return fmt.Errorf("seed is %d, but must be -1 or more", f.Seed)
 	}
-	if err := f.readRoster(slots, players); err != nil {
+	if err := f.readRoster(text, slots, players); err != nil {
 		return err
 	}
 	return f.Check()
@@ -117,38 +122,37 @@ func (f *File) Read(data []byte) error {
 func (f *File) ReadStrict(data []byte) error {
 	err := f.Read(data)
 	if len(f.unknown) > 0 {
-		return errors.New(strings.Join(f.unknown[:min(len(f.unknown), 5)], "; "))
+		return errors.New(strings.Join(f.unknown, "; "))
 	}
 	return err
 }
 
 type object = map[string]json.RawMessage
 
-func describeSyntax(data []byte, err error) error {
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		line := 1 + bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n"))
-		return fmt.Errorf("the config is not JSON: line %d: %w", line, err)
+// assign decodes each value into the target of its key. prefix says where in text the object is.
+func (f *File) assign(text []byte, prefix string, values object, targets map[string]any) error {
+	locate := func(err error, key string) error {
+		return jsonfield.Locate(err, text, strings.NewReplacer("[", ".", "]", "").Replace(prefix)+gjson.Escape(key))
 	}
-	return errors.New("the config must be one JSON object")
-}
-
-// assign decodes each value into the target of its key. prefix says where the object is.
-func (f *File) assign(prefix string, values object, targets map[string]any) error {
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		target := targets[key]
+		if target == nil && len(f.unknown) == maxUnknown {
+			continue
+		}
 		if target == nil {
 			hint := spell.Hint(key, slices.Collect(maps.Keys(targets)))
-			f.unknown = append(f.unknown, fmt.Sprintf("unknown config key %.80q%s", prefix+key, hint))
+			unknown := fmt.Errorf("unknown config key %.80q%s", prefix+key, hint)
+			f.unknown = append(f.unknown, locate(unknown, key).Error())
 			continue
 		}
 		if err := jsonfield.Set(prefix+key, values[key], target); err != nil {
-			return err
+			return locate(err, key)
 		}
 	}
 	return nil
 }
 
-func (f *File) readRoster(slots, players []object) error {
+func (f *File) readRoster(text []byte, slots, players []object) error {
 	if n := max(len(slots), len(players), len(f.Tokens)); n > MaxSeats {
 		return fmt.Errorf("tokens, players or slots has %d entries, but a table has at most %d seats", n, MaxSeats)
 	}
@@ -162,7 +166,7 @@ func (f *File) readRoster(slots, players []object) error {
 		}
 		var token string
 		targets := map[string]any{"role": &f.Slots[i].Role, "color": &f.Slots[i].Color, "token": &token}
-		if err := f.assign(fmt.Sprintf("slots[%d].", i), values, targets); err != nil {
+		if err := f.assign(text, fmt.Sprintf("slots[%d].", i), values, targets); err != nil {
 			return err
 		}
 		if token != "" && f.Tokens[i] != "" && token != f.Tokens[i] {
@@ -174,7 +178,8 @@ func (f *File) readRoster(slots, players []object) error {
 		f.Players = make([]NamedPlayer, len(players))
 	}
 	for i, values := range players {
-		if err := f.assign(fmt.Sprintf("players[%d].", i), values, map[string]any{"name": &f.Players[i].Name}); err != nil {
+		targets := map[string]any{"name": &f.Players[i].Name}
+		if err := f.assign(text, fmt.Sprintf("players[%d].", i), values, targets); err != nil {
 			return err
 		}
 		if strings.TrimSpace(f.Players[i].Name) == "" {
