@@ -18,6 +18,10 @@ func (refusals) Queue(string, *Guest, int)     {}
 func (r refusals) Refused(_ string, why error) { r <- why }
 
 func TestTheLastLineSaysWhyTheServerHungUp(t *testing.T) {
+	game, err := tug.Settings{}.Open()
+	if err != nil {
+		t.Fatal(err)
+	}
 	for code, input := range map[string]string{
 		"slow_reader":   strings.Repeat(`{"t":"help"}`+"\n", 50_000),
 		"line_too_long": strings.Repeat("a", 2*maxLineBytes),
@@ -26,7 +30,7 @@ func TestTheLastLineSaysWhyTheServerHungUp(t *testing.T) {
 		host := make(refusals, 1)
 		go func() {
 			defer server.Close()
-			ServePrivate(&tcp.Conn{Conn: server}, tug.Game{}, host)
+			ServePrivate(&tcp.Conn{Conn: server}, game, host)
 		}()
 		go func() { _, _ = io.WriteString(client, input) }()
 		<-host // only now does the client read

@@ -29,11 +29,11 @@ class BotStrikesClient(Client):
         try:
             self.state = self.agent.observe() or self.state
         except botstrikes.Closed:
-            return False
+            return 0
         except botstrikes.SDKError as error:
             raise Disconnected(str(error)) from None
         self._call("arena_client_hear_agent", self.agent._handle)
-        return True
+        return 1  # the agent has passed over any others
 
     def _answer(self) -> None:
         self._call("arena_client_reply_agent", self.agent._handle)
