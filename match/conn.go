@@ -36,14 +36,12 @@ type Reader struct {
 
 // Conn joins one reader to a match.
 type Conn struct {
-	run  *Run
-	seat int
-	link games.Link
-	sink Sink
-	send func([]byte) // sink.Send, bound once
-	// The seat's meter, and the link if it names the ticks that it answers. Either may be nil.
-	meter *meter
-	acks  games.Acknowledging
+	run   *Run
+	seat  int
+	link  games.Link
+	sink  Sink
+	send  func([]byte) // sink.Send, bound once
+	meter *meter       // the seat's, or nil
 
 	// Guarded by run.mu.
 	closed bool
