@@ -20,6 +20,7 @@ import (
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/internal/disconnect"
 	"github.com/arenad/arenad/lobby"
+	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
 	"github.com/arenad/arenad/transport/gate"
 )
@@ -37,7 +38,8 @@ type arena struct {
 	lobby       *lobby.Lobby
 	node        *cluster.Node // nil outside a cluster
 	gate        *gate.Gate
-	costly      *gate.Costly
+	shares      *share.Registry
+	cpu         *share.CPU // for replays and uploads
 	door        *door.Door
 
 	play     *play.Server
@@ -58,13 +60,18 @@ type service struct {
 }
 
 func newArena(ctx context.Context, settings *serveCommand, catalog games.Catalog, db *store.Store, log *zap.Logger) (a *arena, err error) {
-	a = &arena{settings: settings, log: log, registry: prometheus.NewRegistry(), store: db, costly: gate.NewCostly(), web: http.NewServeMux()}
+	a = &arena{settings: settings, log: log, registry: prometheus.NewRegistry(), store: db, web: http.NewServeMux()}
 	a.registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	a.disconnects = disconnect.NewCounter(a.registry)
-	if a.gate, err = gate.New(settings.Gate, a.registry); err != nil {
+	a.shares = share.NewRegistry(a.registry)
+	a.cpu = a.shares.CPU("simulation_microseconds", "simulation", 0.5)
+	if a.gate, err = gate.New(settings.Gate, a.shares, log); err != nil {
 		return nil, err
 	}
-	if a.door, err = door.New(settings.Door, db); err != nil {
+	a.registry.MustRegister(prometheus.NewGaugeFunc(prometheus.GaugeOpts{
+		Name: "arenad_connections", Help: "Open TCP connections of players and visitors.",
+	}, func() float64 { return float64(a.gate.Connections()) }))
+	if a.door, err = door.New(settings.Door, db, a.shares); err != nil {
 		return nil, err
 	}
 	config := lobby.Config{Settings: settings.Lobby, Games: catalog, Store: db, Log: log, Registry: a.registry}
@@ -85,10 +92,10 @@ func newArena(ctx context.Context, settings *serveCommand, catalog games.Catalog
 	if settings.Door.JoinCode != "" {
 		a.commands.Commands = append(a.commands.Commands, commands.Join())
 	}
-	a.rest = rest.New(a.lobby, db, a.costly, log)
+	a.rest = rest.New(a.lobby, db, a.cpu, log)
 	a.sockets = &wsseat.Server{Lobby: a.lobby, Store: db, Log: log, Disconnects: a.disconnects}
 	a.site = web.New(web.Config{
-		Lobby: a.lobby, Store: db, Door: a.door, Play: a.play, Costly: a.costly,
+		Lobby: a.lobby, Store: db, Door: a.door, Play: a.play, Shares: a.shares, CPU: a.cpu,
 		Address: settings.address, Log: log, Disconnects: a.disconnects,
 	})
 	a.site.Register(a.web, a.rest)

@@ -52,17 +52,22 @@ func (a *arena) openSSH() error {
 	if err != nil {
 		return err
 	}
-	ssh := sshd.New(sshd.Config{HostKey: key, Banner: "SSH FIGHTER\r\n", Handle: a.commands.Handle, Log: a.log})
+	ssh := sshd.New(sshd.Config{
+		HostKey: key, Banner: "SSH FIGHTER\r\n", Handle: a.commands.Handle, Log: a.log, Shares: a.shares,
+		MaxSessions: a.settings.Gate.MaxConnections, MaxAddressSessions: a.settings.Gate.MaxAddressConnections,
+	})
 	refusal := func(why string) string { return "arenad: " + why + "\r\n" } // `ssh -v` shows it
-	return a.addPublic(&a.settings.SSHPort, gate.Port{Name: "ssh", Refusal: refusal}, server{ssh.Serve, ssh.Close})
+	described := gate.Port{Name: "ssh", Refusal: refusal, BehindProxy: a.settings.onlyThroughProxy()}
+	return a.addPublic(&a.settings.SSHPort, described, server{ssh.Serve, ssh.Close})
 }
 
 func (a *arena) openBotPort() error {
-	return a.addPublic(&a.settings.BotPort, gate.Port{Name: "bot", Refusal: play.Refusal}, server{serve: a.play.ServeTCP})
+	described := gate.Port{Name: "bot", Refusal: play.Refusal, BehindProxy: a.settings.onlyThroughProxy()}
+	return a.addPublic(&a.settings.BotPort, described, server{serve: a.play.ServeTCP})
 }
 
 func (a *arena) openHTTP() error {
-	handler := a.gate.Handler(asPublicSite(a.settings.PublicURL, a.log, a.web))
+	handler := a.gate.Handler(asPublicSite(a.settings.PublicURL, a.log, a.web), a.settings.siteBehindProxy())
 	certificates, err := a.prepareTLS()
 	if err != nil {
 		return err
@@ -108,7 +113,7 @@ func (a *arena) httpService(handler http.Handler) server {
 
 func newHTTPServer(handler http.Handler, log *zap.Logger) *http.Server {
 	return &http.Server{
-		Handler: handler, ErrorLog: zap.NewStdLog(log), MaxHeaderBytes: 32 << 10,
+		Handler: handler, ErrorLog: zap.NewStdLog(log), MaxHeaderBytes: 32 << 10, ConnContext: gate.ConnContext,
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 30 * time.Second, WriteTimeout: time.Minute, IdleTimeout: 2 * time.Minute,
 	}
 }

@@ -63,7 +63,7 @@ func (f treeFlags) house(ctx context.Context, log *zap.Logger, mapName string, r
 func (a *arena) addTreeCommand(catalog games.Catalog) {
 	for _, game := range catalog {
 		if game, ok := game.(*botstrikes.Game); ok {
-			a.commands.Commands = append(a.commands.Commands, commands.Programs("tree", game, a.lobby, a.store, a.costly))
+			a.commands.Commands = append(a.commands.Commands, commands.Programs("tree", game, a.lobby, a.store, a.cpu))
 		}
 	}
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/internal/sshhint"
 	"github.com/arenad/arenad/lobby"
+	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
-	"github.com/arenad/arenad/transport/gate"
 )
 
 // uploadPatience is how long a bundle may take to arrive.
@@ -18,17 +18,17 @@ const uploadPatience = 2 * time.Minute
 
 // programs manages a player's stored bot for one game.
 type programs struct {
-	noun   string // what the game calls a program
-	game   games.Programmable
-	lobby  *lobby.Lobby
-	store  *store.Store
-	costly *gate.Costly
+	noun  string // what the game calls a program
+	game  games.Programmable
+	lobby *lobby.Lobby
+	store *store.Store
+	cpu   *share.CPU
 }
 
 // Programs makes the command, named after what the game calls a program, that submits, lists and
 // withdraws one.
-func Programs(noun string, game games.Programmable, arena *lobby.Lobby, db *store.Store, costly *gate.Costly) Command {
-	p := programs{noun, game, arena, db, costly}
+func Programs(noun string, game games.Programmable, arena *lobby.Lobby, db *store.Store, cpu *share.CPU) Command {
+	p := programs{noun, game, arena, db, cpu}
 	const usage = "submit [ARGS] < bundle.zip | list | withdraw"
 	return Command{
 		Names: []string{noun, noun + "s"}, Usage: usage, Help: "leave a " + noun + " to play " + game.Info().Title + " while you are away",
@@ -66,10 +66,10 @@ func (p programs) submit(call *Call) error {
 		return Refusef("the bundle is larger than the limit of %d bytes", games.MaxBundleBytes)
 	}
 	var submission lobby.Submission
-	if busy := p.costly.Do(call.Context, call.RemoteAddr().String(), func() {
+	if busy := p.cpu.Do(call.Context, share.From(call.RemoteAddr().String()), func() {
 		submission, err = p.lobby.Submit(call.Context, call.Player, p.game, store.Upload{Bundle: bundle, Args: call.Args[1:]})
 	}); busy != nil {
-		return Refusef("the server is too busy to check a %s: try again shortly", p.noun)
+		return Refusef("the %s was not checked: %v", p.noun, busy)
 	}
 	if err != nil {
 		return err

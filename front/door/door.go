@@ -7,16 +7,14 @@ import (
 	"crypto/subtle"
 	"errors"
 	"fmt"
-	"net/netip"
 	"os"
 	"time"
 
 	"golang.org/x/crypto/ssh"
 
-	"github.com/arenad/arenad/internal/quota"
 	"github.com/arenad/arenad/internal/textfile"
+	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
-	"github.com/arenad/arenad/transport/gate"
 )
 
 // Settings are the operator's choices. With either of the first two, registration is closed: those
@@ -39,15 +37,16 @@ const (
 type Door struct {
 	settings  Settings
 	store     *store.Store
-	newcomers *quota.Table[netip.Prefix]
+	newcomers *share.Rate
 }
 
-// New checks the settings and makes a door.
-func New(settings Settings, db *store.Store) (*Door, error) {
+// New checks the settings and makes a door. shares may be nil.
+func New(settings Settings, db *store.Store, shares *share.Registry) (*Door, error) {
 	if settings.MaxAddressPlayers < 1 {
 		return nil, errors.New("max-address-players must be above 0")
 	}
-	d := &Door{settings, db, quota.New[netip.Prefix](settings.MaxAddressPlayers, 24*time.Hour/time.Duration(settings.MaxAddressPlayers))}
+	limit := share.Limit{Name: "new_players", What: "new players", Address: int64(settings.MaxAddressPlayers)}
+	d := &Door{settings, db, shares.Rate(limit, 24*time.Hour)}
 	_, err := d.listed("")
 	return d, err
 }
@@ -86,10 +85,8 @@ func (d *Door) Admit(v Visitor) error {
 	case d.Closed() && v.Code == "":
 		return ErrNeedsCode
 	}
-	if origin, limited := gate.Origin(gate.Parse(v.Remote)); limited {
-		if wait := d.newcomers.Take(origin); wait > 0 {
-			return store.Refusal(fmt.Sprintf("too many new players have come from your address: try again in %d s", quota.Seconds(wait)))
-		}
+	if err := d.newcomers.Take(share.From(v.Remote), 1); err != nil {
+		return store.Refusal(err.Error())
 	}
 	if d.Closed() && subtle.ConstantTimeCompare([]byte(v.Code), []byte(d.settings.JoinCode)) != 1 {
 		return ErrWrongCode

@@ -3,7 +3,7 @@ package door
 import "testing"
 
 func TestNewcomersAreLimitedByAddressButNotOnLoopback(t *testing.T) {
-	d, err := New(Settings{MaxAddressPlayers: 2}, nil)
+	d, err := New(Settings{MaxAddressPlayers: 2}, nil, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -17,15 +17,15 @@ import (
 	"github.com/arenad/arenad/front/play"
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/lobby"
+	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
-	"github.com/arenad/arenad/transport/gate"
 )
 
 // API serves the routes.
 type API struct {
 	lobby   *lobby.Lobby
 	store   *store.Store
-	turns   *gate.Costly
+	cpu     *share.CPU
 	log     *zap.Logger
 	mux     *http.ServeMux
 	started time.Time
@@ -70,8 +70,8 @@ func orNotFound(err error, what string) error {
 type object = map[string]any
 
 // New makes the API.
-func New(l *lobby.Lobby, db *store.Store, costly *gate.Costly, log *zap.Logger) *API {
-	a := &API{lobby: l, store: db, turns: costly, log: log, mux: http.NewServeMux(), started: time.Now()}
+func New(l *lobby.Lobby, db *store.Store, cpu *share.CPU, log *zap.Logger) *API {
+	a := &API{lobby: l, store: db, cpu: cpu, log: log, mux: http.NewServeMux(), started: time.Now()}
 	for pattern, route := range map[string]Route{
 		"/{$}": a.health, "/api": a.health, "/api/health": a.health,
 		"/version": a.version, "/api/version": a.version,
@@ -141,7 +141,7 @@ func (route Route) Handler(log *zap.Logger) http.Handler {
 // costly makes a route that simulates a replay wait its turn.
 func (a *API) costly(route Route) Route {
 	return func(r *http.Request) (answer any, err error) {
-		if busy := a.turns.Do(r.Context(), r.RemoteAddr, func() { answer, err = route(r) }); busy != nil {
+		if busy := a.cpu.Do(r.Context(), share.From(r.RemoteAddr), func() { answer, err = route(r) }); busy != nil {
 			return nil, &Problem{Status: http.StatusTooManyRequests, Code: "busy", Message: busy.Error()}
 		}
 		return answer, err

@@ -144,7 +144,7 @@ func TestTheTerminalIsRestored(t *testing.T) {
 func TestRefusalsSayWhy(t *testing.T) {
 	inArena(t, func(t *testing.T, a *arena) {
 		a.atMenu("ann").press("q")
-		a.Door, a.MaxTerminals = must(door.New(door.Settings{JoinCode: "sesame", MaxAddressPlayers: 1}, a.Store)), 1
+		a.Door, a.MaxTerminals = must(door.New(door.Settings{JoinCode: "sesame", MaxAddressPlayers: 1}, a.Store, nil)), 1
 		a.connect("bob").isBackInTheShell(1, "needs the operator's join code")
 		a.connect("").isBackInTheShell(1, "closed to guests")
 		a.connect("ann").sees("PRESS ENTER")

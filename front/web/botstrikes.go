@@ -13,6 +13,7 @@ import (
 	"github.com/arenad/arenad/games/botstrikes/maps"
 	"github.com/arenad/arenad/games/botstrikes/physics"
 	"github.com/arenad/arenad/games/botstrikes/treebot"
+	"github.com/arenad/arenad/share"
 )
 
 // This file has what the BotStrikes viewer needs beyond protocol 15. The types in
@@ -159,7 +160,7 @@ func (t *theatre) thoughts(w http.ResponseWriter, r *http.Request) error {
 		return notFound("Only a seat of a BotStrikes match has thoughts.")
 	}
 	var found thoughts
-	if err := t.costly.Do(r.Context(), r.RemoteAddr, func() { found = reel.think(seat) }); err != nil {
+	if err := t.cpu.Do(r.Context(), share.From(r.RemoteAddr), func() { found = reel.think(seat) }); err != nil {
 		return err
 	}
 	return serveJSON(w, r, found)

@@ -29,7 +29,7 @@ const (
 type projector struct {
 	reel   *reel
 	socket *ws.Conn
-	ration func(work func()) error // runs costly work, unless the viewer has had its share
+	ration func(work func()) error // runs a frame's work, unless the viewer has had its share
 
 	mu       sync.Mutex
 	position float64 // in ticks
@@ -130,14 +130,19 @@ func (p *projector) tick() bool {
 	if !p.changed && (p.player == nil || tick == p.player.Tick()) {
 		return false
 	}
+	if p.ration(func() { p.show(tick) }) != nil {
+		p.changed = true // the replay stands still, and this frame is wanted at the next tick
+	}
+	return true
+}
+
+func (p *projector) show(tick int) {
 	if p.jumped {
-		if p.ration(func() { p.player = p.reel.at(tick) }) != nil {
-			return false // the seek is still wanted at the next tick
-		}
+		p.player = p.reel.at(tick)
 		var err error
 		if p.link, err = p.player.Match.NewLink(p.seat, p.reel.game.Picture(), nil); err != nil {
 			p.socket.End(disconnect.Fault, err.Error())
-			return false
+			return
 		}
 		if link, ok := p.link.(games.Onlooking); ok {
 			link.Onlook()
@@ -152,7 +157,6 @@ func (p *projector) tick() bool {
 	p.socket.Send(fmt.Appendf(nil, `{"t":"at","tick":%d,"speed":%g}`, tick, p.speed))
 	p.socket.Flush()
 	p.jumped, p.changed = false, false
-	return true
 }
 
 // send leaves out the sprites that the viewer has from an earlier link. Otherwise every seek would

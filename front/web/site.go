@@ -20,8 +20,8 @@ import (
 	"github.com/arenad/arenad/internal/disconnect"
 	"github.com/arenad/arenad/internal/sshhint"
 	"github.com/arenad/arenad/lobby"
+	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
-	"github.com/arenad/arenad/transport/gate"
 	"github.com/arenad/arenad/transport/ws"
 )
 
@@ -30,7 +30,8 @@ type Config struct {
 	Lobby       *lobby.Lobby
 	Store       *store.Store
 	Door        *door.Door
-	Costly      *gate.Costly
+	Shares      *share.Registry
+	CPU         *share.CPU // for replays
 	Play        *play.Server
 	Address     func() Address // asked for each page, as ports are not known until they are open
 	Log         *zap.Logger
@@ -75,7 +76,7 @@ type Site struct {
 // New makes a site.
 func New(config Config) *Site {
 	s := &Site{Config: config, demos: newDemos(config.Lobby.Games()), guests: newGuestNames()}
-	s.theatre = newTheatre(config.Lobby.Games(), s.replayFile, config.Costly, config.Lobby.Closed())
+	s.theatre = newTheatre(config.Lobby.Games(), s.replayFile, config.Shares, config.CPU, config.Lobby.Closed())
 	return s
 }
 
@@ -182,7 +183,7 @@ func explain(r *http.Request, err error, log *zap.Logger) *problem {
 	if refusal, ok := errors.AsType[store.Refusal](err); ok {
 		return &problem{http.StatusForbidden, sentence(refusal.Error())}
 	}
-	if errors.Is(err, gate.ErrBusy) {
+	if _, ok := errors.AsType[*share.Refusal](err); ok {
 		return &problem{http.StatusServiceUnavailable, sentence(err.Error())}
 	}
 	if r.Context().Err() == nil {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/replay"
+	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
-	"github.com/arenad/arenad/transport/gate"
 )
 
 // This file has the pages that work without an arena.
@@ -27,12 +27,13 @@ func ReplayViewer(ctx context.Context, file []byte, catalog games.Catalog, log *
 		result = new(player.Match.Result())
 	}
 	m := describeRecording(recording, player.Game, result)
+	shares := share.NewRegistry(nil)
 	t := newTheatre(catalog, func(_ context.Context, id string) ([]byte, error) {
 		if id != m.ID {
 			return nil, store.ErrNotFound
 		}
 		return file, nil
-	}, gate.NewCostly(), ctx.Done())
+	}, shares, shares.CPU("simulation", "time to play replays", 1), ctx.Done())
 	mux := http.NewServeMux()
 	t.register(mux, log)
 	registerStatic(mux)

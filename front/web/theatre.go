@@ -10,13 +10,13 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/transport/gate"
+	"github.com/arenad/arenad/share"
 )
 
 const (
 	keptReels = 8
 	// Each viewer of a replay has a simulation of its own.
-	maxProjectors = 256
+	maxReplayViewers = 256
 )
 
 // A loader finds a replay file.
@@ -24,11 +24,11 @@ type loader func(ctx context.Context, id string) ([]byte, error)
 
 // theatre shows replays. It needs no lobby and no store.
 type theatre struct {
-	catalog    games.Catalog
-	load       loader
-	costly     *gate.Costly
-	closing    <-chan struct{}
-	projectors chan struct{} // one token for each that runs
+	catalog games.Catalog
+	load    loader
+	cpu     *share.CPU
+	closing <-chan struct{}
+	viewers *share.Pool
 
 	mu    sync.Mutex
 	reels []keptReel // the latest to be asked for is last
@@ -39,8 +39,9 @@ type keptReel struct {
 	reel *reel
 }
 
-func newTheatre(catalog games.Catalog, load loader, costly *gate.Costly, closing <-chan struct{}) *theatre {
-	return &theatre{catalog: catalog, load: load, costly: costly, closing: closing, projectors: make(chan struct{}, maxProjectors)}
+func newTheatre(catalog games.Catalog, load loader, shares *share.Registry, cpu *share.CPU, closing <-chan struct{}) *theatre {
+	viewers := shares.Pool(share.Limit{Name: "replay_viewers", What: "replay viewers", Total: maxReplayViewers})
+	return &theatre{catalog: catalog, load: load, cpu: cpu, closing: closing, viewers: viewers}
 }
 
 func (t *theatre) register(mux *http.ServeMux, log *zap.Logger) {
@@ -55,7 +56,7 @@ func (t *theatre) reel(r *http.Request) (found *reel, err error) {
 	if found = t.keep(id, nil); found != nil {
 		return found, nil
 	}
-	busy := t.costly.Do(r.Context(), r.RemoteAddr, func() {
+	busy := t.cpu.Do(r.Context(), share.From(r.RemoteAddr), func() {
 		// Many people follow one link at once, and then one of them has made it by now.
 		if found = t.keep(id, nil); found == nil {
 			found, err = t.wind(r.Context(), id)
@@ -107,18 +108,18 @@ func (t *theatre) mapFile(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (t *theatre) socket(w http.ResponseWriter, r *http.Request) error {
-	select {
-	case t.projectors <- struct{}{}:
-		defer func() { <-t.projectors }()
-	default:
-		return &problem{http.StatusServiceUnavailable, "Too many replays are playing. Try again shortly."}
+	viewer := share.From(r.RemoteAddr)
+	hold, err := t.viewers.Take(viewer, 1)
+	if err != nil {
+		return err
 	}
+	defer hold.Release()
 	reel, err := t.reel(r)
 	if err != nil {
 		return err
 	}
 	if socket := upgrade(w, r); socket != nil {
-		ration := func(work func()) error { return t.costly.Do(r.Context(), r.RemoteAddr, work) }
+		ration := func(work func()) error { return t.cpu.DoNow(viewer, work) }
 		newProjector(reel, socket, ration).serve(t.closing)
 	}
 	return nil

@@ -11,18 +11,17 @@ import (
 	"sync"
 	"time"
 
-	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/promauto"
+	"go.uber.org/zap"
 
-	"github.com/arenad/arenad/internal/quota"
+	"github.com/arenad/arenad/share"
 )
 
 // Settings are the operator's limits. Loopback is exempt from those for one address.
 type Settings struct {
 	MaxConnections        int       `default:"10000" help:"TCP connections in all."`
-	MaxAddressConnections int       `default:"500" help:"TCP connections from one address."`
+	MaxAddressConnections int       `default:"500" help:"TCP connections from one address, and as many SSH sessions and UDP connections."`
 	MaxAddressRequests    int       `default:"100" help:"HTTP requests and new connections a second from one address, with ten seconds' worth at once."`
-	TrustedProxies        []Network `placeholder:"ADDRESS" help:"Addresses or networks whose X-Forwarded-For and PROXY headers count."`
+	TrustedProxies        []Network `placeholder:"ADDRESS" help:"Addresses or networks whose X-Forwarded-For and PROXY headers count. X-Forwarded-For always counts from loopback."`
 	ProxyProtocol         []string  `enum:"ssh,http,https,bot" placeholder:"PORT" help:"The ports on which trusted proxies send a PROXY header: ssh, http, https, bot."`
 }
 
@@ -44,50 +43,57 @@ func (n *Network) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// refusal is why a client is turned away.
-type refusal struct{ label, text string }
-
-func (r *refusal) Error() string { return r.text }
-
 var (
-	errFull    = &refusal{"connections", "the server has too many connections: try again later"}
-	errCrowded = &refusal{"address_connections", "your address has too many connections"}
-	errHasty   = &refusal{"address_rate", "your address sends too many requests: slow down"}
-	errBanned  = &refusal{"banned", "your address is banned"}
-	errHeader  = &refusal{"proxy_header", "the proxy sent no valid PROXY header"}
+	errBanned = errors.New("your address is banned")
+	errHeader = errors.New("the proxy sent no valid PROXY header")
+)
+
+const (
+	ratePeriod = 10 * time.Second
+	// inputBytesPerSecond is twice what an address's 500 connections send in play.
+	inputBytesPerSecond = 4 << 20
 )
 
 // Gate is shared by all of an arena's ports. It is safe for concurrent use.
 type Gate struct {
-	settings Settings
-	requests *quota.Table[netip.Prefix]
-	refused  *prometheus.CounterVec
+	settings        Settings
+	shares          *share.Registry
+	log             *zap.Logger
+	connections     *share.Pool
+	requests, input *share.Rate
+	warned          sync.Map // the ports whose hidden clients have been logged
 
 	mu     sync.Mutex
-	total  int
-	open   map[*conn]netip.Addr // every connection, by its client's address
-	counts map[netip.Prefix]int
+	open   map[*client]struct{}
 	banned []netip.Prefix
 }
 
-// New makes a gate. registry may be nil.
-func New(settings Settings, registry prometheus.Registerer) (*Gate, error) {
+// client is a connection that a ban would cut.
+type client struct {
+	addr netip.Addr
+	cut  func()
+}
+
+// New makes a gate. shares may be nil.
+func New(settings Settings, shares *share.Registry, log *zap.Logger) (*Gate, error) {
 	if min(settings.MaxConnections, settings.MaxAddressConnections, settings.MaxAddressRequests) < 1 {
 		return nil, errors.New("max-connections, max-address-connections and max-address-requests must be above 0")
 	}
 	if len(settings.ProxyProtocol) > 0 && len(settings.TrustedProxies) == 0 {
 		return nil, errors.New("proxy-protocol needs trusted-proxies, the addresses that may send it")
 	}
-	g := &Gate{
-		settings: settings, open: map[*conn]netip.Addr{}, counts: map[netip.Prefix]int{},
-		requests: quota.New[netip.Prefix](10*settings.MaxAddressRequests, time.Second/time.Duration(settings.MaxAddressRequests)),
-		refused: promauto.With(registry).NewCounterVec(prometheus.CounterOpts{
-			Name: "arenad_refused_total", Help: "Connections and requests turned away for their address or number.",
-		}, []string{"reason"}),
-	}
-	promauto.With(registry).NewGaugeFunc(prometheus.GaugeOpts{Name: "arenad_connections", Help: "Open TCP connections of players and visitors."},
-		func() float64 { return float64(g.Connections()) })
-	return g, nil
+	const seconds = int64(ratePeriod / time.Second)
+	return &Gate{
+		settings: settings, shares: shares, log: log, open: map[*client]struct{}{},
+		connections: shares.Pool(share.Limit{
+			Name: "connections", What: "connections", ForSeats: true,
+			Total: int64(settings.MaxConnections), Address: int64(settings.MaxAddressConnections),
+		}),
+		requests: shares.Rate(share.Limit{
+			Name: "requests", What: "requests", Address: seconds * int64(settings.MaxAddressRequests),
+		}, ratePeriod),
+		input: shares.Rate(share.Limit{Name: "input_bytes", What: "input", Address: seconds * inputBytesPerSecond}, ratePeriod),
+	}, nil
 }
 
 // Parse finds the IP address in a peer's "host:port". It is invalid if there is none.
@@ -96,33 +102,48 @@ func Parse(remote string) netip.Addr {
 	return addr.Addr().Unmap().WithZone("")
 }
 
-// Origin is what limits count by: an IPv4 address, or an IPv6 /64, since one subscriber gets a whole
-// one. limited is false for loopback.
-func Origin(addr netip.Addr) (origin netip.Prefix, limited bool) {
-	origin, _ = addr.Prefix(min(addr.BitLen(), 64))
-	return origin, addr.IsValid() && !addr.IsLoopback()
-}
-
 func (g *Gate) trusts(addr netip.Addr) bool {
 	return slices.ContainsFunc(g.settings.TrustedProxies, func(n Network) bool { return n.Contains(addr) })
 }
 
-// Connections is how many are open.
-func (g *Gate) Connections() int {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	return g.total
+// unnamed stands for all the clients whom a proxy does not name, so that they share the limits of one
+// address rather than have none.
+func (g *Gate) unnamed(port string) netip.Addr {
+	if _, warned := g.warned.LoadOrStore(port, true); !warned {
+		g.log.Warn("clients seem to come through a proxy that does not name them, so all count as one address: "+
+			"have it send X-Forwarded-For, or a PROXY header with proxy-protocol", zap.String("port", port))
+	}
+	return netip.IPv4Unspecified()
 }
+
+// Connections is how many are open.
+func (g *Gate) Connections() int { return int(g.connections.Used()) }
 
 // SetBans replaces the banned networks, and cuts their connections.
 func (g *Gate) SetBans(banned []netip.Prefix) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.banned = banned
-	for c, addr := range g.open {
-		if g.isBanned(addr) {
-			_ = c.Conn.Close() // its owner then fails, and closes it properly
+	for c := range g.open {
+		if g.isBanned(c.addr) {
+			c.cut()
 		}
+	}
+}
+
+// CutOnBan has cut called if an address is or gets banned, until forget. cut must not call the gate.
+func (g *Gate) CutOnBan(addr netip.Addr, cut func()) (forget func()) {
+	c := &client{addr, cut}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.open[c] = struct{}{}
+	if g.isBanned(addr) {
+		cut()
+	}
+	return func() {
+		g.mu.Lock()
+		defer g.mu.Unlock()
+		delete(g.open, c)
 	}
 }
 
@@ -130,42 +151,21 @@ func (g *Gate) isBanned(addr netip.Addr) bool {
 	return slices.ContainsFunc(g.banned, func(p netip.Prefix) bool { return p.Contains(addr) })
 }
 
-func (g *Gate) refuse(r *refusal) error {
-	g.refused.WithLabelValues(r.label).Inc()
-	return r
-}
-
-// Request admits one request, connection or command of a client.
-func (g *Gate) Request(addr netip.Addr) error {
+// CheckBan refuses a banned address.
+func (g *Gate) CheckBan(addr netip.Addr) error {
 	g.mu.Lock()
-	banned := g.isBanned(addr)
-	g.mu.Unlock()
-	if banned {
-		return g.refuse(errBanned)
-	}
-	if origin, limited := Origin(addr); limited && g.requests.Take(origin) > 0 {
-		return g.refuse(errHasty)
+	defer g.mu.Unlock()
+	if g.isBanned(addr) {
+		g.shares.CountRefusal("banned")
+		return errBanned
 	}
 	return nil
 }
 
-// enter admits one more connection of a client, until leave is called.
-func (g *Gate) enter(addr netip.Addr) (leave func(), err error) {
-	if err := g.Request(addr); err != nil {
-		return nil, err
+// Request admits one request, connection or command of a client.
+func (g *Gate) Request(addr netip.Addr) error {
+	if err := g.CheckBan(addr); err != nil {
+		return err
 	}
-	origin, limited := Origin(addr)
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if limited && g.counts[origin] >= g.settings.MaxAddressConnections {
-		return nil, g.refuse(errCrowded)
-	}
-	g.counts[origin]++
-	return func() {
-		g.mu.Lock()
-		defer g.mu.Unlock()
-		if g.counts[origin]--; g.counts[origin] == 0 {
-			delete(g.counts, origin)
-		}
-	}, nil
+	return g.requests.Take(share.At(addr), 1)
 }

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"go.uber.org/zap"
 )
 
 func networks(texts ...string) (list []Network) {
@@ -26,7 +28,7 @@ func networks(texts ...string) (list []Network) {
 
 // greeter tells each client the address that it was given, and holds the connection open.
 func greeter(t *testing.T, settings Settings) (g *Gate, greet func(header string) (string, net.Conn)) {
-	g, err := New(settings, nil)
+	g, err := New(settings, nil, zap.NewNop())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -78,7 +80,7 @@ func TestLoopbackIsExemptOnlyFromItsOwnLimit(t *testing.T) {
 			t.Fatalf("an untrusted header gave %q", got)
 		}
 	}
-	if got, _ := greet(""); got != errFull.text {
+	if got, _ := greet(""); got != "the server has no room for more connections: try again later" {
 		t.Errorf("a fourth got %q", got)
 	}
 	for conn.Close(); g.Connections() > 2; {
@@ -94,15 +96,16 @@ func TestClientsBehindAProxyAreCountedAndBannedApart(t *testing.T) {
 		MaxConnections: 99, MaxAddressConnections: 1, MaxAddressRequests: 99,
 		TrustedProxies: networks("127.0.0.1"), ProxyProtocol: []string{"ssh"},
 	})
+	const crowded = "your address has had its share of connections: try again later"
 	_, first := greet(from("192.0.2.9"))
 	g.SetBans([]netip.Prefix{netip.MustParsePrefix("192.0.2.8/29")})
 	if _, err := first.Read(make([]byte, 1)); err == nil {
 		t.Error("a banned client stays connected")
 	}
 	for _, c := range [][2]string{
-		{from("192.0.2.1"), "192.0.2.1"}, {from("192.0.2.1"), errCrowded.text}, {from("192.0.2.2"), "192.0.2.2"},
-		{from("2001:db8::1"), "2001:db8::1"}, {from("2001:db8::2"), errCrowded.text},
-		{from("192.0.2.10"), errBanned.text}, {"SSH-2.0-client\r\n", errHeader.text},
+		{from("192.0.2.1"), "192.0.2.1"}, {from("192.0.2.1"), crowded}, {from("192.0.2.2"), "192.0.2.2"},
+		{from("2001:db8::1"), "2001:db8::1"}, {from("2001:db8::2"), crowded},
+		{from("192.0.2.10"), errBanned.Error()}, {"SSH-2.0-client\r\n", errHeader.Error()},
 	} {
 		if got, _ := greet(c[0]); got != c[1] {
 			t.Errorf("%q got %q, want %q", c[0], got, c[1])
@@ -111,8 +114,8 @@ func TestClientsBehindAProxyAreCountedAndBannedApart(t *testing.T) {
 }
 
 func TestForwardedForCountsOnlyFromTrustedProxies(t *testing.T) {
-	g, _ := New(Settings{MaxConnections: 1, MaxAddressConnections: 1, MaxAddressRequests: 1, TrustedProxies: networks("198.51.100.0/24")}, nil)
-	handler := g.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, Parse(r.RemoteAddr)) }))
+	g, _ := New(Settings{MaxConnections: 1, MaxAddressConnections: 1, MaxAddressRequests: 1, TrustedProxies: networks("198.51.100.0/24")}, nil, zap.NewNop())
+	handler := g.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, Parse(r.RemoteAddr)) }), false)
 	ask := func(peer, forwarded string) *httptest.ResponseRecorder {
 		r, w := httptest.NewRequest(http.MethodGet, "/", nil), httptest.NewRecorder()
 		r.RemoteAddr = peer + ":1"
@@ -124,6 +127,8 @@ func TestForwardedForCountsOnlyFromTrustedProxies(t *testing.T) {
 		{"192.0.2.1", "127.0.0.1", "192.0.2.1"},
 		{"198.51.100.1", "127.0.0.1, 192.0.2.2, 198.51.100.2", "192.0.2.2"},
 		{"198.51.100.1", "nonsense", "198.51.100.1"},
+		{"127.0.0.1", "127.0.0.1, 192.0.2.5", "192.0.2.5"},
+		{"127.0.0.1", "unknown", "0.0.0.0"},
 	} {
 		if got := ask(c[0], c[1]).Body.String(); got != c[2] {
 			t.Errorf("%s forwarding %q is taken for %s", c[0], c[1], got)

@@ -5,11 +5,15 @@ import (
 	"errors"
 	"io"
 	"net"
+	"net/netip"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/pires/go-proxyproto"
+
+	"github.com/arenad/arenad/share"
 )
 
 const headerLimit = 5 * time.Second
@@ -17,6 +21,9 @@ const headerLimit = 5 * time.Second
 // Port describes a port to the gate.
 type Port struct {
 	Name string // as in Settings.ProxyProtocol
+	// BehindProxy says that clients from loopback have come through a proxy, even if it does not say so.
+	// An HTTP port leaves that to its Handler.
+	BehindProxy bool
 	// Refusal is what to send a client that is turned away, in the port's protocol. It may be nil.
 	Refusal func(why string) string
 }
@@ -38,22 +45,12 @@ func (l *guarded) Accept() (net.Conn, error) {
 		if err != nil {
 			return nil, err
 		}
-		c := &conn{Conn: raw, listener: l, source: raw, remote: raw.RemoteAddr()}
-		g := l.gate
-		g.mu.Lock()
-		g.total++
-		full := g.total > g.settings.MaxConnections
-		g.mu.Unlock()
-		switch {
-		case full:
-			c.turnAway(g.refuse(errFull))
-		case g.trusts(Parse(c.remote.String())):
-			// A proxy stands for many clients, who are judged by its PROXY or HTTP headers.
-			c.proxied = slices.Contains(g.settings.ProxyProtocol, l.port.Name)
-			return c, nil
-		case c.admit() == nil:
-			return c, nil
+		c := &conn{Conn: raw, listener: l, source: raw, remote: raw.RemoteAddr(), done: make(chan struct{})}
+		if err := c.enter(); err != nil {
+			c.turnAway(err)
+			continue
 		}
+		return c, nil
 	}
 }
 
@@ -66,28 +63,58 @@ type conn struct {
 	header sync.Once
 	source io.Reader
 	remote net.Addr
+	sender atomic.Pointer[share.Client] // whose input it carries; nil until that is known
 
-	leave  func() // guarded by the gate's lock, like closed
-	closed bool
+	mu       sync.Mutex
+	releases []func()
+	done     chan struct{} // closed with the connection
 }
 
-func (c *conn) admit() error {
-	g, addr := c.listener.gate, Parse(c.remote.String())
-	leave, err := g.enter(addr)
-	if err != nil {
-		c.turnAway(err)
+func (c *conn) enter() error {
+	g, port, peer := c.listener.gate, c.listener.port, Parse(c.remote.String())
+	c.proxied = g.trusts(peer) && slices.Contains(g.settings.ProxyProtocol, port.Name)
+	if peer.IsLoopback() && port.BehindProxy && !c.proxied {
+		c.remote = &net.TCPAddr{IP: g.unnamed(port.Name).AsSlice()}
+	} else if g.trusts(peer) {
+		// A proxy stands for many clients, who are judged by its PROXY or HTTP headers.
+		hold, err := g.connections.Take(share.Client{}, 1)
+		c.onClose(hold.Release)
 		return err
 	}
-	g.mu.Lock()
-	closed := c.closed
-	if !closed {
-		c.leave, g.open[c] = leave, addr
+	return c.admit(g.connections.Take)
+}
+
+// admit counts the connection against its remote address.
+func (c *conn) admit(take func(share.Client, int64) (*share.Hold, error)) error {
+	addr := Parse(c.remote.String())
+	if err := c.listener.gate.Request(addr); err != nil {
+		return err
 	}
-	g.mu.Unlock()
-	if closed {
-		leave()
+	hold, err := take(share.At(addr), 1)
+	if err != nil {
+		return err
 	}
+	c.onClose(hold.Release)
+	c.onClose(c.serve(addr))
 	return nil
+}
+
+// serve makes the connection a client's: its input is charged to that client, and a ban cuts it.
+func (c *conn) serve(addr netip.Addr) (forget func()) {
+	c.sender.Store(new(share.At(addr)))
+	return c.listener.gate.CutOnBan(addr, func() { _ = c.Conn.Close() }) // its owner then closes it properly
+}
+
+// onClose calls release when the connection closes, or now if it has.
+func (c *conn) onClose(release func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	select {
+	case <-c.done:
+		release()
+	default:
+		c.releases = append(c.releases, release)
+	}
 }
 
 func (c *conn) turnAway(why error) {
@@ -109,12 +136,14 @@ func (c *conn) readHeader() {
 		buffered := bufio.NewReader(c.Conn)
 		header, err := proxyproto.Read(buffered)
 		if err != nil {
-			c.turnAway(c.listener.gate.refuse(errHeader))
+			c.listener.gate.shares.CountRefusal("proxy_header")
+			c.turnAway(errHeader)
 			return
 		}
 		if header.Command.IsProxy() && header.SourceAddr != nil {
 			c.remote = header.SourceAddr
-			if c.admit() != nil {
+			if err := c.admit(c.listener.gate.connections.Attribute); err != nil {
+				c.turnAway(err)
 				return
 			}
 		}
@@ -129,7 +158,11 @@ func (c *conn) RemoteAddr() net.Addr {
 
 func (c *conn) Read(p []byte) (int, error) {
 	c.readHeader()
-	return c.source.Read(p)
+	n, err := c.source.Read(p)
+	if sender := c.sender.Load(); sender != nil {
+		c.listener.gate.input.Pace(*sender, int64(n), c.done)
+	}
+	return n, err
 }
 
 func (c *conn) Write(p []byte) (int, error) {
@@ -138,17 +171,15 @@ func (c *conn) Write(p []byte) (int, error) {
 }
 
 func (c *conn) Close() error {
-	g := c.listener.gate
-	g.mu.Lock()
-	leave := c.leave
-	if !c.closed {
-		g.total--
-		delete(g.open, c)
-	}
-	c.closed, c.leave = true, nil
-	g.mu.Unlock()
-	if leave != nil {
-		leave()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	select {
+	case <-c.done:
+	default:
+		close(c.done)
+		for _, release := range c.releases {
+			release()
+		}
 	}
 	return c.Conn.Close()
 }

@@ -13,6 +13,7 @@ type Conn struct {
 	addr      netip.AddrPort
 	grant     *grant
 	tokenID   TokenID
+	permit    Permit
 	slot      uint32
 	keepAlive [keepAliveBytes]byte
 
@@ -36,6 +37,9 @@ func (c *Conn) TokenID() TokenID { return c.tokenID }
 
 // UserData is what the client's token was issued with.
 func (c *Conn) UserData() *UserData { return &c.grant.userData }
+
+// Permit is what Config.Admit gave the client.
+func (c *Conn) Permit() Permit { return c.permit }
 
 // Send queues a copy of a payload of 1 to MaxPayload bytes, for the next Server.Flush.
 func (c *Conn) Send(payload []byte) {

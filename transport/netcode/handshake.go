@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	maxHandshakes = 4096
+	minHandshakes = 4096 // allowed at once, however few clients are
 	maxHistory    = 1 << 18
 	pruneEvery    = 10 * time.Second
 )
@@ -18,6 +18,7 @@ const (
 type handshake struct {
 	grant  *grant
 	use    *tokenUse
+	permit Permit
 	opener opener
 	began  time.Time
 }
@@ -37,15 +38,35 @@ func (s *Server) handleRequest(from netip.AddrPort, packet []byte) Drop {
 	if use, reason = s.history.note(use); reason != accepted {
 		return reason
 	}
-	if s.denyIfFull(from, g) || s.handshakes[from] == nil && len(s.handshakes) >= maxHandshakes {
+	if s.denyIfFull(from, g) || s.handshakes[from] == nil && len(s.handshakes) >= max(minHandshakes, s.config.MaxClients) {
+		return DropFull
+	}
+	permit := s.admit(from, g, use)
+	if permit == nil {
+		s.greet(from, g, typeDenied, nil)
 		return DropFull
 	}
 	s.handshakes[from] = &handshake{
-		grant: g, use: use, began: s.now,
+		grant: g, use: use, permit: permit, began: s.now,
 		opener: opener{box: newBox(&g.clientKey, s.config.ProtocolID), takes: 1 << typeResponse},
 	}
 	s.greet(from, g, typeChallenge, s.challenger.issue(g))
 	return accepted
+}
+
+// admit keeps the permit of a request that is only repeated.
+func (s *Server) admit(from netip.AddrPort, g *grant, use *tokenUse) Permit {
+	if old := s.handshakes[from]; old != nil {
+		if old.use == use {
+			return old.permit
+		}
+		old.permit.Release()
+		delete(s.handshakes, from)
+	}
+	if s.config.Admit == nil {
+		return freePermit{}
+	}
+	return s.config.Admit(from, &g.userData)
 }
 
 func (s *Server) handleResponse(from netip.AddrPort, packet []byte) Drop {
@@ -70,7 +91,8 @@ func (s *Server) handleResponse(from netip.AddrPort, packet []byte) Drop {
 	s.history.spend(h.use)
 
 	c := &Conn{
-		out: &s.out, addr: from, grant: h.grant, tokenID: h.use.id, lastHeard: s.now, slot: uint32(len(s.conns)),
+		out: &s.out, addr: from, grant: h.grant, tokenID: h.use.id, permit: h.permit,
+		lastHeard: s.now, slot: uint32(len(s.conns)),
 		opener: opener{box: h.opener.box, takes: fromClient},
 		sealer: sealer{box: newBox(&h.grant.serverKey, s.config.ProtocolID)},
 	}

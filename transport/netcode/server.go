@@ -32,9 +32,18 @@ type Config struct {
 	Public     []netip.AddrPort
 	MaxClients int           // default 4096
 	Timeout    time.Duration // of silence, in whole seconds; default 5 s
+	// Admit, if set, is asked before a handshake, and denies the client with nil. It must not block.
+	Admit func(from netip.AddrPort, data *UserData) Permit
 	// Accept is told of each new connection. Like a Handler, it must not block.
 	Accept func(*Conn) Handler
 }
+
+// A Permit lets one client in. It is released when that client's handshake or connection ends.
+type Permit interface{ Release() }
+
+type freePermit struct{}
+
+func (freePermit) Release() {}
 
 // A Handler takes the events of one connection. The server makes one call at a time, from its own
 // goroutine or from a caller of Poll, so a call must not block.
@@ -294,6 +303,7 @@ func (s *Server) sweep() {
 	}
 	for from, h := range s.handshakes {
 		if h.grant.timedOut(h.began, s.now) {
+			h.permit.Release()
 			delete(s.handshakes, from)
 		}
 	}
@@ -306,6 +316,7 @@ func (s *Server) remove(c *Conn, reason error) {
 	delete(s.conns, c.addr)
 	delete(s.clients, c.grant.clientID)
 	s.freeSlots = append(s.freeSlots, c.slot)
+	c.permit.Release()
 	c.handler.Closed(reason)
 }
 

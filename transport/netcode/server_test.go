@@ -181,8 +181,8 @@ func TestAFullServerDeniesAndReusesSlots(t *testing.T) {
 
 func TestFullTablesRefuseRatherThanForget(t *testing.T) {
 	b := newBench(t, 4)
-	for port := range uint16(maxHandshakes) {
-		b.handshakes[loopback(1000+port)] = &handshake{grant: &grant{}}
+	for port := range uint16(minHandshakes) {
+		b.handshakes[loopback(1000+port)] = &handshake{permit: freePermit{}, grant: &grant{}}
 	}
 	c := b.caller(100, nil)
 	c.offer(c.token.request(), DropFull)

@@ -1,6 +1,8 @@
 package sshd
 
 import (
+	"time"
+
 	gossh "golang.org/x/crypto/ssh"
 
 	"github.com/arenad/arenad/transport/pace"
@@ -17,8 +19,12 @@ const (
 // keep variables and signals of any size, and wait for ever on a resize that comes before the command.
 type screened struct {
 	gossh.NewChannel
-	done    <-chan struct{} // closed when the library has stopped taking requests
-	channel gossh.Channel   // once accepted
+	done <-chan struct{} // closed when the library has stopped taking requests
+	conn *throttledConn
+
+	// Once accepted:
+	input  *input
+	unused *time.Timer // closes a session that runs no command
 }
 
 func (s *screened) Accept() (gossh.Channel, <-chan *gossh.Request, error) {
@@ -26,16 +32,29 @@ func (s *screened) Accept() (gossh.Channel, <-chan *gossh.Request, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	s.channel = channel
+	s.input = newInput(channel, s.conn)
+	s.unused = time.AfterFunc(handshakeLimit, func() { _ = channel.Close() })
 	passed := make(chan *gossh.Request)
 	go s.screen(requests, passed)
 	return channel, passed, nil
 }
 
+func (s *screened) close() {
+	if s.input != nil {
+		s.input.queue.remove()
+		s.unused.Stop()
+	}
+}
+
 func (s *screened) screen(requests <-chan *gossh.Request, passed chan<- *gossh.Request) {
 	defer close(passed)
 	pacer, environBytes, started := pace.New(), 0, false
+	queue := s.conn.newQueue()
+	defer queue.remove()
 	for request := range requests {
+		if queue.waiting.Swap(false) {
+			queue.markEmpty()
+		}
 		pacer.Charge(requestCost, len(request.Payload), s.done)
 		safe := false
 		switch request.Type {
@@ -57,5 +76,7 @@ func (s *screened) screen(requests <-chan *gossh.Request, passed chan<- *gossh.R
 		case passed <- request:
 		case <-s.done:
 		}
+		queue.mark.Add(int64(len(request.Payload)))
+		queue.waiting.Store(len(requests) == 0)
 	}
 }

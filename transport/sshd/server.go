@@ -11,14 +11,19 @@ import (
 	"github.com/gliderlabs/ssh"
 	"go.uber.org/zap"
 	gossh "golang.org/x/crypto/ssh"
+
+	"github.com/arenad/arenad/share"
 )
 
 const (
-	handshakeLimit = 30 * time.Second // from connecting to the first session
+	handshakeLimit = 30 * time.Second // from connecting to the first session, and from a session to its command
 	maxSessions    = 10               // at once on one connection, as in OpenSSH
 	// A peer that does not answer a probe by the time of the next is frozen or gone. The library's
 	// own idle timeout cannot tell, because our writes renew it.
 	probeEvery = 15 * time.Second
+
+	// bufferedBytes is for the backlogs of all connections that are past maxBacklogBytes.
+	bufferedBytes = 64 << 20
 
 	fingerprintExtension = "fingerprint"
 	probeRequest         = "keepalive@openssh.com"
@@ -31,17 +36,21 @@ type Config struct {
 	// Handle serves one session and returns its exit status.
 	Handle func(*Session) int
 	Log    *zap.Logger
+	// Sessions in all, and from one address. 0 sets no limit.
+	MaxSessions, MaxAddressSessions int
+	Shares                          *share.Registry // may be nil
 }
 
 // Server is an SSH server.
 type Server struct {
-	config Config
-	ssh    *ssh.Server
+	config             Config
+	ssh                *ssh.Server
+	sessions, buffered *share.Pool
 }
 
 // connection is our state for one client.
 type connection struct {
-	net.Conn
+	*throttledConn
 	started  atomic.Bool // it has opened a session
 	sessions atomic.Int32
 }
@@ -51,6 +60,11 @@ type connectionKey struct{}
 // New makes a server.
 func New(config Config) *Server {
 	s := &Server{config: config}
+	s.sessions = config.Shares.Pool(share.Limit{
+		Name: "ssh_sessions", What: "SSH sessions", ForSeats: true,
+		Total: int64(config.MaxSessions), Address: int64(config.MaxAddressSessions),
+	})
+	s.buffered = config.Shares.Pool(share.Limit{Name: "ssh_input_bytes", What: "unread input", Total: bufferedBytes})
 	s.ssh = &ssh.Server{
 		Banner:               config.Banner,
 		Version:              "arenad",
@@ -98,7 +112,7 @@ func (s *Server) Close(ctx context.Context) {
 }
 
 func (s *Server) accept(ctx ssh.Context, conn net.Conn) net.Conn {
-	c := &connection{Conn: conn}
+	c := &connection{throttledConn: newThrottledConn(conn, s.buffered)}
 	ctx.SetValue(connectionKey{}, c)
 	timer := time.AfterFunc(handshakeLimit, func() {
 		if !c.started.Load() {
@@ -106,7 +120,7 @@ func (s *Server) accept(ctx ssh.Context, conn net.Conn) net.Conn {
 		}
 	})
 	context.AfterFunc(ctx, func() { timer.Stop() })
-	return conn
+	return c.throttledConn
 }
 
 func (s *Server) openSession(_ *ssh.Server, conn *gossh.ServerConn, asked gossh.NewChannel, ctx ssh.Context) {
@@ -118,15 +132,24 @@ func (s *Server) openSession(_ *ssh.Server, conn *gossh.ServerConn, asked gossh.
 		_ = asked.Reject(gossh.ResourceShortage, "too many sessions on one connection")
 		return
 	}
+	hold, err := s.sessions.Take(share.From(c.RemoteAddr().String()), 1)
+	if err != nil {
+		_ = asked.Reject(gossh.ResourceShortage, err.Error())
+		return
+	}
+	defer hold.Release()
 	if !c.started.Swap(true) {
 		go probe(ctx, conn)
 	}
 	done := make(chan struct{})
 	defer close(done)
-	screen := &screened{NewChannel: asked, done: done}
+	screen := &screened{NewChannel: asked, done: done, conn: c.throttledConn}
+	defer screen.close()
 	handle := func(raw ssh.Session) {
 		defer s.contain(c)
-		_ = raw.Exit(s.config.Handle(newSession(raw, screen.channel, c))) // the client may have gone
+		screen.unused.Stop()
+		_ = raw.Exit(s.config.Handle(newSession(raw, screen.input, c))) // the client may have gone
+		discard(screen.input)                                           // until the client closes its end too
 	}
 	ssh.DefaultSessionHandler(&ssh.Server{Handler: handle}, conn, screen, ctx)
 }

@@ -25,6 +25,7 @@ type Session struct {
 	Terminal    *Terminal
 
 	channel gossh.Channel // under raw, which only adds a step to reading and writing
+	input   *input
 	raw     ssh.Session
 	conn    net.Conn
 }
@@ -41,8 +42,9 @@ type Terminal struct {
 // Size is in cells.
 type Size struct{ Width, Height int }
 
-func newSession(raw ssh.Session, channel gossh.Channel, conn net.Conn) *Session {
-	s := &Session{User: raw.User(), Command: strings.Fields(raw.RawCommand()), channel: channel, raw: raw, conn: conn}
+func newSession(raw ssh.Session, in *input, conn net.Conn) *Session {
+	s := &Session{User: raw.User(), Command: strings.Fields(raw.RawCommand()), raw: raw, conn: conn}
+	s.input, s.channel = in, in.channel
 	if permissions := raw.Context().Value(ssh.ContextKeyConn).(*gossh.ServerConn).Permissions; permissions != nil {
 		s.Fingerprint = permissions.Extensions[fingerprintExtension]
 	}
@@ -68,7 +70,7 @@ func forwardSizes(windows <-chan ssh.Window, sizes chan Size) {
 
 // Read returns io.EOF only when the client has ended its input on purpose.
 func (s *Session) Read(p []byte) (int, error) {
-	n, err := s.channel.Read(p)
+	n, err := s.input.Read(p)
 	if errors.Is(err, io.EOF) {
 		// The library reports both cases alike, but only a living client can answer.
 		if _, err := s.raw.SendRequest(probeRequest, true, nil); err != nil {
