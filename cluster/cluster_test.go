@@ -72,11 +72,12 @@ func startNodes(t *testing.T, ids ...string) (nodes []*testNode) {
 	return nodes
 }
 
-// player remembers whether it has been given a match.
+// player remembers the start and the end of its match.
 type player struct {
 	*lobby.Session
 	traveller *traveller
-	seated    atomic.Bool
+	start     atomic.Pointer[lobby.MatchStart]
+	end       atomic.Pointer[lobby.MatchEnd]
 }
 
 func (n *testNode) queue(name string) *player {
@@ -92,8 +93,11 @@ func (n *testNode) queue(name string) *player {
 func (p *player) Carry(*games.Info) (match.Sink, string) { return nil, "" }
 
 func (p *player) Notify(event lobby.Event) {
-	if _, started := event.(lobby.MatchStart); started {
-		p.seated.Store(true)
+	switch event := event.(type) {
+	case lobby.MatchStart:
+		p.start.Store(&event)
+	case lobby.MatchEnd:
+		p.end.Store(&event)
 	}
 }
 
@@ -115,7 +119,7 @@ func TestAWaiterWhomItsHostCannotReachGoesBackToTheQueue(t *testing.T) {
 		}))
 	}
 	ann, bob := nodes[1].queue("ann"), nodes[2].queue("bob")
-	testenv.Eventually(t, "a second table", func() bool { return ann.seated.Load() && bob.seated.Load() })
+	testenv.Eventually(t, "a second table", func() bool { return ann.start.Load() != nil && bob.start.Load() != nil })
 }
 
 func TestAClaimedSessionIsNotToldThatItHasLeftTheQueueAheadOfItsMatch(t *testing.T) {
@@ -125,7 +129,7 @@ func TestAClaimedSessionIsNotToldThatItHasLeftTheQueueAheadOfItsMatch(t *testing
 	bob := n.queue("bob")
 	testenv.Eventually(t, "bob's claim", func() bool { return bob.traveller.position().host != "" })
 	time.AfterFunc(50*time.Millisecond, ann.traveller.routing.Unlock)
-	if bob.Dequeue(); !bob.seated.Load() {
+	if bob.Dequeue(); bob.start.Load() == nil {
 		t.Error("the match starts after the answer")
 	}
 }

@@ -2,23 +2,52 @@
 package testnats
 
 import (
+	"net"
 	"testing"
 	"time"
 
 	"github.com/nats-io/nats-server/v2/server"
 )
 
-// Start serves on a free loopback port until the test ends, and returns the "host:port".
-func Start(t testing.TB) string {
+// Server is a NATS server on a loopback port, which runs until the test ends.
+type Server struct {
+	Address string // "host:port"
+
+	t       testing.TB
+	port    int
+	running *server.Server
+}
+
+// Start serves with the default options, and returns the "host:port".
+func Start(t testing.TB) string { return New(t, &server.Options{}).Address }
+
+// New serves on a free port.
+func New(t testing.TB, options *server.Options) *Server {
 	t.Helper()
-	nats, err := server.NewServer(&server.Options{Host: "127.0.0.1", Port: server.RANDOM_PORT, NoSigs: true})
-	if err != nil {
-		t.Fatal(err)
+	s := &Server{t: t, port: server.RANDOM_PORT}
+	s.start(options)
+	s.Address, s.port = s.running.Addr().String(), s.running.Addr().(*net.TCPAddr).Port
+	return s
+}
+
+// Restart drops every client, and serves on the same port with other options.
+func (s *Server) Restart(options *server.Options) {
+	s.t.Helper()
+	s.running.Shutdown()
+	s.running.WaitForShutdown()
+	s.start(options)
+}
+
+func (s *Server) start(options *server.Options) {
+	s.t.Helper()
+	options.Host, options.Port, options.NoSigs = "127.0.0.1", s.port, true
+	var err error
+	if s.running, err = server.NewServer(options); err != nil {
+		s.t.Fatal(err)
 	}
-	nats.Start()
-	t.Cleanup(nats.Shutdown)
-	if !nats.ReadyForConnections(time.Minute) {
-		t.Fatal("NATS did not start")
+	s.running.Start()
+	s.t.Cleanup(s.running.Shutdown)
+	if !s.running.ReadyForConnections(time.Minute) {
+		s.t.Fatal("NATS did not start")
 	}
-	return nats.Addr().String()
 }
