@@ -6,7 +6,6 @@ import (
 
 	"github.com/arenad/arenad/internal/testenv"
 	"github.com/arenad/arenad/lobby"
-	"github.com/arenad/arenad/match"
 	"github.com/arenad/arenad/store"
 )
 
@@ -45,9 +44,13 @@ func (p *player) result(t *testing.T) *lobby.MatchEnd {
 func (s split) checkTold(t *testing.T, p *player, want store.Outcome) {
 	t.Helper()
 	told := p.result(t)
-	stored := must(s.host.config.Store.Match(t.Context(), s.match.ID)).Seats[told.Seat]
-	if seat := told.Match.Seats[told.Seat]; seat.Outcome != want || stored.Outcome != want || seat.EloAfter != stored.EloAfter {
-		t.Errorf("told %+v\nstored %+v\nwant %s", seat, stored, want)
+	stored := must(s.host.config.Store.Match(t.Context(), s.match.ID))
+	gist := func(m store.Match) [4]any {
+		seat := m.Seats[told.Seat]
+		return [4]any{seat.Outcome, m.End, seat.Unrated, seat.EloAfter}
+	}
+	if gist(told.Match) != gist(stored) || gist(stored)[0] != want {
+		t.Errorf("told %v, stored %v, want %s", gist(told.Match), gist(stored), want)
 	}
 }
 
@@ -78,8 +81,8 @@ func TestAHostEndsAMatchThatALostHomeHasVoided(t *testing.T) {
 	s.host.watchForVoid(s.match)
 	s.checkTold(t, s.local, store.Void)
 	s.checkTold(t, s.remote, store.Void)
-	if end := s.local.result(t).Match.End; end != match.NodeLost {
-		t.Errorf("it ended by %s", end)
+	if _, err := s.host.config.Store.Replay(t.Context(), s.match.ID); err != nil {
+		t.Errorf("no replay: %v", err)
 	}
 }
 

@@ -30,6 +30,7 @@ func (s *Store) Settle(ctx context.Context, record Record, rules rating.Rules) (
 	err = s.write(ctx, func(tx *sql.Tx) error {
 		b := &batch{ctx: ctx, tx: tx}
 		b.exec(`DELETE FROM open_matches WHERE id = $1`, record.ID)
+		result := record.Match
 		switch m, err = findMatch(ctx, tx, record.ID); {
 		case err == nil && m.End == Crashed && record.Relayed && !record.Void:
 			return b.err
@@ -38,6 +39,9 @@ func (s *Store) Settle(ctx context.Context, record Record, rules rating.Rules) (
 			b.exec(`DELETE FROM seats WHERE match_seq = $1`, m.seq)
 			b.exec(`DELETE FROM matches WHERE seq = $1`, m.seq)
 			countMatch(b, &m, -1, 0)
+			if record.Relayed {
+				result.End, result.Unrated = m.End, m.Unrated // the void gains its replay, and keeps the reason told
+			}
 		case err == nil && record.Replay != nil && record.Ticks > m.Ticks:
 			m.Ticks = record.Ticks
 			b.exec(`UPDATE matches SET ticks = $1 WHERE seq = $2`, m.Ticks, m.seq)
@@ -46,7 +50,7 @@ func (s *Store) Settle(ctx context.Context, record Record, rules rating.Rules) (
 		case !errors.Is(err, ErrNotFound):
 			return errors.Join(b.err, err)
 		}
-		m = record.Match
+		m = result
 		m.Seats = slices.Clone(m.Seats)
 		if err := enterSeason(ctx, tx, &m); err != nil {
 			return err

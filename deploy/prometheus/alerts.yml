@@ -13,7 +13,22 @@ groups:
         for: 1m
         labels: {severity: critical}
         annotations:
-          summary: No match can start, because the disk is full or the database is locked or away.
+          summary: No match can start, because the disk is full or the database is locked, read-only or away.
+
+      - alert: ArenadNATSAway
+        expr: arenad_nats_up == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: NATS is away from a node, so nobody is matched there. Its /readyz says why.
+
+      - alert: ArenadNoLeader
+        # Without NATS there is no leader either, and one alert is enough.
+        expr: arenad_leader_up == 0 and arenad_nats_up == 1
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: A node has no leader, so nobody is matched there. Its /readyz says why.
 
       - alert: ArenadRestarting
         expr: changes(process_start_time_seconds{job="arenad"}[30m]) > 2

@@ -6,6 +6,10 @@ tests:
     input_series:
       - {series: 'up{job="arenad"}', values: 1x40 0x40}
       - {series: 'arenad_storage_up', values: 1x40 0x40}
+      - {series: 'arenad_nats_up{instance="a"}', values: 1x40 0x40}
+      - {series: 'arenad_leader_up{instance="a"}', values: 1x40 0x40}
+      - {series: 'arenad_nats_up{instance="b"}', values: 1x80}
+      - {series: 'arenad_leader_up{instance="b"}', values: 1x40 0x40}
       - {series: 'process_start_time_seconds{job="arenad"}', values: 0x40 1+1x40}
       - {series: 'arenad_matches_total{game="g",end="ko"}', values: 0+9x80}
       - {series: 'arenad_matches_total{game="g",end="server_fault"}', values: _x70 1x10}
@@ -24,4 +28,4 @@ tests:
         exp_samples: []
       - expr: count(ALERTS{alertstate="firing"})
         eval_time: 79m
-        exp_samples: [{labels: "{}", value: 8}]
+        exp_samples: [{labels: "{}", value: 10}]
