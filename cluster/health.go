@@ -39,6 +39,7 @@ func (n *Node) registerMetrics() {
 			return 0
 		})
 	}
-	gauge("arenad_nats_up", "1 while NATS carries this node's messages.", func() bool { return n.mesh.Trouble() == nil })
+	connected := func() bool { return n.mesh.Trouble() == nil }
+	gauge("arenad_nats_up", "1 while NATS carries this node's messages.", connected)
 	gauge("arenad_leader_up", "1 while this node can reach a leader.", n.Led)
 }

@@ -36,7 +36,7 @@ func (t *traveller) endLostMatch(r *relay) {
 			return
 		}
 		if first {
-			n.log.Warn("the result of a lost node's match is not known yet", zap.String("match", r.void.ID), zap.Error(err))
+			n.log.Warn("a lost node's result is not known yet", zap.String("match", r.void.ID), zap.Error(err))
 		}
 		t.mu.Lock()
 		waiting := t.relay == r
@@ -82,7 +82,7 @@ func (n *Node) watchForVoid(m *lobby.LiveMatch) {
 		cancel()
 		if !errors.Is(err, store.ErrNotFound) {
 			if err != nil {
-				n.log.Warn("cannot tell whether a lost node has voided a match", zap.String("match", m.ID), zap.Error(err))
+				n.log.Warn("cannot look for a lost node's void", zap.String("match", m.ID), zap.Error(err))
 			}
 			m.Run.Abort(match.NodeLost) // a decided match keeps its result
 			return

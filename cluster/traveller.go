@@ -213,16 +213,22 @@ func (t *traveller) resume(p position, r lobby.Request) error {
 	if err == nil {
 		err = t.session.Apply(r)
 	}
+	askedAll := t.node.mesh.Trouble() == nil
 	for _, id := range t.node.others() {
 		if !errors.Is(err, lobby.ErrNoSeat) {
 			break
 		}
 		name := t.setOut(func() { t.host = id })
-		if t.node.call(id, kindResume, resumeRequest{t.describe(name), r}, nil) == nil {
+		refusal := t.node.call(id, kindResume, resumeRequest{t.describe(name), r}, nil)
+		if refusal == nil {
 			return nil
 		}
+		askedAll = askedAll && !errors.Is(refusal, ErrAway)
 		t.node.post(id, kindAskSeat, seatRequest{name, lobby.Drop}) // in case it was only slow
 		t.setOut(t.comeHome)
+	}
+	if !askedAll && r.Text != "" && errors.Is(err, lobby.ErrNoSeat) {
+		return ErrAway // the match that the player names may be on a node that has not answered
 	}
 	return err
 }

@@ -68,7 +68,8 @@ func suitPooler(ctx context.Context, config *pgx.ConnConfig) error {
 	}
 	defer conn.Close(ctx)
 	var backend uint32
-	if err := conn.QueryRow(ctx, `SELECT pg_backend_pid()`, pgx.QueryExecModeSimpleProtocol).Scan(&backend); err != nil {
+	err = conn.QueryRow(ctx, `SELECT pg_backend_pid()`, pgx.QueryExecModeSimpleProtocol).Scan(&backend)
+	if err != nil {
 		return err
 	}
 	// A pooler makes up the process id that it gives at login.

@@ -27,7 +27,7 @@ func asPublicSite(public siteURL, log *zap.Logger, next http.Handler) http.Handl
 			r.Header.Set("X-Forwarded-Proto", scheme)
 		case ws.IsUpgrade(r) && !strings.EqualFold(host, r.Host):
 			warn.Do(func() {
-				log.Warn("a WebSocket from another site's page is refused; if that is this arena's proxy, set public-url to it",
+				log.Warn("a WebSocket from another site is refused; if that is this arena's proxy, set public-url",
 					zap.String("origin", origin), zap.String("host", r.Host))
 			})
 		}

@@ -81,7 +81,9 @@ func TestAClusterWorksThroughPgBouncer(t *testing.T) {
 				t.Error("both nodes lead")
 			}
 			first.stop(syscall.SIGKILL)
-			eventually(t, "the other node to lead", func() bool { return strings.Contains(second.output.String(), leading) })
+			eventually(t, "the other node to lead", func() bool {
+				return strings.Contains(second.output.String(), leading)
+			})
 			second.admin("", "audit")
 		})
 	}
@@ -110,6 +112,9 @@ func TestANodeSaysWhyItHasNoLeader(t *testing.T) {
 	}
 	nats.plug(false)
 	d.awaitTrouble("NATS is away")
+	// Another node may well be keeping that seat.
+	back := newUser(t, "ann").play(d).send("resume", "mid", "elsewhere")
+	holds(t, back.await("error"), "code", `"bot_server_unavailable"`)
 	if got := gauges(); got != [2]float64{0, 0} {
 		t.Errorf("without NATS, the gauges are %v", got)
 	}
@@ -134,12 +139,12 @@ func TestPagesAtThePublicURLWorkBehindAProxyThatReplacesHost(t *testing.T) {
 	target := &url.URL{Scheme: "http", Host: d.address("http")}
 	proxy := httptest.NewServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(target) }})
 	defer proxy.Close()
-	key := newUser(t, "ann").apiKey(d)
+	seat := "ws://" + proxy.Listener.Addr().String() + "/player?token=" + newUser(t, "ann").apiKey(d)
 	for origin, allowed := range map[string]bool{
 		"https://arena.example.org": true, "http://arena.example.org": false, "https://arena.example.org.test": false,
 	} {
 		header := http.Header{"Origin": {origin}}
-		socket, _, err := websocket.DefaultDialer.Dial("ws://"+proxy.Listener.Addr().String()+"/player?token="+key, header)
+		socket, _, err := websocket.DefaultDialer.Dial(seat, header)
 		if err == nil {
 			socket.Close()
 		}

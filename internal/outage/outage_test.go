@@ -16,7 +16,8 @@ func TestEachCauseIsLoggedOnceAnOutage(t *testing.T) {
 	tracker := New(zap.New(core), "away", "back")
 	refused := errors.New("refused")
 	for _, err := range []error{
-		nil, fmt.Errorf("port 1: %w", refused), io.EOF, errors.Join(fmt.Errorf("port 2: %w", refused)), nil, nil, io.EOF,
+		nil, fmt.Errorf("port 1: %w", refused), io.EOF, errors.Join(fmt.Errorf("port 2: %w", refused)),
+		nil, nil, io.EOF,
 	} {
 		tracker.Note(err)
 	}

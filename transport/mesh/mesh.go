@@ -178,7 +178,7 @@ func (m *Mesh[Status]) listen(handler Handler[Status]) {
 					p.heard = beatAt
 				}
 				if p.overflowed {
-					m.config.Log.Error("NATS does not take the messages for a node fast enough", zap.String("node", p.id))
+					m.config.Log.Error("NATS is too slow for the messages to a node", zap.String("node", p.id))
 				}
 				return p.overflowed || beatAt.Sub(p.heard) > SilenceLimit
 			})

@@ -17,6 +17,8 @@ func allowing(permissions *server.Permissions) *server.Options {
 	return &server.Options{Users: []*server.User{{Username: "arena", Password: "secret", Permissions: permissions}}}
 }
 
+func nothing() *server.SubjectPermission { return &server.SubjectPermission{Deny: []string{">"}} }
+
 func (p *process) awaitTrouble(want string) {
 	p.t.Helper()
 	testenv.Eventually(p.t, "trouble with "+want, func() bool {
@@ -26,7 +28,6 @@ func (p *process) awaitTrouble(want string) {
 
 func TestABadServerIsNamedAndAMendedOneIsUsedAgain(t *testing.T) {
 	t.Parallel()
-	nothing := func() *server.SubjectPermission { return &server.SubjectPermission{Deny: []string{">"}} }
 	for cause, bad := range map[string]*server.Options{
 		"authorization violation":                {Username: "arena", Password: "changed"},
 		"max_payload is 1000 bytes":              {MaxPayload: 1000},
@@ -57,7 +58,7 @@ func TestABadServerFailsTheStart(t *testing.T) {
 	for cause, bad := range map[string]*server.Options{
 		"Authorization Violation":   {Username: "arena", Password: "changed"},
 		"max_payload is 1000 bytes": {MaxPayload: 1000},
-		"Subscription to":           allowing(&server.Permissions{Subscribe: &server.SubjectPermission{Deny: []string{">"}}}),
+		"Subscription to":           allowing(&server.Permissions{Subscribe: nothing()}),
 	} {
 		url := "nats://arena:secret@" + testnats.New(t, bad).Address
 		_, err := Connect[string](Config{URL: url, Name: "test", ID: "a", Log: zap.NewNop()})
