@@ -5,8 +5,6 @@ import (
 	"runtime"
 	"time"
 
-	"go.uber.org/zap"
-
 	"github.com/arenad/arenad/games"
 )
 
@@ -38,7 +36,7 @@ func (l *Lobby) trouble() *Error {
 		return ErrClosing
 	case l.draining:
 		return ErrDraining
-	case l.storageDown:
+	case l.StorageError() != nil:
 		return ErrStorage
 	}
 	return nil
@@ -105,17 +103,4 @@ func (l *Lobby) Undrain() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.draining = false
-}
-
-// noteStorage records whether the database takes writes.
-func (l *Lobby) noteStorage(err error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	switch down := err != nil; {
-	case down && !l.storageDown:
-		l.config.Log.Error("the database cannot be written, so no match starts until it can", zap.Error(err))
-	case !down && l.storageDown:
-		l.config.Log.Info("the database can be written again")
-	}
-	l.storageDown = err != nil
 }

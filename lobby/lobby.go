@@ -8,7 +8,6 @@ package lobby
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -19,6 +18,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/internal/outage"
 	"github.com/arenad/arenad/match"
 	"github.com/arenad/arenad/store"
 )
@@ -43,6 +43,7 @@ type Lobby struct {
 	opened   time.Time
 	clock    match.Clock
 	metrics  metrics
+	storage  *outage.Tracker
 	stop     chan struct{}  // closed when Close begins
 	closed   chan struct{}  // and when it is done
 	workers  sync.WaitGroup // one for each match, the journal's and the stored programs'
@@ -60,23 +61,26 @@ type Lobby struct {
 	standIns int // among the sessions
 	contest  *contest
 
-	closing, draining, storageDown bool
+	closing, draining bool
 }
 
-// New opens a lobby, after settling whatever an earlier process left unfinished.
+// New opens a lobby, after settling whatever an earlier process left unfinished. If the database
+// takes no writes, it opens all the same, and does that and starts matches once it does.
 func New(ctx context.Context, config Config) (*Lobby, error) {
 	if err := config.check(config.Games); err != nil {
 		return nil, err
-	}
-	if err := config.Store.Recover(ctx, config.Rating); err != nil {
-		return nil, fmt.Errorf("settling the results left by the last run: %w", err)
 	}
 	l, err := newLobby(ctx, config)
 	if err != nil {
 		return nil, err
 	}
 	l.metrics = newMetrics(l)
-	l.workers.Go(func() { l.every(retryEvery, l.watchStorage) })
+	storage := &storageWatch{Lobby: l}
+	storage.check(ctx)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	l.workers.Go(func() { l.every(retryEvery, storage.check) })
 	l.workers.Go(func() { l.every(pruneEvery, l.prune) })
 	l.workers.Go(l.runPrograms)
 	return l, nil
@@ -89,6 +93,8 @@ func newLobby(ctx context.Context, config Config) (*Lobby, error) {
 	}
 	l := &Lobby{
 		config: config, opened: time.Now(), stop: make(chan struct{}), closed: make(chan struct{}),
+		storage: outage.New(config.Log,
+			"the database cannot be written, so no match starts until it can", "the database can be written again"),
 		// A random start keeps a guest's name from meaning somebody else after a restart.
 		serial:   rand.Int64N(100_000),
 		sessions: map[*Session]struct{}{}, people: map[identity]*person{}, queues: map[string]*queue{},

@@ -27,9 +27,7 @@ func newMetrics(l *Lobby) metrics {
 		gauge("arenad_live_matches", "Matches in play.", labels, func(c Census) int { return c.Matches })
 	}
 	factory.NewGaugeFunc(prometheus.GaugeOpts{Name: "arenad_storage_up", Help: "1 while the database takes writes."}, func() float64 {
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		if l.storageDown {
+		if l.StorageError() != nil {
 			return 0
 		}
 		return 1

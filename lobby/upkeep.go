@@ -7,11 +7,7 @@ import (
 	"go.uber.org/zap"
 )
 
-const (
-	pruneEvery = time.Hour
-	// probePatience is long, because the probe waits its turn behind every other write.
-	probePatience = 20 * time.Second
-)
+const pruneEvery = time.Hour
 
 // every calls work at once and then at intervals, until the lobby closes. That also cancels ctx.
 func (l *Lobby) every(interval time.Duration, work func(ctx context.Context)) {
@@ -29,33 +25,6 @@ func (l *Lobby) every(interval time.Duration, work func(ctx context.Context)) {
 			return
 		case <-ticker.C:
 		}
-	}
-}
-
-// watchStorage notices when the database goes away, and settles postponed results once it is back.
-func (l *Lobby) watchStorage(ctx context.Context) {
-	probing, cancel := context.WithTimeout(ctx, probePatience)
-	defer cancel()
-	l.mu.Lock()
-	wasDown := l.storageDown
-	l.mu.Unlock()
-	err := l.config.Store.Probe(probing, wasDown)
-	if ctx.Err() != nil {
-		return
-	}
-	// The quick probe passes on a full disk, so it must not clear a failure that came meanwhile.
-	if err != nil || wasDown {
-		l.noteStorage(err)
-	}
-	if err != nil {
-		return
-	}
-	settled, err := l.config.Store.CatchUp(ctx, l.config.Rating)
-	if err != nil {
-		l.config.Log.Warn("results are waiting in the journal", zap.Error(err))
-	}
-	for _, m := range settled {
-		l.ReloadRatings(ctx, m)
 	}
 }
 

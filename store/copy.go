@@ -10,8 +10,11 @@ import (
 )
 
 // CopyTo copies an SQLite arena, whole or not at all, into a PostgreSQL database that has no players
-// yet. report is told of each table.
+// yet. report is told of each table. The journal must have been settled first.
 func (s *Store) CopyTo(ctx context.Context, target *Store, report func(table string, rows int64)) error {
+	if waiting, _ := s.Backlog(); waiting > 0 {
+		return fmt.Errorf("%d results in %s are not in the database, so a copy would lose them", waiting, s.journal)
+	}
 	// In the order of their making, a table comes after those that it refers to.
 	tables, err := all(ctx, s.reader, value[string], `SELECT name FROM sqlite_schema WHERE type = 'table' AND name <> 'migrations' ORDER BY rowid`)
 	if err != nil {
@@ -83,6 +86,9 @@ func nextRow(rows *sql.Rows, types []*sql.ColumnType) ([]any, error) {
 		if number, ok := row[i].(int64); ok && column.DatabaseTypeName() == "BOOLEAN" {
 			row[i] = number != 0
 		}
+		if bytes, ok := row[i].([]byte); ok && column.DatabaseTypeName() == "TEXT" {
+			row[i] = string(bytes)
+		}
 	}
-	return row, nil
+	return storable(row), nil
 }

@@ -80,8 +80,7 @@ func (s *Store) Rename(ctx context.Context, playerID int64, handle string) error
 		if err := checkHandle(ctx, tx, playerID, handle); err != nil {
 			return err
 		}
-		_, err = tx.ExecContext(ctx, `UPDATE players SET handle = $1, handle_key = $2, renamed = TRUE WHERE id = $3`,
+		return execute(ctx, tx, `UPDATE players SET handle = $1, handle_key = $2, renamed = TRUE WHERE id = $3`,
 			handle, strings.ToLower(handle), playerID)
-		return err
 	})
 }

@@ -79,7 +79,7 @@ const deleteKey = `DELETE FROM api_keys WHERE player_id = $1 AND label = $2 RETU
 
 // RevokeKey removes one of a player's keys, named by its label or given whole.
 func (s *Store) RevokeKey(ctx context.Context, playerID int64, key string) error {
-	_, err := one(ctx, s.writer, value[string], deleteKey, playerID, key[:min(len(key), labelLength)])
+	_, err := first(writeAll(ctx, s, value[string], deleteKey, playerID, key[:min(len(key), labelLength)]))
 	return err
 }
 

@@ -103,12 +103,10 @@ func (s *Store) FollowLink(ctx context.Context, link string) (session string, er
 
 // EndSession signs one browser out.
 func (s *Store) EndSession(ctx context.Context, session string) error {
-	_, err := s.writer.ExecContext(ctx, `DELETE FROM logins WHERE hash = $1 AND kind = $2`, hashKey(session), Session)
-	return err
+	return s.exec(ctx, `DELETE FROM logins WHERE hash = $1 AND kind = $2`, hashKey(session), Session)
 }
 
 // EndSessions signs all of a player's browsers out.
 func (s *Store) EndSessions(ctx context.Context, playerID int64) error {
-	_, err := s.writer.ExecContext(ctx, `DELETE FROM logins WHERE player_id = $1 AND kind = $2`, playerID, Session)
-	return err
+	return s.exec(ctx, `DELETE FROM logins WHERE player_id = $1 AND kind = $2`, playerID, Session)
 }

@@ -61,6 +61,21 @@ type Match struct {
 	seq int64
 }
 
+// OutcomeOf is how the match went for a seat.
+func (m *Match) OutcomeOf(seat Seat) Outcome {
+	switch {
+	case m.Void:
+		return Void
+	case seat.Left: // whatever the substitute went on to do
+		return Loss
+	case m.Winner == games.Draw:
+		return Draw
+	case m.Winner == seat.Side:
+		return Win
+	}
+	return Loss
+}
+
 // Seat is one player's part in a match.
 type Seat struct {
 	PlayerID    int64 // 0 for guests and house bots

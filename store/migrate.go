@@ -13,16 +13,25 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
-func (s *Store) migrate(ctx context.Context) error {
+const selectVersion = `SELECT COALESCE(MAX(version), 0) FROM migrations`
+
+func (s *Store) migrate(ctx context.Context) error { return s.migrateTo(ctx, migrations) }
+
+// migrateTo takes as long as it needs, unlike other writes. A database that is up to date is only
+// read, so that it opens on a full disk.
+func (s *Store) migrateTo(ctx context.Context, migrations fs.ReadFileFS) error {
 	files, err := fs.Glob(migrations, "migrations/*.sql")
 	if err != nil {
 		return err
 	}
-	return s.write(ctx, func(tx *sql.Tx) error {
-		if _, err := tx.ExecContext(ctx, `CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY)`); err != nil {
+	if version, err := one(ctx, s.writer, value[int], selectVersion); err == nil && version == len(files) {
+		return nil
+	}
+	return s.transact(ctx, func(tx *sql.Tx) error {
+		if err := execute(ctx, tx, `CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY)`); err != nil {
 			return err
 		}
-		version, err := one(ctx, tx, value[int], `SELECT COALESCE(MAX(version), 0) FROM migrations`)
+		version, err := one(ctx, tx, value[int], selectVersion)
 		if err != nil {
 			return err
 		}

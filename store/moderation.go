@@ -48,16 +48,16 @@ func (s *Store) ForceRename(ctx context.Context, playerID int64, handle string) 
 
 // RevokeKeys removes all of a player's API keys, and says how many there were.
 func (s *Store) RevokeKeys(ctx context.Context, playerID int64) (int, error) {
-	labels, err := all(ctx, s.writer, value[string], `DELETE FROM api_keys WHERE player_id = $1 RETURNING label`, playerID)
+	labels, err := writeAll(ctx, s, value[string], `DELETE FROM api_keys WHERE player_id = $1 RETURNING label`, playerID)
 	return len(labels), err
 }
 
 // BanNetwork bans a network or lifts its ban.
 func (s *Store) BanNetwork(ctx context.Context, network netip.Prefix, banned bool) (err error) {
 	if banned {
-		_, err = s.writer.ExecContext(ctx, `INSERT INTO banned_networks VALUES ($1) ON CONFLICT DO NOTHING`, network.String())
+		err = s.exec(ctx, `INSERT INTO banned_networks VALUES ($1) ON CONFLICT DO NOTHING`, network.String())
 	} else {
-		_, err = one(ctx, s.writer, value[string], `DELETE FROM banned_networks WHERE network = $1 RETURNING network`, network.String())
+		_, err = first(writeAll(ctx, s, value[string], `DELETE FROM banned_networks WHERE network = $1 RETURNING network`, network.String()))
 	}
 	return err
 }

@@ -83,7 +83,7 @@ func (s *Store) SignIn(ctx context.Context, fingerprint, wish string, asBot bool
 				return err
 			}
 			// Another connection with the same key may have got here first.
-			if _, err := tx.ExecContext(ctx, `INSERT INTO players (fingerprint, handle, handle_key, is_bot, created_at, last_seen)
+			if err := execute(ctx, tx, `INSERT INTO players (fingerprint, handle, handle_key, is_bot, created_at, last_seen)
 				VALUES ($1, $2, $3, $4, $5, $5) ON CONFLICT (fingerprint) DO NOTHING`,
 				fingerprint, handle, strings.ToLower(handle), asBot, now); err != nil {
 				return err

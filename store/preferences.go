@@ -13,9 +13,8 @@ func (s *Store) Preferences(ctx context.Context, playerID int64) (string, error)
 
 // SavePreferences keeps a player's choices in the terminal, as a JSON object.
 func (s *Store) SavePreferences(ctx context.Context, playerID int64, preferences string) error {
-	_, err := s.writer.ExecContext(ctx, `INSERT INTO preferences (player_id, terminal) VALUES ($1, $2)
+	return s.exec(ctx, `INSERT INTO preferences (player_id, terminal) VALUES ($1, $2)
 		ON CONFLICT (player_id) DO UPDATE SET terminal = $2`, playerID, preferences)
-	return err
 }
 
 // ErrHandleChosen refuses a second ChooseHandle.
@@ -43,8 +42,7 @@ func (s *Store) ChooseHandle(ctx context.Context, playerID int64, handle string)
 		if err := checkHandle(ctx, tx, playerID, handle); err != nil {
 			return err
 		}
-		_, err = tx.ExecContext(ctx, `UPDATE players SET handle = $1, handle_key = $2, chosen = TRUE WHERE id = $3`,
+		return execute(ctx, tx, `UPDATE players SET handle = $1, handle_key = $2, chosen = TRUE WHERE id = $3`,
 			handle, strings.ToLower(handle), playerID)
-		return err
 	})
 }

@@ -57,7 +57,7 @@ const deleteProgram = `DELETE FROM programs WHERE player_id = $1 AND game = $2 R
 
 // WithdrawProgram removes a player's program.
 func (s *Store) WithdrawProgram(ctx context.Context, playerID int64, game string) error {
-	_, err := one(ctx, s.writer, value[string], deleteProgram, playerID, game)
+	_, err := first(writeAll(ctx, s, value[string], deleteProgram, playerID, game))
 	return err
 }
 
@@ -80,15 +80,14 @@ const sameProgram = ` WHERE player_id = $1 AND game = $2 AND submitted_at = $3`
 // program has since been replaced or withdrawn.
 func (s *Store) TakeProgram(ctx context.Context, p Program) (upload Upload, err error) {
 	var args string
-	_, err = one(ctx, s.writer, func(*struct{}) []any { return []any{&args, &upload.Bundle} },
+	_, err = first(writeAll(ctx, s, func(*struct{}) []any { return []any{&args, &upload.Bundle} },
 		`UPDATE programs SET matches = matches + 1, played_at = $4`+sameProgram+` RETURNING args, bundle`,
-		p.PlayerID, p.Game, p.SubmittedAt, time.Now().UnixMilli())
+		p.PlayerID, p.Game, p.SubmittedAt, time.Now().UnixMilli()))
 	upload.Args = strings.Fields(args)
 	return upload, err
 }
 
 // BenchProgram stops a program from playing, and keeps the reason for its author.
 func (s *Store) BenchProgram(ctx context.Context, p Program, problem string) error {
-	_, err := s.writer.ExecContext(ctx, `UPDATE programs SET problem = $4`+sameProgram, p.PlayerID, p.Game, p.SubmittedAt, problem)
-	return err
+	return s.exec(ctx, `UPDATE programs SET problem = $4`+sameProgram, p.PlayerID, p.Game, p.SubmittedAt, problem)
 }

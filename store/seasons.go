@@ -69,8 +69,7 @@ func (s *Store) StartSeason(ctx context.Context, name string) error {
 
 // FreezeSeason fixes the current standings. Matches go on, unrated, until the next season.
 func (s *Store) FreezeSeason(ctx context.Context) error {
-	_, err := s.writer.ExecContext(ctx, freezeSeason, time.Now().UnixMilli())
-	return err
+	return s.exec(ctx, freezeSeason, time.Now().UnixMilli())
 }
 
 // enterSeason gives a match the current season, if it belongs there.

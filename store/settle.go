@@ -30,6 +30,9 @@ func (s *Store) Settle(ctx context.Context, record Record, rules rating.Rules) (
 	err = s.write(ctx, func(tx *sql.Tx) error {
 		b := &batch{ctx: ctx, tx: tx}
 		b.exec(`DELETE FROM open_matches WHERE id = $1`, record.ID)
+		if b.err != nil {
+			return b.err // SQLite may have ended the transaction
+		}
 		result := record.Match
 		switch m, err = findMatch(ctx, tx, record.ID); {
 		case err == nil && m.End == Crashed && record.Relayed && !record.Void:

@@ -4,6 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -13,15 +15,27 @@ type querier interface {
 	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
 }
 
-// all runs a query. columns says where in a T each column goes. The result is never nil.
-func all[T any](ctx context.Context, db querier, columns func(*T) []any, query string, args ...any) ([]T, error) {
+// storable replaces, in the arguments that are text, what PostgreSQL refuses: NUL and bad UTF-8. A
+// client may send any bytes, so every statement and every copied row goes through it, on SQLite too.
+func storable(args []any) []any {
+	args = slices.Clone(args)
 	for i, arg := range args {
-		// A client may look up any bytes, and PostgreSQL fails on those that are not text.
-		if text, ok := arg.(string); ok {
-			args[i] = strings.ReplaceAll(strings.ToValidUTF8(text, "\ufffd"), "\x00", "\ufffd")
+		if text := reflect.Indirect(reflect.ValueOf(arg)); text.Kind() == reflect.String {
+			args[i] = strings.ReplaceAll(strings.ToValidUTF8(text.String(), "\ufffd"), "\x00", "\ufffd")
 		}
 	}
-	rows, err := db.QueryContext(ctx, query, args...)
+	return args
+}
+
+// execute runs a statement that returns nothing.
+func execute(ctx context.Context, tx *sql.Tx, query string, args ...any) error {
+	_, err := tx.ExecContext(ctx, query, storable(args)...)
+	return err
+}
+
+// all runs a query. columns says where in a T each column goes. The result is never nil.
+func all[T any](ctx context.Context, db querier, columns func(*T) []any, query string, args ...any) ([]T, error) {
+	rows, err := db.QueryContext(ctx, query, storable(args)...)
 	if err != nil {
 		return nil, err
 	}
@@ -38,8 +52,12 @@ func all[T any](ctx context.Context, db querier, columns func(*T) []any, query s
 }
 
 // one runs a query for a single row, and returns ErrNotFound if there is none.
-func one[T any](ctx context.Context, db querier, columns func(*T) []any, query string, args ...any) (row T, err error) {
-	list, err := all(ctx, db, columns, query, args...)
+func one[T any](ctx context.Context, db querier, columns func(*T) []any, query string, args ...any) (T, error) {
+	return first(all(ctx, db, columns, query, args...))
+}
+
+// first is the first row of a query's answer, or ErrNotFound.
+func first[T any](list []T, err error) (row T, _ error) {
 	if err != nil {
 		return row, err
 	}
@@ -70,7 +88,7 @@ type batch struct {
 
 func (b *batch) exec(query string, args ...any) {
 	if b.err == nil {
-		_, b.err = b.tx.ExecContext(b.ctx, query, args...)
+		b.err = execute(b.ctx, b.tx, query, args...)
 	}
 }
 

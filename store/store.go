@@ -44,8 +44,10 @@ func Open(ctx context.Context, dir string) (*Store, error) {
 		return nil, err
 	}
 	s := &Store{path: path, journal: filepath.Join(dir, Journal)}
-	// synchronous(FULL): a result that a player has been told must survive a power cut.
-	s.writer, err = openPool(path, writers, "_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=foreign_keys(ON)")
+	// synchronous(FULL): a result that a player has been told must survive a power cut. On macOS that
+	// also takes fullfsync.
+	s.writer, err = openPool(path, writers, "_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)"+
+		"&_pragma=fullfsync(ON)&_pragma=checkpoint_fullfsync(ON)&_pragma=foreign_keys(ON)")
 	if err != nil {
 		return nil, err
 	}

@@ -204,9 +204,8 @@ func TestRecoverySettlesTheJournalAndVoidsTheRest(t *testing.T) {
 		t.Fatal(err)
 	}
 	f = open(t, dir)
-	if err := errors.Join(f.Recover(t.Context(), rules), f.Recover(t.Context(), rules)); err != nil {
-		t.Fatal(err)
-	}
+	must(f.Recover(t.Context(), rules))
+	must(f.Recover(t.Context(), rules))
 	told, lost := must(f.Match(t.Context(), "told")), must(f.Match(t.Context(), "lost"))
 	if profile := must(f.Profile(t.Context(), ann.ID, "tug")); told.Void || !lost.Void || profile.Matches != 1 || profile.Elo != 1216 {
 		t.Errorf("told %+v, lost %+v, profile %+v", told, lost, profile)
@@ -243,9 +242,10 @@ func TestATrueResultReplacesTheVoidOfANodeTakenForDead(t *testing.T) {
 	record := win("m", f.signIn("ann", true), f.signIn("bob", true))
 	void := record.Match
 	void.Void, void.End, void.Unrated = true, Crashed, Crashed
-	if err := errors.Join(f.Begin(t.Context(), "node", void), f.Recover(t.Context(), rules)); err != nil {
+	if err := f.Begin(t.Context(), "node", void); err != nil {
 		t.Fatal(err)
 	}
+	must(f.Recover(t.Context(), rules))
 	if _, err := f.Match(t.Context(), "m\x00\xff"); !errors.Is(err, ErrNotFound) || must(f.Counts(t.Context(), "tug")).Matches != 0 {
 		t.Fatalf("another node's match was settled, or %v", err)
 	}

@@ -16,8 +16,13 @@ const (
 )
 
 // Probe says why the database cannot be written. It only takes the write lock, unless thorough, when
-// it also proves that the disk has room.
+// it also writes as much as a match would.
 func (s *Store) Probe(ctx context.Context, thorough bool) error {
+	if s.postgres == nil {
+		if err := CheckRoom(s.dir()); err != nil {
+			return err
+		}
+	}
 	return s.write(ctx, func(tx *sql.Tx) error {
 		b := batch{ctx: ctx, tx: tx}
 		if thorough {
@@ -31,7 +36,7 @@ func (s *Store) Probe(ctx context.Context, thorough bool) error {
 // PruneChat deletes the lounge's lines from before a time, and says how many.
 func (s *Store) PruneChat(ctx context.Context, before time.Time) (total int, err error) {
 	for {
-		ids, err := all(ctx, s.writer, value[int64], `DELETE FROM chat WHERE created_at < $1
+		ids, err := writeAll(ctx, s, value[int64], `DELETE FROM chat WHERE created_at < $1
 			AND id IN (SELECT id FROM chat ORDER BY id LIMIT $2) RETURNING id`, before.UnixMilli(), pruneBatch)
 		if total += len(ids); len(ids) == 0 {
 			return total, err

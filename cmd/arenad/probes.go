@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+
+	"github.com/arenad/arenad/internal/outage"
 )
 
 // addProbes answers whether the arena is alive, and whether it starts matches.
@@ -21,6 +23,9 @@ func (a *arena) addProbes(mux *http.ServeMux) {
 func (a *arena) troubles() (troubles []string) {
 	if trouble := a.lobby.Trouble(); trouble != nil {
 		troubles = append(troubles, trouble.Message)
+	}
+	if err := a.lobby.StorageError(); err != nil {
+		troubles = append(troubles, "the database cannot be written: "+outage.Cause(err))
 	}
 	if a.node != nil {
 		if err := a.node.Trouble(); err != nil {

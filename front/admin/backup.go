@@ -68,7 +68,7 @@ func copyFile(from, to, name string) error {
 
 // Save is the client's side. It replaces the file only with a whole backup.
 func (b BackupCommand) Save(fetch func(io.Writer) error) error {
-	return durable.Write(b.File, fetch)
+	return durable.Replace(b.File, durable.Private, fetch)
 }
 
 // RestoreCommand replaces a data folder's contents with a backup's.

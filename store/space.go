@@ -1,0 +1,31 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/arenad/arenad/internal/disk"
+)
+
+// ErrDiskFull means that the data folder's disk has no room for a long match.
+var ErrDiskFull = errors.New("the disk is full")
+
+// CheckRoom returns ErrDiskFull if a data folder's disk is full. A disk that does not say has room.
+func CheckRoom(dir string) error {
+	free, size, err := disk.Space(dir)
+	if err == nil && size > 0 && free < probeBytes {
+		return fmt.Errorf("%w: %d bytes are free, and a match may need %d", ErrDiskFull, free, probeBytes)
+	}
+	return nil
+}
+
+// IsDiskFull reports whether an error came of a full disk.
+func IsDiskFull(err error) bool {
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
+		return failure.Code() == sqlite3.SQLITE_FULL || failure.Code() == sqlite3.SQLITE_IOERR_SHMSIZE
+	}
+	return errors.Is(err, ErrDiskFull) || disk.IsFull(err)
+}
