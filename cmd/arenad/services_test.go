@@ -100,6 +100,16 @@ func alterDatabase(t *testing.T, database, change string) {
 	}
 }
 
+func TestAReadOnlyPostgresIsNotReady(t *testing.T) {
+	t.Parallel()
+	database := pgtest.Database(t)
+	d := serve(t, "--database", database)
+	alterDatabase(t, database, "SET default_transaction_read_only = on")
+	d.awaitTrouble("read-only")
+	alterDatabase(t, database, "RESET default_transaction_read_only") // which only new sessions see
+	d.awaitReadiness(200)
+}
+
 func TestANodeSaysWhyItHasNoLeader(t *testing.T) {
 	t.Parallel()
 	database := pgtest.Database(t)
