@@ -75,8 +75,9 @@ func (r *Run) addHealth(results []games.SeatResult) {
 		ticks := m.observed - m.excused
 		results[i].Health = &games.Health{
 			Ticks: ticks, InTime: math.Floor(1e4*float64(min(tally.inTime, ticks))/float64(max(ticks, 1))) / 1e4,
-			ResponseP50Ms: milliseconds(tally.responses.quantile(0.5)), ResponseP99Ms: milliseconds(tally.responses.quantile(0.99)),
-			SkippedTicks: m.skipped, DroppedInputs: m.dropped, DroppedChat: results[i].Stats[games.ChatDropped],
+			ResponseP50Ms: milliseconds(tally.responses.quantile(0.5)),
+			ResponseP99Ms: milliseconds(tally.responses.quantile(0.99)),
+			SkippedTicks:  m.skipped, DroppedInputs: m.dropped, DroppedChat: results[i].Stats[games.ChatDropped],
 			ServerStalls: r.stalls, ServerStallMs: milliseconds(r.stalled),
 		}
 	}

@@ -112,6 +112,23 @@ func TestAnAcknowledgementIsTimedFromTheTickThatItNames(t *testing.T) {
 	}
 }
 
+func TestABotThatAnswersSeveralTicksAtOnceIsTimedFromTheNewestOfThem(t *testing.T) {
+	var m meter
+	m.connect()
+	m.observe(0, true)
+	m.answer(1, time.Millisecond, tugPeriod)
+	for tick := time.Duration(1); tick < 200; tick++ {
+		m.observe(tick*tugPeriod, true)
+		if tick > 2 && tick%2 == 0 { // it takes two ticks to think
+			m.answer(2, tick*tugPeriod+time.Millisecond, tugPeriod)
+		}
+	}
+	got := m.reading()
+	if p50 := milliseconds(got.responses.quantile(0.5)); got.inTime != 1 || math.Abs(p50-201) > 8 {
+		t.Errorf("%d in time, p50 %v ms", got.inTime, p50)
+	}
+}
+
 func BenchmarkMeter(b *testing.B) {
 	var m meter
 	for start := time.Now(); b.Loop(); {

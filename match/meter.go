@@ -29,10 +29,11 @@ type meter struct {
 	settled  int           // the latest that has been answered or excused
 
 	// For answers that name no tick.
-	backlog     int // observations less answers, on the present connection
-	delay       int // the least backlog that any answer on it has left
-	mostBacklog int // that any answer has found
-	lastBacklog int // that the latest answer has left
+	backlog     int  // observations less answers, on the present connection
+	delay       int  // the least backlog that any answer on it has left
+	mostBacklog int  // that any answer has found
+	lastBacklog int  // that the latest answer has left
+	counts      bool // it has answered several ticks at once, and so answers every one
 	phases      [phaseBins]int
 
 	tally            // a bot that is far behind has passed ticks over
@@ -60,6 +61,7 @@ func (m *meter) observe(now time.Duration, sent bool) {
 // answers once in every tick, just as a quick one does, but never clears its backlog: that is how they
 // are told apart.
 func (m *meter) answer(count int, now, period time.Duration) {
+	m.counts = m.counts || count > 1
 	if m.backlog > 0 {
 		m.mostBacklog = max(m.mostBacklog, m.backlog)
 		m.backlog = max(m.backlog-count, 0)
@@ -112,7 +114,8 @@ func (m *meter) excuse() {
 // reading is the tally that fits what the bot did. One that fell far behind was answering in order if
 // it caught up again, or if it never waited for a tick.
 func (m *meter) reading() *tally {
-	if m.mostBacklog >= maxDelayTicks && (m.lastBacklog < maxDelayTicks || !m.waitsForTicks()) {
+	caughtUp := m.lastBacklog < maxDelayTicks
+	if m.counts || m.mostBacklog >= maxDelayTicks && (caughtUp || !m.waitsForTicks()) {
 		return &m.inOrder
 	}
 	return &m.tally
