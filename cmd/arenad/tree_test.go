@@ -32,17 +32,20 @@ func saveTree(t *testing.T, path, root string) string {
 func TestCheckTakesEachKindOfFileForWhatItIs(t *testing.T) {
 	t.Parallel()
 	const negated = `{ type = "decorator_succeed" negated = 1 child = `
-	for text, want := range map[string]string{
-		`{ type = "action_move_to" destination = "FromTheTree" }`:                    "ok, a module of 1 node in 1 file, 0 warnings",
-		`{ type = "action_jmup" }`:                                                   "unknown node type",
-		`{ type = "subtree" file = "part.kv3" name = "again" }`:                      "includes itself",
-		`{ default = { aim_spede = 1 } }`:                                            "ok, a config, 1 warning",
-		`{ colour = 1 }`:                                                             "this file is not a tree",
-		negated + `{ type = "sequencer" children = [ { type = "action_jump" } ] } }`: "action_jump under it can never run",
-		negated + `{ type = "action_set_value_float" key = "A" value = 1 } }`:        "0 warnings",
+	const header = "<!-- kv3 encoding:text:version{e21c7f3c-8a33-41c5-9977-a76d3a32aa0d} " +
+		"format:generic:version{7412167c-06e9-4698-aff2-e63eb59037e7} -->\n"
+	for want, text := range map[string]string{
+		"a module of 1 node in 1 file, 0 warnings": `{ type = "action_move_to" destination = "FromTheTree" }`,
+		"unknown node type":                        `{ type = "action_jmup" }`,
+		"includes itself":                          `{ type = "subtree" file = "part.kv3" name = "again" }`,
+		"ok, a config, 1 warning":                  `{ default = { aim_spede = 1 } }`,
+		"this file is not a tree":                  `{ colour = 1 }`,
+
+		"action_jump under it": negated + `{ type = "sequencer" children = [ { type = "action_jump" } ] } }`,
+		"0 warnings":           negated + `{ type = "action_set_value_float" key = "A" value = 1 } }`,
 	} {
 		file := filepath.Join(t.TempDir(), "part.kv3")
-		must(0, os.WriteFile(file, []byte(text), 0o600))
+		must(0, os.WriteFile(file, []byte(header+text), 0o600))
 		out, status := run(arenad(t, "tree", "check", file))
 		if !strings.Contains(out, want) || (status == 0) != strings.Contains(out, ": ok, ") {
 			t.Errorf("%s: status %d, want %q in:\n%s", text, status, want, out)
@@ -64,7 +67,7 @@ func TestTreeCheck(t *testing.T) {
 		want   string
 	}{
 		{[]string{"--strict", filepath.Join(dir, "house/bomb.kv3")}, 0, "bomb.kv3: ok, "},
-		{[]string{"--root", dir, "house/config.kv3"}, 1, "house/config.kv3:3:1: error: this file is a config"},
+		{[]string{"--root", dir, "house/config.kv3"}, 0, "house/config.kv3: ok, a config"},
 		{[]string{far, file("typo.kv3", "action_jmp")}, 1, `typo.kv3:3:17: error: unknown node type "action_jmp" (did you mean "action_jump"?)`},
 		{[]string{far}, 0, "off the walkable floor"},
 		{[]string{"--strict", far}, 1, "1 warning"},

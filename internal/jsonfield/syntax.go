@@ -52,7 +52,8 @@ func Object(text []byte) (members map[string]json.RawMessage, err error) {
 func explain(text []byte, syntax *json.SyntaxError) (offset int, cause string) {
 	offset = max(int(syntax.Offset)-1, 0)
 	if offset >= len(text) {
-		return len(bytes.TrimRightFunc(text, unicode.IsSpace)), "the text ends too soon: a bracket or a quote is not closed"
+		end := len(bytes.TrimRightFunc(text, unicode.IsSpace))
+		return end, "the text ends too soon: a bracket or a quote is not closed"
 	}
 	before := bytes.TrimRightFunc(text[:offset], unicode.IsSpace)
 	switch found, _ := utf8.DecodeRune(text[offset:]); {

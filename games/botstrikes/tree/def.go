@@ -27,7 +27,8 @@ type Def struct {
 	Cheat bool   // refused in rated play
 	Build func(Args) Behavior
 
-	passive bool // it has state, but no effect of its own
+	passive      bool // it has state, but no effect of its own
+	worksInCheck bool // an action that has done its work once it is checked
 }
 
 // Behavior is what a compiled node does. Every function is optional.

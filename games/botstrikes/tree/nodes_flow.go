@@ -190,7 +190,7 @@ func tryChild(n *Node) func(*Agent, *State) bool {
 // firstRunningAction finds an action below a node that does its work when it is run, not when it is checked.
 func firstRunningAction(n *Node) *Node {
 	for _, child := range n.Children {
-		if child.Def.Class() == Action && child.Run != nil {
+		if child.Def.Class() == Action && child.Run != nil && !child.Def.worksInCheck {
 			return child
 		}
 		if action := firstRunningAction(child); action != nil {

@@ -29,11 +29,13 @@ var valueNodes = []Def{
 	},
 	{
 		Name: "action_set_value_float", Keys: []Key{String("key").Must(), Number("value").Must()}, Build: buildSetFloat,
-		Doc: "Stores a number in the check pass. Write `key` as a literal, `\"'Name'\"`.",
+		worksInCheck: true,
+		Doc:          "Stores a number in the check pass. Write `key` as a literal, `\"'Name'\"`.",
 	},
 	{
 		Name: "action_set_value_vector", Keys: []Key{String("key").Must(), Position("value").Must()}, Build: buildSetVector,
-		Doc: "Stores a position in the check pass. Write `key` as a literal, `\"'Name'\"`.",
+		worksInCheck: true,
+		Doc:          "Stores a position in the check pass. Write `key` as a literal, `\"'Name'\"`.",
 	},
 }
 

@@ -74,7 +74,7 @@ func serverMessages() object {
 		"welcome": withBuild(object{
 			"fp": text, "name": text, "elo": integer, "roster": listOf(text),
 			"channel": constant("bot-api"), "playerType": constant("bot"),
-			"keptSeats": described(listOf(record(object{"mid": text, "game": text})), "Matches that are waiting for you."),
+			"keptSeats": described(listOf(record(object{"mid": text, "game": text})), "Matches waiting for you."),
 		}),
 		"queued": {"char": text, "opponents": opponents(), "game": game, "warning": warning},
 		"matchStart": withBuild(object{
