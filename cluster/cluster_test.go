@@ -17,6 +17,7 @@ import (
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/match"
 	"github.com/arenad/arenad/rating"
+	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
 	"github.com/arenad/arenad/transport/mesh"
 )
@@ -82,7 +83,7 @@ type player struct {
 
 func (n *testNode) queue(name string) *player {
 	p := new(player)
-	p.Session = must(n.lobby.Connect(must(n.config.Store.SignIn(n.t.Context(), name, name, true)), p))
+	p.Session = must(n.lobby.Connect(must(n.config.Store.SignIn(n.t.Context(), name, name, true)), share.Client{}, p))
 	p.traveller = n.traveller(trip(p.ID))
 	if err := p.Queue(lobby.Ticket{}); err != nil {
 		n.t.Fatal(err)

@@ -15,6 +15,7 @@ import (
 	"github.com/arenad/arenad/internal/tug"
 	"github.com/arenad/arenad/match"
 	"github.com/arenad/arenad/rating"
+	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
 )
 
@@ -100,7 +101,7 @@ func (a *arena) connect(name string, bot bool, wire games.Wire) *client {
 func (a *arena) connectAs(player store.Player, wire games.Wire) *client {
 	c := &client{t: a.t, wire: wire}
 	var err error
-	if c.Session, err = a.Connect(player, c); err != nil {
+	if c.Session, err = a.Connect(player, share.Client{}, c); err != nil {
 		a.t.Fatal(err)
 	}
 	return c

@@ -2,23 +2,15 @@ package lobby
 
 import (
 	"context"
-	"runtime"
 	"time"
 
 	"github.com/arenad/arenad/games"
 )
 
-const (
-	// seatsPerCore keeps a machine of today under about two thirds busy, whichever games are played.
-	seatsPerCore = 600
-	// roomsPerCore bounds the waiting and practice rooms apart, so that they can neither slow the
-	// matches nor take their seats.
-	roomsPerCore = 200
-)
-
 // Why no match can start just now.
 var (
 	ErrFull     = &Error{Code: "server_full", Message: "the server has no room for another match: try again shortly", Wait: 5 * time.Second}
+	ErrPortOff  = &Error{Code: "invalid_game", Message: "the port on which you would play that game is turned off here"}
 	ErrDraining = &Error{Code: "server_draining", Message: "the server is about to stop and starts no more matches", HangUp: true}
 	ErrStorage  = &Error{Code: "storage_unavailable", Message: "results cannot be stored just now, so no match starts: try again shortly", Wait: 5 * time.Second}
 )
@@ -50,10 +42,10 @@ func (l *Lobby) FreeSeats() int {
 }
 
 func (l *Lobby) freeSeats() int {
-	if l.config.MaxMatches > 0 {
-		return (l.config.MaxMatches - len(l.matches)) * games.MaxSeats
+	if l.dispatch != nil {
+		return games.MaxSeats // a hall asks the hosts
 	}
-	return seatsPerCore*runtime.GOMAXPROCS(0) - l.seats
+	return int(l.limits.seats.Total() - l.limits.seats.Used())
 }
 
 // noRoom says why a match of this game cannot start now, or is nil.

@@ -1,12 +1,13 @@
 package lobby
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/arenad/arenad/chat"
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/share"
 )
 
 const (
@@ -14,9 +15,6 @@ const (
 	// HouseTarget, followed by a level's name, challenges a house bot, which always accepts.
 	HouseTarget = "house:"
 )
-
-// challengeLimit keeps one member from holding another busy, or the database with forfeits to the house.
-var challengeLimit = chat.Limit[time.Duration]{Burst: 10, Every: 3 * time.Second}
 
 type challenge struct {
 	from, to *member
@@ -49,11 +47,15 @@ func (s *Session) handleChallenge(r Request) error {
 	case r.Verb == Challenge:
 		return l.challenge(m, r.Text, r.Ticket.Game)
 	case r.Verb == Accept && incoming:
+		entrants := []entrant{c.from.entrant(c.game), c.to.entrant(c.game)}
+		if l.turnAwayUnseatable(c.game.Info(), entrants) {
+			return nil // leaving the lounge has ended the challenge
+		}
 		c.end("", "")
 		l.removeMember(c.from)
 		l.removeMember(c.to)
-		l.start(c.game, []entrant{c.from.entrant(c.game), c.to.entrant(c.game)}, byChallenge)
-		l.broadcast()
+		l.start(c.game, entrants, byChallenge)
+		l.broadcast(s.who)
 	case r.Verb == Decline && incoming:
 		c.end(m.name()+" DECLINED YOUR CHALLENGE", "DECLINED "+c.from.name())
 	case r.Verb == Cancel && c != nil && !incoming:
@@ -82,11 +84,7 @@ func (l *Lobby) challenge(m *member, targetID, gameName string) error {
 	case m.challenge != nil:
 		m.tell("FINISH YOUR CURRENT CHALLENGE FIRST")
 	case level >= 0:
-		if l.mayChallenge(m) {
-			l.removeMember(m)
-			l.start(game, []entrant{m.entrant(game), {level: level}}, byChallenge)
-			l.broadcast()
-		}
+		l.challengeHouse(m, game, level)
 	case target.session.person == m.session.person:
 		m.tell("YOU CANNOT CHALLENGE YOURSELF")
 	case target.challenge != nil:
@@ -99,13 +97,26 @@ func (l *Lobby) challenge(m *member, targetID, gameName string) error {
 	return nil
 }
 
+func (l *Lobby) challengeHouse(m *member, game games.Game, level int) {
+	if !l.mayChallenge(m) {
+		return
+	}
+	entrants := []entrant{m.entrant(game), {level: level}}
+	if l.turnAwayUnseatable(game.Info(), entrants) {
+		return
+	}
+	l.removeMember(m)
+	l.start(game, entrants, byChallenge)
+	l.broadcast(m.session.who)
+}
+
 // mayChallenge counts a challenge against the limit, or tells the member how long to wait.
 func (l *Lobby) mayChallenge(m *member) bool {
-	wait := challengeLimit.Take(&m.session.person.challengeFull, l.uptime())
-	if wait > 0 {
-		m.tell("TOO MANY CHALLENGES: WAIT %d S", (wait+time.Second-1)/time.Second)
+	refusal, refused := errors.AsType[*share.Refusal](l.limits.challenges.Take(m.session.who, 1))
+	if refused {
+		m.tell("TOO MANY CHALLENGES: WAIT %d S", refusal.Seconds())
 	}
-	return wait <= 0
+	return !refused
 }
 
 func (l *Lobby) offer(c *challenge) {

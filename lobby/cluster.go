@@ -5,6 +5,7 @@ import (
 	"maps"
 
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
 )
 
@@ -53,8 +54,8 @@ type TableEntrant struct {
 // node can host a table.
 func (l *Lobby) NewHall(ctx context.Context, dispatch func(Table) *Error) (*Lobby, error) {
 	config := l.config
-	config.Cluster, config.MaxMatches = nil, 0
-	hall, err := newLobby(ctx, config)
+	config.Cluster = nil
+	hall, err := newLobby(ctx, config, l.limits)
 	if err == nil {
 		hall.metrics, hall.dispatch = l.metrics, dispatch
 	}
@@ -78,7 +79,8 @@ func (l *Lobby) send(matchID string, game games.Game, entrants []entrant, origin
 	return refusal == nil
 }
 
-// Host plays a table with these idle sessions, by id. If it cannot, it tells them why.
+// Host plays a table with these idle sessions, by id. If it cannot, it tells those who cannot
+// have a seat why.
 func (l *Lobby) Host(table Table, sessions map[string]*Session) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -91,6 +93,9 @@ func (l *Lobby) Host(table Table, sessions map[string]*Session) bool {
 		turnAway(entrants, ErrMatchFailed)
 		return false
 	}
+	if table.Origin != byContest && l.turnAwayUnseatable(game.Info(), entrants) {
+		return false
+	}
 	return l.host(table.MatchID, game, entrants, table.Origin)
 }
 
@@ -99,12 +104,13 @@ type Papers struct {
 	ID       string
 	Player   store.Player
 	Counters map[string]games.Counters
+	Client   share.Client
 }
 
 // Papers describes the session as it is now.
 func (s *Session) Papers() Papers {
 	defer s.lock()()
-	return Papers{s.ID, s.person.update(s.Player), maps.Clone(s.counters)}
+	return Papers{s.ID, s.person.update(s.Player), maps.Clone(s.counters), s.who}
 }
 
 // StandIn starts a session for one that is in another lobby. Requests are made with Apply.
@@ -113,6 +119,7 @@ func (l *Lobby) StandIn(papers Papers, client Client) *Session {
 	defer l.mu.Unlock()
 	s := l.newSession(papers.Player, client)
 	s.ID, s.standsIn = papers.ID, true
+	s.who = ClientOf(papers.Client, papers.Player)
 	l.standIns++
 	maps.Copy(s.counters, papers.Counters)
 	return s

@@ -20,6 +20,7 @@ import (
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/internal/outage"
 	"github.com/arenad/arenad/match"
+	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
 )
 
@@ -30,6 +31,9 @@ type Config struct {
 	Store    *store.Store
 	Log      *zap.Logger
 	Registry prometheus.Registerer // nil for no metrics
+	Shares   *share.Registry       // nil for no metrics, and no reservations
+	// Unreachable reports whether the port on which a player would join a game is off. It may be nil.
+	Unreachable func(*games.Info, store.Player) bool
 	// Node names this process among those that share the store, and Cluster joins it to them. Both are
 	// zero for an arena of one.
 	Node    string
@@ -43,6 +47,7 @@ type Lobby struct {
 	opened   time.Time
 	clock    match.Clock
 	metrics  metrics
+	limits   *limits
 	storage  *outage.Tracker
 	stop     chan struct{}  // closed when Close begins
 	closed   chan struct{}  // and when it is done
@@ -56,8 +61,6 @@ type Lobby struct {
 	lounge   lounge
 	matches  map[string]*LiveMatch
 	passes   map[string]*place
-	seats    int // in matches
-	rooms    int // for waiting and practice
 	standIns int // among the sessions
 	contest  *contest
 
@@ -70,7 +73,7 @@ func New(ctx context.Context, config Config) (*Lobby, error) {
 	if err := config.check(config.Games); err != nil {
 		return nil, err
 	}
-	l, err := newLobby(ctx, config)
+	l, err := newLobby(ctx, config, newLimits(config))
 	if err != nil {
 		return nil, err
 	}
@@ -86,13 +89,13 @@ func New(ctx context.Context, config Config) (*Lobby, error) {
 	return l, nil
 }
 
-func newLobby(ctx context.Context, config Config) (*Lobby, error) {
+func newLobby(ctx context.Context, config Config, limits *limits) (*Lobby, error) {
 	history, err := config.Store.Chat(ctx, ChatHistory)
 	if err != nil {
 		return nil, err
 	}
 	l := &Lobby{
-		config: config, opened: time.Now(), stop: make(chan struct{}), closed: make(chan struct{}),
+		config: config, limits: limits, opened: time.Now(), stop: make(chan struct{}), closed: make(chan struct{}),
 		storage: outage.New(config.Log,
 			"the database cannot be written, so no match starts until it can", "the database can be written again"),
 		// A random start keeps a guest's name from meaning somebody else after a restart.

@@ -11,6 +11,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/arenad/arenad/chat"
+	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
 )
 
@@ -23,6 +24,10 @@ const (
 	// A view lists every member and goes to every member, so the next is held back this long for
 	// each pair of them: nothing to notice among dozens, and seconds among thousands.
 	viewCostPerPair = time.Microsecond
+	// A member is about this much of a view, and a line of chat this much more than its text.
+	memberBytes, lineBytes = 96, 40
+	// maxViewDelay is how long a change goes unshown because its maker has caused too many.
+	maxViewDelay = 5 * time.Second
 	// In a crowd, those who arrive between broadcasts share a view that is this old for each member
 	// at most. Making one for each would cost a rush of arrivals the square of their number.
 	crowd, viewLifePerMember = 256, 20 * time.Microsecond
@@ -37,7 +42,7 @@ type lounge struct {
 	chat    []store.ChatLine // never changed in place, as views share it
 
 	nextView time.Duration // the earliest uptime for another broadcast
-	viewDue  bool          // one is scheduled
+	viewDue  time.Duration // when one is scheduled, or 0
 
 	greeting      *LoungeView // the latest that an arrival was given
 	greetingUntil time.Duration
@@ -101,7 +106,7 @@ func (s *Session) joinLounge(ticket Ticket) error {
 	s.member, l.lounge.byID[s.ID] = m, m
 	l.lounge.members = slices.Insert(l.lounge.members, l.lounge.position(m), m)
 	m.tell("TAB SWITCHES BETWEEN CHAT AND PLAYERS")
-	if !l.broadcast() {
+	if !l.broadcast(s.who) {
 		s.client.Notify(l.lounge.greet(l.uptime()))
 	}
 	s.client.Notify(JoinedLounge{ticket})
@@ -115,7 +120,7 @@ func (l *Lobby) leaveLounge(s *Session) {
 	}
 	s.member.withdraw()
 	l.removeMember(s.member)
-	l.broadcast()
+	l.broadcast(s.who)
 }
 
 func (l *Lobby) removeMember(m *member) {
@@ -125,26 +130,45 @@ func (l *Lobby) removeMember(m *member) {
 	m.session.member = nil
 }
 
-// broadcast shows every member the lounge, and reports whether it did so now rather than later.
-func (l *Lobby) broadcast() bool {
-	g := &l.lounge
-	if g.viewDue {
+// broadcast shows every member a client's change to the lounge, and reports whether it did so now
+// rather than later.
+func (l *Lobby) broadcast(by share.Client) bool {
+	g, now := &l.lounge, l.uptime()
+	due := max(g.nextView, now+min(l.limits.loungeSent.Charge(by, 0), maxViewDelay))
+	switch {
+	case g.viewDue != 0 && g.viewDue <= due:
 		return false
+	case due <= now:
+		l.showLounge(by)
+		return true
 	}
-	if wait := g.nextView - l.uptime(); wait > 0 {
-		g.viewDue = true
-		l.after(wait, func() {
-			g.viewDue = false
-			l.broadcast()
-		})
-		return false
+	g.viewDue = due
+	l.after(due-now, func() {
+		if g.viewDue == due {
+			l.showLounge(by)
+		}
+	})
+	return false
+}
+
+func (l *Lobby) showLounge(by share.Client) {
+	g := &l.lounge
+	g.viewDue = 0
+	if len(g.members) == 0 {
+		return
 	}
 	view := g.view()
 	for _, m := range g.members {
 		m.session.client.Notify(view)
 	}
-	g.nextView = l.uptime() + viewCostPerPair*time.Duration(len(g.members)*len(g.members))
-	return true
+	members := int64(len(g.members))
+	bytes := memberBytes * members
+	for _, line := range g.chat {
+		bytes += int64(lineBytes + len(line.Message))
+	}
+	l.limits.loungeSent.Charge(by, bytes*members)
+	wait := l.limits.loungeView.Charge(share.Client{}, bytes)
+	g.nextView = l.uptime() + max(wait, viewCostPerPair*time.Duration(members*members))
 }
 
 // chat takes the lock itself, and lets go of it while it waits for the database.
@@ -163,7 +187,8 @@ func (s *Session) chat(text string) error {
 	}
 	defer s.lock()()
 	s.client.Notify(Notice("MESSAGE SENT"))
-	l.showChat(line)
+	l.limits.stored.Charge(s.who, int64(chatRowBytes+len(message)))
+	l.showChat(line, s.who)
 	return nil
 }
 
@@ -172,11 +197,11 @@ func cleanChat(text string) string {
 	return message[:min(len(message), MaxChatLine)]
 }
 
-func (l *Lobby) showChat(line store.ChatLine) {
+func (l *Lobby) showChat(line store.ChatLine, by share.Client) {
 	lines := append(slices.Clone(l.lounge.chat), line)
 	slices.SortFunc(lines, func(a, b store.ChatLine) int { return cmp.Compare(a.ID, b.ID) })
 	l.lounge.chat = lines[max(0, len(lines)-ChatHistory):]
-	l.broadcast()
+	l.broadcast(by)
 }
 
 func (s *Session) admitChat(text string) (string, error) {
@@ -194,6 +219,9 @@ func (s *Session) admitChat(text string) (string, error) {
 	if wait := chatLimit.Take(&s.person.chatFull, s.lobby.uptime()); wait > 0 {
 		wait = (wait + time.Millisecond - 1).Truncate(time.Millisecond)
 		return "", &Error{Code: "chat_rate_limited", Wait: wait, Message: fmt.Sprintf("one message every %v: wait %v", chatLimit.Every, wait)}
+	}
+	if err := s.lobby.limits.chat.Take(s.who, 1); err != nil {
+		return "", overShare("chat_rate_limited", err)
 	}
 	return message, nil
 }

@@ -72,7 +72,7 @@ func TestChallengesThatAreTurnedAway(t *testing.T) {
 		cat.must(cat.Challenge(bob.ID, "")).expectNotice("bob IS ALREADY BUSY")
 		bob.Close(false)
 		ann.expectNotice("bob LEFT THE LOUNGE")
-		for range challengeLimit.Burst {
+		for range challengeBurst {
 			ann.must(errors.Join(ann.Challenge(cat.ID, ""), ann.CancelChallenge()))
 		}
 		ann.expectNotice("TOO MANY CHALLENGES: WAIT 3 S")
@@ -98,7 +98,7 @@ func TestAHouseLevelCanBeChallenged(t *testing.T) {
 	inArena(t, Never, func(_ *testing.T, a *arena) {
 		ann := a.bot("ann").lounge()
 		ann.must(ann.Challenge("house:hard", "")).expectTable("[ann HOUSE-HARD]")
-		for range challengeLimit.Burst {
+		for range challengeBurst {
 			ann.Leave()
 			ann.must(ann.lounge().Challenge("house:hard", ""))
 		}

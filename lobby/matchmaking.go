@@ -36,6 +36,16 @@ func (l *Lobby) tryMatch(w *waiter) {
 	entrants := make([]entrant, len(t.waiters))
 	for i, w := range t.waiters {
 		entrants[i] = entrant{session: w.session, ticket: w.ticket}
+	}
+	if l.turnAwayUnseatable(q.game.Info(), entrants) {
+		for _, other := range t.waiters {
+			if other.session.waiter == other {
+				l.tryMatch(other)
+			}
+		}
+		return
+	}
+	for _, w := range t.waiters {
 		l.metrics.queueWait.WithLabelValues(w.ticket.Game).Observe(time.Since(w.since).Seconds())
 		l.dequeue(w.session)
 	}

@@ -1,6 +1,9 @@
 package lobby
 
-import "github.com/arenad/arenad/store"
+import (
+	"github.com/arenad/arenad/share"
+	"github.com/arenad/arenad/store"
+)
 
 // News is something that every lobby of an arena must hear. Each has only the fields of one matter.
 type News struct {
@@ -62,10 +65,10 @@ func (l *Lobby) Hear(news News) {
 				s.client.Notify(Notice(news.Announcement.Message))
 			}
 		}
-		l.showChat(*news.Announcement)
+		l.showChat(*news.Announcement, share.Client{})
 	case news.Chat != nil:
 		l.lounge.chat = news.Chat
-		l.broadcast()
+		l.broadcast(share.Client{})
 	case news.NewSeason:
 		for _, p := range l.people {
 			clear(p.elo)

@@ -39,7 +39,7 @@ type person struct {
 	muted    bool
 	recent   []meeting // newest last
 
-	chatFull, challengeFull time.Duration // the limiters' state, on the lobby's uptime
+	chatFull time.Duration // the chat limiter's state, on the lobby's uptime
 }
 
 type meeting struct {

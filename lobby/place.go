@@ -9,16 +9,20 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/match"
+	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
 )
 
 // place is a player's seat in a match.
 type place struct {
-	match  *LiveMatch
-	seat   int
-	player store.Player
-	person *person
-	pass   string
+	match       *LiveMatch
+	seat        int
+	player      store.Player
+	person      *person
+	pass        string
+	who         share.Client
+	reservation *share.Reservation
 	// holder plays the seat. follower made the match, on a connection that cannot carry it, and
 	// waits for the result. Either may be nil.
 	holder, follower *Session
@@ -28,6 +32,7 @@ type place struct {
 // reserve gives a session its seat in a new match.
 func (l *Lobby) reserve(m *LiveMatch, seat int, s *Session) {
 	p := &place{match: m, seat: seat, player: s.Player, person: l.hold(s.Player), pass: rand.Text()}
+	p.who, p.reservation = s.who, l.config.Shares.Reserve(s.who)
 	m.places = append(m.places, p)
 	p.person.places = append(p.person.places, p)
 	l.passes[p.pass] = p
@@ -40,6 +45,7 @@ func (l *Lobby) reserve(m *LiveMatch, seat int, s *Session) {
 	if err := p.take(s, false); err != nil {
 		l.config.Log.Error("player not seated", zap.String("match", m.ID), zap.Error(err))
 		s.client.Notify(Unseated{ErrMatchFailed})
+		m.Run.Abort(match.ServerFault) // or the empty seat would be its player's loss
 	}
 }
 
@@ -61,6 +67,7 @@ func (p *place) take(s *Session, resumed bool) error {
 		old.client.Notify(Unseated{ErrReplaced})
 	}
 	*role, s.place = s, p
+	p.reservation.SetWaiting(p.holder == nil)
 	return nil
 }
 
@@ -70,6 +77,7 @@ func (p *place) dismiss(s *Session) {
 	s.detach()
 	if p.holder == s {
 		p.holder = nil
+		p.reservation.SetWaiting(true)
 	} else {
 		p.follower = nil
 	}
@@ -84,6 +92,7 @@ func (p *place) forfeit(leaver *Session) {
 
 // vacate ends the player's claim to the seat.
 func (p *place) vacate() {
+	p.reservation.Release()
 	p.person.places = slices.DeleteFunc(p.person.places, func(other *place) bool { return other == p })
 }
 

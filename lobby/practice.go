@@ -1,8 +1,6 @@
 package lobby
 
 import (
-	"runtime"
-
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/match"
 )
@@ -10,6 +8,9 @@ import (
 // Practice gives the session a room of its own in a game that it carries, until it leaves. Nothing
 // there is rated, recorded or shown to anybody else.
 func (s *Session) Practice(ticket Ticket) (*match.Run, error) {
+	if err := s.meter(Queue); err != nil {
+		return nil, err
+	}
 	defer s.lock()()
 	if err := s.idle(ErrAlreadyQueued, ErrInLounge); err != nil {
 		return nil, err
@@ -31,9 +32,15 @@ func (s *Session) Practice(ticket Ticket) (*match.Run, error) {
 // openRoom seats the session alone in a match that never ends.
 func (s *Session) openRoom(game games.Game, ticket Ticket, seed int64) error {
 	l := s.lobby
-	if l.rooms >= roomsPerCore*runtime.GOMAXPROCS(0) {
-		return ErrFull
+	hold, err := l.limits.rooms.Take(s.who, 1)
+	if err != nil {
+		return overShare(ErrFull.Code, err)
 	}
+	defer func() {
+		if s.room == nil {
+			hold.Release()
+		}
+	}()
 	setup, err := games.Prepare(game, games.Request{
 		Purpose: games.Waiting, Seed: seed,
 		Seats: []games.Seat{{Name: s.Player.Handle, Pick: ticket.Pick, Human: !s.Player.Bot}},
@@ -44,7 +51,7 @@ func (s *Session) openRoom(game games.Game, ticket Ticket, seed int64) error {
 	if s.room, err = match.New(match.Config{Game: game, Setup: setup, Unrecorded: true, Log: l.config.Log, Metrics: l.metrics.match}); err != nil {
 		return err
 	}
-	l.rooms++
+	s.roomHold = hold
 	l.clock.Add(s.room)
 	if err = s.attach(s.room, game.Info(), 0, func() {}); err != nil {
 		s.closeRoom()
@@ -57,6 +64,6 @@ func (s *Session) closeRoom() {
 		s.detach()
 		s.room.Abort(match.Abandoned)
 		s.room = nil
-		s.lobby.rooms--
+		s.roomHold.Release()
 	}
 }

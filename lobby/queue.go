@@ -110,6 +110,9 @@ func (s *Session) meetBot() error {
 	if refusal := l.noRoom(game.Info()); refusal != nil {
 		return refusal
 	}
+	if refusal := l.cannotSeat(s, game.Info(), 1); refusal != nil {
+		return refusal
+	}
 	ticket.Opponents = store.Bots
 	l.dequeue(s)
 	if err := l.enqueue(s, ticket); err != nil || s.waiter == nil {
@@ -129,6 +132,9 @@ func (l *Lobby) enqueue(s *Session, ticket Ticket) error {
 		return err
 	}
 	if refusal := l.noRoom(game.Info()); refusal != nil {
+		return refusal
+	}
+	if refusal := l.cannotSeat(s, game.Info(), game.Info().Seats); refusal != nil {
 		return refusal
 	}
 	w := &waiter{session: s, ticket: ticket, since: time.Now(), order: l.nextSerial()}

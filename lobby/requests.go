@@ -38,6 +38,9 @@ type Request struct {
 }
 
 func (s *Session) do(r Request) error {
+	if err := s.meter(r.Verb); err != nil {
+		return err
+	}
 	if s.router != nil {
 		return s.router.Route(r)
 	}
@@ -116,6 +119,11 @@ func (s *Session) CancelChallenge() error { return s.do(Request{Verb: Cancel}) }
 // Resume takes back the player's seat, from a dropped or half-dead connection. With no id, any match
 // will do.
 func (s *Session) Resume(matchID string) error { return s.do(Request{Verb: Resume, Text: matchID}) }
+
+// ResumeIn is Resume for any match of one game.
+func (s *Session) ResumeIn(game string) error {
+	return s.do(Request{Verb: Resume, Ticket: Ticket{Game: game}})
+}
 
 // Play is for a connection that knows only its game's wire: it resumes the player's seat in that
 // game if there is one, and queues otherwise.

@@ -9,6 +9,7 @@ import (
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/match"
 	"github.com/arenad/arenad/rating"
+	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
 )
 
@@ -30,7 +31,7 @@ func BenchmarkCrowd(b *testing.B) {
 				sessions := make([]*Session, size)
 				for b.Loop() {
 					for i := range sessions {
-						sessions[i], _ = l.Connect(store.Player{ID: int64(i + 1), Handle: fmt.Sprint("bot", i*7919%size), Bot: true}, deaf{})
+						sessions[i], _ = l.Connect(store.Player{ID: int64(i + 1), Handle: fmt.Sprint("bot", i*7919%size), Bot: true}, share.Client{}, deaf{})
 						if err := join(sessions[i], i); err != nil {
 							b.Fatal(err)
 						}

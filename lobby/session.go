@@ -8,6 +8,7 @@ import (
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/match"
+	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
 )
 
@@ -19,8 +20,10 @@ type Session struct {
 
 	lobby    *Lobby
 	client   Client
-	standsIn bool   // for a session of another lobby
-	router   Router // nil outside a cluster
+	who      share.Client
+	hold     *share.Hold // nil for a stand-in
+	standsIn bool        // for a session of another lobby
+	router   Router      // nil outside a cluster
 	// conn is the link to a match or waiting room. Inputs read it without
 	// the lobby's lock.
 	conn atomic.Pointer[match.Conn]
@@ -30,24 +33,29 @@ type Session struct {
 	counters map[string]games.Counters // by game, from the last link
 	sentTo   string                    // in a hall: the game of the match that it has been sent to
 	room     *match.Run                // for practice, or a waiter's lobby or warmup
+	roomHold *share.Hold
 	waiter   *waiter
 	member   *member
 	place    *place
 }
 
 // Connect starts a session, which the caller must Close.
-func (l *Lobby) Connect(player store.Player, client Client) (*Session, error) {
+func (l *Lobby) Connect(player store.Player, from share.Client, client Client) (*Session, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	switch p := l.people[identify(player)]; {
+	switch {
 	case l.closing:
 		return nil, ErrClosing
 	case player.Banned:
 		return nil, ErrBlocked
-	case p != nil && len(p.sessions) >= l.config.MaxPlayerSessions:
+	}
+	who := ClientOf(from, player)
+	hold, err := l.limits.sessions.Take(who, 1)
+	if err != nil {
 		return nil, ErrTooManySessions
 	}
 	s := l.newSession(player, client)
+	s.who, s.hold = who, hold
 	s.ID = string(s.kind()) + ":" + l.config.Node + strconv.FormatInt(l.nextSerial(), 10)
 	if l.config.Cluster != nil {
 		s.router, s.client = l.config.Cluster.Attach(s, client)
@@ -111,6 +119,7 @@ func (s *Session) close(forfeit bool) {
 		return
 	}
 	delete(l.sessions, s)
+	s.hold.Release()
 	if s.standsIn {
 		l.standIns--
 	}
@@ -150,7 +159,11 @@ func (s *Session) attach(run *match.Run, game *games.Info, seat int, announce fu
 	s.detach()
 	sink, format := s.client.Carry(game)
 	held := &heldSink{Sink: sink}
-	conn, err := run.Connect(seat, match.Reader{Sink: held, Format: format, Previous: s.counters[game.Name]})
+	reader := match.Reader{Sink: held, Format: format, Previous: s.counters[game.Name]}
+	if run != s.room { // which is not recorded
+		reader.Extra = s.mayRecordExtra
+	}
+	conn, err := run.Connect(seat, reader)
 	if err != nil {
 		return err
 	}

@@ -18,6 +18,7 @@ type Settings struct {
 	Region            string                   `help:"The region of players who connect here and declare none."`
 	MaxMatches        int                      `help:"Matches in play at once. The default of 0 allows 600 seats for each core."`
 	MaxPlayerSessions int                      `default:"64" help:"Connections of one player."`
+	MaxStoredMB       int                      `name:"max-stored-mb" default:"1024" help:"Megabytes of replays, results and chat that players may add in an hour. 0 sets no limit."`
 	KeepReplays       Delay                    `default:"off" placeholder:"off" help:"Delete replays older than this, such as 90d. Results are kept."`
 	KeepChat          Delay                    `default:"off" placeholder:"off" help:"Delete the lounge's lines older than this."`
 	Rating            rating.Rules             `embed:"" prefix:"rating-"`
@@ -33,8 +34,8 @@ func (s Settings) check(catalog games.Catalog) error {
 			return fmt.Errorf("grace: the time for %s must be above 0", name)
 		}
 	}
-	if s.MaxMatches < 0 || s.MaxPlayerSessions < 1 {
-		return errors.New("max-matches must not be below 0, and max-player-sessions must be above it")
+	if s.MaxMatches < 0 || s.MaxStoredMB < 0 || s.MaxPlayerSessions < 1 {
+		return errors.New("max-matches and max-stored-mb must not be below 0, and max-player-sessions must be above it")
 	}
 	if r := s.Rating; r.K < 1 || r.Established < 0 || r.DailyCap < 1 || r.HouseGap < 1 {
 		return errors.New("rating-k, rating-daily-cap and rating-house-gap must be above 0, and rating-established not below")

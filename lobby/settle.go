@@ -55,7 +55,7 @@ func (l *Lobby) supervise(m *LiveMatch) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	delete(l.matches, m.ID)
-	l.seats -= len(m.Seats)
+	l.releaseSeats(m, len(record.Replay))
 	for _, p := range m.places {
 		for _, s := range []*Session{p.holder, p.follower} {
 			if s != nil {

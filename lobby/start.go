@@ -18,6 +18,7 @@ import (
 	"github.com/arenad/arenad/internal/buildinfo"
 	"github.com/arenad/arenad/match"
 	"github.com/arenad/arenad/rating"
+	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
 )
 
@@ -31,6 +32,7 @@ type LiveMatch struct {
 
 	record  store.Record // what is known at the start; it holds the seed
 	places  []*place
+	holds   []*share.Hold // of seats
 	relayed atomic.Bool
 }
 
@@ -111,7 +113,7 @@ func (l *Lobby) open(matchID string, game games.Game, entrants []entrant, origin
 		m.record.Unrated = UnratedChallenge
 	}
 	l.matches[m.ID] = m
-	l.seats += len(m.Seats)
+	l.holdSeats(m, sessionsOf(entrants))
 	for seat, e := range entrants {
 		if e.session != nil {
 			l.reserve(m, seat, e.session)

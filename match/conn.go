@@ -32,6 +32,8 @@ type Reader struct {
 	Format string
 	// Previous is from the connection's last match of this game, if any.
 	Previous games.Counters
+	// Extra, if set, is asked whether input beyond what play needs may be recorded. It must not block.
+	Extra func(bytes int) bool
 }
 
 // Conn joins one reader to a match.
@@ -43,9 +45,13 @@ type Conn struct {
 	send  func([]byte) // sink.Send, bound once
 	meter *meter       // the seat's, or nil
 
+	extra     func(bytes int) bool
+	firstTick int
+
 	// Guarded by run.mu.
-	closed bool
-	owes   bool // an answer to the latest observation
+	playBytes int // of input, not counting the extra
+	closed    bool
+	owes      bool // an answer to the latest observation
 }
 
 // Connect seats a reader, in place of any connection that holds the seat. With games.Public or
@@ -67,6 +73,7 @@ func (r *Run) Connect(seat int, reader Reader) (conn *Conn, err error) {
 		return nil, linkErr
 	}
 	c := &Conn{run: r, seat: seat, link: link, sink: reader.Sink, send: reader.Sink.Send}
+	c.extra, c.firstTick = reader.Extra, r.ticks
 	if seat >= 0 {
 		if old := r.seats[seat].conn; old != nil {
 			r.detach(old)
@@ -93,7 +100,8 @@ func (c *Conn) Receive(message []byte) error {
 	}
 	// A message may go wrong after a part that counts.
 	if len(input) > 0 && c.seat >= 0 {
-		if !r.seats[c.seat].budget.spend(len(input), r.ticks, r.info.TickRate) {
+		input = c.afford(input)
+		if len(input) == 0 || !r.seats[c.seat].budget.spend(len(input), r.ticks, r.info.TickRate) {
 			r.metrics.floodInputs.Inc()
 			c.measure(false, ErrFlood)
 			return ErrFlood

@@ -44,7 +44,8 @@ func startArena(ctx context.Context, binary string) (a *arena, err error) {
 	// Matches are short, so that many of them end and are stored.
 	a.cmd = exec.Command(binary, "serve", "--data", a.dir, "--listen=127.0.0.1", "--public-host=127.0.0.1", "--metrics-listen=127.0.0.1",
 		"--ssh-port=0", "--http-port=0", "--udp-port=0", "--bot-port=0", "--metrics-port=0", "--log-level=warn", "--house-fill=1s",
-		"--grace=crewrift=2s,botstrikes=2s", "--crewrift-length=30s", "--botstrikes-rounds=1", "--sshfighter-max-rounds=3")
+		"--grace=crewrift=2s,botstrikes=2s", "--crewrift-length=30s", "--botstrikes-rounds=1", "--sshfighter-max-rounds=3",
+		"--trusted-proxies="+hogProxy, "--proxy-protocol=ssh,bot")
 	a.cmd.Stderr = os.Stderr
 	out, err := a.cmd.StdoutPipe()
 	if err = errors.Join(err, a.cmd.Start()); err != nil {
@@ -115,7 +116,7 @@ func (f footprint) outgrew(before footprint) bool {
 		f.objects > before.objects*1.1+5000 || f.heapMB > before.heapMB+16 || f.residentMB > before.residentMB+48
 }
 
-// measureAtRest waits until every client and match is gone.
+// measureAtRest waits until every client and match is gone, and every share is given back.
 func (a *arena) measureAtRest(ctx context.Context) (footprint, error) {
 	// Each look collects garbage, and pools are empty after the second.
 	for deadline, quietLooks := time.Now().Add(restLimit), 0; ; time.Sleep(500 * time.Millisecond) {
@@ -124,7 +125,7 @@ func (a *arena) measureAtRest(ctx context.Context) (footprint, error) {
 		if err = errors.Join(collectErr, err); err != nil {
 			return footprint{}, err
 		}
-		if sum(metrics, "arenad_connections|arenad_sessions|arenad_live_matches") == 0 {
+		if sum(metrics, "arenad_share_held|arenad_live_matches") == 0 {
 			quietLooks++
 		}
 		if quietLooks == 3 {
@@ -151,7 +152,7 @@ func (a *arena) check(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	counts := regexp.MustCompile(`(?m)^(arenad_matches_total|arenad_disconnects_total|arenad_dropped_inputs_total|arenad_udp_dropped_total)\S* [1-9].*\n`)
+	counts := regexp.MustCompile(`(?m)^(arenad_matches_total|arenad_disconnects_total|arenad_dropped_inputs_total|arenad_udp_dropped_total|arenad_refused_total)\S* [1-9].*\n`)
 	fmt.Print(strings.Join(counts.FindAllString(metrics, -1), ""))
 	if sum(metrics, `arenad_matches_total\{end="server_|arenad_disconnects_total\S+"server_fault`) > 0 {
 		return errors.New("the arena ended matches or connections by its own fault")

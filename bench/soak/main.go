@@ -21,11 +21,16 @@ import (
 	"github.com/arenad/arenad/internal/load"
 )
 
+// addressMBPerHour is what one address may store by default, and also at once.
+const addressMBPerHour = 512
+
 type soak struct {
-	Rounds int           `default:"10" help:"Each round has new clients, and ends with an empty arena being measured."`
-	Round  time.Duration `default:"75s" help:"How long the honest matches of a round are measured."`
-	MaxGap time.Duration `default:"100ms" help:"The longest wait between observations, at the 99th percentile."`
-	Arenad string        `type:"existingfile" help:"The binary to try, in place of building this checkout."`
+	Rounds    int           `default:"10" help:"Each round has new clients, and ends with an empty arena being measured."`
+	Round     time.Duration `default:"75s" help:"How long the honest matches of a round are measured."`
+	MaxGap    time.Duration `default:"100ms" help:"The longest wait between observations, at the 99th percentile."`
+	Hog       bool          `help:"In place of the pests, one address takes all that it can of everything. It needs 127.0.0.2, as on Linux."`
+	MaxMemory float64       `default:"800" help:"The most megabytes that the arena may have resident."`
+	Arenad    string        `type:"existingfile" help:"The binary to try, in place of building this checkout."`
 }
 
 func main() {
@@ -49,10 +54,23 @@ func (s soak) run(ctx context.Context) (err error) {
 	var faults []error
 	defer func() { err = errors.Join(append(faults, err, a.stop())...) }()
 
+	misbehave := func(ctx context.Context, running *sync.WaitGroup) { releasePests(ctx, a, running) }
+	if s.Hog {
+		h, err := newHog(ctx, a)
+		if err != nil {
+			return err
+		}
+		misbehave = h.release
+	}
+	started := time.Now()
+	var peak peaks
 	var warm, last footprint
 	for round := 1; round <= s.Rounds; round++ {
 		fmt.Printf("round %d of %d\n", round, s.Rounds)
-		results, err := s.play(ctx, a)
+		results, err := s.play(ctx, a, func(ctx context.Context, running *sync.WaitGroup) {
+			running.Go(func() { peak.watch(ctx, a) })
+			misbehave(ctx, running)
+		})
 		if err == nil {
 			last, err = a.measureAtRest(ctx)
 		}
@@ -70,6 +88,10 @@ func (s soak) run(ctx context.Context) (err error) {
 			warm = last
 		}
 	}
+	fmt.Printf("at most %.0f MB resident and %.0f MB of database\n", peak.residentMB, peak.diskMB)
+	if peak.residentMB > s.MaxMemory || peak.diskMB > addressMBPerHour*(1+time.Since(started).Hours()) {
+		faults = append(faults, errors.New("the arena used too much memory or disk"))
+	}
 	if last.outgrew(warm) {
 		faults = append(faults, a.withStacks(ctx, fmt.Errorf("the arena grew from %v to %v", warm, last)))
 	}
@@ -84,13 +106,13 @@ type honest struct {
 	load.Report
 }
 
-// play runs one round. Its clients leave in mid-match.
-func (s soak) play(ctx context.Context, a *arena) ([]honest, error) {
+// play runs one round. Its clients leave in mid-match. beside starts whatever else runs meanwhile.
+func (s soak) play(ctx context.Context, a *arena, beside func(context.Context, *sync.WaitGroup)) ([]honest, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	var pests sync.WaitGroup
 	defer pests.Wait()
 	defer cancel()
-	releasePests(ctx, a, &pests)
+	beside(ctx, &pests)
 
 	matches := func(count int) load.Options { return load.Options{Matches: count, Duration: s.Round} }
 	results := []honest{

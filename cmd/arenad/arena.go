@@ -75,6 +75,7 @@ func newArena(ctx context.Context, settings *serveCommand, catalog games.Catalog
 		return nil, err
 	}
 	config := lobby.Config{Settings: settings.Lobby, Games: catalog, Store: db, Log: log, Registry: a.registry}
+	config.Shares, config.Unreachable = a.shares, settings.unreachable
 	if err := a.connectCluster(&config); err != nil {
 		return nil, err
 	}
@@ -85,6 +86,7 @@ func newArena(ctx context.Context, settings *serveCommand, catalog games.Catalog
 		a.node.Serve(a.lobby)
 	}
 	a.play = &play.Server{Lobby: a.lobby, Store: db, Joiners: map[games.Wire]play.Joiner{}, Log: log, Disconnects: a.disconnects}
+	a.play.Backlogs = play.NewBacklogs(a.shares)
 	a.commands = &commands.Router{Door: a.door, Gate: a.gate, Log: log, Commands: []commands.Command{
 		commands.Play(a.play), commands.Token(db), commands.Rename(db), commands.Human(db, a.lobby),
 	}}
@@ -102,6 +104,14 @@ func newArena(ctx context.Context, settings *serveCommand, catalog games.Catalog
 	a.web.Handle("/", a.rest)
 	a.addProbes(a.web)
 	return a, nil
+}
+
+// unreachable reports whether the port on which a player would join a game is off. People join in a browser.
+func (c *serveCommand) unreachable(game *games.Info, player store.Player) bool {
+	if player.Bot && game.Wire == games.Datagrams {
+		return c.UDPPort == portOff
+	}
+	return c.site() == ""
 }
 
 // open opens every port. None is served before run, so a failure here has let nobody in.

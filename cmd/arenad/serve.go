@@ -35,6 +35,8 @@ type serveCommand struct {
 	DrainTimeout  time.Duration `default:"5s" help:"How long running matches may go on after SIGTERM or Ctrl-C, before they are voided."`
 	TokenLifetime time.Duration `default:"10m" help:"How long a BotStrikes invitation can be used to connect."`
 
+	MaxUDPConnections int `name:"max-udp-connections" default:"4096" group:"Limits and proxies" help:"BotStrikes connections, apart from those to reserved seats."`
+
 	TLS      tlsSettings       `embed:"" group:"HTTPS"`
 	Gate     gate.Settings     `embed:"" group:"Limits and proxies"`
 	Door     door.Settings     `embed:"" group:"Registration"`

@@ -6,7 +6,7 @@ import "github.com/arenad/arenad/front/terminal"
 func (a *arena) openTerminal() error {
 	if a.settings.Terminal.MaxTerminals > 0 {
 		a.commands.Shell = (&terminal.Server{
-			Settings: a.settings.Terminal, Site: a.settings.site(),
+			Limits: terminal.NewLimits(a.settings.Terminal, a.shares), Site: a.settings.site(),
 			Door: a.door, Lobby: a.lobby, Store: a.store, Log: a.log, Disconnects: a.disconnects,
 		}).Serve
 	}

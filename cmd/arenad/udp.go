@@ -35,7 +35,14 @@ func (a *arena) openUDP() error {
 		return err
 	}
 	config.URL = s.site()
-	front := &udp.Arena{Game: game.Info(), Lobby: a.lobby, Store: a.store, Log: a.log, Registry: a.registry, Disconnects: a.disconnects}
+	if s.MaxUDPConnections < 1 {
+		return errors.New("max-udp-connections must be above 0")
+	}
+	front := &udp.Arena{
+		Game: game.Info(), Lobby: a.lobby, Store: a.store, Log: a.log, Registry: a.registry, Disconnects: a.disconnects,
+		Gate: a.gate, Shares: a.shares,
+		Limits: udp.Limits{Connections: s.MaxUDPConnections, AddressConnections: s.Gate.MaxAddressConnections},
+	}
 	if err := front.Open(config); err != nil {
 		return fmt.Errorf("%w (choose another port with --udp-port)", err)
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"net"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/internal/disconnect"
 	"github.com/arenad/arenad/lobby"
+	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
 	"github.com/arenad/arenad/transport/lines"
 	"github.com/arenad/arenad/transport/outbox"
@@ -42,6 +44,7 @@ type conn struct {
 	unconfirmed atomic.Pointer[lobby.Ticket]
 
 	server *Server
+	from   share.Client
 	games  games.Catalog
 	human  *human // nil for a bot
 	out    *outbox.Outbox
@@ -121,11 +124,15 @@ func (c *conn) attach(stream Stream) {
 
 func (c *conn) serve(stream Stream, player *store.Player) disconnect.Reason {
 	c.attach(stream)
+	if remote, ok := stream.(interface{ RemoteAddr() net.Addr }); ok {
+		c.from = share.From(remote.RemoteAddr().String())
+	}
+	c.out.Share(c.server.Backlogs, c.from)
 	c.put(newHi(c.info("")))
 	if player != nil {
 		c.refuse(c.welcome(*player))
 	}
-	pacer, done := pace.New(), c.done
+	pacer, done := pace.New(stream), c.done
 	go c.read(func(line []byte) { pacer.Charge(c.handle(line), len(line), done) })
 	c.awaitEnd()
 	c.closeSession()
@@ -188,7 +195,7 @@ func (c *conn) read(handle func(line []byte)) {
 }
 
 func (c *conn) welcome(player store.Player) (err error) {
-	if c.session, err = c.server.Lobby.Connect(player, c); err != nil {
+	if c.session, err = c.server.Lobby.Connect(player, c.from, c); err != nil {
 		return err
 	}
 	c.welcomed.Store(true)

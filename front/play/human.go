@@ -6,6 +6,7 @@ import (
 
 	"github.com/arenad/arenad/internal/disconnect"
 	"github.com/arenad/arenad/lobby"
+	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
 	"github.com/arenad/arenad/transport/pace"
 	"github.com/arenad/arenad/transport/ws"
@@ -18,9 +19,11 @@ func IsControl(message []byte) bool { return bytes.HasPrefix(message, []byte("{"
 // ServeHuman speaks the protocol to a browser, one object to a message. The same socket carries
 // every game, in the format that people see. With a matchID it takes the player's seat in that
 // match, and can do nothing else. Any close is a drop, since a page may be reloading.
-func (s *Server) ServeHuman(socket *ws.Conn, player store.Player, matchID string) {
+func (s *Server) ServeHuman(socket *ws.Conn, player store.Player, from share.Client, matchID string) {
 	c := newConn(s, s.Lobby.Games())
 	c.out, c.human = socket.Outbox, &human{Conn: socket, seatOnly: matchID != ""}
+	c.from = from
+	c.out.Share(s.Backlogs, from)
 	if err := c.welcome(player); err != nil {
 		c.refuse(err)
 	} else if matchID != "" {
@@ -35,7 +38,7 @@ func (s *Server) ServeHuman(socket *ws.Conn, player store.Player, matchID string
 		}
 		socket.End(c.reason, text)
 	}()
-	pacer := pace.New() // a command costs more than the socket charges for it
+	pacer := pace.New(socket) // a command costs more than the socket charges for it
 	reason := socket.Serve(func(message []byte) {
 		if c.touch(); IsControl(message) {
 			pacer.Charge(c.handle(message), 0, c.done)

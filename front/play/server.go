@@ -14,6 +14,7 @@ import (
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/internal/disconnect"
 	"github.com/arenad/arenad/lobby"
+	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
 	"github.com/arenad/arenad/transport/tcp"
 )
@@ -29,8 +30,14 @@ type Server struct {
 	Joiners     map[games.Wire]Joiner
 	Log         *zap.Logger
 	Disconnects *disconnect.Counter
+	Backlogs    *share.Pool // from NewBacklogs; nil for no limit but each connection's own
 
 	views viewCache
+}
+
+// NewBacklogs makes the pool for replies that clients have asked for and not read.
+func NewBacklogs(shares *share.Registry) *share.Pool {
+	return shares.Pool(share.Limit{Name: "output_bytes", Total: 128 << 20})
 }
 
 // Stream is a client's bytes. Read returns io.EOF only for an intended end of input.

@@ -12,6 +12,7 @@ import (
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/sshfighter"
 	"github.com/arenad/arenad/lobby"
+	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
 )
 
@@ -54,7 +55,7 @@ func (v *visit) signIn(visitor door.Visitor, user string) error {
 
 // connect replaces the visit's session, which goes by one name for life.
 func (v *visit) connect(player store.Player) error {
-	session, err := v.server.Lobby.Connect(player, &v.mail)
+	session, err := v.server.Lobby.Connect(player, v.from, &v.mail)
 	if err != nil {
 		return err
 	}
@@ -87,8 +88,9 @@ func (v *visit) mayPlay() bool {
 // isRefusal is true of errors whose text is meant for the player.
 func isRefusal(err error) bool {
 	_, byLobby := errors.AsType[*lobby.Error](err)
+	_, byShare := errors.AsType[*share.Refusal](err)
 	_, byStore := errors.AsType[store.Refusal](err)
-	return byLobby || byStore
+	return byLobby || byShare || byStore
 }
 
 // refused shows an error, and reports whether there was one.

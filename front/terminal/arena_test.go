@@ -59,7 +59,7 @@ func inArena(t *testing.T, test func(*testing.T, *arena)) {
 			Store:    db, Log: zap.New(core),
 		}))
 		a := &arena{t: t, errors: logged, Server: &Server{
-			Settings: Settings{MaxTerminals: 8}, Door: must(door.New(door.Settings{MaxAddressPlayers: 1}, db, nil)),
+			Limits: NewLimits(Settings{MaxTerminals: 8}, nil), Door: must(door.New(door.Settings{MaxAddressPlayers: 1}, db, nil)),
 			Lobby: l, Store: db, Log: zap.New(core), Site: "http://arena.test",
 		}}
 		defer func() {

@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,8 +45,12 @@ func (v *visit) showReplay(matchID string, back screen) {
 	if v.refused(err) {
 		return
 	}
-	recording, start, err := replay.Open(file, v.server.Lobby.Games())
-	if v.refused(err) {
+	var recording *replay.Replay
+	var start *replay.Player
+	busy := v.server.Limits.drawing.DoNow(v.from, func() {
+		recording, start, err = replay.Open(file, v.server.Lobby.Games())
+	})
+	if v.refused(cmp.Or(busy, err)) {
 		return
 	}
 	p := &playback{visit: v, back: back, start: start, player: start.Clone(), ticks: recording.Ticks(), speed: 1}
@@ -100,6 +105,7 @@ func (p *playback) press(key tty.Key) {
 	switch key.Name {
 	case "esc", "q":
 		p.show(p.back)
+		return
 	case "v":
 		p.nextView()
 	case "space", "enter":
@@ -114,5 +120,5 @@ func (p *playback) press(key tty.Key) {
 		tick += step.X * seekTicks
 		p.speed = speeds[max(0, min(slices.Index(speeds, p.speed)-step.Y, len(speeds)-1))]
 	}
-	p.jump(tick)
+	p.refused(p.server.Limits.drawing.DoNow(p.from, func() { p.jump(tick) }))
 }

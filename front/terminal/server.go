@@ -4,14 +4,13 @@
 package terminal
 
 import (
-	"sync/atomic"
-
 	"go.uber.org/zap"
 
 	"github.com/arenad/arenad/front/door"
 	"github.com/arenad/arenad/front/terminal/tty"
 	"github.com/arenad/arenad/internal/disconnect"
 	"github.com/arenad/arenad/lobby"
+	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
 	"github.com/arenad/arenad/transport/sshd"
 )
@@ -21,9 +20,21 @@ type Settings struct {
 	MaxTerminals int `default:"500" help:"People in the terminal at once. 0 turns it off."`
 }
 
+// Limits are what visits hold and spend.
+type Limits struct {
+	terminals *share.Pool
+	drawing   *share.CPU
+}
+
+// NewLimits makes a server's limits. shares may be nil.
+func NewLimits(settings Settings, shares *share.Registry) Limits {
+	limit := share.Limit{Name: "terminals", What: "terminals", Total: int64(settings.MaxTerminals), ForSeats: true}
+	return Limits{shares.Pool(limit), shares.CPU("drawing_microseconds", "drawing", 1)}
+}
+
 // Server serves terminals. It is safe for concurrent use.
 type Server struct {
-	Settings
+	Limits      Limits
 	Door        *door.Door
 	Lobby       *lobby.Lobby
 	Store       *store.Store
@@ -32,7 +43,6 @@ type Server struct {
 	// Site is the web site's address without a path, or empty if it is off.
 	Site string
 
-	visits  atomic.Int64
 	gallery gallery
 }
 
@@ -56,8 +66,6 @@ var (
 	fault    = &ending{disconnect.Fault, "arenad: something went wrong on the server; try again shortly", 1}
 )
 
-const errFull store.Refusal = "the arena has no room for another terminal: try again later"
-
 func turnedAway(why error) *ending { return &ending{disconnect.Refused, "arenad: " + why.Error(), 1} }
 
 func (s *Server) serve(terminal *tty.Terminal, visitor door.Visitor, user string) (status int) {
@@ -70,12 +78,15 @@ func (s *Server) serve(terminal *tty.Terminal, visitor door.Visitor, user string
 		s.Disconnects.Count("terminal", end.reason)
 		status = end.status
 	}()
-	defer s.visits.Add(-1)
-	if s.visits.Add(1) > int64(s.MaxTerminals) {
-		end = turnedAway(errFull)
+	from := share.From(visitor.Remote)
+	hold, err := s.Limits.terminals.Take(from, 1)
+	if err != nil {
+		end = turnedAway(err)
 		return end.status
 	}
+	defer hold.Release()
 	v := newVisit(s, terminal)
+	v.from = from
 	switch err := v.signIn(visitor, user); {
 	case isRefusal(err):
 		end = turnedAway(err)

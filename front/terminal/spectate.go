@@ -10,6 +10,7 @@ import (
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/match"
 	"github.com/arenad/arenad/scene"
+	"github.com/arenad/arenad/share"
 )
 
 // spectating is somebody else's fight, live.
@@ -17,6 +18,7 @@ type spectating struct {
 	*visit
 	live      *lobby.LiveMatch
 	spectator *match.Spectator
+	hold      *share.Hold
 	back      screen
 
 	bout  bout
@@ -26,11 +28,16 @@ type spectating struct {
 
 // spectate reports whether the fight is still on.
 func (v *visit) spectate(live *lobby.LiveMatch, back screen) bool {
+	hold, err := v.server.Lobby.AdmitSpectator(v.from)
+	if v.refused(err) {
+		return true
+	}
 	spectator, err := live.Run.Spectate(sshfighter.FormatJSON, &v.mail)
 	if err != nil {
+		hold.Release()
 		return false
 	}
-	s := &spectating{visit: v, live: live, spectator: spectator, back: back}
+	s := &spectating{visit: v, live: live, spectator: spectator, hold: hold, back: back}
 	s.update()
 	v.show(s)
 	return true
@@ -40,6 +47,7 @@ func (s *spectating) update() { s.over = !s.bout.follow(s.live.Run) }
 
 func (s *spectating) close() {
 	s.spectator.Close()
+	s.hold.Release()
 	s.server.gallery.leave(s.easel)
 }
 

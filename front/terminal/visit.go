@@ -7,6 +7,7 @@ import (
 	"github.com/arenad/arenad/games/sshfighter"
 	"github.com/arenad/arenad/games/sshfighter/rules"
 	"github.com/arenad/arenad/lobby"
+	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
 )
 
@@ -42,6 +43,7 @@ type (
 type visit struct {
 	server   *Server
 	terminal *tty.Terminal
+	from     share.Client
 	mail     mailbox
 	session  *lobby.Session
 	player   store.Player
@@ -193,6 +195,12 @@ func (v *visit) paint() {
 		v.wakeIn(wait)
 		return
 	}
+	if err := v.server.Limits.drawing.DoNow(v.from, v.drawFrame); err != nil {
+		v.wakeIn(frameGap) // past its share, an address gets fewer frames
+	}
+}
+
+func (v *visit) drawFrame() {
 	v.stale, v.drawnAt, v.alarmAt = false, time.Now(), time.Time{}
 	v.alarm.Stop()
 	c := &v.canvas

@@ -144,11 +144,12 @@ func TestTheTerminalIsRestored(t *testing.T) {
 func TestRefusalsSayWhy(t *testing.T) {
 	inArena(t, func(t *testing.T, a *arena) {
 		a.atMenu("ann").press("q")
-		a.Door, a.MaxTerminals = must(door.New(door.Settings{JoinCode: "sesame", MaxAddressPlayers: 1}, a.Store, nil)), 1
+		a.Door = must(door.New(door.Settings{JoinCode: "sesame", MaxAddressPlayers: 1}, a.Store, nil))
+		a.Limits = NewLimits(Settings{MaxTerminals: 1}, nil)
 		a.connect("bob").isBackInTheShell(1, "needs the operator's join code")
 		a.connect("").isBackInTheShell(1, "closed to guests")
 		a.connect("ann").sees("PRESS ENTER")
-		a.connect("ann").isBackInTheShell(1, "no room for another terminal")
+		a.connect("ann").isBackInTheShell(1, "no room for more terminals")
 	})
 }
 

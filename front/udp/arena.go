@@ -3,6 +3,7 @@ package udp
 import (
 	"context"
 	"errors"
+	"net/netip"
 	"sync/atomic"
 	"time"
 
@@ -12,14 +13,17 @@ import (
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/internal/disconnect"
-	"github.com/arenad/arenad/internal/quota"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/match"
+	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
+	"github.com/arenad/arenad/transport/gate"
 	"github.com/arenad/arenad/transport/netcode"
 )
 
 const storePatience = 5 * time.Second
+
+var errBanned = &lobby.Error{Code: lobby.ErrBlocked.Code, Message: "your address is banned", HangUp: true}
 
 // Arena is the port of a lobby. Connecting takes back the player's seat, or else queues, and the
 // connection ends with the match. Its fields must not change once it is open.
@@ -30,17 +34,23 @@ type Arena struct {
 	Log         *zap.Logger
 	Registry    prometheus.Registerer // nil for no metrics
 	Disconnects *disconnect.Counter
+	Gate        *gate.Gate
+	Shares      *share.Registry
+	Limits      Limits
 
 	Port
-	invited *quota.Table[int64] // by player
+	invitations *share.Rate
+	slots       *share.Pool
 }
 
 // Open opens the port.
 func (a *Arena) Open(config Config) error {
-	if err := a.open(config, a.accept); err != nil {
+	a.makeShares()
+	// Past the limit there is room for every seat, and for the connection that it replaces.
+	server := netcode.Config{Admit: a.admit, Accept: a.accept, MaxClients: a.Limits.Connections + 2*a.Lobby.FreeSeats()}
+	if err := a.open(config, server); err != nil {
 		return err
 	}
-	a.invited = quota.New[int64](inviteBurst, inviteEvery)
 	a.Lobby.Poll(games.Datagrams, a.Poll)
 	for _, reason := range netcode.Drops() {
 		promauto.With(a.Registry).NewCounterFunc(prometheus.CounterOpts{
@@ -67,7 +77,12 @@ func (a *Arena) accept(conn *netcode.Conn) netcode.Handler {
 
 // serve does whatever may wait for the database or the lobby, which the server's calls must not.
 func (p *player) serve() {
-	if err := p.join(readClaim(p.conn.UserData())); err != nil {
+	c := readClaim(p.conn.UserData())
+	for _, addr := range []netip.Addr{p.conn.Addr().Addr(), c.askedFrom} {
+		forget := p.arena.Gate.CutOnBan(addr, func() { p.refuse(errBanned) })
+		defer forget()
+	}
+	if err := p.join(c); err != nil {
 		p.refuse(err)
 	}
 	reason := p.arena.endings.note(p.conn, describe(<-p.closed), "")
@@ -90,13 +105,16 @@ func (p *player) join(c claim) (err error) {
 	if err != nil {
 		return err
 	}
-	session, err := p.arena.Lobby.Connect(who, p)
+	session, err := p.arena.Lobby.Connect(who, c.origin(p.conn.Addr()), p)
 	if err != nil {
 		return err
 	}
 	p.session.Store(session)
 	if reserved != nil {
 		return session.Resume(reserved.ID)
+	}
+	if p.conn.Permit().(*share.Hold).Overdrawn() {
+		return session.ResumeIn(p.arena.Game.Name)
 	}
 	return session.Play(lobby.Ticket{Game: p.arena.Game.Name, Party: c.party, Opponents: store.Scope(c.opponents)})
 }

@@ -9,15 +9,16 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/netip"
 	"strings"
-	"time"
 
 	"github.com/arenad/arenad/front/commands"
 	"github.com/arenad/arenad/front/rest"
-	"github.com/arenad/arenad/internal/quota"
 	"github.com/arenad/arenad/internal/sshhint"
 	"github.com/arenad/arenad/lobby"
+	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
+	"github.com/arenad/arenad/transport/gate"
 	"github.com/arenad/arenad/transport/netcode"
 )
 
@@ -26,7 +27,8 @@ import (
 type claim struct {
 	playerID         int64
 	party, opponents string
-	pass             string // for a seat that a challenge or a queue has reserved; it replaces the rest
+	pass             string     // for a seat that a challenge or a queue has reserved; it replaces the rest
+	askedFrom        netip.Addr // invalid with a pass
 }
 
 func (c *claim) texts() []*string { return []*string{&c.party, &c.opponents, &c.pass} }
@@ -34,6 +36,8 @@ func (c *claim) texts() []*string { return []*string{&c.party, &c.opponents, &c.
 func (c claim) userData() (data *netcode.UserData) {
 	data = new(netcode.UserData)
 	out := binary.LittleEndian.AppendUint64(data[:0], uint64(c.playerID))
+	address, _ := c.askedFrom.MarshalBinary() // never fails
+	out = append(append(out, byte(len(address))), address...)
 	for _, text := range c.texts() {
 		out = append(append(out, byte(len(*text))), *text...)
 	}
@@ -43,6 +47,7 @@ func (c claim) userData() (data *netcode.UserData) {
 func readClaim(data *netcode.UserData) (c claim) {
 	in := bytes.NewBuffer(data[:])
 	c.playerID = int64(binary.LittleEndian.Uint64(in.Next(8)))
+	_ = c.askedFrom.UnmarshalBinary(in.Next(int(in.Next(1)[0]))) // the server has sealed it
 	for _, text := range c.texts() {
 		*text = string(in.Next(int(in.Next(1)[0])))
 	}
@@ -69,22 +74,17 @@ func (a *Arena) check(w wish) error {
 	return nil
 }
 
-// A spent invitation is remembered until it expires, so no player may have them without end.
-const (
-	inviteBurst = 60
-	inviteEvery = 2 * time.Second
-)
-
-func (a *Arena) grant(who store.Player, w wish) ([]byte, error) {
-	if wait := a.invited.Take(who.ID); wait > 0 {
-		return nil, store.Refusal(fmt.Sprintf("too many invitations: try again in %d s", quota.Seconds(wait)))
+func (a *Arena) grant(who store.Player, remote string, w wish) ([]byte, error) {
+	if err := a.invitations.Take(lobby.ClientOf(share.From(remote), who), 1); err != nil {
+		return nil, store.Refusal("too many invitations: " + err.Error())
 	}
-	return a.invite(claim{playerID: who.ID, party: w.Party, opponents: w.Opponents}.userData()), nil
+	c := claim{playerID: who.ID, party: w.Party, opponents: w.Opponents, askedFrom: gate.Parse(remote)}
+	return a.invite(c.userData()), nil
 }
 
 // Join is the play.Joiner that hands a reserved seat to a bot on the bot protocol.
-func (a *Arena) Join(start lobby.MatchStart, _ store.Player) any {
-	return map[string][]byte{"token": a.invite(claim{pass: start.Pass}.userData())}
+func (a *Arena) Join(start lobby.MatchStart, player store.Player) any {
+	return map[string][]byte{"token": a.invite(claim{playerID: player.ID, pass: start.Pass}.userData())}
 }
 
 // Command is `ssh HOST invite`.
@@ -104,7 +104,7 @@ func (a *Arena) Command() commands.Command {
 			if err := a.check(w); err != nil {
 				return commands.Refusef("%v", err)
 			}
-			token, err := a.grant(call.Player, w)
+			token, err := a.grant(call.Player, call.RemoteAddr().String(), w)
 			_, _ = call.Write(token) // the client may have gone
 			return err
 		},
@@ -155,7 +155,7 @@ func (a *Arena) Invite(r *http.Request) (any, error) {
 	case err != nil:
 		return nil, err
 	}
-	token, err := a.grant(who, w)
+	token, err := a.grant(who, r.RemoteAddr, w)
 	if err != nil {
 		return nil, &rest.Problem{Status: http.StatusTooManyRequests, Code: "rate_limited", Message: err.Error()}
 	}

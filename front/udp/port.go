@@ -37,14 +37,15 @@ type Port struct {
 	endings endings
 }
 
-// open starts the server. accept is not called before the first invitation.
-func (p *Port) open(config Config, accept func(*netcode.Conn) netcode.Handler) (err error) {
+// open completes a server's config and starts it. Nobody connects before the first invitation.
+func (p *Port) open(config Config, server netcode.Config) (err error) {
 	p.config, p.boot = config, rand.Text()[:8]
 	played := config.Maps[0]
 	if p.note, err = json.Marshal(invite.Note{Map: played.Name, MapHash: played.Hash, URL: config.URL, Boot: p.boot}); err != nil {
 		return err
 	}
-	p.Server, err = netcode.Listen(netcode.Config{ProtocolID: config.ProtocolID, Listen: config.Listen, Public: config.Public, Accept: accept})
+	server.ProtocolID, server.Listen, server.Public = config.ProtocolID, config.Listen, config.Public
+	p.Server, err = netcode.Listen(server)
 	if err != nil {
 		return err
 	}

@@ -17,13 +17,14 @@ type Foyer struct{ Port }
 // block. refused is told what is wrong with each bad message.
 func OpenFoyer(config Config, arrive func(key string, visitor *Visitor), refused func(key string, why error)) (*Foyer, error) {
 	f := &Foyer{}
-	return f, f.open(config, func(conn *netcode.Conn) netcode.Handler {
+	accept := func(conn *netcode.Conn) netcode.Handler {
 		key := string(bytes.TrimRight(conn.UserData()[:], "\x00"))
 		v := &Visitor{sink: sink{conn}, endings: &f.endings, gone: make(chan struct{})}
 		v.refused = func(why error) { refused(key, why) }
 		arrive(key, v)
 		return v
-	})
+	}
+	return f, f.open(config, netcode.Config{Accept: accept})
 }
 
 // Invite makes an invitation that carries a short key.

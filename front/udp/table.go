@@ -20,7 +20,7 @@ type Table struct {
 // OpenTable opens a port for a run with this many seats.
 func OpenTable(config Config, run *match.Run, seats int, log *zap.Logger) (*Table, error) {
 	t := &Table{run: run, log: log, arrivals: make(chan int, 4*seats), holders: map[int]*guest{}}
-	return t, t.open(config, t.accept)
+	return t, t.open(config, netcode.Config{Accept: t.accept})
 }
 
 // Invite makes an invitation that takes a seat, from any connection that holds it.

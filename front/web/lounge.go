@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
 )
 
@@ -71,7 +72,7 @@ func (s *Site) playSocket(w http.ResponseWriter, r *http.Request) error {
 	s.sockets.Add(1)
 	defer s.sockets.Done()
 	if socket := upgrade(w, r); socket != nil {
-		s.Play.ServeHuman(socket, player, matchID)
+		s.Play.ServeHuman(socket, player, share.From(r.RemoteAddr), matchID)
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/arenad/arenad/internal/disconnect"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/match"
+	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
 )
 
@@ -76,6 +77,11 @@ func (s stage) Setting() (string, error) {
 const matchOver = "This match is over."
 
 func (s *Site) watchSocket(w http.ResponseWriter, r *http.Request) error {
+	hold, err := s.Lobby.AdmitSpectator(share.From(r.RemoteAddr))
+	if err != nil {
+		return err
+	}
+	defer hold.Release()
 	m := s.Lobby.Find(r.PathValue("id"))
 	if m == nil {
 		return notFound(matchOver)

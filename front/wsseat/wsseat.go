@@ -19,6 +19,7 @@ import (
 	"github.com/arenad/arenad/internal/disconnect"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/match"
+	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
 	"github.com/arenad/arenad/transport/ws"
 )
@@ -101,7 +102,7 @@ func (s *Server) Play(w http.ResponseWriter, r *http.Request, request Request) {
 	if c.upgrade(w, r) != nil {
 		return
 	}
-	s.Disconnects.Count("ws", s.serve(c, request))
+	s.Disconnects.Count("ws", s.serve(c, request, share.From(r.RemoteAddr)))
 }
 
 // Wait returns once every connection has ended, which they do when the lobby closes.
@@ -136,8 +137,8 @@ func (c *client) upgrade(w http.ResponseWriter, r *http.Request) (err error) {
 	return err
 }
 
-func (s *Server) serve(c *client, request Request) disconnect.Reason {
-	session, err := s.Lobby.Connect(request.Player, c)
+func (s *Server) serve(c *client, request Request, from share.Client) disconnect.Reason {
+	session, err := s.Lobby.Connect(request.Player, from, c)
 	if err != nil {
 		c.conn.End(disconnect.Refused, err.Error())
 		return c.conn.Serve(func([]byte) {}, func() {})

@@ -26,6 +26,17 @@ const (
 	maxNameBytes = 64
 )
 
+// Trim implements games.Trimming.
+func (*link) Trim(input []byte) []byte {
+	kept := input[:0]
+	for packet, err := range scene.Packets(input) {
+		if err == nil && packet.Type != scene.DebugSprites {
+			kept = packet.Append(kept)
+		}
+	}
+	return kept
+}
+
 // NameInput names whoever is next admitted to a seat.
 func NameInput(name string) []byte { return append([]byte{nameInput}, name...) }
 

@@ -52,16 +52,18 @@ const (
 	ratePeriod = 10 * time.Second
 	// inputBytesPerSecond is twice what an address's 500 connections send in play.
 	inputBytesPerSecond = 4 << 20
+	// messagesPerSecond is as much again, in the costs of package pace.
+	messagesPerSecond = 50_000
 )
 
 // Gate is shared by all of an arena's ports. It is safe for concurrent use.
 type Gate struct {
-	settings        Settings
-	shares          *share.Registry
-	log             *zap.Logger
-	connections     *share.Pool
-	requests, input *share.Rate
-	warned          sync.Map // the ports whose hidden clients have been logged
+	settings                  Settings
+	shares                    *share.Registry
+	log                       *zap.Logger
+	connections               *share.Pool
+	requests, input, messages *share.Rate
+	warned                    sync.Map // the ports whose hidden clients have been logged
 
 	mu     sync.Mutex
 	open   map[*client]struct{}
@@ -92,7 +94,8 @@ func New(settings Settings, shares *share.Registry, log *zap.Logger) (*Gate, err
 		requests: shares.Rate(share.Limit{
 			Name: "requests", What: "requests", Address: seconds * int64(settings.MaxAddressRequests),
 		}, ratePeriod),
-		input: shares.Rate(share.Limit{Name: "input_bytes", What: "input", Address: seconds * inputBytesPerSecond}, ratePeriod),
+		input:    shares.Rate(share.Limit{Name: "input_bytes", Address: seconds * inputBytesPerSecond}, ratePeriod),
+		messages: shares.Rate(share.Limit{Name: "messages", Address: seconds * messagesPerSecond}, ratePeriod),
 	}, nil
 }
 

@@ -165,6 +165,13 @@ func (c *conn) Read(p []byte) (int, error) {
 	return n, err
 }
 
+// Pace implements pace.Shared.
+func (c *conn) Pace(cost int, stop <-chan struct{}) {
+	if sender := c.sender.Load(); sender != nil {
+		c.listener.gate.messages.Pace(*sender, int64(cost), stop)
+	}
+}
+
 func (c *conn) Write(p []byte) (int, error) {
 	c.readHeader()
 	return c.Conn.Write(p)

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"sync"
 	"time"
+
+	"github.com/arenad/arenad/share"
 )
 
 const (
@@ -13,6 +15,8 @@ const (
 	maxFrames = 8
 	// maxBytes is the backlog at which a reader is dropped. A single message may be larger.
 	maxBytes = 2 << 20
+	// backlogStep is the backlog that is free of any share, and the step in which more is taken from one.
+	backlogStep = 64 << 10
 	// stallLimit is how long a reader may stay behind without taking anything.
 	stallLimit = 10 * time.Second
 	// lingerLimit is how long Close waits for the backlog to go out.
@@ -58,6 +62,10 @@ type Outbox struct {
 	behindSince time.Time
 	closed      bool
 	failed      bool
+
+	pool   *share.Pool // nil unless Share was called
+	client share.Client
+	holds  []*share.Hold // one for each step of pending
 }
 
 // New starts an outbox, which the caller must Close.
@@ -65,6 +73,31 @@ func New(wire Wire) *Outbox {
 	o := &Outbox{wire: wire, wake: make(chan struct{}, 1), done: make(chan struct{})}
 	go o.run()
 	return o
+}
+
+// Share counts a long backlog against a client's share of a pool of bytes. Past that share, the reader
+// is dropped as slow.
+func (o *Outbox) Share(pool *share.Pool, client share.Client) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.pool, o.client = pool, client
+}
+
+func (o *Outbox) holdBacklog() {
+	for o.pool != nil && len(o.pending.Bytes) > (len(o.holds)+1)*backlogStep {
+		hold, err := o.pool.Take(o.client, backlogStep)
+		if err != nil {
+			o.fail(ErrSlowReader)
+			return
+		}
+		o.holds = append(o.holds, hold)
+	}
+}
+
+func release(holds []*share.Hold) {
+	for _, hold := range holds {
+		hold.Release()
+	}
 }
 
 // Ready is false while the reader is behind.
@@ -89,6 +122,7 @@ func (o *Outbox) Send(message []byte) {
 	if len(o.pending.Bytes) > maxBytes {
 		o.fail(ErrSlowReader)
 	}
+	o.holdBacklog()
 	if o.closed {
 		return
 	}
@@ -169,6 +203,8 @@ func (o *Outbox) signal() {
 func (o *Outbox) fail(cause error) {
 	if !o.failed {
 		o.closed, o.failed, o.pending, o.latest = true, true, Batch{}, nil
+		release(o.holds)
+		o.holds = nil
 		o.signal()
 		go o.wire.Abort(cause)
 	}
@@ -180,7 +216,8 @@ func (o *Outbox) run() {
 	for closed := false; !closed; {
 		<-o.wake
 		o.mu.Lock()
-		latest := o.latest
+		latest, holds := o.latest, o.holds
+		o.holds = nil
 		batch, o.pending = o.pending, Batch{batch.Bytes[:0], batch.Ends[:0]}
 		closed, o.latest, o.frames, o.behindSince = o.closed, nil, 0, time.Time{}
 		o.mu.Unlock()
@@ -188,7 +225,9 @@ func (o *Outbox) run() {
 		if o.appendLatest(&batch, latest); len(batch.Ends) == 0 {
 			continue
 		}
-		if err := o.wire.Write(batch); err != nil {
+		err := o.wire.Write(batch)
+		release(holds)
+		if err != nil {
 			o.mu.Lock()
 			o.fail(err)
 			o.mu.Unlock()

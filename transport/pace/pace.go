@@ -3,6 +3,7 @@
 package pace
 
 import (
+	"net"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -21,10 +22,28 @@ const (
 type Pacer struct {
 	owed    int
 	limiter *rate.Limiter
+	shared  Shared // may be nil
 }
 
-// New makes a pacer with its whole burst to spend.
-func New() Pacer { return Pacer{limiter: rate.NewLimiter(costPerSecond, costBurst)} }
+// Shared is a connection whose messages also count against a limit that it shares with others.
+type Shared interface {
+	// Pace charges a cost, and waits if the limit is past.
+	Pace(cost int, stop <-chan struct{})
+}
+
+// New makes a pacer with its whole burst to spend. It looks for a Shared in conn, and in whatever the
+// NetConn methods of conn lead to.
+func New(conn any) Pacer {
+	p := Pacer{limiter: rate.NewLimiter(costPerSecond, costBurst)}
+	for {
+		wrapper, ok := conn.(interface{ NetConn() net.Conn })
+		if !ok {
+			p.shared, _ = conn.(Shared)
+			return p
+		}
+		conn = wrapper.NetConn()
+	}
+}
 
 // Charge accounts for a message, and waits if the connection is ahead of its rate, or until stop is
 // closed.
@@ -32,8 +51,11 @@ func (p *Pacer) Charge(cost, bytes int, stop <-chan struct{}) {
 	if p.owed += cost + bytes/bytesPerCost; p.owed < tab {
 		return
 	}
-	now := time.Now()
 	cost, p.owed = p.owed, 0
+	if p.shared != nil {
+		p.shared.Pace(cost, stop)
+	}
+	now := time.Now()
 	if p.limiter.AllowN(now, cost) {
 		return
 	}

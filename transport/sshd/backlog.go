@@ -49,6 +49,9 @@ func newThrottledConn(conn net.Conn, buffered *share.Pool) *throttledConn {
 	return c
 }
 
+// NetConn is the connection under it.
+func (c *throttledConn) NetConn() net.Conn { return c.Conn }
+
 func (c *throttledConn) newQueue() *queue {
 	q := &queue{conn: c}
 	q.markEmpty()

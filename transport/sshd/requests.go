@@ -48,7 +48,7 @@ func (s *screened) close() {
 
 func (s *screened) screen(requests <-chan *gossh.Request, passed chan<- *gossh.Request) {
 	defer close(passed)
-	pacer, environBytes, started := pace.New(), 0, false
+	pacer, environBytes, started := pace.New(s.conn), 0, false
 	queue := s.conn.newQueue()
 	defer queue.remove()
 	for request := range requests {

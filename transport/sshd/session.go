@@ -94,5 +94,8 @@ func (s *Session) Stderr() io.Writer { return s.raw.Stderr() }
 // RemoteAddr is the client's address.
 func (s *Session) RemoteAddr() net.Addr { return s.raw.RemoteAddr() }
 
+// NetConn is the connection that carries the session, and perhaps others.
+func (s *Session) NetConn() net.Conn { return s.conn }
+
 // Abort cuts the whole connection, which releases a blocked Read or Write.
 func (s *Session) Abort() { _ = s.conn.Close() }

@@ -18,6 +18,9 @@ const (
 // Conn is a client's connection.
 type Conn struct{ net.Conn }
 
+// NetConn is the connection under it.
+func (c *Conn) NetConn() net.Conn { return c.Conn }
+
 // Abort cuts the connection, releasing a blocked Read or Write.
 func (c *Conn) Abort() { _ = c.Close() }
 

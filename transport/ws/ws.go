@@ -11,6 +11,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"io"
+	"net"
 	"net/http"
 	"strings"
 	"sync"
@@ -109,6 +110,9 @@ func (c *Conn) End(reason disconnect.Reason, text string) {
 	})
 }
 
+// NetConn is the connection under it.
+func (c *Conn) NetConn() net.Conn { return c.socket.NetConn() }
+
 // Ending is closed once the connection has begun to end.
 func (c *Conn) Ending() <-chan struct{} { return c.ending }
 
@@ -149,7 +153,7 @@ func (c *Conn) read(receive func([]byte)) (reason disconnect.Reason) {
 	}()
 	var message bytes.Buffer
 	var limited io.LimitedReader // the library's own limit closes without a word
-	pacer := pace.New()
+	pacer := pace.New(c)
 	// The library takes control frames without returning, so they are paced here.
 	answer := c.socket.PingHandler()
 	charge := func(string) error { pacer.Charge(1, 0, c.ending); return nil }
