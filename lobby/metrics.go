@@ -26,12 +26,6 @@ func newMetrics(l *Lobby) metrics {
 		gauge("arenad_queued", "Sessions waiting for a match.", labels, Census.Queued)
 		gauge("arenad_live_matches", "Matches in play.", labels, func(c Census) int { return c.Matches })
 	}
-	factory.NewGaugeFunc(prometheus.GaugeOpts{Name: "arenad_storage_up", Help: "1 while the database takes writes."}, func() float64 {
-		if l.StorageError() != nil {
-			return 0
-		}
-		return 1
-	})
 	return metrics{
 		refused: factory.NewCounterVec(prometheus.CounterOpts{
 			Name: "arenad_matches_refused_total", Help: "Requests for a match that the server could not take.",

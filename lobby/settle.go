@@ -106,18 +106,7 @@ func Conclude(record store.Match, outcome match.Outcome) store.Match {
 		seat := &record.Seats[i]
 		seat.Side, seat.Role, seat.Score, seat.Stats = result.Side, result.Role, result.Score, result.Stats
 		seat.Unrated, seat.Left, seat.Health = result.Unrated, outcome.Left[i], result.Health
-		switch {
-		case outcome.Void:
-			seat.Outcome = store.Void
-		case seat.Left: // whatever the substitute went on to do
-			seat.Outcome = store.Loss
-		case outcome.Winner == games.Draw:
-			seat.Outcome = store.Draw
-		case outcome.Winner == seat.Side:
-			seat.Outcome = store.Win
-		default:
-			seat.Outcome = store.Loss
-		}
+		seat.Outcome = record.OutcomeOf(*seat)
 	}
 	return record
 }
@@ -186,6 +175,6 @@ func (l *Lobby) ReloadRatings(ctx context.Context, m store.Match) {
 func (l *Lobby) noteFailedWrite(log *zap.Logger, err error) {
 	log.Warn("the database did not take a match", zap.Error(err))
 	if !errors.Is(err, context.DeadlineExceeded) {
-		l.noteStorage(err)
+		l.storage.Note(err)
 	}
 }

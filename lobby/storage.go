@@ -16,8 +16,6 @@ const probePatience = 20 * time.Second
 // StorageError says why the database takes no writes, or is nil.
 func (l *Lobby) StorageError() error { return l.storage.Err() }
 
-func (l *Lobby) noteStorage(err error) { l.storage.Note(err) }
-
 // storageWatch is the state of the one goroutine that watches the database.
 type storageWatch struct {
 	*Lobby

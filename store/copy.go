@@ -12,7 +12,7 @@ import (
 // CopyTo copies an SQLite arena, whole or not at all, into a PostgreSQL database that has no players
 // yet. report is told of each table. The journal must have been settled first.
 func (s *Store) CopyTo(ctx context.Context, target *Store, report func(table string, rows int64)) error {
-	if waiting, _ := s.Backlog(); waiting > 0 {
+	if waiting, _ := Backlog(s.dir()); waiting > 0 {
 		return fmt.Errorf("%d results in %s are not in the database, so a copy would lose them", waiting, s.journal)
 	}
 	// In the order of their making, a table comes after those that it refers to.

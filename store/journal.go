@@ -91,9 +91,9 @@ func (s *Store) CatchUp(ctx context.Context, rules rating.Rules) (done CaughtUp,
 	return done, nil
 }
 
-// Backlog counts the journal's files: those that wait to be settled, and those set aside as damaged.
-func (s *Store) Backlog() (waiting, damaged int) {
-	entries, _ := os.ReadDir(s.journal) // CatchUp reports the error
+// Backlog counts the files in a data folder's journal: those that wait, and those set aside as damaged.
+func Backlog(dir string) (waiting, damaged int) {
+	entries, _ := os.ReadDir(filepath.Join(dir, Journal)) // CatchUp reports the error
 	for _, entry := range entries {
 		if strings.HasSuffix(entry.Name(), journalSuffix) {
 			waiting++

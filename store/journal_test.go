@@ -52,7 +52,7 @@ func TestADamagedJournalFileIsSetAsideAndHoldsUpNoOther(t *testing.T) {
 		t.Fatal(err)
 	}
 	done := must(f.Recover(t.Context(), rules))
-	waiting, damaged := f.Backlog()
+	waiting, damaged := Backlog(f.dir())
 	if len(done.Settled) != 2 || len(done.Problems) != len(damage)+1 || waiting != 0 || damaged != len(damage)+1 {
 		t.Errorf("%d settled, %d waiting, %d set aside: %v", len(done.Settled), waiting, damaged, done.Problems)
 	}

@@ -19,7 +19,7 @@ const (
 // it also writes as much as a match would.
 func (s *Store) Probe(ctx context.Context, thorough bool) error {
 	if s.postgres == nil {
-		if err := CheckRoom(s.dir()); err != nil {
+		if err := checkRoom(s.dir()); err != nil {
 			return err
 		}
 	}

@@ -17,7 +17,9 @@ func (c *adminCommand) Run(ctx context.Context, parsed *kong.Context) error {
 	send := func(out io.Writer) error { return admin.Send(ctx, c.Data, parsed.Args[1:], out) }
 	switch chosen := parsed.Selected().Target.Interface().(type) {
 	case admin.BackupCommand:
-		return chosen.Save(send)
+		earlier, err := chosen.Save(send)
+		tellKept(earlier)
+		return err
 	case admin.RestoreCommand:
 		lock, err := lockFolder(c.Data)
 		if err != nil {

@@ -5,9 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/arenad/arenad/cluster"
@@ -53,31 +51,4 @@ func (a *arena) connectCluster(config *lobby.Config) (err error) {
 	})
 	config.Node, config.Cluster = id, a.node
 	return err
-}
-
-type copyCommand struct {
-	Data     string `default:"arenad-data" env:"ARENAD_DATA" placeholder:"DIR" help:"The data folder of a stopped arena (default: ${default})."`
-	Database string `required:"" env:"ARENAD_DATABASE" placeholder:"URL" help:"A postgres:// URL of a database that holds no arena yet."`
-}
-
-func (c copyCommand) Run(ctx context.Context) error {
-	if _, err := os.Stat(filepath.Join(c.Data, store.File)); err != nil {
-		return fmt.Errorf("there is no arena in %s: %w", c.Data, err)
-	}
-	lock, err := lockFolder(c.Data)
-	if err != nil {
-		return err
-	}
-	defer lock.Close()
-	source, err := store.Open(ctx, c.Data)
-	if err != nil {
-		return err
-	}
-	defer source.Close()
-	target, err := store.OpenPostgres(ctx, c.Data, c.Database)
-	if err != nil {
-		return err
-	}
-	defer target.Close()
-	return source.CopyTo(ctx, target, func(table string, rows int64) { fmt.Printf("%9d %s\n", rows, table) })
 }

@@ -19,7 +19,7 @@ import (
 func nameVariables(k *kong.Kong) error {
 	for _, command := range k.Model.Children {
 		for _, flag := range command.Flags {
-			if command.Name == "serve" {
+			if command.Name == "serve" || command.Name == "copy" && strings.HasPrefix(flag.Name, "rating-") {
 				flag.Envs = []string{"ARENAD_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))}
 				flag.Tag.Envs = flag.Envs
 			}

@@ -88,6 +88,10 @@ func (c *duelCommand) Run(ctx context.Context) error {
 	if progress.clear(); err != nil {
 		return err
 	}
+	if len(report.Kept) > 0 {
+		fmt.Fprintf(os.Stderr, "%d earlier replays of the same names are kept, as %s and so on.\n",
+			len(report.Kept), report.Kept[0])
+	}
 	if c.JSON {
 		err = json.NewEncoder(os.Stdout).Encode(report)
 	} else {

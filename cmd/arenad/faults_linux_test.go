@@ -1,29 +1,18 @@
 package main
 
 import (
-	"errors"
 	"os"
-	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 )
 
 func TestAFullDiskStopsNewPlayAndLosesNothing(t *testing.T) {
 	t.Parallel()
-	const size = 8 << 20
-	disk := t.TempDir()
-	if err := syscall.Mount("tmpfs", disk, "tmpfs", 0, "size=8m"); err != nil {
-		t.Skipf("needs the right to mount a small disk: %v", err)
-	}
-	t.Cleanup(func() { _ = syscall.Unmount(disk, syscall.MNT_DETACH) })
+	disk := smallDisk(t)
 	d := serveIn(t, disk)
 	_, a, b, mid := pair(t, d)
 	late := newUser(t, "cat").play(d)
-	filler := filepath.Join(disk, "filler")
-	if err := os.WriteFile(filler, make([]byte, size), 0o600); !errors.Is(err, syscall.ENOSPC) {
-		t.Fatalf("the disk did not fill: %v", err)
-	}
+	filler := fill(t, disk)
 
 	b.send("leave")
 	d.awaitReadiness(503)

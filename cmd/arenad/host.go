@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/arenad/arenad/games/replay"
@@ -48,5 +49,19 @@ func saveReplay(name string, recording *replay.Replay) error {
 	if err != nil {
 		return err
 	}
-	return uri.Write(name, "application/octet-stream", file)
+	return saveOutput(name, "application/octet-stream", file)
+}
+
+// saveOutput writes to a path or a URI that the user has named.
+func saveOutput(name, contentType string, data []byte) error {
+	earlier, err := uri.Write(name, contentType, data)
+	tellKept(earlier)
+	return err
+}
+
+// tellKept says where an earlier output has gone, if there was one.
+func tellKept(earlier string) {
+	if earlier != "" {
+		fmt.Fprintf(os.Stderr, "The earlier file of that name is kept as %s.\n", earlier)
+	}
 }

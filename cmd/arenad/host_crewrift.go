@@ -174,5 +174,5 @@ func (c *hostCrewriftCommand) deliver(outcome crewhost.Outcome) error {
 		err = saveReplay(c.SaveReplay, outcome.Replay)
 	}
 	// The results come last, as a runner takes them for the end.
-	return errors.Join(err, uri.Write(c.Results, "application/json", results))
+	return errors.Join(err, saveOutput(c.Results, "application/json", results))
 }

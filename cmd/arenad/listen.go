@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
+	stdlog "log"
 	"net"
 	"net/http"
 	"net/http/pprof"
@@ -113,7 +114,7 @@ func (a *arena) httpService(handler http.Handler) server {
 
 func newHTTPServer(handler http.Handler, log *zap.Logger) *http.Server {
 	return &http.Server{
-		Handler: handler, ErrorLog: zap.NewStdLog(log), MaxHeaderBytes: 32 << 10, ConnContext: gate.ConnContext,
+		Handler: handler, ErrorLog: stdlog.New(httpLog{log}, "", 0), MaxHeaderBytes: 32 << 10, ConnContext: gate.ConnContext,
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 30 * time.Second, WriteTimeout: time.Minute, IdleTimeout: 2 * time.Minute,
 	}
 }

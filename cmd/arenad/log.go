@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"strings"
 	"time"
 
 	"go.uber.org/zap"
@@ -24,4 +25,16 @@ func (s logSettings) logger() *zap.Logger {
 	}
 	core := zapcore.NewCore(encoder, zapcore.Lock(os.Stderr), s.LogLevel)
 	return zap.New(zapcore.NewSamplerWithOptions(core, time.Second, 100, 100))
+}
+
+// httpLog takes the lines of an HTTP server's ErrorLog. All but a panic are a client's doing.
+type httpLog struct{ log *zap.Logger }
+
+func (h httpLog) Write(line []byte) (int, error) {
+	text, level := strings.TrimSpace(string(line)), zap.InfoLevel
+	if strings.HasPrefix(text, "http: panic") {
+		level = zap.ErrorLevel
+	}
+	h.log.Log(level, text)
+	return len(line), nil
 }

@@ -46,9 +46,14 @@ func newParser(commands *cli) *kong.Kong {
 }
 
 // untilSignal is the context of a command whose Run asks for one. The first signal ends it, for a
-// clean stop, and a second kills. Other commands die at the first.
+// clean stop, and a second kills. Other commands die at the first. A hang-up counts only as a first,
+// because a terminal that closes sends two, and not at all under nohup.
 func untilSignal() context.Context {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
+	if !signal.Ignored(syscall.SIGHUP) {
+		hungUp, _ := signal.NotifyContext(ctx, syscall.SIGHUP) // caught until the process ends
+		return hungUp
+	}
 	return ctx
 }

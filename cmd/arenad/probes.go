@@ -10,7 +10,7 @@ import (
 
 // addProbes answers whether the arena is alive, and whether it starts matches.
 func (a *arena) addProbes(mux *http.ServeMux) {
-	mux.HandleFunc("/healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
+	mux.HandleFunc("/healthz", alive)
 	mux.HandleFunc("/readyz", func(w http.ResponseWriter, _ *http.Request) {
 		if troubles := a.troubles(); len(troubles) > 0 {
 			http.Error(w, strings.Join(troubles, "\n"), http.StatusServiceUnavailable)
@@ -19,6 +19,8 @@ func (a *arena) addProbes(mux *http.ServeMux) {
 		fmt.Fprintln(w, "ok")
 	})
 }
+
+func alive(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") }
 
 func (a *arena) troubles() (troubles []string) {
 	if trouble := a.lobby.Trouble(); trouble != nil {

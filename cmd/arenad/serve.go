@@ -3,13 +3,10 @@ package main
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/alecthomas/kong"
-	"github.com/gofrs/flock"
 
 	"github.com/arenad/arenad/front/door"
 	"github.com/arenad/arenad/front/terminal"
@@ -32,7 +29,7 @@ type serveCommand struct {
 	MetricsPort   port   `default:"9464" help:"For Prometheus."`
 	MetricsListen string `default:"127.0.0.1" help:"The address of the metrics port."`
 
-	DrainTimeout  time.Duration `default:"5s" help:"How long running matches may go on after SIGTERM or Ctrl-C, before they are voided."`
+	DrainTimeout  time.Duration `default:"5s" help:"How long running matches may go on after SIGTERM, SIGHUP or Ctrl-C, before they are voided."`
 	TokenLifetime time.Duration `default:"10m" help:"How long a BotStrikes invitation can be used to connect."`
 
 	MaxUDPConnections int `name:"max-udp-connections" default:"4096" group:"Limits and proxies" help:"BotStrikes connections, apart from those to reserved seats."`
@@ -68,41 +65,23 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	lock, err := lockFolder(c.Data)
-	if err != nil {
+	var data dataFolder
+	defer data.close()
+	if err := data.openWhenThereIsRoom(ctx, c, log); ctx.Err() != nil {
+		return nil
+	} else if err != nil {
 		return err
 	}
-	defer lock.Close()
-	db, err := c.Cluster.openStore(ctx, c.Data)
-	if err != nil {
-		return err
-	}
-	defer db.Close()
 
-	a, err := newArena(ctx, c, catalog, db, log)
+	a, err := newArena(ctx, c, catalog, data.db, log)
 	if err != nil {
 		return err
 	}
 	defer a.close()
+	addStorageMetrics(a.registry, c.Data, a.lobby.StorageError)
 	if err := a.open(); err != nil {
 		return err
 	}
 	a.printWelcome(os.Stdout)
 	return a.run(ctx)
-}
-
-// lockFolder makes the data folder and keeps any other arenad out of it.
-func lockFolder(dir string) (*flock.Flock, error) {
-	lock := flock.New(filepath.Join(dir, "lock"))
-	locked, err := false, os.MkdirAll(dir, 0o700)
-	if err == nil {
-		locked, err = lock.TryLock()
-	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot write to the data folder %s (choose another with --data): %w", dir, err)
-	}
-	if !locked {
-		return nil, fmt.Errorf("another arenad is using the data folder %s", dir)
-	}
-	return lock, nil
 }

@@ -30,6 +30,22 @@ groups:
         annotations:
           summary: A node has no leader, so nobody is matched there. Its /readyz says why.
 
+      - alert: ArenadDiskFilling
+        expr: |
+          arenad_disk_free_bytes / arenad_disk_size_bytes < 0.1
+          or predict_linear(arenad_disk_free_bytes[6h], 24 * 3600) < 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: The data folder's disk is nine tenths full, or will be full within a day. Make room or set keep-replays.
+
+      - alert: ArenadJournalStuck
+        expr: arenad_journal_damaged > 0 or arenad_journal_waiting > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: A result that players were told is not in the database. Read the log, and look in journal/.
+
       - alert: ArenadRestarting
         expr: changes(process_start_time_seconds{job="arenad"}[30m]) > 2
         labels: {severity: critical}

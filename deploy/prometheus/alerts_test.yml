@@ -10,6 +10,9 @@ tests:
       - {series: 'arenad_leader_up{instance="a"}', values: 1x40 0x40}
       - {series: 'arenad_nats_up{instance="b"}', values: 1x80}
       - {series: 'arenad_leader_up{instance="b"}', values: 1x40 0x40}
+      - {series: 'arenad_disk_free_bytes', values: 900x40 890-10x40}
+      - {series: 'arenad_disk_size_bytes', values: 1000x80}
+      - {series: 'arenad_journal_damaged', values: 0x40 1x40}
       - {series: 'process_start_time_seconds{job="arenad"}', values: 0x40 1+1x40}
       - {series: 'arenad_matches_total{game="g",end="ko"}', values: 0+9x80}
       - {series: 'arenad_matches_total{game="g",end="server_fault"}', values: _x70 1x10}
@@ -28,4 +31,4 @@ tests:
         exp_samples: []
       - expr: count(ALERTS{alertstate="firing"})
         eval_time: 79m
-        exp_samples: [{labels: "{}", value: 10}]
+        exp_samples: [{labels: "{}", value: 12}]

@@ -2,6 +2,8 @@
 
 import argparse
 import sys
+from itertools import count
+from pathlib import Path
 
 import numpy as np
 from arenad import Batch
@@ -36,6 +38,9 @@ def fight(policies: NDArray[np.float32]) -> tuple[NDArray[np.float32], float]:
 
 
 policy = np.zeros((len(batch.spec.features), len(batch.spec.actions)), np.float32)
+if Path("policy.npy").exists():
+    kept = next(name for n in count(1) if not (name := Path(f"policy.npy.~{n}~")).exists())
+    print(f"The earlier policy is kept as {Path('policy.npy').rename(kept)}.", file=sys.stderr)
 for generation in range(1, args.generations + 1):
     noise = random.standard_normal((POPULATION, *policy.shape), np.float32)
     totals = fight(policy + NOISE * noise)[0]

@@ -20,6 +20,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/arenad/arenad/cluster"
+	"github.com/arenad/arenad/internal/scratch"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/store"
 	"github.com/arenad/arenad/transport/gate"
@@ -96,18 +97,18 @@ func atSocket(data string, use func(path string) error) error {
 	if path := filepath.Join(data, socketName); len(path) <= maxSocketPath {
 		return use(path)
 	}
-	short, err := os.MkdirTemp("", "arenad")
+	short, err := scratch.New("")
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(short)
+	defer short.Remove()
 	if data, err = filepath.Abs(data); err != nil {
 		return err
 	}
-	if err := os.Symlink(data, filepath.Join(short, "d")); err != nil {
+	if err := os.Symlink(data, filepath.Join(short.Path, "d")); err != nil {
 		return err
 	}
-	return use(filepath.Join(short, "d", socketName))
+	return use(filepath.Join(short.Path, "d", socketName))
 }
 
 // ServeHTTP runs the command line in the query.

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/arenad/arenad/internal/durable"
+	"github.com/arenad/arenad/internal/scratch"
 	"github.com/arenad/arenad/store"
 )
 
@@ -21,16 +22,21 @@ const HostKeyFile = "ssh_host_ed25519_key"
 
 // BackupCommand saves a zip file of the data folder.
 type BackupCommand struct {
-	File string `arg:"" help:"The zip file to make. It holds secrets."`
+	File      string `arg:"" help:"The zip file to make. It holds secrets."`
+	Overwrite bool   `help:"Replace an earlier backup of that name. Without this it is kept, as FILE.~1~ and so on."`
 }
 
 // do prints the backup, since the daemon may be unable to write where the operator wants it.
 func (BackupCommand) do(c *call) error {
-	staged, err := os.MkdirTemp(c.Data, "backup-")
+	dir, err := scratch.New(c.Data)
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(staged)
+	defer dir.Remove()
+	staged := filepath.Join(dir.Path, "backup")
+	if err := os.Mkdir(staged, 0o700); err != nil {
+		return err
+	}
 	// The journal comes first: a result that leaves it meanwhile is then in the database.
 	if err := errors.Join(
 		copyJournal(c.Data, staged),
@@ -51,6 +57,9 @@ func copyJournal(from, to string) error {
 	}
 	err = errors.Join(err, os.Mkdir(filepath.Join(to, store.Journal), 0o700))
 	for _, entry := range entries {
+		if !entry.Type().IsRegular() {
+			continue
+		}
 		if failure := copyFile(from, to, filepath.Join(store.Journal, entry.Name())); !errors.Is(failure, fs.ErrNotExist) {
 			err = errors.Join(err, failure)
 		}
@@ -66,9 +75,20 @@ func copyFile(from, to, name string) error {
 	return os.WriteFile(filepath.Join(to, name), data, 0o600)
 }
 
-// Save is the client's side. It replaces the file only with a whole backup.
-func (b BackupCommand) Save(fetch func(io.Writer) error) error {
-	return durable.Replace(b.File, durable.Private, fetch)
+// Save is the client's side. It writes only a whole backup, and says where an earlier one is now.
+func (b BackupCommand) Save(fetch func(io.Writer) error) (earlier string, err error) {
+	// A slip such as the database's own name must not move that file.
+	if info, err := os.Stat(b.File); err == nil && info.Size() > 0 {
+		existing, err := zip.OpenReader(b.File)
+		if err != nil {
+			return "", fmt.Errorf("%s exists and is no backup, so choose another name: %w", b.File, err)
+		}
+		_ = existing.Close()
+	}
+	if b.Overwrite {
+		return "", durable.Replace(b.File, durable.Private, fetch)
+	}
+	return durable.Save(b.File, durable.Private, fetch)
 }
 
 // RestoreCommand replaces a data folder's contents with a backup's.
@@ -79,11 +99,12 @@ type RestoreCommand struct {
 // Restore checks the backup, moves what it replaces into a folder beside it, and returns that
 // folder's name. The caller holds the data folder's lock.
 func (r RestoreCommand) Restore(ctx context.Context, data string) (aside string, err error) {
-	staged, err := os.MkdirTemp(data, "restore-")
+	dir, err := scratch.New(data)
 	if err != nil {
 		return "", err
 	}
-	defer os.RemoveAll(staged)
+	defer dir.Remove()
+	staged := filepath.Join(dir.Path, "restore")
 	if err := unpack(ctx, r.File, staged); err != nil {
 		return "", fmt.Errorf("%s is not a backup that this arenad can use: %w", r.File, err)
 	}

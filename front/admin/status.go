@@ -21,6 +21,7 @@ type statusCommand struct {
 type status struct {
 	Build       string           `json:"build"`
 	State       string           `json:"state"` // "open", or why no match starts
+	Storage     storage          `json:"storage"`
 	Season      store.Season     `json:"season"`
 	Connections int              `json:"connections"`
 	Nodes       []cluster.Member `json:"nodes,omitempty"`
@@ -41,6 +42,7 @@ func (s statusCommand) do(c *call) error {
 	if trouble := c.Lobby.Trouble(); trouble != nil {
 		report.State = trouble.Code
 	}
+	report.Storage = readStorage(c.Data, c.Lobby.StorageError())
 	if c.Node != nil {
 		report.Nodes = c.Node.Members()
 	}
@@ -73,6 +75,7 @@ func (s status) print(c *call) error {
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "build\t%s\nstate\t%s\nseason\t%s\nconnections\t%d\nbanned\t%s\nmuted\t%s\n",
 		s.Build, s.State, describeSeason(s.Season), s.Connections, strings.Join(s.Banned, " "), strings.Join(s.Muted, " "))
+	s.Storage.print(table)
 	for _, node := range s.Nodes {
 		fmt.Fprintf(table, "node\t%s: %s, %d matches%s\n", node.Name, node.State, node.Matches, map[bool]string{true: ", leads"}[node.Leads])
 	}

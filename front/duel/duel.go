@@ -13,6 +13,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/internal/durable"
+	"github.com/arenad/arenad/internal/panics"
 	"github.com/arenad/arenad/match"
 	"github.com/arenad/arenad/rating"
 )
@@ -62,7 +64,7 @@ type duel struct {
 // that it started outlives it.
 func Run(ctx context.Context, config Config) (*Report, error) {
 	d := &duel{Config: config, info: config.Game.Info(), pools: make([]*pool, len(config.Bots))}
-	sample, err := d.Game.Prepare(games.Request{Purpose: games.Ladder, Seed: d.Seed, Options: d.Options})
+	sample, err := games.Prepare(d.Game, games.Request{Purpose: games.Ladder, Seed: d.Seed, Options: d.Options})
 	if err != nil {
 		return nil, fmt.Errorf("the setup: %w", err)
 	}
@@ -144,9 +146,11 @@ func (d *duel) playAll(ctx context.Context, report *Report) error {
 			}
 			result := make(chan *played, 1)
 			inOrder <- result
-			players.Go(func() error {
-				game, err := d.play(ctx, f)
-				result <- game
+			players.Go(func() (err error) {
+				var game *played
+				defer func() { result <- game }()
+				defer panics.Catch(&err) // or the bots' processes would outlive this one
+				game, err = d.play(ctx, f)
 				return err
 			})
 		}
@@ -173,7 +177,7 @@ func (d *duel) count(inOrder <-chan chan *played, report *Report) error {
 			continue
 		}
 		for _, game := range pair {
-			if err := d.saveReplay(game); err != nil {
+			if err := d.saveReplay(game, report); err != nil {
 				return err
 			}
 		}
@@ -188,10 +192,14 @@ func (d *duel) count(inOrder <-chan chan *played, report *Report) error {
 	return nil
 }
 
-func (d *duel) saveReplay(game *played) error {
+func (d *duel) saveReplay(game *played, report *Report) error {
 	if game.replay == nil {
 		return nil
 	}
 	game.Replay = filepath.Join(d.ReplayDir, fmt.Sprintf("%04d-%s-vs-%s.replay", game.Number, game.Sides[0], game.Sides[1]))
-	return os.WriteFile(game.Replay, game.replay, 0o666)
+	earlier, err := durable.Save(game.Replay, durable.Shared, durable.Bytes(game.replay))
+	if earlier != "" {
+		report.Kept = append(report.Kept, earlier)
+	}
+	return err
 }

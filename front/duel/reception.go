@@ -10,6 +10,7 @@ import (
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/internal/disconnect"
+	"github.com/arenad/arenad/internal/scratch"
 	"github.com/arenad/arenad/lobby"
 )
 
@@ -63,7 +64,7 @@ func checkPlaceholders(command string, game *games.Info) error {
 // reception is a duel's end of the wire. It knows each connection's process by its key.
 type reception struct {
 	game    games.Game
-	dir     string // for the files that programs are given
+	dir     *scratch.Dir // for the files that programs are given
 	invite  func(key string) (invitation, error)
 	closers []func()
 
@@ -72,7 +73,7 @@ type reception struct {
 }
 
 func openReception(game games.Game, played *games.Map, config WireConfig) (*reception, error) {
-	dir, err := os.MkdirTemp("", "arenad-duel-")
+	dir, err := scratch.New("")
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +89,7 @@ func (r *reception) close() {
 	for _, release := range r.closers {
 		release()
 	}
-	_ = os.RemoveAll(r.dir) // the system clears its temporary folder in any case
+	r.dir.Remove()
 }
 
 func (r *reception) admit(p *process) (invitation, error) {

@@ -23,6 +23,8 @@ type Report struct {
 	Speed         float64 `json:"speed"` // as a multiple of real time
 	Interrupted   bool    `json:"interrupted"`
 	Games         []Game  `json:"games"`
+	// Kept has the new names of earlier replays that were in the way.
+	Kept []string `json:"-"`
 
 	info    *games.Info
 	table   [][]*Pairing // for bots i < j

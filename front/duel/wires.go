@@ -51,7 +51,7 @@ func (r *reception) listen(played *games.Map, config WireConfig) error {
 
 func (r *reception) serveLines(listener net.Listener) {
 	go func() { _ = tcp.Serve(listener, func(conn *tcp.Conn) { play.ServePrivate(conn, r.game, r) }) }() // until it is closed
-	address, path := listener.Addr().String(), installSSH(r.dir)
+	address, path := listener.Addr().String(), installSSH(r.dir.Path)
 	r.invite = func(key string) (invitation, error) {
 		return invitation{
 			words: map[string]string{"{tcp}": address, "{key}": key},
@@ -101,7 +101,7 @@ func (r *reception) serveWebSockets(address string, mux *http.ServeMux, config W
 }
 
 func (r *reception) serveDatagrams(address string, mux *http.ServeMux, played *games.Map, config WireConfig) error {
-	mapFile := filepath.Join(r.dir, filepath.Base(played.Name)+config.MapExtension)
+	mapFile := filepath.Join(r.dir.Path, filepath.Base(played.Name)+config.MapExtension)
 	if err := os.WriteFile(mapFile, played.Data, 0o600); err != nil {
 		return err
 	}
@@ -122,4 +122,4 @@ func (r *reception) serveDatagrams(address string, mux *http.ServeMux, played *g
 	return nil
 }
 
-func (r *reception) tokenFile(key string) string { return filepath.Join(r.dir, key+".token") }
+func (r *reception) tokenFile(key string) string { return filepath.Join(r.dir.Path, key+".token") }

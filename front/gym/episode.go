@@ -31,7 +31,7 @@ type episode struct {
 type message struct{ seat, start, end int }
 
 func newEpisode(game games.Game, request games.Request, format string) (*episode, error) {
-	setup, err := game.Prepare(request)
+	setup, err := games.Prepare(game, request)
 	if err != nil {
 		return nil, err
 	}

@@ -58,7 +58,7 @@ func playDemo(game games.Game, seconds int) ([]byte, error) {
 			Name: lobby.HouseName(info.House[best]), Side: 2 * seat / info.Seats, Pick: seat % max(1, len(info.Picks)),
 		})
 	}
-	setup, err := game.Prepare(request)
+	setup, err := games.Prepare(game, request)
 	if err != nil {
 		return nil, err
 	}

@@ -151,9 +151,7 @@ func replayPage(m matchRow, download string) *page {
 // when that is.
 func (s *Site) stillInPlay(ctx context.Context, id string) bool {
 	for m := s.Lobby.Find(id); m != nil; m = s.Lobby.Find(id) {
-		select {
-		case <-m.Run.Done():
-		default:
+		if m.Run.Inspect(func(games.Match, int) {}) {
 			return true
 		}
 		select {

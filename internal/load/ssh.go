@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 
 	"golang.org/x/crypto/ssh"
+
+	"github.com/arenad/arenad/internal/scratch"
 )
 
 // stream is a remote command's input and output. It closes by itself when its context ends.
@@ -65,16 +67,16 @@ func dialOpenSSH(ctx context.Context, address, user, command string) (s io.ReadW
 	if err != nil {
 		return s, err
 	}
-	dir, err := os.MkdirTemp("", "arenad-load")
+	dir, err := scratch.New("")
 	if err != nil {
 		return s, err
 	}
 	defer func() {
 		if err != nil {
-			_ = os.RemoveAll(dir)
+			dir.Remove()
 		}
 	}()
-	keyFile := filepath.Join(dir, "key")
+	keyFile := filepath.Join(dir.Path, "key")
 	if err := writeNewKey(keyFile); err != nil {
 		return s, err
 	}
@@ -87,7 +89,8 @@ func dialOpenSSH(ctx context.Context, address, user, command string) (s io.ReadW
 	return stream{out, in, func() error {
 		_ = cmd.Process.Kill() // it may have ended
 		_ = cmd.Wait()
-		return os.RemoveAll(dir)
+		dir.Remove()
+		return nil
 	}}, errors.Join(inErr, outErr, cmd.Start())
 }
 

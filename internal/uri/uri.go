@@ -14,6 +14,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/arenad/arenad/internal/durable"
 )
 
 var client = http.Client{Timeout: time.Minute}
@@ -72,20 +74,21 @@ func CheckWritable(name string) error {
 	return os.MkdirAll(filepath.Dir(path), 0o777)
 }
 
-// Write stores data, with PUT for a web address. The empty name stores nothing.
-func Write(name, contentType string, data []byte) error {
+// Write stores data, with PUT for a web address. The empty name stores nothing. A file that was there
+// is kept, as by durable.Save.
+func Write(name, contentType string, data []byte) (earlier string, err error) {
 	path, web, err := resolve(name)
 	if path != "" {
-		return os.WriteFile(path, data, 0o666)
+		return durable.Save(path, durable.Shared, durable.Bytes(data))
 	}
 	if web == nil {
-		return err
+		return "", err
 	}
 	answer, err := request(context.Background(), http.MethodPut, web, contentType, data)
 	if err != nil {
-		return err
+		return "", err
 	}
-	return answer.Close()
+	return "", answer.Close()
 }
 
 func request(ctx context.Context, method string, web *url.URL, contentType string, body []byte) (io.ReadCloser, error) {

@@ -25,7 +25,7 @@ func TestWriteThenRead(t *testing.T) {
 		if err := uri.CheckWritable(name); err != nil {
 			t.Fatal(err)
 		}
-		if err := uri.Write(name, "text/plain", []byte("four")); err != nil {
+		if _, err := uri.Write(name, "text/plain", []byte("four")); err != nil {
 			t.Fatal(err)
 		}
 		if data, err := uri.Read(t.Context(), name, 4); string(data) != "four" {
@@ -43,7 +43,7 @@ func TestWriteThenRead(t *testing.T) {
 func TestErrorsLeaveOutTheQuery(t *testing.T) {
 	server := httptest.NewServer(http.NotFoundHandler())
 	for range 2 { // refused by the server, and then with no server
-		err := uri.Write(server.URL+"/results?signature=secret", "", nil)
+		_, err := uri.Write(server.URL+"/results?signature=secret", "", nil)
 		if err == nil || strings.Contains(err.Error(), "secret") || !strings.Contains(err.Error(), "/results") {
 			t.Errorf("got %v", err)
 		}

@@ -11,8 +11,10 @@ import (
 	"crypto/tls"
 	"errors"
 	"io"
+	"log"
 	"net"
 	"net/http"
+	"runtime/debug"
 	"strings"
 	"sync"
 	"time"
@@ -50,8 +52,9 @@ var upgrader = websocket.Upgrader{HandshakeTimeout: 10 * time.Second, WriteBuffe
 // Conn is one client. Its outbox makes it a match.Sink.
 type Conn struct {
 	*outbox.Outbox
-	socket *websocket.Conn
-	kind   Kind
+	socket   *websocket.Conn
+	errorLog *log.Logger // the HTTP server's, where a panic in any other handler goes
+	kind     Kind
 
 	once   sync.Once
 	ending chan struct{}
@@ -76,6 +79,10 @@ func Upgrade(w http.ResponseWriter, r *http.Request, kind Kind) (*Conn, error) {
 		_ = tcp.SetWriteBuffer(sendBufferBytes) // the default only makes a slow reader's news older
 	}
 	c := &Conn{socket: socket, kind: kind, ending: make(chan struct{})}
+	c.errorLog = log.Default()
+	if server, ok := r.Context().Value(http.ServerContextKey).(*http.Server); ok && server.ErrorLog != nil {
+		c.errorLog = server.ErrorLog
+	}
 	c.Outbox = outbox.New(outbox.Wire{Write: c.write, Abort: c.abort})
 	return c, nil
 }
@@ -147,7 +154,8 @@ func (c *Conn) Serve(receive func(message []byte), release func()) disconnect.Re
 
 func (c *Conn) read(receive func([]byte)) (reason disconnect.Reason) {
 	defer func() {
-		if recover() != nil {
+		if cause := recover(); cause != nil {
+			c.errorLog.Printf("http: panic serving a WebSocket: %v\n%s", cause, debug.Stack())
 			reason = disconnect.Fault
 		}
 	}()
