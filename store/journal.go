@@ -148,16 +148,15 @@ func checkUnsummed(record Record) error {
 	if err != nil {
 		return err
 	}
-	result, seats := recording.Result, recording.Setup.Seats
+	result := recording.Result
 	if result == nil || recording.MatchID != record.ID || recording.Game != record.Game ||
 		recording.Ticks() != record.Ticks || result.End != record.End || result.Winner != record.Winner ||
-		len(seats) != len(record.Seats) {
+		len(result.Seats) > len(record.Seats) {
 		return errors.New("its result is not its replay's")
 	}
-	for i, played := range result.Seats[:min(len(result.Seats), len(seats))] {
+	for i, played := range result.Seats {
 		seat := record.Seats[i]
-		if seat.Name != seats[i].Name || seat.Side != played.Side || seat.Score != played.Score ||
-			seat.Outcome != record.OutcomeOf(seat) {
+		if seat.Side != played.Side || seat.Score != played.Score || seat.Outcome != record.OutcomeOf(seat) {
 			return fmt.Errorf("seat %d is not as in its replay", i)
 		}
 	}

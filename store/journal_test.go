@@ -19,7 +19,7 @@ func recordedWin(id string, winner, loser Player) Record {
 	recording := replay.Replay{Header: replay.Header{MatchID: id, Game: "tug", Result: &games.Result{End: "ko"}}}
 	for i, player := range []Player{winner, loser} {
 		record.Seats[i].Name, record.Seats[i].Fingerprint = player.Handle, player.Fingerprint
-		recording.Setup.Seats = append(recording.Setup.Seats, games.Seat{Name: player.Handle})
+		recording.Setup.Seats = append(recording.Setup.Seats, games.Seat{Name: "as the game spells it"})
 		recording.Result.Seats = append(recording.Result.Seats, games.SeatResult{Side: i})
 	}
 	record.Replay, record.MapHash, record.MapData = must(recording.Encode()), "", nil
