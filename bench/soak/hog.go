@@ -40,7 +40,7 @@ func newHog(ctx context.Context, a *arena) (*hog, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	h := &hog{arena: a}
-	for range hogKeys {
+	for range 2 * hogKeys {
 		key, err := load.MintKey(ctx, a.ssh, "hog")
 		if err != nil {
 			return nil, err
@@ -91,7 +91,10 @@ func sleep(ctx context.Context, pause time.Duration) bool {
 	}
 }
 
-func (h *hog) anyKey() string { return h.keys[random.IntN(len(h.keys))] }
+func (h *hog) anyKey() string { return h.keys[random.IntN(hogKeys)] }
+
+// seatlessKey is in no match, so that it queues rather than takes a seat back.
+func (h *hog) seatlessKey() string { return h.keys[hogKeys+random.IntN(hogKeys)] }
 
 func (h *hog) dial(ctx context.Context, address string) (net.Conn, error) {
 	dialer := net.Dialer{LocalAddr: &net.TCPAddr{IP: net.ParseIP(hogProxy)}}
@@ -272,7 +275,7 @@ func (h *hog) idleOnUDP(ctx context.Context) error {
 		return err
 	}
 	request.Close = true
-	request.Header = http.Header{"Authorization": {"Bearer " + h.anyKey()}, "X-Forwarded-For": {hogAddress}}
+	request.Header = http.Header{"Authorization": {"Bearer " + h.seatlessKey()}, "X-Forwarded-For": {hogAddress}}
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return err
