@@ -11,7 +11,7 @@ linters:
     depguard:
       rules:
         leaves:
-          files: ["**/rating/**", "**/chat/**", "**/scene/**", "**/transport/**", "!$test"]
+          files: ["**/rating/**", "**/chat/**", "**/share/**", "**/scene/**", "**/transport/**", "!$test"]
           deny:
             - pkg: github.com/arenad/arenad/games
             - pkg: github.com/arenad/arenad/store

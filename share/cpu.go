@@ -4,6 +4,7 @@ import (
 	"context"
 	"hash/maphash"
 	"runtime"
+	"sync"
 	"time"
 )
 
@@ -18,10 +19,11 @@ const (
 type CPU struct {
 	rate  *Rate
 	turns chan struct{}
-	// An address waits in its lane first, so that it has one place in the line for turns however much
-	// it asks.
-	lanes [lanes]chan struct{}
-	seed  maphash.Seed
+	// An address waits in its lane first, so that however much it asks it has one place in the line for
+	// turns, and one piece of short work in the way of the matches' ticks.
+	lanes      [lanes]chan struct{}
+	shortLanes [lanes]sync.Mutex
+	seed       maphash.Seed
 }
 
 // CPU allows work on a fraction of the cores, and one address on a quarter of that. name and what are
@@ -45,7 +47,7 @@ func (c *CPU) Do(ctx context.Context, client Client, work func()) error {
 	defer cancel()
 	queues := []chan struct{}{c.turns}
 	if client.Address.IsValid() {
-		queues = []chan struct{}{c.lanes[maphash.Comparable(c.seed, client.Address)%lanes], c.turns}
+		queues = []chan struct{}{c.lanes[c.lane(client)], c.turns}
 	}
 	for _, queue := range queues {
 		select {
@@ -55,11 +57,22 @@ func (c *CPU) Do(ctx context.Context, client Client, work func()) error {
 			return c.rate.registry.refuse(&c.rate.limit, Total, time.Second)
 		}
 	}
-	return c.DoNow(client, work)
+	return c.run(client, work)
 }
+
+func (c *CPU) lane(client Client) uint64 { return maphash.Comparable(c.seed, client.Address) % lanes }
 
 // DoNow runs short work, such as one frame, without a turn, or returns a *Refusal.
 func (c *CPU) DoNow(client Client, work func()) error {
+	if client.Address.IsValid() {
+		lane := &c.shortLanes[c.lane(client)]
+		lane.Lock()
+		defer lane.Unlock()
+	}
+	return c.run(client, work)
+}
+
+func (c *CPU) run(client Client, work func()) error {
 	if err := c.rate.Check(client); err != nil {
 		return err
 	}

@@ -20,6 +20,9 @@ type Settings struct {
 	MaxTerminals int `default:"500" help:"People in the terminal at once. 0 turns it off."`
 }
 
+// addressTerminals is below half of the usual total, since the largest screen takes over 2 MB.
+const addressTerminals = 100
+
 // Limits are what visits hold and spend.
 type Limits struct {
 	terminals *share.Pool
@@ -29,6 +32,7 @@ type Limits struct {
 // NewLimits makes a server's limits. shares may be nil.
 func NewLimits(settings Settings, shares *share.Registry) Limits {
 	limit := share.Limit{Name: "terminals", What: "terminals", Total: int64(settings.MaxTerminals), ForSeats: true}
+	limit.Address = max(addressTerminals, limit.Total/10)
 	return Limits{shares.Pool(limit), shares.CPU("drawing_microseconds", "drawing", 1)}
 }
 

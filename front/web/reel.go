@@ -24,6 +24,7 @@ type reel struct {
 
 	game      *games.Info
 	setup     games.Setup
+	bytes     int // of the recording, and of the file that holds its map
 	spacing   int
 	keyframes []*replay.Player // at every spacing ticks from 0; only ever cloned
 }
@@ -40,7 +41,7 @@ func newReel(file []byte, catalog games.Catalog) (_ *reel, err error) {
 		return nil, err
 	}
 	r := &reel{
-		Events: []games.Event{}, game: player.Game, setup: recording.Setup,
+		Events: []games.Event{}, game: player.Game, setup: recording.Setup, bytes: len(file) + recording.Bytes(),
 		spacing: max(minKeyframeTicks, recording.Ticks()/maxKeyframes+1), keyframes: []*replay.Player{player.Clone()},
 	}
 	player.Match.OnEvent(func(event games.Event) {

@@ -17,6 +17,7 @@ const (
 	keptReels = 8
 	// Each viewer of a replay has a simulation of its own.
 	maxReplayViewers = 256
+	maxWatchedBytes  = 256 << 20
 )
 
 // A loader finds a replay file.
@@ -29,9 +30,18 @@ type theatre struct {
 	cpu     *share.CPU
 	closing <-chan struct{}
 	viewers *share.Pool
+	memory  *share.Pool // of the reels that are being watched
 
-	mu    sync.Mutex
-	reels []keptReel // the latest to be asked for is last
+	mu      sync.Mutex
+	reels   []keptReel              // the latest to be asked for is last
+	watched map[string]*watchedReel // by id
+}
+
+// watchedReel stays in memory for its viewers, at the cost of the first.
+type watchedReel struct {
+	reel    *reel
+	viewers int
+	hold    *share.Hold
 }
 
 type keptReel struct {
@@ -40,8 +50,11 @@ type keptReel struct {
 }
 
 func newTheatre(catalog games.Catalog, load loader, shares *share.Registry, cpu *share.CPU, closing <-chan struct{}) *theatre {
-	viewers := shares.Pool(share.Limit{Name: "replay_viewers", What: "replay viewers", Total: maxReplayViewers})
-	return &theatre{catalog: catalog, load: load, cpu: cpu, closing: closing, viewers: viewers}
+	return &theatre{
+		catalog: catalog, load: load, cpu: cpu, closing: closing, watched: map[string]*watchedReel{},
+		viewers: shares.Pool(share.Limit{Name: "replay_viewers", What: "replay viewers", Total: maxReplayViewers}),
+		memory:  shares.Pool(share.Limit{Name: "replay_bytes", What: "open replays", Total: maxWatchedBytes}),
+	}
 }
 
 func (t *theatre) register(mux *http.ServeMux, log *zap.Logger) {
@@ -81,6 +94,9 @@ func (t *theatre) wind(ctx context.Context, id string) (*reel, error) {
 func (t *theatre) keep(id string, fresh *reel) *reel {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if watched := t.watched[id]; watched != nil {
+		return watched.reel
+	}
 	if i := slices.IndexFunc(t.reels, func(kept keptReel) bool { return kept.id == id }); i >= 0 {
 		fresh = t.reels[i].reel
 		t.reels = slices.Delete(t.reels, i, i+1)
@@ -89,6 +105,32 @@ func (t *theatre) keep(id string, fresh *reel) *reel {
 		t.reels = append(slices.Delete(t.reels, 0, max(0, len(t.reels)+1-keptReels)), keptReel{id, fresh})
 	}
 	return fresh
+}
+
+// watch adds a viewer to a match's reel, which all its viewers share. The caller must unwatch.
+func (t *theatre) watch(id string, found *reel, viewer share.Client) (*reel, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.watched[id] == nil {
+		hold, err := t.memory.Take(viewer, int64(found.bytes))
+		if err != nil {
+			return nil, err
+		}
+		t.watched[id] = &watchedReel{reel: found, hold: hold}
+	}
+	t.watched[id].viewers++
+	return t.watched[id].reel, nil
+}
+
+func (t *theatre) unwatch(id string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	watched := t.watched[id]
+	watched.viewers--
+	if watched.viewers == 0 {
+		watched.hold.Release()
+		delete(t.watched, id)
+	}
 }
 
 func (t *theatre) describe(w http.ResponseWriter, r *http.Request) error {
@@ -118,6 +160,10 @@ func (t *theatre) socket(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	if reel, err = t.watch(r.PathValue("id"), reel, viewer); err != nil {
+		return err
+	}
+	defer t.unwatch(r.PathValue("id"))
 	if socket := upgrade(w, r); socket != nil {
 		ration := func(work func()) error { return t.cpu.DoNow(viewer, work) }
 		newProjector(reel, socket, ration).serve(t.closing)

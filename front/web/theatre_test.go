@@ -21,6 +21,7 @@ import (
 	"github.com/arenad/arenad/games/replay"
 	"github.com/arenad/arenad/games/sshfighter"
 	"github.com/arenad/arenad/scene"
+	"github.com/arenad/arenad/share"
 )
 
 func must[T any](value T, err error) T {
@@ -147,4 +148,19 @@ func BenchmarkSeek(b *testing.B) {
 			})
 		}
 	}
+}
+
+func TestViewersPayForEachOpenReplayOnce(t *testing.T) {
+	stage, hog := newTheatre(nil, nil, nil, nil, nil), share.From("192.0.2.1:1")
+	large := &reel{bytes: maxWatchedBytes / 3}
+	for range 40 {
+		must(stage.watch("first", large, hog))
+	}
+	if _, err := stage.watch("second", large, hog); err == nil {
+		t.Error("one address holds over half of the memory")
+	}
+	for range 40 {
+		stage.unwatch("first")
+	}
+	must(stage.watch("second", large, hog))
 }

@@ -58,6 +58,9 @@ type Replay struct {
 // Ticks is the length of the recording.
 func (r *Replay) Ticks() int { return len(r.checks) / 2 }
 
+// Bytes is the size of the recording in memory.
+func (r *Replay) Bytes() int { return len(r.tape) + len(r.checks) }
+
 // The options are constants, so neither constructor can fail.
 var (
 	encoder = sync.OnceValue(func() *zstd.Encoder {
