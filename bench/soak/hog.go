@@ -19,7 +19,7 @@ import (
 	"github.com/gorilla/websocket"
 	"golang.org/x/crypto/ssh"
 
-	"github.com/arenad/arenad/internal/load"
+	"github.com/arenad/arenad/tools/load"
 	"github.com/arenad/arenad/transport/netcode"
 )
 

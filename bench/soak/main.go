@@ -18,7 +18,7 @@ import (
 	"github.com/alecthomas/kong"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/arenad/arenad/internal/load"
+	"github.com/arenad/arenad/tools/load"
 )
 
 // addressMBPerHour is what one address may store by default, and also at once.

@@ -13,7 +13,7 @@ import (
 	"github.com/gorilla/websocket"
 
 	"github.com/arenad/arenad/games/botstrikes/wire"
-	"github.com/arenad/arenad/internal/load"
+	"github.com/arenad/arenad/tools/load"
 	"github.com/arenad/arenad/transport/netcode"
 )
 

@@ -12,10 +12,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/arenad/arenad/front/duel"
 	"github.com/arenad/arenad/games/botstrikes/wire"
 	"github.com/arenad/arenad/internal/jsonfield"
 	"github.com/arenad/arenad/rating"
+	"github.com/arenad/arenad/tools/duel"
 )
 
 const (

@@ -11,11 +11,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/arenad/arenad/front/duel"
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/botstrikes"
 	"github.com/arenad/arenad/games/botstrikes/treebot"
 	"github.com/arenad/arenad/games/botstrikes/treefile"
+	"github.com/arenad/arenad/tools/duel"
 )
 
 const maxBotName = 32

@@ -9,7 +9,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"github.com/arenad/arenad/front/duel"
+	"github.com/arenad/arenad/tools/duel"
 )
 
 // duelProgress keeps standard error up to date: with a bar on a terminal, and elsewhere with a line

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/arenad/arenad/front/gym"
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/tools/gym"
 )
 
 type gymCommand struct {

@@ -5,7 +5,7 @@ import (
 	"os"
 	"runtime/debug"
 
-	"github.com/arenad/arenad/internal/load"
+	"github.com/arenad/arenad/tools/load"
 )
 
 type loadCommand struct {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/arenad/arenad/front/duel"
+	"github.com/arenad/arenad/tools/duel"
 )
 
 type cli struct {

@@ -5,7 +5,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/arenad/arenad/front/gym"
+	"github.com/arenad/arenad/tools/gym"
 )
 
 type replayExportCommand struct {

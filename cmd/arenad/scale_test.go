@@ -17,7 +17,7 @@ import (
 	"github.com/tidwall/gjson"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/arenad/arenad/internal/load"
+	"github.com/arenad/arenad/tools/load"
 )
 
 // bigLadder is a million fights among 50,000 players, one in a thousand of them human, with 200,000
