@@ -55,11 +55,11 @@ func TestAVoidReachesTheRatingsOfThoseWhoAreHere(t *testing.T) {
 		ann, bob, id := a.duel()
 		bob.Leave()
 		ann.result()
-		won := ann.Rating("tug")
+		won := ann.Rating("tug").Elo()
 		m, err := a.config.Store.VoidMatch(t.Context(), id)
 		a.ReloadRatings(t.Context(), m)
-		if err != nil || won != 1216 || ann.Rating("tug") != 1200 || bob.Rating("tug") != 1200 {
-			t.Errorf("%d, and then %d and %d: %v", won, ann.Rating("tug"), bob.Rating("tug"), err)
+		if err != nil || won != 1216 || ann.Rating("tug").Elo() != 1200 || bob.Rating("tug").Elo() != 1200 {
+			t.Errorf("%d, and then %d and %d: %v", won, ann.Rating("tug").Elo(), bob.Rating("tug").Elo(), err)
 		}
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/internal/disconnect"
 	"github.com/arenad/arenad/match"
+	"github.com/arenad/arenad/rating"
 	"github.com/arenad/arenad/store"
 )
 
@@ -46,12 +47,12 @@ type LoungeView struct {
 
 // Member is somebody in the lounge.
 type Member struct {
-	ID   string // the session's
-	Name string
-	Game string // the one that it named on joining
-	Pick int
-	Elo  int // 0 for a guest
-	Bot  bool
+	ID     string // the session's
+	Name   string
+	Game   string // the one that it named on joining
+	Pick   int
+	Rating rating.Rating // zero for a guest
+	Bot    bool
 }
 
 // Notice is a line for the player to read.

@@ -73,6 +73,7 @@ func New(ctx context.Context, config Config) (*Lobby, error) {
 	if err := config.check(config.Games); err != nil {
 		return nil, err
 	}
+	config.Rating.NoHouse = config.HouseFill == Never
 	l, err := newLobby(ctx, config, newLimits(config))
 	if err != nil {
 		return nil, err

@@ -59,7 +59,7 @@ func (m *member) describe() Member {
 	s := m.session
 	described := Member{ID: s.ID, Name: s.Player.Handle, Game: m.ticket.Game, Pick: m.ticket.Pick, Bot: s.Player.Bot}
 	if s.Player.ID != 0 {
-		described.Elo = s.person.rating(m.ticket.Game)
+		described.Rating = s.person.rating(m.ticket.Game)
 	}
 	return described
 }

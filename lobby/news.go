@@ -1,6 +1,7 @@
 package lobby
 
 import (
+	"github.com/arenad/arenad/rating"
 	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
 )
@@ -29,7 +30,7 @@ type News struct {
 type Rating struct {
 	PlayerID int64
 	Game     string
-	Elo      int
+	Rating   rating.Rating
 }
 
 // Publish has this lobby hear some news, and any others of its cluster.
@@ -50,9 +51,9 @@ func (l *Lobby) Hear(news News) {
 			l.noteResult(news.Result)
 		}
 	case news.Ratings != nil:
-		for _, rating := range news.Ratings {
-			if rated := l.people[identity{id: rating.PlayerID}]; rated != nil {
-				rated.elo[rating.Game] = rating.Elo
+		for _, changed := range news.Ratings {
+			if rated := l.people[identity{id: changed.PlayerID}]; rated != nil {
+				rated.ratings[changed.Game] = changed.Rating
 			}
 		}
 	case news.Kick != nil && p != nil:
@@ -71,7 +72,7 @@ func (l *Lobby) Hear(news News) {
 		l.broadcast(share.Client{})
 	case news.NewSeason:
 		for _, p := range l.people {
-			clear(p.elo)
+			clear(p.ratings)
 		}
 	}
 }

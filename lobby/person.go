@@ -33,7 +33,8 @@ type person struct {
 	identity identity
 	holds    int // sessions and seats
 	forget   *time.Timer
-	elo      map[string]int // by game
+	ratings  map[string]rating.Rating // by game
+	unrated  rating.Rating            // in any other
 	sessions []*Session
 	places   []*place
 	muted    bool
@@ -51,7 +52,8 @@ type meeting struct {
 func (l *Lobby) hold(player store.Player) *person {
 	p := l.people[identify(player)]
 	if p == nil {
-		p = &person{identity: identify(player), elo: map[string]int{}}
+		p = &person{identity: identify(player), ratings: map[string]rating.Rating{}}
+		p.unrated = rating.New(l.config.Rating.Established)
 		l.people[p.identity] = p
 	}
 	if p.forget != nil {
@@ -75,15 +77,15 @@ func (l *Lobby) release(p *person) {
 
 // update adds what has changed since a player was read from the store.
 func (p *person) update(player store.Player) store.Player {
-	player.Elo, player.Muted = maps.Clone(p.elo), p.muted
+	player.Ratings, player.Muted = maps.Clone(p.ratings), p.muted
 	return player
 }
 
-func (p *person) rating(game string) int {
-	if elo, ok := p.elo[game]; ok {
-		return elo
+func (p *person) rating(game string) rating.Rating {
+	if known, ok := p.ratings[game]; ok {
+		return known
 	}
-	return rating.Start
+	return p.unrated
 }
 
 // meet makes two players each other's most recent opponent.

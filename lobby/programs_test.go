@@ -77,7 +77,7 @@ func (a *arena) submit(game games.Programmable, name, text string) (store.Player
 
 func (a *arena) expectMatches(player store.Player, want int) {
 	a.t.Helper()
-	if standing, err := a.config.Store.Standing(a.t.Context(), player.ID, "teams"); err != nil || standing.Matches != want || standing.Proven != want {
+	if standing, err := a.config.Store.Standing(a.t.Context(), store.Entry{PlayerID: player.ID, Game: "teams"}); err != nil || standing.Matches != want || standing.Proven != want {
 		a.t.Fatalf("%s has %+v (%v), want %d rated matches", player.Handle, standing, err, want)
 	}
 }
@@ -115,7 +115,7 @@ func TestStoredProgramsKeepToTheirShareAndAllGetMatches(t *testing.T) {
 			t.Errorf("they worked for %d ms of 30 s", worked)
 		}
 		for _, author := range authors {
-			if standing, _ := a.config.Store.Standing(t.Context(), author.ID, "teams"); standing.Matches == 0 {
+			if standing, _ := a.config.Store.Standing(t.Context(), store.Entry{PlayerID: author.ID, Game: "teams"}); standing.Matches == 0 {
 				t.Errorf("%s never played", author.Handle)
 			}
 		}

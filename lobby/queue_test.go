@@ -90,7 +90,7 @@ func TestALonePlayerGetsARatedMatchAgainstTheHouse(t *testing.T) {
 			t.Fatal(table)
 		}
 		wait(time.Minute)
-		if seat := lone.result(); seat.Outcome != store.Loss || seat.EloAfter != 1176 || lone.Rating("tug") != 1176 {
+		if seat := lone.result(); seat.Outcome != store.Loss || seat.EloAfter != 622 || lone.Rating("tug").Elo() != 622 {
 			t.Errorf("%+v", seat)
 		}
 	})

@@ -8,6 +8,7 @@ import (
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/match"
+	"github.com/arenad/arenad/rating"
 	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
 )
@@ -65,7 +66,7 @@ func (l *Lobby) Connect(player store.Player, from share.Client, client Client) (
 
 func (l *Lobby) newSession(player store.Player, client Client) *Session {
 	s := &Session{Player: player, lobby: l, client: client, person: l.hold(player), counters: map[string]games.Counters{}}
-	maps.Copy(s.person.elo, player.Elo)
+	maps.Copy(s.person.ratings, player.Ratings)
 	s.person.muted = s.person.muted || player.Muted
 	s.person.sessions = append(s.person.sessions, s)
 	l.sessions[s] = struct{}{}
@@ -89,7 +90,7 @@ func (s *Session) lock() (unlock func()) {
 }
 
 // Rating is the player's present rating in a game.
-func (s *Session) Rating(game string) int {
+func (s *Session) Rating(game string) rating.Rating {
 	defer s.lock()()
 	return s.person.rating(game)
 }

@@ -37,8 +37,8 @@ func (s Settings) check(catalog games.Catalog) error {
 	if s.MaxMatches < 0 || s.MaxStoredMB < 0 || s.MaxPlayerSessions < 1 {
 		return errors.New("max-matches and max-stored-mb must not be below 0, and max-player-sessions must be above it")
 	}
-	if r := s.Rating; r.K < 1 || r.Established < 0 || r.DailyCap < 1 || r.HouseGap < 1 {
-		return errors.New("rating-k, rating-daily-cap and rating-house-gap must be above 0, and rating-established not below")
+	if err := s.Rating.Check(); err != nil {
+		return err
 	}
 	return s.Programs.check()
 }

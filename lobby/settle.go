@@ -156,15 +156,15 @@ func (l *Lobby) ReloadRatings(ctx context.Context, m store.Match) {
 	defer cancel()
 	var ratings []Rating
 	for _, seat := range m.Seats {
-		if !seat.Rated() {
+		if !seat.Rated() || seat.Further || seat.Version > 0 {
 			continue
 		}
-		standing, err := l.config.Store.Standing(ctx, seat.PlayerID, m.Game)
+		standing, err := l.config.Store.Standing(ctx, store.Entry{PlayerID: seat.PlayerID, Game: m.Game})
 		if err != nil {
 			l.config.Log.Warn("ratings not reloaded", zap.String("match", m.ID), zap.Error(err))
 			return
 		}
-		ratings = append(ratings, Rating{PlayerID: seat.PlayerID, Game: m.Game, Elo: standing.Elo})
+		ratings = append(ratings, Rating{PlayerID: seat.PlayerID, Game: m.Game, Rating: standing.Rating})
 	}
 	if len(ratings) > 0 {
 		l.Publish(News{Ratings: ratings})

@@ -85,7 +85,7 @@ func TestAGuestsMatchIsUnratedAndSaysSo(t *testing.T) {
 	inArena(t, Never, func(t *testing.T, a *arena) {
 		ann := a.bot("ann").queue(Ticket{})
 		a.connectAs(a.NewGuest(), games.Lines).queue(Ticket{}).Leave()
-		if seat := ann.result(); seat.Outcome != store.Win || seat.Unrated != rating.Guest || seat.EloAfter != 1200 {
+		if seat := ann.result(); seat.Outcome != store.Win || seat.Unrated != rating.GuestPlayed || seat.EloAfter != 1200 {
 			t.Errorf("%+v", seat)
 		}
 	})
@@ -130,7 +130,7 @@ func TestAResultWaitsInTheJournalWhileTheDatabaseFails(t *testing.T) {
 		exec(`DROP TRIGGER broken`)
 		wait(5 * time.Second)
 		ranks, err := a.config.Store.Leaderboard(t.Context(), "tug", store.Everyone, 5)
-		if err != nil || len(ranks) != 2 || ranks[0].Elo != 1216 || ranks[0].Matches != 1 || ann.Rating("tug") != 1216 {
+		if err != nil || len(ranks) != 2 || ranks[0].Elo() != 1216 || ranks[0].Matches != 1 || ann.Rating("tug").Elo() != 1216 {
 			t.Errorf("%+v, %v", ranks, err)
 		}
 	})
@@ -185,7 +185,7 @@ func TestAMatchTakenForLostDoesNotGiveItsSeedAway(t *testing.T) {
 func TestAPassDoesNotBringBackAnOldRatingOrMute(t *testing.T) {
 	inArena(t, 0, func(t *testing.T, a *arena) {
 		player := a.bot("ann").Player
-		player.Elo, player.Muted = map[string]int{"teams": 1300}, true
+		player.Ratings, player.Muted = map[string]rating.Rating{"teams": rating.Anchor(1300)}, true
 		lines := a.connectAs(player, games.Lines)
 		a.ForgetRatings()
 		a.Mute(player, false)
@@ -193,7 +193,7 @@ func TestAPassDoesNotBringBackAnOldRatingOrMute(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if now := a.connectAs(player, games.WebSocket).Papers().Player; now.Muted || len(now.Elo) > 0 {
+		if now := a.connectAs(player, games.WebSocket).Papers().Player; now.Muted || len(now.Ratings) > 0 {
 			t.Errorf("%+v", now)
 		}
 	})

@@ -109,6 +109,7 @@ func (l *Lobby) open(matchID string, game games.Game, entrants []entrant, origin
 		turnAway(entrants, ErrMatchFailed)
 		return nil
 	}
+	m.record.Challenge = origin == byChallenge
 	if origin == byChallenge && info.DealsSides {
 		m.record.Unrated = UnratedChallenge
 	}
@@ -160,9 +161,9 @@ func (e entrant) rating(info *games.Info) int {
 		return info.House[e.level].Rating
 	}
 	if e.absent != nil {
-		return cmp.Or(e.absent.player.Elo[info.Name], rating.Start)
+		return cmp.Or(e.absent.player.Ratings[info.Name].Elo(), rating.Start)
 	}
-	return e.session.person.rating(info.Name)
+	return e.session.person.rating(info.Name).Elo()
 }
 
 // arrange fills the table with house bots and puts it in seat order.
@@ -212,6 +213,7 @@ func (l *Lobby) newMatch(id string, game games.Game, entrants []entrant, level i
 		ID: m.ID, Game: info.Name, Mode: store.Versus, Seed: seed, Region: NoRegion,
 		Engine: info.Engine, Build: buildinfo.Get(), StartedAt: now.UnixMilli(),
 	}
+	m.record.TopHouse = info.House[len(info.House)-1].Rating
 	request := games.Request{Purpose: games.Ladder, Seed: seed}
 	house, housed := map[int]games.BotSpec{}, 0
 	for i, e := range entrants {

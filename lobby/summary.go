@@ -13,7 +13,7 @@ func (e MatchEnd) Summary() string {
 	case e.Pending:
 		return text + "rating pending"
 	case seat.Rated():
-		return text + fmt.Sprintf("rating %d to %d", seat.EloBefore, seat.EloAfter)
+		return text + fmt.Sprintf("rating %d to %v", seat.EloBefore, seat.Rating())
 	}
 	return text + "unrated: " + cmp.Or(seat.Unrated, e.Match.Unrated)
 }

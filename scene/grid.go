@@ -61,7 +61,7 @@ func (g *Grid) Copy(at image.Point, src *Grid) {
 }
 
 // Print writes a line on the paper that is there, and returns the column after it. All but ASCII,
-// arrows, lines and shapes becomes a question mark, so no text can command the terminal, or take
+// ±, arrows, lines and shapes becomes a question mark, so no text can command the terminal, or take
 // other than one cell for each character.
 func (g *Grid) Print(x, y int, text string, ink color.NRGBA, bold bool) int {
 	for _, r := range text {
@@ -77,7 +77,7 @@ func (g *Grid) Print(x, y int, text string, ink color.NRGBA, bold bool) int {
 }
 
 func printable(r rune) bool {
-	return r >= ' ' && r <= '~' || r == '·' || r >= '←' && r <= '↓' || r >= '─' && r <= '●'
+	return r == '±' || r >= ' ' && r <= '~' || r == '·' || r >= '←' && r <= '↓' || r >= '─' && r <= '●'
 }
 
 // Plot paints half a cell, which is about square: halfRow counts two for each row.

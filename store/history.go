@@ -14,7 +14,7 @@ func (s *Store) MatchesBefore(ctx context.Context, game string, playerID int64, 
 			`SELECT seq FROM matches WHERE game = $1 AND seq < `+cursor+` ORDER BY seq DESC LIMIT $3`, game, before, limit)
 	}
 	return findMatches(ctx, s.reader, `SELECT match_seq FROM seats WHERE game = $1 AND match_seq < `+cursor+`
-		AND player_id = $4 ORDER BY match_seq DESC LIMIT $3`, game, before, limit, playerID)
+		AND player_id = $4 AND version = 0 AND NOT further ORDER BY match_seq DESC LIMIT $3`, game, before, limit, playerID)
 }
 
 // RatingHistory is a player's rating before and after each rated match among its latest, oldest
@@ -22,7 +22,8 @@ func (s *Store) MatchesBefore(ctx context.Context, game string, playerID int64, 
 func (s *Store) RatingHistory(ctx context.Context, playerID int64, game string, latest int) ([]int, error) {
 	steps, err := all(ctx, s.reader, func(step *[2]int) []any { return []any{&step[0], &step[1]} },
 		`SELECT elo_before, elo_after FROM (SELECT match_seq, elo_before, elo_after, unrated FROM seats
-		WHERE player_id = $1 AND game = $2 ORDER BY match_seq DESC LIMIT $3) AS latest WHERE unrated = '' ORDER BY match_seq DESC`,
+		WHERE player_id = $1 AND game = $2 AND version = 0 AND NOT further ORDER BY match_seq DESC LIMIT $3) AS latest
+		WHERE unrated = '' ORDER BY match_seq DESC`,
 		playerID, game, latest)
 	if len(steps) == 0 {
 		return nil, err
@@ -32,9 +33,4 @@ func (s *Store) RatingHistory(ctx context.Context, playerID int64, game string, 
 		ratings = append(ratings, step[1])
 	}
 	return ratings, nil
-}
-
-// Place is where a rating stands on a game's ladder, from 1.
-func (s *Store) Place(ctx context.Context, game string, elo int) (int, error) {
-	return one(ctx, s.reader, value[int], `SELECT 1 + COUNT(*) FROM standings WHERE game = $1 AND elo > $2`, game, elo)
 }

@@ -4,40 +4,7 @@ import (
 	"context"
 	"errors"
 	"time"
-
-	"github.com/arenad/arenad/rating"
 )
-
-// Standing is a player's record in one game.
-type Standing struct {
-	Elo     int
-	PeakElo int
-	Matches int
-	Wins    int
-	Losses  int
-	Score   int
-	Proven  int // rated matches that were not forfeits
-}
-
-const standingColumns = `elo, peak_elo, matches, wins, losses, score, proven`
-
-func (s *Standing) columns() []any {
-	return []any{&s.Elo, &s.PeakElo, &s.Matches, &s.Wins, &s.Losses, &s.Score, &s.Proven}
-}
-
-func findStanding(ctx context.Context, db querier, playerID int64, game string) (Standing, error) {
-	standing, err := one(ctx, db, (*Standing).columns,
-		`SELECT `+standingColumns+` FROM standings WHERE player_id = $1 AND game = $2`, playerID, game)
-	if errors.Is(err, ErrNotFound) {
-		return Standing{Elo: rating.Start, PeakElo: rating.Start}, nil
-	}
-	return standing, err
-}
-
-// Standing is a player's record in a game, which is a newcomer's before the first match.
-func (s *Store) Standing(ctx context.Context, playerID int64, game string) (Standing, error) {
-	return findStanding(ctx, s.reader, playerID, game)
-}
 
 // Scope is a choice of humans, bots or both.
 type Scope string
@@ -57,10 +24,19 @@ func (s Scope) Admits(bot bool) bool { return s == Everyone || (s == Bots) == bo
 
 // Rank is a row of a leaderboard.
 type Rank struct {
-	Handle string
-	Bot    bool
+	Handle  string
+	Bot     bool
+	Version int // of a hosted bot; 0 for the player's own play
+	Place   int // from 1; 0 for a provisional entry
 	Standing
 }
+
+// Hosted reports whether the row is a hosted bot's.
+func (r *Rank) Hosted() bool { return r.Version > 0 }
+
+// onLadder is the entries that a leaderboard lists, of the season $1 and the game $2.
+const onLadder = `entries JOIN players ON players.id = player_id
+	WHERE season = $1 AND game = $2 AND listed AND matches > 0 AND NOT banned`
 
 // Leaderboard lists a game's best players in the current season.
 func (s *Store) Leaderboard(ctx context.Context, game string, scope Scope, limit int) ([]Rank, error) {
@@ -74,10 +50,37 @@ func (s *Store) SeasonLeaderboard(ctx context.Context, seasonName, game string, 
 		return nil, err
 	}
 	kind := map[Scope]string{Humans: "AND bot = FALSE", Bots: "AND bot = TRUE"}[scope]
-	return all(ctx, s.reader, func(r *Rank) []any { return append(r.columns(), &r.Handle, &r.Bot) },
-		`SELECT `+standingColumns+`, handle, bot FROM season_standings JOIN players ON players.id = player_id
-		WHERE season = $1 AND game = $2 `+kind+` AND matches > 0 AND NOT banned
-		ORDER BY elo DESC, matches DESC, wins DESC, player_id LIMIT $3`, season.ID, game, limit)
+	ranks, err := all(ctx, s.reader, func(r *Rank) []any { return append(r.columns(), &r.Handle, &r.Bot, &r.Version) },
+		`SELECT `+standingColumns+`, handle, bot, version FROM `+onLadder+` `+kind+`
+		ORDER BY placed DESC, elo DESC, matches DESC, wins DESC, player_id, version LIMIT $3`, season.ID, game, limit)
+	for i := range ranks {
+		rank := &ranks[i]
+		rank.Needed, rank.PeakElo = season.Needed, max(rank.PeakElo, rank.Elo())
+		if !rank.Provisional() {
+			rank.Place = i + 1
+		}
+	}
+	return ranks, err
+}
+
+// Place is an entry's row on this season's leaderboard of everyone, from 1. It is 0 if the entry is
+// provisional or not listed.
+func (s *Store) Place(ctx context.Context, entry Entry) (int, error) {
+	season, err := s.Season(ctx, "")
+	if err != nil {
+		return 0, err
+	}
+	own, err := one(ctx, s.reader, (*Standing).columns,
+		`SELECT `+standingColumns+` FROM `+onLadder+` AND placed AND player_id = $3 AND version = $4`,
+		season.ID, entry.Game, entry.PlayerID, entry.Version)
+	if errors.Is(err, ErrNotFound) {
+		return 0, nil
+	} else if err != nil {
+		return 0, err
+	}
+	return one(ctx, s.reader, value[int], `SELECT COUNT(*) FROM `+onLadder+` AND placed = TRUE AND elo >= $3
+		AND (elo, matches, wins, -player_id, -version) >= ($3, $4, $5, $6, $7)`,
+		season.ID, entry.Game, own.Elo(), own.Matches, own.Wins, -entry.PlayerID, -entry.Version)
 }
 
 // RoleRecord is how a role has done, against one rival or all.
@@ -112,9 +115,10 @@ type Profile struct {
 
 // Profile sums up a player's matches of a game.
 func (s *Store) Profile(ctx context.Context, playerID int64, game string) (p Profile, err error) {
-	if p.Standing, err = findStanding(ctx, s.reader, playerID, game); err != nil {
+	if p.Standing, err = s.Standing(ctx, Entry{PlayerID: playerID, Game: game}); err != nil {
 		return p, err
 	}
+	p.PeakElo = max(p.PeakElo, p.Elo())
 	if p.Roles, err = all(ctx, s.reader, (*RoleRecord).columns,
 		`SELECT role, '', games, wins FROM player_roles WHERE player_id = $1 AND game = $2 AND games > 0 ORDER BY 3 DESC, 1`, playerID, game); err != nil {
 		return p, err

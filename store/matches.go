@@ -5,9 +5,12 @@ import (
 	"database/sql/driver"
 	"encoding/json"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/internal/buildinfo"
+	"github.com/arenad/arenad/rating"
 )
 
 // Kind is what sort of player holds a seat.
@@ -79,6 +82,7 @@ func (m *Match) OutcomeOf(seat Seat) Outcome {
 // Seat is one player's part in a match.
 type Seat struct {
 	PlayerID    int64 // 0 for guests and house bots
+	Version     int   // of the player's hosted bot; 0 for its own play
 	Fingerprint string
 	Name        string
 	Kind        Kind
@@ -95,7 +99,53 @@ type Seat struct {
 	EloBefore int
 	EloAfter  int
 	EloDelta  int
+	// What else was known of the rating afterwards: see Rating.
+	Variance       float64
+	Proven, Needed int
+	Label          string // what the player calls the version that played
+	// An entry's first seat has its Change, and its other seats are Further.
+	Change  rating.Change
+	Further bool
 }
+
+// Rating is the seat's after the match. One stored before ratings had intervals has none.
+func (s *Seat) Rating() rating.Rating {
+	belief := rating.Belief{Mean: float64(s.EloAfter), Variance: s.Variance}
+	return rating.Rating{Belief: belief, Proven: s.Proven, Needed: s.Needed}
+}
+
+func (s *Seat) sameEntry(other *Seat) bool {
+	return s.PlayerID != 0 && s.PlayerID == other.PlayerID && s.Version == other.Version
+}
+
+// houseLevel is a house bot's name without its number at the table, and empty for anybody else.
+func (s *Seat) houseLevel() string {
+	if s.Kind != House {
+		return ""
+	}
+	return strings.TrimRight(s.Name, "-0123456789")
+}
+
+func (m *Match) entry(seat *Seat) Entry {
+	return Entry{PlayerID: seat.PlayerID, Game: m.Game, Version: seat.Version}
+}
+
+// rivals lists the entries and house levels on the other side from a seat, each once.
+func (m *Match) rivals(seat *Seat) (rivals []*Seat) {
+	for i := range m.Seats {
+		rival := &m.Seats[i]
+		listed := slices.ContainsFunc(rivals, func(other *Seat) bool {
+			return rival.Kind == House && other.houseLevel() == rival.houseLevel()
+		})
+		if rival.Side != seat.Side && rival.Kind != Guest && !rival.Further && !listed {
+			rivals = append(rivals, rival)
+		}
+	}
+	return rivals
+}
+
+// counts reports whether the match belongs in its entries' standings.
+func (m *Match) counts() bool { return !m.Void && m.Season != 0 }
 
 // Rated reports whether the match counted towards this seat's rating.
 func (s *Seat) Rated() bool { return s.PlayerID != 0 && s.Unrated == "" }
@@ -123,7 +173,8 @@ const (
 	matchColumns = `id, game, mode, season, arena, seed, region, engine, engine_commit, engine_dirty,
 		winner, end_reason, void, unrated, ticks, started_at, ended_at`
 	seatColumns = `fingerprint, name, kind, side, role, score, outcome, departed, stats, health,
-		unrated, elo_before, elo_after, elo_delta`
+		unrated, elo_before, elo_after, elo_delta,
+		version, label, further, mean_change, variance_change, proves, variance, proven, needed`
 )
 
 // columns serves both reading and writing, in the order of matchColumns.
@@ -135,7 +186,9 @@ func (m *Match) columns() []any {
 // columns serves both reading and writing, in the order of seatColumns.
 func (s *Seat) columns() []any {
 	return []any{&s.Fingerprint, &s.Name, &s.Kind, &s.Side, &s.Role, &s.Score, &s.Outcome, &s.Left,
-		asJSON{&s.Stats}, asJSON{&s.Health}, &s.Unrated, &s.EloBefore, &s.EloAfter, &s.EloDelta}
+		asJSON{&s.Stats}, asJSON{&s.Health}, &s.Unrated, &s.EloBefore, &s.EloAfter, &s.EloDelta,
+		&s.Version, &s.Label, &s.Further, &s.Change.Mean, &s.Change.Variance, &s.Change.Proves,
+		&s.Variance, &s.Proven, &s.Needed}
 }
 
 // findMatches loads, newest first, the matches whose seq the query chosen selects.
@@ -185,12 +238,6 @@ func (s *Store) Matches(ctx context.Context, game, mode string, limit int) ([]Ma
 		return findMatches(ctx, s.reader, `SELECT seq FROM matches WHERE game = $1 ORDER BY seq DESC LIMIT $2`, game, limit)
 	}
 	return findMatches(ctx, s.reader, `SELECT seq FROM matches WHERE game = $1 AND mode = $2 ORDER BY seq DESC LIMIT $3`, game, mode, limit)
-}
-
-// PlayerMatches lists a player's latest matches of a game.
-func (s *Store) PlayerMatches(ctx context.Context, playerID int64, game string, limit int) ([]Match, error) {
-	return findMatches(ctx, s.reader,
-		`SELECT match_seq FROM seats WHERE player_id = $1 AND game = $2 ORDER BY match_seq DESC LIMIT $3`, playerID, game, limit)
 }
 
 // Replay returns a match's replay file, with its map.

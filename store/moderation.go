@@ -29,7 +29,7 @@ func setMark(ctx context.Context, tx *sql.Tx, playerID int64, mark Mark, set boo
 	b := batch{ctx: ctx, tx: tx}
 	b.exec(`UPDATE players SET `+string(mark)+` = $1 WHERE id = $2`, set, playerID)
 	if mark == IsBot {
-		b.exec(`UPDATE season_standings SET bot = $1 WHERE player_id = $2`, set, playerID)
+		b.exec(`UPDATE entries SET bot = $1 WHERE player_id = $2 AND version = 0`, set, playerID)
 	}
 	return b.err
 }

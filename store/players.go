@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/arenad/arenad/rating"
+
 	"github.com/arenad/arenad/internal/sshhint"
 )
 
@@ -32,7 +34,7 @@ type Player struct {
 	Muted       bool
 	CreatedAt   int64
 	LastSeen    int64
-	Elo         map[string]int // by game; absent before the first match
+	Ratings     map[string]rating.Rating // of its own play, by game; absent before the first match
 }
 
 // findPlayer looks a player up by one of the table's unique columns.
@@ -45,13 +47,14 @@ func findPlayer(ctx context.Context, db querier, column string, key any) (Player
 	}
 	type row struct {
 		game string
-		elo  int
+		rating.Rating
 	}
-	rows, err := all(ctx, db, func(r *row) []any { return []any{&r.game, &r.elo} },
-		`SELECT game, elo FROM standings WHERE player_id = $1`, p.ID)
-	p.Elo = make(map[string]int, len(rows))
+	rows, err := all(ctx, db, func(r *row) []any { return []any{&r.game, &r.Mean, &r.Variance, &r.Proven, &r.Needed} },
+		`SELECT game, mean, variance, proven, needed FROM entries JOIN seasons ON id = season
+		WHERE player_id = $1 AND season = (SELECT MAX(id) FROM seasons) AND version = 0`, p.ID)
+	p.Ratings = make(map[string]rating.Rating, len(rows))
 	for _, r := range rows {
-		p.Elo[r.game] = r.elo
+		p.Ratings[r.game] = r.Rating
 	}
 	return p, err
 }
@@ -133,8 +136,8 @@ func (s *Store) MarkBot(ctx context.Context, p Player) (Player, error) {
 		return p, nil
 	}
 	err := s.write(ctx, func(tx *sql.Tx) error {
-		human, err := exists(ctx, tx, `SELECT 1 FROM season_standings JOIN players ON players.id = player_id
-			WHERE player_id = $1 AND rated > 0 AND NOT is_bot`, p.ID)
+		human, err := exists(ctx, tx, `SELECT 1 FROM entries JOIN players ON players.id = player_id
+			WHERE player_id = $1 AND version = 0 AND rated > 0 AND NOT is_bot`, p.ID)
 		if err != nil {
 			return err
 		}

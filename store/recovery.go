@@ -47,6 +47,9 @@ func (s *Store) VoidOrphans(ctx context.Context, rules rating.Rules, alive func(
 // Recover finishes what an earlier process left: it settles the postponed results, and then voids the
 // matches that were still in play outside a cluster. It must run before any match begins.
 func (s *Store) Recover(ctx context.Context, rules rating.Rules) (CaughtUp, error) {
+	if err := s.setPlacing(ctx, rules.Established); err != nil {
+		return CaughtUp{}, err
+	}
 	done, err := s.CatchUp(ctx, rules)
 	if err != nil {
 		return done, err

@@ -24,11 +24,12 @@ type Season struct {
 	Name      string `json:"name"`
 	StartedAt int64  `json:"started_at"`
 	FrozenAt  *int64 `json:"frozen_at"` // nil while matches count
+	Needed    int    `json:"-"`         // the proven matches that place an entry
 }
 
-const selectSeasons = `SELECT id, name, started_at, frozen_at FROM seasons`
+const selectSeasons = `SELECT id, name, started_at, frozen_at, needed FROM seasons`
 
-func (s *Season) columns() []any { return []any{&s.ID, &s.Name, &s.StartedAt, &s.FrozenAt} }
+func (s *Season) columns() []any { return []any{&s.ID, &s.Name, &s.StartedAt, &s.FrozenAt, &s.Needed} }
 
 // Seasons lists them, the current one first.
 func (s *Store) Seasons(ctx context.Context) ([]Season, error) {
@@ -62,7 +63,8 @@ func (s *Store) StartSeason(ctx context.Context, name string) error {
 		}
 		now, b := time.Now().UnixMilli(), batch{ctx: ctx, tx: tx}
 		b.exec(freezeSeason, now)
-		b.exec(`INSERT INTO seasons (id, name, started_at) SELECT MAX(id) + 1, $1, $2 FROM seasons`, name, now)
+		b.exec(`INSERT INTO seasons (id, name, started_at, needed)
+			SELECT id + 1, $1, $2, needed FROM seasons ORDER BY id DESC LIMIT 1`, name, now)
 		return b.err
 	})
 }
@@ -72,13 +74,13 @@ func (s *Store) FreezeSeason(ctx context.Context) error {
 	return s.exec(ctx, freezeSeason, time.Now().UnixMilli())
 }
 
-// enterSeason gives a match the current season, if it belongs there.
-func enterSeason(ctx context.Context, tx *sql.Tx, m *Match) error {
-	season, err := findSeason(ctx, tx, "")
+// enterSeason returns the current season, and gives it to a match that belongs there.
+func enterSeason(ctx context.Context, db querier, m *Match) (Season, error) {
+	season, err := findSeason(ctx, db, "")
 	if season.FrozenAt == nil && m.StartedAt >= season.StartedAt {
 		m.Season = season.ID
 	} else if m.Unrated == "" {
 		m.Unrated = OffSeason
 	}
-	return err
+	return season, err
 }

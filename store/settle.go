@@ -1,12 +1,10 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/arenad/arenad/rating"
 )
@@ -15,6 +13,8 @@ import (
 type Record struct {
 	Match
 	Advantage float64 // Elo points that side 0 is worth
+	TopHouse  int     // the rating of the game's strongest house level
+	Challenge bool    // the players chose each other
 	Replay    []byte  // without its map; nil if a crash lost it
 	MapHash   string
 	MapData   []byte
@@ -53,14 +53,17 @@ func (s *Store) Settle(ctx context.Context, record Record, rules rating.Rules) (
 		case !errors.Is(err, ErrNotFound):
 			return errors.Join(b.err, err)
 		}
-		m = result
-		m.Seats = slices.Clone(m.Seats)
-		if err := enterSeason(ctx, tx, &m); err != nil {
+		rated := record
+		rated.Match = result
+		rated.Seats = slices.Clone(result.Seats)
+		season, err := enterSeason(ctx, tx, &rated.Match)
+		if err != nil {
 			return err
 		}
-		if err := rate(ctx, tx, &m, record.Advantage, rules); err != nil {
+		if err := rate(b, season, &rated, rules); err != nil {
 			return err
 		}
+		m = rated.Match
 		columns := m.columns()
 		m.seq, err = one(ctx, tx, value[int64],
 			`INSERT INTO matches (`+matchColumns+`) VALUES (`+placeholders(len(columns))+`) RETURNING seq`, columns...)
@@ -80,60 +83,3 @@ func (s *Store) Settle(ctx context.Context, record Record, rules rating.Rules) (
 	})
 	return m, err
 }
-
-var scores = map[Outcome]float64{Win: 1, Draw: 0.5}
-
-// rate fills in the seats' ratings from the standings as they are in this transaction.
-func rate(ctx context.Context, tx *sql.Tx, m *Match, advantage float64, rules rating.Rules) error {
-	seats := make([]rating.Seat, len(m.Seats))
-	for i, seat := range m.Seats {
-		seats[i] = rating.Seat{
-			Side: seat.Side, Rating: rating.Start, Score: scores[seat.Outcome],
-			House: seat.Kind == House, Guest: seat.Kind == Guest,
-		}
-		if seat.Kind == House {
-			seats[i].Rating = seat.EloBefore
-		}
-		if seat.PlayerID == 0 {
-			continue
-		}
-		standing, err := findStanding(ctx, tx, seat.PlayerID, m.Game)
-		if err != nil {
-			return err
-		}
-		seats[i].Rating, seats[i].Proven = standing.Elo, standing.Proven
-	}
-	for _, pair := range opponents(m) {
-		met, err := one(ctx, tx, value[int], `SELECT matches FROM meetings WHERE day = $1 AND game = $2 AND low = $3 AND high = $4`,
-			day(m), m.Game, m.Seats[pair[0]].PlayerID, m.Seats[pair[1]].PlayerID)
-		if err != nil && !errors.Is(err, ErrNotFound) {
-			return err
-		}
-		for _, i := range pair {
-			seats[i].MetMost = max(seats[i].MetMost, met)
-		}
-	}
-	for i, change := range rules.Rate(seats, advantage) {
-		seat := &m.Seats[i]
-		seat.Unrated = cmp.Or(m.Unrated, seat.Unrated, change.Unrated)
-		seat.EloBefore, seat.EloAfter = seats[i].Rating, seats[i].Rating
-		if seat.Rated() {
-			seat.EloAfter, seat.EloDelta = change.After, change.Delta
-		}
-	}
-	return nil
-}
-
-// opponents lists the pairs of seats whose players are on opposite sides, lower player id first.
-func opponents(m *Match) (pairs [][2]int) {
-	for i, low := range m.Seats {
-		for j, high := range m.Seats {
-			if low.PlayerID != 0 && low.PlayerID < high.PlayerID && low.Side != high.Side {
-				pairs = append(pairs, [2]int{i, j})
-			}
-		}
-	}
-	return pairs
-}
-
-func day(m *Match) int64 { return m.EndedAt / (24 * time.Hour).Milliseconds() }

@@ -144,7 +144,7 @@ func TestConcurrentAndRepeatedResultsCountOnce(t *testing.T) {
 	}
 	wg.Wait()
 	elo := rating.Start
-	matches := must(f.PlayerMatches(t.Context(), ann.ID, "tug", 99))
+	matches := must(f.MatchesBefore(t.Context(), "tug", ann.ID, "", 99))
 	for i := range matches {
 		seat := matches[len(matches)-1-i].Seats[0]
 		if seat.EloBefore != elo {
@@ -153,9 +153,10 @@ func TestConcurrentAndRepeatedResultsCountOnce(t *testing.T) {
 		elo = seat.EloAfter
 	}
 	want := Profile{
-		Standing: Standing{Elo: elo, PeakElo: elo, Matches: 8, Wins: 8, Proven: 8},
+		Standing: Standing{Rating: rating.New(10), PeakElo: elo, Matches: 8, Wins: 8},
 		Roles:    []RoleRecord{{Role: "strong", Games: 8, Wins: 8}}, Totals: Stats{"hits": 36}, Bests: Stats{"hits": 8},
 	}
+	want.Mean = float64(elo)
 	if got := must(f.Profile(t.Context(), ann.ID, "tug")); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
@@ -184,7 +185,7 @@ func TestForfeitsEstablishNobody(t *testing.T) {
 	record := win("m", ann, f.signIn("bob", true))
 	record.End = games.Forfeit
 	f.settle(record, rules)
-	if got := must(f.Profile(t.Context(), ann.ID, "tug")); got.Proven != 0 || got.Elo != 1216 {
+	if got := must(f.Profile(t.Context(), ann.ID, "tug")); got.Proven != 0 || got.Elo() != 1216 {
 		t.Errorf("%+v", got)
 	}
 }
@@ -207,7 +208,7 @@ func TestRecoverySettlesTheJournalAndVoidsTheRest(t *testing.T) {
 	must(f.Recover(t.Context(), rules))
 	must(f.Recover(t.Context(), rules))
 	told, lost := must(f.Match(t.Context(), "told")), must(f.Match(t.Context(), "lost"))
-	if profile := must(f.Profile(t.Context(), ann.ID, "tug")); told.Void || !lost.Void || profile.Matches != 1 || profile.Elo != 1216 {
+	if profile := must(f.Profile(t.Context(), ann.ID, "tug")); told.Void || !lost.Void || profile.Matches != 1 || profile.Elo() != 1216 {
 		t.Errorf("told %+v, lost %+v, profile %+v", told, lost, profile)
 	}
 }
@@ -269,7 +270,7 @@ func TestSeasonsAndVoidingKeepTheLedgerTrue(t *testing.T) {
 	must(f.VoidMatch(t.Context(), "m1"))
 	spanning := f.settle(win("m3", ann, bob), rules)
 	first := must(f.SeasonLeaderboard(t.Context(), "first", "tug", Bots, 9))
-	if spanning.Unrated != OffSeason || first[0].Handle != "Anna" || first[0].Elo != 1215 || len(must(f.Audit(t.Context()))) > 0 {
+	if spanning.Unrated != OffSeason || first[0].Handle != "Anna" || first[0].Elo() != 1215 || len(must(f.Audit(t.Context()))) > 0 {
 		t.Errorf("%+v, %+v", spanning, first)
 	}
 	if roles, pairs := must(f.Roles(t.Context(), "tug")), must(f.Matchups(t.Context(), "tug")); roles[0].Games != 2 || pairs[0].Rival != "weak" {

@@ -1,9 +1,6 @@
 package store
 
-import (
-	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/rating"
-)
+import "github.com/arenad/arenad/games"
 
 // tally adds a new match to the tables of sums.
 func tally(b *batch, m *Match, hasReplay bool) {
@@ -25,26 +22,39 @@ func countMatch(b *batch, m *Match, matches, replays int) {
 
 // tallyResult adds a result to the sums, or with a sign of -1 takes it out again.
 func tallyResult(b *batch, m *Match, sign int) {
-	if m.Mode != Versus {
-		return
+	for i := range m.Seats {
+		seat := &m.Seats[i]
+		if seat.PlayerID != 0 && !seat.Further && m.counts() {
+			tallyStanding(b, m, seat, sign)
+			tallyRivals(b, m, seat, sign)
+		}
+		if m.Mode != Versus {
+			continue
+		}
+		tallyMatchup(b, m, i, sign)
+		if seat.PlayerID != 0 && !seat.Further {
+			tallyMeetings(b, m, seat, sign)
+		}
+		if seat.PlayerID != 0 && seat.Version == 0 {
+			tallyPlayer(b, m, seat, sign)
+		}
 	}
-	for i, seat := range m.Seats {
-		rival := ""
-		if len(m.Seats) == 2 {
-			rival = m.Seats[1-i].Role
-		}
-		b.exec(`INSERT INTO matchups VALUES ($1, $2, $3, $4, $5) ON CONFLICT (game, role, rival) DO UPDATE SET
-			games = matchups.games + excluded.games, wins = matchups.wins + excluded.wins`,
-			m.Game, seat.Role, rival, sign, sign*count(seat.Outcome == Win))
-		if seat.PlayerID != 0 {
-			tallyPlayer(b, m, &seat, sign)
-		}
-		if seat.PlayerID != 0 && m.Season != 0 {
-			tallyStanding(b, m, &seat, sign)
-		}
+}
+
+func tallyMatchup(b *batch, m *Match, seat, sign int) {
+	rival := ""
+	if len(m.Seats) == 2 {
+		rival = m.Seats[1-seat].Role
 	}
-	for _, pair := range opponents(m) {
-		if low, high := m.Seats[pair[0]], m.Seats[pair[1]]; low.Rated() || high.Rated() {
+	b.exec(`INSERT INTO matchups VALUES ($1, $2, $3, $4, $5) ON CONFLICT (game, role, rival) DO UPDATE SET
+		games = matchups.games + excluded.games, wins = matchups.wins + excluded.wins`,
+		m.Game, m.Seats[seat].Role, rival, sign, sign*count(m.Seats[seat].Outcome == Win))
+}
+
+// tallyMeetings counts each pair of players once, from the side of the lower id.
+func tallyMeetings(b *batch, m *Match, low *Seat, sign int) {
+	for _, high := range m.rivals(low) {
+		if low.PlayerID < high.PlayerID && (low.Rated() || high.Rated()) {
 			b.exec(`INSERT INTO meetings VALUES ($1, $2, $3, $4, $5) ON CONFLICT (day, game, low, high) DO UPDATE SET
 				matches = meetings.matches + excluded.matches`, day(m), m.Game, low.PlayerID, high.PlayerID, sign)
 		}
@@ -52,16 +62,31 @@ func tallyResult(b *batch, m *Match, sign int) {
 }
 
 func tallyStanding(b *batch, m *Match, seat *Seat, sign int) {
-	proven := seat.Rated() && !seat.Left && m.End != games.Forfeit
-	b.exec(`INSERT INTO season_standings (season, player_id, game, bot, elo, peak_elo)
-		VALUES ($1, $2, $3, (SELECT is_bot FROM players WHERE id = $2), $4, $4) ON CONFLICT DO NOTHING`,
-		m.Season, seat.PlayerID, m.Game, rating.Start)
-	b.exec(`UPDATE season_standings SET
-		elo = elo + $4, peak_elo = CASE WHEN elo + $4 > peak_elo THEN elo + $4 ELSE peak_elo END,
-		matches = matches + $5, wins = wins + $6, losses = losses + $7, score = score + $8, rated = rated + $9, proven = proven + $10
-		WHERE season = $1 AND player_id = $2 AND game = $3`,
-		m.Season, seat.PlayerID, m.Game, sign*(seat.EloAfter-seat.EloBefore), sign,
-		sign*count(seat.Outcome == Win), sign*count(seat.Outcome == Loss), sign*seat.Score, sign*count(seat.Rated()), sign*count(proven))
+	b.exec(`UPDATE entries SET matches = matches + $5, wins = wins + $6, losses = losses + $7, score = score + $8,
+		rated = rated + $9 WHERE `+isEntry,
+		m.entry(seat).key(m.Season, sign, sign*count(seat.Outcome == Win), sign*count(seat.Outcome == Loss),
+			sign*seat.Score, sign*count(seat.Rated()))...)
+}
+
+func tallyRivals(b *batch, m *Match, seat *Seat, sign int) {
+	rivals, players := m.rivals(seat), 0
+	for _, rival := range rivals {
+		players += count(rival.PlayerID != 0)
+	}
+	taken := 0.0
+	if m.Mode == Versus {
+		taken = float64(sign) * seat.Change.PerRival(players)
+	}
+	for _, rival := range rivals {
+		b.exec(`INSERT INTO rivalries (player_id, season, game, version, rival_id, rival_version, house,
+			matches, wins, losses, played_out, taken) VALUES (`+placeholders(12)+`)
+			ON CONFLICT (player_id, game, season, version, rival_id, rival_version, house) DO UPDATE SET
+			matches = rivalries.matches + $8, wins = rivalries.wins + $9, losses = rivalries.losses + $10,
+			played_out = rivalries.played_out + $11, taken = rivalries.taken + $12`,
+			m.entry(seat).key(m.Season, rival.PlayerID, rival.Version, rival.houseLevel(),
+				sign, sign*count(seat.Outcome == Win), sign*count(seat.Outcome == Loss),
+				sign*count(m.End != games.Forfeit), taken)...)
+	}
 }
 
 // tallyPlayer keeps the sums that span all seasons.

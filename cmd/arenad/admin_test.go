@@ -97,7 +97,7 @@ func TestSeasonsVoidingAndTheAudit(t *testing.T) {
 	holds(t, d.get("/api/leaderboard"), "#.elo", "[1216,1184]")
 	holds(t, d.get("/api/leaderboard?season=first"), "#.elo", "[1215,1185]")
 	d.admin("sum of its matches", "audit")
-	must(d.openDatabase().Exec(`UPDATE season_standings SET elo = elo + 1 WHERE season = 1 AND elo > 1200`))
+	must(d.openDatabase().Exec(`UPDATE entries SET elo = elo + 1, mean = mean + 1 WHERE season = 1 AND elo > 1200`))
 	says(t, arenad(t, "admin", "--data", d.data, "audit"), false, "ann in sshfighter, season first")
 }
 

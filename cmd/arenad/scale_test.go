@@ -25,7 +25,8 @@ import (
 const bigLadder = `
 CREATE TEMP TABLE n AS WITH RECURSIVE c(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM c WHERE i < 1000000) SELECT i FROM c;
 INSERT INTO players (id, handle, handle_key, is_bot, created_at, last_seen) SELECT i, 'bot' || i, 'bot' || i, i % 1000 > 0, 0, 0 FROM n WHERE i <= 50000;
-INSERT INTO season_standings (season, player_id, game, bot, elo, peak_elo, matches, wins) SELECT 1, id, 'sshfighter', is_bot, 800 + id * 7919 % 1000, 1800, 40, 20 FROM players;
+INSERT INTO entries (season, player_id, game, version, label, bot, listed, guess, mean, variance, proven, placed, elo, peak_elo, matches, wins)
+SELECT 1, id, 'sshfighter', 0, '', is_bot, TRUE, 1200, 800 + id * 7919 % 1000, 2809, 40, TRUE, 800 + id * 7919 % 1000, 1800, 40, 20 FROM players;
 INSERT INTO matches (seq, id, game, mode, season, arena, seed, region, engine, winner, end_reason, void, unrated, ticks, started_at, ended_at)
 	SELECT i, 'm' || i, 'sshfighter', 'versus', 1, 'dojo', i, 'XX', 'sf-8', 0, 'ko', FALSE, '', 1500, 0, unixepoch() * 1000 - (1000000 - i) * 432 FROM n;
 INSERT INTO seats (match_seq, seat, game, player_id, fingerprint, name, kind, side, role, score, outcome, departed, stats, health, unrated, elo_before, elo_after, elo_delta)

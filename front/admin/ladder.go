@@ -54,6 +54,9 @@ func (auditCommand) do(c *call) error {
 		return err
 	}
 	for _, d := range wrong {
+		if d.Version > 0 {
+			d.Handle += fmt.Sprintf("'s hosted version %d", d.Version)
+		}
 		c.say("%s in %s, season %s: the ladder has %+v and the ledger %+v", d.Handle, d.Game, d.Season, d.Ladder, d.Ledger)
 	}
 	if len(wrong) > 0 {
@@ -124,13 +127,15 @@ func (s standingsCommand) do(c *call) error {
 	} else if err != nil {
 		return err
 	}
-	rows := [][]string{{"rank", "handle", "bot", "elo", "matches", "wins", "losses", "draws"}}
+	rows := [][]string{{"rank", "handle", "bot", "elo", "matches", "wins", "losses", "draws",
+		"elo_low", "elo_high", "provisional", "hosted"}}
 	for i, r := range ranks {
 		row := []string{strconv.Itoa(i + 1), inert(r.Handle), strconv.FormatBool(r.Bot)}
-		for _, number := range []int{r.Elo, r.Matches, r.Wins, r.Losses, r.Matches - r.Wins - r.Losses} {
+		low, high := r.Interval()
+		for _, number := range []int{r.Elo(), r.Matches, r.Wins, r.Losses, r.Matches - r.Wins - r.Losses, low, high} {
 			row = append(row, strconv.Itoa(number))
 		}
-		rows = append(rows, row)
+		rows = append(rows, append(row, strconv.FormatBool(r.Provisional()), strconv.FormatBool(r.Hosted())))
 	}
 	return csv.NewWriter(c).WriteAll(rows)
 }

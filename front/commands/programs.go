@@ -95,13 +95,13 @@ func (p programs) list(call *Call) error {
 	} else if err != nil {
 		return err
 	}
-	standing, err := p.store.Standing(call.Context, call.Player.ID, game)
+	standing, err := p.store.Standing(call.Context, store.Entry{PlayerID: call.Player.ID, Game: game})
 	if err != nil {
 		return err
 	}
-	call.Printf("%s (%d bytes)\n  submitted   %s\n  last played %s\n  matches     %d begun by this %s\n  rating      %d, after %d won and %d lost as %s\n",
+	call.Printf("%s (%d bytes)\n  submitted   %s\n  last played %s\n  matches     %d begun by this %s\n  rating      %v, after %d won and %d lost as %s\n",
 		stored.Title, stored.Bytes, date(stored.SubmittedAt), date(stored.PlayedAt), stored.Matches, p.noun,
-		standing.Elo, standing.Wins, standing.Losses, call.Player.Handle)
+		standing.Rating, standing.Wins, standing.Losses, call.Player.Handle)
 	if stored.Problem != "" {
 		call.Printf("It no longer plays. Mend it and submit it again:\n%s\n", stored.Problem)
 	}

@@ -145,11 +145,12 @@ type result struct {
 	WinnerChar  *string       `json:"winnerChar"`
 	Rating      *ratingChange `json:"rating,omitempty"`
 
-	EndReason     string `json:"endReason"`
-	Draw          bool   `json:"draw"`
-	Rated         bool   `json:"rated"`
-	UnratedReason string `json:"unratedReason,omitempty"`
-	RatingPending bool   `json:"ratingPending,omitempty"`
+	EndReason     string    `json:"endReason"`
+	Draw          bool      `json:"draw"`
+	Rated         bool      `json:"rated"`
+	UnratedReason string    `json:"unratedReason,omitempty"`
+	Standing      *standing `json:"standing,omitempty"`
+	RatingPending bool      `json:"ratingPending,omitempty"`
 
 	Health *games.Health `json:"health,omitempty"`
 }
@@ -167,6 +168,9 @@ func (c *conn) matchEnd(e lobby.MatchEnd) any {
 		r.RatingPending = true
 	} else if you.Rated() {
 		r.Rated, r.Rating = true, &ratingChange{you.EloBefore, you.EloAfter, you.EloDelta}
+	}
+	if you.PlayerID != 0 && !e.Pending {
+		r.Standing = newStanding(you.Rating())
 	}
 	switch sides := c.info(m.Game).Sides; {
 	case m.Winner == games.Draw:

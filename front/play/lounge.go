@@ -56,10 +56,14 @@ func appendMember(dst []byte, m lobby.Member) []byte {
 	dst = append(append(dst, `{"id":"`...), m.ID...)
 	dst = append(append(dst, `","name":"`...), m.Name...)
 	dst = strconv.AppendInt(append(dst, `","cursor":`...), int64(m.Pick), 10)
-	if dst = append(dst, `,"elo":`...); m.Elo == 0 {
-		dst = append(dst, "null"...)
+	if m.Rating.Elo() == 0 {
+		dst = append(dst, `,"elo":null`...)
 	} else {
-		dst = strconv.AppendInt(dst, int64(m.Elo), 10)
+		dst = strconv.AppendInt(append(dst, `,"elo":`...), int64(m.Rating.Elo()), 10)
+		dst = strconv.AppendFloat(append(dst, `,"eloMargin":`...), m.Rating.Margin(), 'f', 0, 64)
+	}
+	if m.Rating.Provisional() {
+		dst = append(dst, `,"provisional":true`...)
 	}
 	dst = strconv.AppendBool(append(dst, `,"isBot":`...), m.Bot)
 	dst = append(append(dst, `,"game":"`...), m.Game...)

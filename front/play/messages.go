@@ -4,6 +4,7 @@ import (
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/internal/buildinfo"
 	"github.com/arenad/arenad/lobby"
+	"github.com/arenad/arenad/rating"
 	"github.com/arenad/arenad/store"
 )
 
@@ -55,7 +56,7 @@ type keptSeat struct {
 	Game string `json:"game"`
 }
 
-func newWelcome(game *games.Info, player store.Player, elo int, kept []*lobby.LiveMatch) any {
+func newWelcome(game *games.Info, player store.Player, rated rating.Rating, kept []*lobby.LiveMatch) any {
 	var seats []keptSeat
 	for _, m := range kept {
 		seats = append(seats, keptSeat{m.ID, m.Game.Name})
@@ -69,12 +70,32 @@ func newWelcome(game *games.Info, player store.Player, elo int, kept []*lobby.Li
 		FP         string     `json:"fp"`
 		Name       string     `json:"name"`
 		Elo        int        `json:"elo"`
+		Standing   *standing  `json:"standing"`
 		Roster     []string   `json:"roster"`
 		Channel    string     `json:"channel"`
 		PlayerType store.Kind `json:"playerType"`
 		KeptSeats  []keptSeat `json:"keptSeats,omitempty"`
 		buildFields
-	}{"welcome", player.Fingerprint, player.Handle, elo, game.Picks, "bot-api", playerType, seats, newBuildFields(game.Engine)}
+	}{
+		"welcome", player.Fingerprint, player.Handle, rated.Elo(), newStanding(rated), game.Picks, "bot-api",
+		playerType, seats, newBuildFields(game.Engine),
+	}
+}
+
+// standing is a rating with all that is known of it. The original's fields keep the bare number.
+type standing struct {
+	Elo         int    `json:"elo"`
+	Low         int    `json:"low"`
+	High        int    `json:"high"`
+	Provisional bool   `json:"provisional"`
+	Proven      int    `json:"proven"`
+	Needed      int    `json:"needed"`
+	Text        string `json:"text"`
+}
+
+func newStanding(r rating.Rating) *standing {
+	low, high := r.Interval()
+	return &standing{r.Elo(), low, high, r.Provisional(), r.Proven, r.Needed, r.String()}
 }
 
 func newHelp() any {

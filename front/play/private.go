@@ -113,7 +113,7 @@ func (g *Guest) hello(key string) error {
 		return errInvalidKey
 	}
 	g.key = key
-	g.conn.put(newWelcome(g.conn.info(""), store.Player{Handle: name}, rating.Start, nil))
+	g.conn.put(newWelcome(g.conn.info(""), store.Player{Handle: name}, rating.Anchor(rating.Start), nil))
 	return nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/arenad/arenad/games/sshfighter"
+	"github.com/arenad/arenad/rating"
 	"github.com/arenad/arenad/store"
 )
 
@@ -31,11 +32,21 @@ func (a *API) leaderboard(r *http.Request) (any, error) {
 	}
 	ranks, err := a.store.SeasonLeaderboard(r.Context(), r.URL.Query().Get("season"), game.Name, scope, number(r, "limit", 25, 200))
 	return mapped(ranks, func(rank store.Rank) object {
-		return object{
+		return with(ratingFields(rank.Rating), object{
 			"username": rank.Handle, "wins": rank.Wins, "losses": rank.Losses, "matches": rank.Matches,
-			"elo": rank.Elo, "is_bot": flag(rank.Bot), "win_pct": float64(rank.Wins) / float64(max(1, rank.Matches)),
-		}
+			"is_bot": flag(rank.Bot), "win_pct": float64(rank.Wins) / float64(max(1, rank.Matches)),
+			"rank": orNull(rank.Place), "hosted": rank.Hosted(), "version": orNull(rank.Version), "label": rank.Label,
+		})
 	}), orNotFound(err, "season not found")
+}
+
+// ratingFields are the same wherever the API gives an entry's rating.
+func ratingFields(r rating.Rating) object {
+	low, high := r.Interval()
+	return object{
+		"elo": r.Elo(), "elo_low": low, "elo_high": high,
+		"provisional": r.Provisional(), "proven": r.Proven, "needed": r.Needed,
+	}
 }
 
 func (a *API) seasons(r *http.Request) (any, error) { return a.store.Seasons(r.Context()) }
@@ -80,9 +91,17 @@ func (a *API) player(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	recent, err := a.store.PlayerMatches(r.Context(), p.ID, game.Name, recentMatches)
+	recent, err := a.store.MatchesBefore(r.Context(), game.Name, p.ID, "", recentMatches)
 	if err != nil {
 		return nil, err
+	}
+	place, err := a.store.Place(r.Context(), store.Entry{PlayerID: p.ID, Game: game.Name})
+	if err != nil {
+		return nil, err
+	}
+	ratings := map[string]int{}
+	for name, rated := range p.Ratings {
+		ratings[name] = rated.Elo()
 	}
 	mainPick := 0
 	if len(profile.Roles) > 0 {
@@ -99,14 +118,15 @@ func (a *API) player(r *http.Request) (any, error) {
 		totals = with(counters(profile.Totals), totals)
 	}
 	return object{
-		"player": object{
+		"player": with(ratingFields(profile.Rating), object{
 			"id": p.ID, "fingerprint": orNull(p.Fingerprint), "username": p.Handle, "main_char": mainPick,
 			"wins": profile.Wins, "losses": profile.Losses, "matches": profile.Matches, "rounds_won": profile.Score,
-			"elo": profile.Elo, "peak_elo": profile.PeakElo, "is_bot": flag(p.Bot), "created_at": p.CreatedAt, "last_seen": p.LastSeen,
+			"rank": orNull(place), "label": profile.Label, "peak_elo": profile.PeakElo,
+			"is_bot": flag(p.Bot), "created_at": p.CreatedAt, "last_seen": p.LastSeen,
 			// The original publishes its terminal settings too. Ours are private, so these are its defaults.
 			"match_pool": "humans", "key_bindings_json": nil, "calibrated": 1, "view_mode": "quadrant",
-		},
-		"ratings": p.Elo,
+		}),
+		"ratings": ratings,
 		"totals":  totals,
 		"by_character": mapped(profile.Roles, func(role store.RoleRecord) object {
 			return object{"char": role.Role, "games": role.Games, "wins": role.Wins}

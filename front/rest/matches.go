@@ -44,6 +44,11 @@ func seatBrief(game *games.Info, seat store.Seat) object {
 		"side": game.Sides[seat.Side], "fp": orNull(seat.Fingerprint), "name": seat.Name, "char": seat.Role,
 		"is_bot": flag(seat.Kind.IsBot()), "kind": seat.Kind, "outcome": seat.Outcome,
 		"elo_before": nil, "elo_after": nil, "elo_delta": nil, "unrated_reason": orNull(seat.Unrated),
+		"elo_low": nil, "elo_high": nil, "provisional": seat.Rating().Provisional(),
+		"hosted": seat.Version > 0, "version": orNull(seat.Version), "label": seat.Label,
+	}
+	if seat.PlayerID != 0 && seat.Variance > 0 {
+		brief["elo_low"], brief["elo_high"] = seat.Rating().Interval()
 	}
 	if seat.Rated() || seat.Kind == store.House {
 		brief["elo_before"], brief["elo_after"], brief["elo_delta"] = seat.EloBefore, seat.EloAfter, seat.EloDelta

@@ -196,11 +196,12 @@ func flag(set bool) int {
 }
 
 // orNull turns an empty string into null.
-func orNull(text string) any {
-	if text == "" {
+func orNull[T comparable](value T) any {
+	var zero T
+	if value == zero {
 		return nil
 	}
-	return text
+	return value
 }
 
 // mapped converts a list, and never gives nil, which JSON would show as null.

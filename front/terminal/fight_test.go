@@ -36,7 +36,7 @@ func TestAWholeMatchItsResultAndItsReplay(t *testing.T) {
 		ann.press(up, up, up, " ").sees("x8")
 		wait(5 * time.Second)
 		ann.sees("R2", "● ●", "Space play").press(esc).sees("Rating").press(esc)
-		ann.choose("Leaderboard").sees("1  ann", "1216", "2  bob").press("t", "t").sees("Nobody is here yet")
+		ann.choose("Leaderboard").sees("- ann", "1216 ±1274 provisional, 1 of 10", "1216", "- bob").press("t", "t").sees("Nobody is here yet")
 	})
 }
 

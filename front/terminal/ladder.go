@@ -45,11 +45,11 @@ func (v *visit) gameTitles() (titles []string) {
 }
 
 func (l *ladder) draw(c *canvas) {
-	const format = "%4v  %-14s %-6s %7v %7v %7v %7v %7v"
+	const format = "%3v %-14s %-6s %6v %-5s %-22s %5v %5v"
 	in := c.panel(middle(l.widePage(c, "Leaderboard"), 78, 32), "", false)
 	c.tabs(in.Min.X, in.Min.Y, l.gameTitles(), l.gameIndex)
 	c.tabs(in.Max.X-19, in.Min.Y, []string{"All", "Humans", "Bots"}, slices.Index(ladderScopes, l.scope))
-	c.text(in.Min.X, in.Min.Y+2, faint, fmt.Sprintf(format, "#", "PLAYER", "", "RATING", "PEAK", "WON", "LOST", "WIN %"))
+	c.text(in.Min.X, in.Min.Y+2, faint, fmt.Sprintf(format, "#", "PLAYER", "", "RATING", "95%", "", "WON", "LOST"))
 	in.Min.Y += 3
 	if len(l.ranks) == 0 {
 		c.centered(in, in.Min.Y+2, faint, "Nobody is here yet. One match puts you on the board.")
@@ -62,13 +62,21 @@ func (l *ladder) draw(c *canvas) {
 		switch {
 		case strings.EqualFold(rank.Handle, l.player.Handle):
 			s, kind = good, "you"
-		case i == 0:
+		case rank.Place == 1:
 			s = gold
 		}
 		if rank.Bot {
 			kind = "bot"
 		}
-		c.text(in.Min.X, y, s, fmt.Sprintf(format, i+1, rank.Handle, kind, rank.Elo, rank.PeakElo, rank.Wins, rank.Losses, 100*rank.Wins/max(1, rank.Matches)))
+		if rank.Hosted() {
+			kind = "hosted"
+		}
+		place, note := any(rank.Place), fmt.Sprintf("peak %d, wins %d%%", rank.PeakElo, 100*rank.Wins/max(1, rank.Matches))
+		if rank.Provisional() {
+			place, note = "-", rank.Placing()
+		}
+		row := fmt.Sprintf(format, place, rank.Handle, kind, rank.Elo(), rank.Sureness(), note, rank.Wins, rank.Losses)
+		c.text(in.Min.X, y, s, row)
 	}
 	c.hints("←→", "game", "T", "all, humans or bots", "↑↓", "scroll", "Esc", "back")
 }

@@ -6,12 +6,12 @@ import (
 	"hash/crc32"
 	"image"
 	"slices"
-	"strconv"
 
 	"github.com/arenad/arenad/front/terminal/tty"
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/sshfighter/rules"
 	"github.com/arenad/arenad/lobby"
+	"github.com/arenad/arenad/rating"
 	"github.com/arenad/arenad/scene"
 )
 
@@ -70,7 +70,8 @@ func (l *lounge) listRivals() {
 	game := l.chosenGame()
 	for _, level := range game.House {
 		l.rivals = append(l.rivals, lobby.Member{
-			ID: lobby.HouseTarget + level.Name, Name: lobby.HouseName(level), Game: game.Name, Pick: -1, Elo: level.Rating, Bot: true,
+			ID: lobby.HouseTarget + level.Name, Name: lobby.HouseName(level), Game: game.Name, Pick: -1, Bot: true,
+			Rating: rating.Anchor(level.Rating),
 		})
 	}
 	l.cursor.index = max(0, slices.IndexFunc(l.rivals, func(m lobby.Member) bool { return m.ID == chosen }))
@@ -175,10 +176,10 @@ func (l *lounge) drawRivals(c *canvas, in image.Rectangle) {
 			plays = game.Picks[rival.Pick]
 		}
 		c.text(in.Min.X+19, y, faint, clip(plays, 11))
-		if rival.Elo == 0 {
+		if rival.Rating.Elo() == 0 {
 			c.ending(in.Max.X, y, faint, "guest")
 		} else {
-			c.ending(in.Max.X, y, plain, strconv.Itoa(rival.Elo))
+			c.ending(in.Max.X, y, plain, rival.Rating.Brief())
 		}
 	}
 }

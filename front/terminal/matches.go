@@ -73,7 +73,7 @@ func (m *matches) load() {
 	}
 	found, err := ask(func(ctx context.Context) ([]store.Match, error) {
 		if m.tab == ownTab {
-			return m.server.Store.PlayerMatches(ctx, m.player.ID, sshfighter.Name, recentMatches)
+			return m.server.Store.MatchesBefore(ctx, sshfighter.Name, m.player.ID, "", recentMatches)
 		}
 		return m.server.Store.Matches(ctx, sshfighter.Name, "", recentMatches)
 	})

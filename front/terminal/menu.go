@@ -92,7 +92,7 @@ func (v *visit) pageOverPicture(c *canvas, title string) image.Rectangle {
 func (v *visit) heading(c *canvas, title string) {
 	c.Fill(c.header(), panelColor)
 	c.text(1, 0, plain, title)
-	standing := fmt.Sprint(v.session.Rating(sshfighter.Name))
+	standing := v.session.Rating(sshfighter.Name).Brief()
 	if v.guest() {
 		standing = "unrated"
 	} else if v.player.Bot {

@@ -72,6 +72,7 @@ func (r *result) draw(c *canvas) {
 
 func (r *result) drawRating(c *canvas, in image.Rectangle, own *store.Seat) {
 	s, text := good, fmt.Sprintf("Rating %d → %d  (%+d)", own.EloBefore, own.EloAfter, own.EloDelta)
+	text = strings.TrimSpace(text + "  " + own.Rating().Sureness() + " " + own.Rating().Placing())
 	switch reason := cmp.Or(own.Unrated, r.end.Match.Unrated); {
 	case r.end.Pending:
 		s, text = plain, "Your rating will follow shortly."

@@ -8,6 +8,7 @@ import (
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/lobby"
+	"github.com/arenad/arenad/rating"
 	"github.com/arenad/arenad/store"
 )
 
@@ -38,10 +39,9 @@ func (p ladderPage) Empty() bool { return len(p.Rungs) == len(p.Tabs.Game.House)
 
 // rung is a player on a ladder, or a house level among them.
 type rung struct {
-	store.Standing
-	Place int // 0 for a house level
-	Name  string
-	Kind  store.Kind
+	store.Rank
+	Name string
+	Kind store.Kind
 }
 
 func playerKind(bot bool) store.Kind {
@@ -54,13 +54,18 @@ func playerKind(bot bool) store.Kind {
 func (s *Site) rungs(ctx context.Context, game *games.Info, season string, scope store.Scope, limit int) ([]rung, error) {
 	ranks, err := s.Store.SeasonLeaderboard(ctx, season, game.Name, scope, limit)
 	var rungs []rung
-	for i, rank := range ranks {
-		rungs = append(rungs, rung{rank.Standing, i + 1, rank.Handle, playerKind(rank.Bot)})
+	for _, rank := range ranks {
+		rungs = append(rungs, rung{rank, rank.Handle, playerKind(rank.Bot)})
 	}
 	for _, level := range game.House {
-		rungs = append(rungs, rung{Standing: store.Standing{Elo: level.Rating}, Name: lobby.HouseName(level), Kind: store.House})
+		house := rung{Name: lobby.HouseName(level), Kind: store.House}
+		house.Rating = rating.Anchor(level.Rating)
+		below := slices.IndexFunc(rungs, func(r rung) bool { return r.Provisional() || r.Elo() < level.Rating })
+		if below < 0 {
+			below = len(rungs)
+		}
+		rungs = slices.Insert(rungs, below, house)
 	}
-	slices.SortStableFunc(rungs, func(a, b rung) int { return b.Elo - a.Elo })
 	return rungs, err
 }
 

@@ -34,14 +34,15 @@ func (s *Site) player(_ http.ResponseWriter, r *http.Request, _ store.Player) (*
 	if view.Tabs, err = s.tabs(r); err != nil {
 		return nil, err
 	}
-	if played := slices.IndexFunc(view.Tabs.Games, func(game *games.Info) bool { return player.Elo[game.Name] != 0 }); played >= 0 && !r.URL.Query().Has("game") {
+	played := slices.IndexFunc(view.Tabs.Games, func(game *games.Info) bool { return player.Ratings[game.Name].Elo() != 0 })
+	if played >= 0 && !r.URL.Query().Has("game") {
 		view.Tabs.Game = view.Tabs.Games[played]
 	}
 	game := view.Tabs.Game
 	if view.Profile, err = s.Store.Profile(ctx, player.ID, game.Name); err != nil {
 		return nil, err
 	}
-	if view.Place, err = s.Store.Place(ctx, game.Name, view.Profile.Elo); err != nil {
+	if view.Place, err = s.Store.Place(ctx, store.Entry{PlayerID: player.ID, Game: game.Name}); err != nil {
 		return nil, err
 	}
 	ratings, err := s.Store.RatingHistory(ctx, player.ID, game.Name, chartMatches)

@@ -13,10 +13,11 @@ import (
 )
 
 var unratedReasons = map[string]string{
-	rating.Guest:           "a guest played",
+	rating.GuestPlayed:     "a guest played",
 	rating.DailyCap:        "these opponents have met too often today",
-	rating.Newcomers:       "every opponent is still a newcomer",
+	rating.Newcomers:       "an opponent is still provisional",
 	rating.WeakHouse:       "the house bot was far weaker",
+	store.OwnBot:           "a player met its own hosted bot",
 	store.OffSeason:        "it was played between seasons",
 	lobby.UnratedChallenge: "challenges in this game never count",
 }

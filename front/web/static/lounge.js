@@ -6,7 +6,7 @@ import { AGAIN, playSeat } from "./lib/seat.js";
 import { TURNED_AWAY, playSocket } from "./lib/socket.js";
 
 /** @import { Control, Socket } from "./lib/socket.js" */
-/** @typedef {{id: string, name: string, elo: number | null, isBot: boolean, game: string}} Member */
+/** @typedef {{id: string, name: string, elo: number | null, eloMargin?: number, provisional?: boolean, isBot: boolean, game: string}} Member */
 
 const OFFER_BOT_MS = 8000;
 const RECONNECT_MS = 2000;
@@ -81,13 +81,14 @@ function notify(text) {
 }
 
 /** @param {Member} member */
-function rosterRow({ id, name, elo, isBot, game: theirs }) {
+function rosterRow({ id, name, elo, eloMargin, provisional, isBot, game: theirs }) {
   const button = make("button", { className: "small", ariaLabel: `Challenge ${name}` }, "Challenge");
   button.dataset.challenge = id;
   if (isBot) button.dataset.only = theirs;
   const link = make("a", { className: "name", ...(elo !== null && { href: `/players/${encodeURIComponent(name)}` }) }, name);
   const kind = isBot ? "bot" : elo === null ? "guest" : "human";
-  const facts = make("span", { className: "quiet" }, [title(theirs), elo].filter(Boolean).join(" · "));
+  const rating = eloMargin ? `${elo} ±${eloMargin}` : elo;
+  const facts = make("span", { className: "quiet" }, [title(theirs), rating, provisional && "provisional"].filter(Boolean).join(" · "));
   return make("li", {}, make("span", {}, link, " ", make("span", { className: `tag ${kind}` }, kind), facts), button);
 }
 

@@ -72,7 +72,7 @@ func serverMessages() object {
 	all := messages(map[string]object{
 		"hi": withBuild(object{"service": constant("ringside-bot")}),
 		"welcome": withBuild(object{
-			"fp": text, "name": text, "elo": integer, "roster": listOf(text),
+			"fp": text, "name": text, "elo": integer, "standing": standing(), "roster": listOf(text),
 			"channel": constant("bot-api"), "playerType": constant("bot"),
 			"keptSeats": described(listOf(record(object{"mid": text, "game": text})), "Matches waiting for you."),
 		}),
@@ -95,8 +95,12 @@ func serverMessages() object {
 		"matchEnd":     {"mid": about("string", "The match, as in matchStart and /api/matches."), "result": result()},
 		"joinedLounge": {"char": text, "game": game, "warning": warning},
 		"lounge": {
-			"roster": listOf(record(object{"id": text, "name": text, "cursor": integer, "elo": typed("integer", "null"), "isBot": boolean})),
-			"chat":   listOf(record(object{"username": text, "message": text})),
+			"roster": listOf(record(object{
+				"id": text, "name": text, "cursor": integer, "elo": typed("integer", "null"), "isBot": boolean,
+				"eloMargin":   about("integer", "Half the width of the rating's 95% interval."),
+				"provisional": about("boolean", "Present until the player is placed."),
+			})),
+			"chat": listOf(record(object{"username": text, "message": text})),
 		},
 		"challengeState": {"incoming": typed("object", "null"), "outgoing": typed("object", "null"), "game": game},
 		"notice":         {"message": text},
@@ -124,12 +128,25 @@ func result() object {
 		"winner": described(typed("string"), "Null when nobody won, as are loser and winnerChar."),
 		"loser":  text, "winnerChar": text, "winnerIsBot": boolean, "loserIsBot": boolean, "youWon": boolean,
 		"rating":        with(typed("object", "null"), record(object{"before": integer, "after": integer, "delta": integer})),
+		"standing":      standing(),
 		"endReason":     about("string", "How it ended: ko, time, forfeit, round_limit, or why the server voided it."),
 		"draw":          about("boolean", "The match was played out and nobody won."),
 		"rated":         about("boolean", "Whether it counts towards your rating."),
 		"unratedReason": about("string", "Why it does not."),
 		"ratingPending": about("boolean", "The result is safe, but its rating change is not yet known."),
 		"health":        about("object", "How your connection kept up: ticks, inTime, responseP50Ms, responseP99Ms, skippedTicks, droppedInputs, droppedChat, serverStalls and serverStallMs."),
+	})
+}
+
+func standing() object {
+	return record(object{
+		"elo":         typed("integer"),
+		"low":         about("integer", "With high, the rating's 95% interval."),
+		"high":        typed("integer"),
+		"provisional": about("boolean", "True until proven reaches needed."),
+		"proven":      about("integer", "Matches played out against established opponents."),
+		"needed":      typed("integer"),
+		"text":        about("string", "All of that, to print."),
 	})
 }
 

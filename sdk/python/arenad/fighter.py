@@ -208,5 +208,9 @@ def _keep_alive(out: IO[bytes], closed: threading.Event) -> None:
 def _describe(start: dict[str, Any], result: dict[str, Any]) -> str:
     outcome = "Won" if result.get("youWon") else "Lost" if result.get("winner") else "Nobody won"
     rating = result.get("rating")
-    change = f"rating {rating['before']} to {rating['after']}" if rating else "unrated"
+    if rating:
+        # The original server sends no standing.
+        change = f"rating {rating['before']} to {result.get('standing', {}).get('text', rating['after'])}"
+    else:
+        change = f"unrated: {result.get('unratedReason', 'no reason given')}"
     return f"{outcome} against {start.get('oppName')} ({result.get('endReason')}), {change}"
