@@ -38,7 +38,8 @@ func (s *Server) handleRequest(from netip.AddrPort, packet []byte) Drop {
 	if use, reason = s.history.note(use); reason != accepted {
 		return reason
 	}
-	if s.denyIfFull(from, g) || s.handshakes[from] == nil && len(s.handshakes) >= max(minHandshakes, s.config.MaxClients) {
+	crowded := len(s.handshakes) >= max(minHandshakes, s.config.MaxClients)
+	if s.denyIfFull(from, g) || s.handshakes[from] == nil && crowded {
 		return DropFull
 	}
 	permit := s.admit(from, g, use)
