@@ -59,27 +59,32 @@ type Conn struct {
 func (r *Run) Connect(seat int, reader Reader) (conn *Conn, err error) {
 	err = ErrOver // stands if the game panics
 	defer r.exit()
-	if !r.enter() {
+	r.enter()
+	if r.ended() {
 		return nil, ErrOver
 	}
 	if seat >= len(r.seats) {
 		return nil, fmt.Errorf("there is no seat %d", seat)
 	}
-	if seat >= 0 && (r.seats[seat].gone || r.seats[seat].bot != nil) {
+	if seat >= 0 && !r.open(seat) {
 		return nil, ErrSeatGone
 	}
 	link, linkErr := r.game.NewLink(seat, reader.Format, reader.Previous)
 	if linkErr != nil {
 		return nil, linkErr
 	}
-	c := &Conn{run: r, seat: seat, link: link, sink: reader.Sink, send: reader.Sink.Send}
-	c.extra, c.firstTick = reader.Extra, r.ticks
+	c := &Conn{
+		run: r, seat: seat, link: link, sink: reader.Sink, send: reader.Sink.Send,
+		extra: reader.Extra, firstTick: r.ticks,
+	}
 	if seat >= 0 {
 		if old := r.seats[seat].conn; old != nil {
 			r.detach(old)
 		}
 		r.seats[seat].conn = c
-		r.arrive(seat)
+		r.seats[seat].absentTicks = 0
+		r.seats[seat].stranded = false
+		r.table.Join(seat)
 		c.startMeter()
 	}
 	r.readers = append(r.readers, c)
@@ -91,7 +96,8 @@ func (r *Run) Connect(seat int, reader Reader) (conn *Conn, err error) {
 func (c *Conn) Receive(message []byte) error {
 	r := c.run
 	defer r.exit()
-	if !r.enter() || c.closed {
+	r.enter()
+	if r.ended() || c.closed {
 		return nil
 	}
 	input, answered, err := c.link.Receive(r.input[:0], message)
@@ -101,12 +107,13 @@ func (c *Conn) Receive(message []byte) error {
 	// A message may go wrong after a part that counts.
 	if len(input) > 0 && c.seat >= 0 {
 		input = c.afford(input)
-		if len(input) == 0 || !r.seats[c.seat].budget.spend(len(input), r.ticks, r.info.TickRate) {
+		allowed := len(input) > 0 && r.seats[c.seat].budget.spend(len(input), r.ticks, r.info.TickRate)
+		if !allowed {
 			r.metrics.floodInputs.Inc()
 			c.measure(false, ErrFlood)
 			return ErrFlood
 		}
-		err = errors.Join(err, r.match.Input(c.seat, input))
+		err = errors.Join(err, r.table.Input(c.seat, input))
 	}
 	if err != nil {
 		r.metrics.badInputs.Inc()
@@ -123,12 +130,13 @@ func (c *Conn) Receive(message []byte) error {
 func (c *Conn) Close() {
 	r := c.run
 	defer r.exit()
-	if !r.enter() || c.closed {
+	r.enter()
+	if r.ended() || c.closed {
 		return
 	}
 	r.detach(c)
 	if c.seat >= 0 {
-		r.match.Seat(c.seat, games.Dropped)
+		r.table.Tell(c.seat, games.Dropped)
 	}
 }
 
@@ -144,7 +152,8 @@ func (c *Conn) Strand() {
 // Strand marks a seat's absence as the server's fault. It does nothing to one that is connected.
 func (r *Run) Strand(seat int) {
 	defer r.exit()
-	if r.enter() && r.seats[seat].awaited() && r.game.Status() == games.Running {
+	r.enter()
+	if !r.ended() && r.awaited(seat) && !r.table.Decided() {
 		r.seats[seat].stranded = true
 	}
 }

@@ -53,7 +53,8 @@ func (c *Conn) measure(answered bool, err error) {
 func (r *Run) noteStall(late time.Duration) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.stalls, r.stalled = r.stalls+1, r.stalled+late
+	r.stalls++
+	r.stalled += late
 	for i := range r.seats {
 		if s := &r.seats[i]; s.meter != nil && s.conn != nil {
 			s.meter.excuse()
@@ -74,10 +75,12 @@ func (r *Run) addHealth(results []games.SeatResult) {
 		tally := m.reading()
 		ticks := m.observed - m.excused
 		results[i].Health = &games.Health{
-			Ticks: ticks, InTime: math.Floor(1e4*float64(min(tally.inTime, ticks))/float64(max(ticks, 1))) / 1e4,
+			Ticks:         ticks,
+			InTime:        math.Floor(1e4*float64(min(tally.inTime, ticks))/float64(max(ticks, 1))) / 1e4,
 			ResponseP50Ms: milliseconds(tally.responses.quantile(0.5)),
 			ResponseP99Ms: milliseconds(tally.responses.quantile(0.99)),
-			SkippedTicks:  m.skipped, DroppedInputs: m.dropped, DroppedChat: results[i].Stats[games.ChatDropped],
+			SkippedTicks:  m.skipped, DroppedInputs: m.dropped,
+			DroppedChat:  results[i].Stats[games.ChatDropped],
 			ServerStalls: r.stalls, ServerStallMs: milliseconds(r.stalled),
 		}
 	}
@@ -107,7 +110,8 @@ func (h *histogram) add(d time.Duration) {
 func (h *histogram) quantile(share float64) time.Duration {
 	rank := int(math.Ceil(share * float64(h.total)))
 	for bucket, count := range h.counts {
-		if rank -= int(count); rank <= 0 {
+		rank -= int(count)
+		if rank <= 0 {
 			shift := max(bucket>>stepBits-1, 0)
 			return time.Duration((bucket-shift<<stepBits)<<shift+1<<shift/2) * time.Microsecond
 		}

@@ -23,11 +23,14 @@ func NewMirror(game games.Game, setup games.Setup, log *zap.Logger) (_ *Mirror, 
 	if err != nil {
 		return nil, err
 	}
-	m := &Mirror{Run: run, copy: &replay.Replay{Header: replay.Header{Game: run.info.Name, Engine: run.info.Engine, Setup: setup}}}
-	if m.player, err = m.copy.Play(games.Catalog{game}); err != nil {
+	header := replay.Header{Game: run.info.Name, Engine: run.info.Engine, Setup: setup}
+	m := &Mirror{Run: run, copy: &replay.Replay{Header: header}}
+	m.player, err = m.copy.Play(games.Catalog{game})
+	if err != nil {
 		return nil, err
 	}
-	run.game, run.match, run.replay = m.player.Match, m.player.Match, m.copy
+	run.game = m.player.Match
+	run.replay = m.copy
 	run.audience.elsewhere = true
 	return m, nil
 }
@@ -35,7 +38,8 @@ func NewMirror(game games.Game, setup games.Setup, log *zap.Logger) (_ *Mirror, 
 // Feed plays what the original's AppendRecording gave.
 func (m *Mirror) Feed(more []byte) {
 	defer m.exit()
-	if !m.enter() {
+	m.enter()
+	if m.ended() {
 		return
 	}
 	err := m.copy.Extend(more)

@@ -10,6 +10,7 @@ import (
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/replay"
 	"github.com/arenad/arenad/internal/panics"
+	"github.com/arenad/arenad/table"
 )
 
 // Endings that are the runner's rather than the game's.
@@ -24,8 +25,9 @@ const (
 // Outcome is how a run ended.
 type Outcome struct {
 	games.Result
-	Void   bool   // the match counts for nothing
-	Left   []bool // by seat: gone before the match was decided
+	Void   bool           // the match counts for nothing
+	Left   []bool         // by seat: gone before the match was decided
+	Faults []*table.Fault // the bots that failed, and so left
 	Ticks  int
 	Replay *replay.Replay // nil if unrecorded
 }
@@ -52,10 +54,10 @@ func (r *Run) Decision() Outcome {
 // Release shows the deciding tick and lets the closing screens play. Call it once, after Decision.
 func (r *Run) Release() {
 	defer r.exit()
-	running := r.enter()
+	r.enter()
 	r.hold.active = false
 	close(r.hold.released)
-	if !running {
+	if r.ended() {
 		close(r.done)
 		return
 	}
@@ -101,23 +103,26 @@ func (r *Run) Outcome() Outcome {
 
 // holdIfDecided starts the hold when the game has just been decided.
 func (r *Run) holdIfDecided() {
-	if !r.config.HoldResult || r.hold.decision != nil || r.game.Status() == games.Running {
+	if !r.config.HoldResult || r.hold.decision != nil || !r.table.Decided() {
 		return
 	}
 	decision := r.conclude(ServerFault, true)
 	r.startHold(decision)
 	if decision.Void {
 		r.outcome = decision // the closing screens would name a winner
+		r.table.Close()
 	}
 }
 
 func (r *Run) startHold(decision *Outcome) {
-	r.hold.decision, r.hold.active, r.hold.since = decision, true, time.Now()
+	r.hold.decision = decision
+	r.hold.active = true
+	r.hold.since = time.Now()
 	close(r.hold.decided)
 }
 
 func (r *Run) stopIfOver() {
-	if !r.hold.active && r.game.Status() == games.Over {
+	if !r.hold.active && r.table.Over() {
 		r.stop(ServerFault, true)
 	}
 }
@@ -135,6 +140,7 @@ func (r *Run) stop(reason string, void bool) {
 			r.startHold(r.outcome)
 		}
 	}
+	r.table.Close()
 	if !r.hold.active {
 		close(r.done)
 	}
@@ -168,8 +174,13 @@ func (r *Run) conclude(reason string, void bool) *Outcome {
 	}
 	r.addHealth(result.Seats)
 	outcome := Outcome{Result: result, Void: void && !decided, Left: make([]bool, len(r.seats))}
-	for i, seat := range r.seats {
-		outcome.Left[i] = seat.forfeited
+	for i := range r.seats {
+		outcome.Left[i] = r.table.Seat(i).Forfeited
+	}
+	outcome.Faults = r.table.Faults()
+	for _, fault := range outcome.Faults {
+		r.config.Log.Warn("a bot lost its seat",
+			zap.Int("seat", fault.Seat), zap.String("cause", string(fault.Cause)), zap.Error(fault.Err))
 	}
 	return r.withRecording(outcome)
 }

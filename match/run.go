@@ -1,9 +1,11 @@
-// Package match runs one match, live or in lockstep: its seats, clock, reconnects and recording.
+// Package match runs a table for connections, live or in lockstep: its lock, clock, reconnects,
+// health and spectators.
 package match
 
 import (
 	"cmp"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"go.uber.org/zap"
@@ -12,6 +14,7 @@ import (
 	"github.com/arenad/arenad/games/replay"
 	"github.com/arenad/arenad/internal/buildinfo"
 	"github.com/arenad/arenad/internal/panics"
+	"github.com/arenad/arenad/table"
 )
 
 // inspectPatience is how long after a decision Inspect waits for a held result.
@@ -24,6 +27,13 @@ type Config struct {
 	Setup games.Setup
 	// House gives seats to house bots from the start.
 	House map[int]games.BotSpec
+	// Bots gives seats to bots made elsewhere, which may be table.Fallible or io.Closer. They are
+	// closed when the match ends.
+	Bots map[int]games.Bot
+	// Limit is the time to think for each bot in this process. A Clock sets one if there is none.
+	Limit table.TimeLimit
+	// Opening is as in table.Config.
+	Opening bool
 	// Grace is how long a seat may be without a connection before its player has left. With 0 the
 	// seat waits for ever, and what an absence means is up to the game.
 	Grace time.Duration
@@ -48,11 +58,12 @@ type Run struct {
 	made       time.Time
 	done       chan struct{}
 	answers    chan struct{} // signalled when a seat answers or goes, for lockstep
+	hasBots    atomic.Bool   // the table runs some, so a tick may take long
 
 	mu      sync.Mutex
-	game    games.Match
-	match   games.Match // game, or the recorder around it
-	replay  *replay.Replay
+	table   *table.Table
+	game    games.Match    // the table's, or a Mirror's copy
+	replay  *replay.Replay // likewise
 	seats   []seat
 	readers []*Conn // seated or not
 	ticks   int
@@ -80,44 +91,54 @@ func New(config Config) (_ *Run, err error) {
 		hold: hold{decided: make(chan struct{}), released: make(chan struct{})},
 	}
 	r.allowed = r.period()
-	if err := r.createMatch(); err != nil {
+	r.table, err = table.New(table.Config{
+		Game: config.Game, Setup: config.Setup, Record: !config.Unrecorded,
+		Opening: config.Opening, Substitute: config.Substitute, Limit: config.Limit,
+	})
+	if err != nil {
 		return nil, err
 	}
-	for i := range r.seats {
-		if spec, ok := config.House[i]; ok {
-			if r.seats[i].bot, err = r.match.NewBot(i, spec); err != nil {
-				return nil, err
-			}
-			r.arrive(i)
+	r.game = r.table.Match()
+	r.replay = r.table.Replay()
+	if r.replay != nil {
+		r.replay.MatchID = config.ID
+		r.replay.StartedAt = time.Now().UnixMilli()
+		if commit := buildinfo.Get().Commit; commit != nil {
+			r.replay.Commit = *commit
 		}
+	}
+	if err := r.seatBots(); err != nil {
+		r.table.Close()
+		return nil, err
 	}
 	return r, nil
 }
 
-func (r *Run) createMatch() (err error) {
-	if r.config.Unrecorded {
-		r.game, err = r.config.Game.NewMatch(r.config.Setup)
-		r.match = r.game
-		return err
-	}
-	recorder, err := replay.Record(r.config.Game, r.config.Setup)
-	if err != nil {
-		return err
-	}
-	r.game, r.match, r.replay = recorder.Match, recorder, recorder.Replay()
-	r.replay.MatchID, r.replay.StartedAt = r.config.ID, time.Now().UnixMilli()
-	if commit := buildinfo.Get().Commit; commit != nil {
-		r.replay.Commit = *commit
+func (r *Run) seatBots() (err error) {
+	defer panics.Catch(&err)
+	for seat := range r.seats {
+		if spec, ok := r.config.House[seat]; ok {
+			err = r.table.SitHouse(seat, spec)
+		} else if bot := r.config.Bots[seat]; bot != nil {
+			r.table.Sit(seat, bot)
+		} else {
+			continue
+		}
+		if err != nil {
+			return err
+		}
+		r.seats[seat].internal = true
+		r.hasBots.Store(true)
+		r.table.Join(seat)
 	}
 	return nil
 }
 
-// enter takes the match, and reports whether it is still going. Every call is followed by a
-// deferred exit.
-func (r *Run) enter() bool {
-	r.mu.Lock()
-	return r.outcome == nil
-}
+// enter takes the match. Every call is paired with a deferred exit.
+func (r *Run) enter() { r.mu.Lock() }
+
+// ended needs the lock.
+func (r *Run) ended() bool { return r.outcome != nil }
 
 // exit lets go of the match. It turns a panic into the end of this match alone.
 func (r *Run) exit() {
@@ -131,7 +152,8 @@ func (r *Run) exit() {
 // Tick runs one tick and sends its observations. It returns false once the match has ended.
 func (r *Run) Tick() (running bool) {
 	defer r.exit()
-	if !r.enter() {
+	r.enter()
+	if r.ended() {
 		return false
 	}
 	if r.hold.active {
@@ -141,9 +163,12 @@ func (r *Run) Tick() (running bool) {
 	if r.outcome != nil || r.hold.active {
 		return r.outcome == nil
 	}
-	r.runBots()
-	r.match.Step()
-	r.ticks++
+	refused := r.table.Refused()
+	r.table.Step()
+	r.ticks = r.table.Ticks()
+	if more := r.table.Refused() - refused; more > 0 {
+		r.metrics.badInputs.Add(float64(more))
+	}
 	r.holdIfDecided()
 	if r.hold.active {
 		r.hold.unsent = true
@@ -169,18 +194,9 @@ func (r *Run) observe() {
 	}
 	now := time.Since(r.made)
 	for _, conn := range r.readers {
-		if sent := conn.observe(); conn.meter != nil {
+		sent := conn.observe()
+		if conn.meter != nil {
 			conn.meter.observe(now, sent)
-		}
-	}
-}
-
-func (r *Run) runBots() {
-	for i := range r.seats {
-		if bot := r.seats[i].bot; bot != nil {
-			if r.input = bot.Act(r.input[:0]); len(r.input) > 0 && r.match.Input(i, r.input) != nil {
-				r.metrics.badInputs.Inc()
-			}
 		}
 	}
 }
@@ -188,7 +204,8 @@ func (r *Run) runBots() {
 // Abort ends the match now. It is void, unless it has already been decided.
 func (r *Run) Abort(reason string) {
 	defer r.exit()
-	if r.enter() {
+	r.enter()
+	if !r.ended() {
 		r.stop(reason, true)
 	}
 }

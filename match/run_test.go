@@ -316,11 +316,11 @@ type phaseSink struct {
 
 func (p *phaseSink) Flush() { p.phase.Store(int64(time.Since(p.start) % (time.Second / 10))) }
 
-func TestTheBeatsOfAGameAreSpreadOverItsPeriod(t *testing.T) {
+func TestTheTickGroupsOfAGameAreSpreadOverItsPeriod(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var clock Clock
 		var phases []time.Duration
-		sinks, start := make([]phaseSink, 4*seatsPerBeat/2), time.Now()
+		sinks, start := make([]phaseSink, 4*seatsPerGroup/2), time.Now()
 		for i := range sinks {
 			r := newRun(t, 1, nil)
 			sinks[i].start = start

@@ -6,55 +6,59 @@ import (
 	"github.com/arenad/arenad/games"
 )
 
-// seat is who holds one place in the match.
+// seat is what a run knows of a seat beyond what its table does.
 type seat struct {
 	conn        *Conn
-	bot         games.Bot
-	joined      bool
+	internal    bool // a bot in this process has had it from the start
 	absentTicks int
-	gone        bool // the player has left for good
-	forfeited   bool // and did so before the match was decided
 	stranded    bool // its connection was lost by the server
 	budget      budget
 	meter       *meter // nil until a bot connects
 }
 
-// awaited reports whether the seat is being kept for a player who is not connected.
-func (s *seat) awaited() bool { return s.conn == nil && s.bot == nil && !s.gone }
+// open reports whether a connection may hold a seat.
+func (r *Run) open(seat int) bool { return !r.seats[seat].internal && !r.table.Seat(seat).Gone }
 
-// arrive tells the match that somebody now holds the seat.
-func (r *Run) arrive(i int) {
-	event := games.Joined
-	if r.seats[i].joined {
-		event = games.Resumed
-	}
-	r.seats[i].joined, r.seats[i].absentTicks, r.seats[i].stranded = true, 0, false
-	r.match.Seat(i, event)
+// awaited reports whether a seat is being kept for a player who is not connected.
+func (r *Run) awaited(seat int) bool { return r.seats[seat].conn == nil && r.open(seat) }
+
+// Admits reports whether a seat's player can still connect to it.
+func (r *Run) Admits(seat int) bool {
+	defer r.exit()
+	r.enter()
+	return !r.ended() && !r.table.Seat(seat).Gone
 }
 
 // Leave gives a seat up for good, whether or not it is connected.
-func (r *Run) Leave(seat int) {
+func (r *Run) Leave(seat int) { r.Fail(seat, nil) }
+
+// Fail is Leave for a seat whose bot has failed elsewhere, such as in a process that has crashed. The
+// outcome names the cause.
+func (r *Run) Fail(seat int, cause error) {
 	defer r.exit()
-	if r.enter() {
-		r.leave(seat)
+	r.enter()
+	if !r.ended() {
+		r.leave(seat, cause)
 	}
 }
 
 // Tell passes the match an event that is no matter of connections, such as Muted.
 func (r *Run) Tell(seat int, event games.SeatEvent) {
 	defer r.exit()
-	if r.enter() {
-		r.match.Seat(seat, event)
+	r.enter()
+	if !r.ended() {
+		r.table.Tell(seat, event)
 	}
 }
 
 // Input passes the match an input that the table's host has made, rather than a seat's link.
 func (r *Run) Input(seat int, input []byte) error {
 	defer r.exit()
-	if !r.enter() {
+	r.enter()
+	if r.ended() {
 		return ErrOver
 	}
-	return r.match.Input(seat, input)
+	return r.table.Input(seat, input)
 }
 
 // expireSeats counts absence in ticks, so that a stall of the server is charged to nobody.
@@ -64,7 +68,7 @@ func (r *Run) expireSeats() {
 	}
 	awaited, connected := 0, 0
 	for i := range r.seats {
-		if r.seats[i].awaited() {
+		if r.awaited(i) {
 			awaited++
 		} else if r.seats[i].conn != nil {
 			connected++
@@ -75,23 +79,25 @@ func (r *Run) expireSeats() {
 	allCutOff := connected == 0 && (awaited > 1 || len(r.seats) == 1)
 	for i := range r.seats {
 		s := &r.seats[i]
-		if !s.awaited() || r.outcome != nil {
+		if !r.awaited(i) || r.ended() {
 			continue
 		}
-		if s.absentTicks++; s.absentTicks <= r.graceTicks {
+		s.absentTicks++
+		if s.absentTicks <= r.graceTicks {
 			continue
 		}
 		if allCutOff {
 			r.stop(Abandoned, true)
 		} else {
-			r.leave(i)
+			r.leave(i, nil)
 		}
 	}
 }
 
-func (r *Run) leave(i int) {
+// leave gives a seat up, because of a fault if cause is set.
+func (r *Run) leave(i int, cause error) {
 	s := &r.seats[i]
-	if s.gone {
+	if r.table.Seat(i).Gone {
 		return
 	}
 	if s.stranded {
@@ -101,34 +107,28 @@ func (r *Run) leave(i int) {
 	if s.conn != nil {
 		r.detach(s.conn)
 	}
-	s.gone, s.forfeited = true, r.game.Status() == games.Running
-	if r.info.Substitutes && s.forfeited {
-		r.substitute(i)
+	var err error
+	if cause != nil {
+		err = r.table.Fail(i, cause)
 	} else {
-		r.match.Seat(i, games.Left)
+		err = r.table.Leave(i)
 	}
-	r.holdIfDecided()
-	r.stopIfOver()
-	for j := range r.seats {
-		if _, house := r.config.House[j]; !house && !r.seats[j].gone {
-			return
-		}
-	}
-	r.stop(Abandoned, false)
-}
-
-func (r *Run) substitute(i int) {
-	if !r.seats[i].joined {
-		r.arrive(i)
-	}
-	r.match.Seat(i, games.Replaced)
-	bot, err := r.match.NewBot(i, r.config.Substitute)
 	if err != nil {
 		r.config.Log.Error("no house bot for a leaver's seat", zap.Error(err))
 		r.stop(ServerFault, true)
 		return
 	}
-	r.seats[i].bot = bot
+	if r.table.HasBot(i) {
+		r.hasBots.Store(true)
+	}
+	r.holdIfDecided()
+	r.stopIfOver()
+	for j := range r.seats {
+		if r.open(j) {
+			return
+		}
+	}
+	r.stop(Abandoned, false)
 }
 
 // A seat may send this much input, which bounds its share of the replay. The burst has room for a

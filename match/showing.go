@@ -96,10 +96,13 @@ func (s *showing) follow(from int) (err error) {
 			return err
 		}
 		if encoded != target {
-			encoded, s.frame, s.ends = target, s.frame[:0], s.ends[:0]
+			encoded = target
+			s.frame = s.frame[:0]
+			s.ends = s.ends[:0]
 			link.Observe(s.collect)
 		}
-		if s.deliver(); ended && target == allowed {
+		s.deliver()
+		if ended && target == allowed {
 			return nil
 		}
 		s.await(pace)
@@ -127,15 +130,19 @@ func (s *showing) refresh(late bool) (allowed int, ended, watched bool) {
 	r := s.run
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	s.recording, allowed, ended = *r.replay, r.ticks, r.outcome != nil && !r.hold.active
+	s.recording = *r.replay
+	allowed = r.ticks
+	ended = r.outcome != nil && !r.hold.active
 	if r.hold.active && r.hold.unsent {
 		allowed--
 	}
 	if late && (!ended || r.audience.elsewhere) {
 		allowed = r.audience.roundFrom
 	}
-	s.spectators = slices.DeleteFunc(append(s.spectators, s.arrivals...), func(s *Spectator) bool { return s.closed })
-	if s.arrivals = nil; len(s.spectators) == 0 {
+	s.spectators = append(s.spectators, s.arrivals...)
+	s.spectators = slices.DeleteFunc(s.spectators, func(s *Spectator) bool { return s.closed })
+	s.arrivals = nil
+	if len(s.spectators) == 0 {
 		s.retire()
 	}
 	return allowed, ended, len(s.spectators) > 0
@@ -148,7 +155,8 @@ func (s *showing) retire() {
 
 func (s *showing) advance(tick int) error {
 	for s.player.Tick() < tick {
-		if more, err := s.player.Step(); !more {
+		more, err := s.player.Step()
+		if !more {
 			return err
 		}
 	}
@@ -158,7 +166,8 @@ func (s *showing) advance(tick int) error {
 func (s *showing) collect(message []byte) {
 	s.frame = append(s.frame, message...)
 	s.ends = append(s.ends, len(s.frame))
-	if s.messages++; s.relay != nil {
+	s.messages++
+	if s.relay != nil {
 		_ = s.relay.Apply(message) // a game's own stream is well formed
 	}
 }

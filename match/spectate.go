@@ -32,7 +32,9 @@ type audience struct {
 // noteTick is all that spectators cost the tick, however many they are.
 func (a *audience) noteTick(game games.Match, ticks int) {
 	if rounds, ok := game.(games.Rounds); ok && rounds.Round() != a.round {
-		a.round, a.lastFrom, a.roundFrom = rounds.Round(), a.roundFrom, ticks-1
+		a.round = rounds.Round()
+		a.lastFrom = a.roundFrom
+		a.roundFrom = ticks - 1
 	}
 	for _, s := range a.showings {
 		select {
@@ -67,7 +69,8 @@ func (r *Run) Spectate(format string, sink Sink) (*Spectator, error) {
 		return nil, fmt.Errorf("%s has no format %.40q", r.info.Name, format)
 	}
 	defer r.exit()
-	if !r.enter() {
+	r.enter()
+	if r.ended() {
 		return nil, ErrOver
 	}
 	if r.replay == nil {

@@ -8,6 +8,7 @@ import (
 	game "github.com/arenad/arenad/games/botstrikes"
 	"github.com/arenad/arenad/games/botstrikes/maps"
 	"github.com/arenad/arenad/games/botstrikes/wire"
+	"github.com/arenad/arenad/table"
 )
 
 // ErrOver is what stepping a finished match gives.
@@ -17,6 +18,7 @@ var ErrOver = errors.New("the match is over")
 // same bytes as an Agent, so they have the same limits and know no more. One goroutine at a time may
 // use it.
 type Gym struct {
+	table *table.Table
 	match *game.Match
 	seats []gymSeat
 	input []byte
@@ -26,7 +28,7 @@ type Gym struct {
 type gymSeat struct {
 	mind
 	link    games.Link
-	bot     games.Bot // nil unless the house plays the seat
+	house   bool
 	receive func(message []byte)
 }
 
@@ -44,34 +46,35 @@ func NewGym(seed int64, setup string, house ...string) (*Gym, error) {
 	if len(house) > len(prepared.Seats) {
 		return nil, fmt.Errorf("house levels are given for %d seats, and the table has %d", len(house), len(prepared.Seats))
 	}
-	match, err := rules.NewMatch(prepared)
+	t, err := table.New(table.Config{Game: rules, Setup: prepared})
 	if err != nil {
 		return nil, err
 	}
-	g := &Gym{match: match.(*game.Match), seats: make([]gymSeat, len(prepared.Seats))}
+	g := &Gym{table: t, match: t.Match().(*game.Match), seats: make([]gymSeat, len(prepared.Seats))}
 	for seat := range g.seats {
 		s := &g.seats[seat]
 		s.world = g.match.Arena()
 		s.receive = func(message []byte) { g.err = errors.Join(g.err, s.hear(message)) }
-		if s.link, err = match.NewLink(seat, "", nil); err != nil {
+		if s.link, err = g.match.NewLink(seat, "", nil); err != nil {
 			return nil, err
 		}
-		if seat < len(house) && house[seat] != "" {
-			if s.bot, err = houseBot(rules.Info(), match, seat, house[seat]); err != nil {
+		s.house = seat < len(house) && house[seat] != ""
+		if s.house {
+			if err := g.seatHouse(rules.Info(), seat, house[seat]); err != nil {
 				return nil, err
 			}
 		}
-		match.Seat(seat, games.Joined)
+		t.Join(seat)
 	}
 	return g, g.observe()
 }
 
-func houseBot(info *games.Info, match games.Match, seat int, name string) (games.Bot, error) {
+func (g *Gym) seatHouse(info *games.Info, seat int, name string) error {
 	level, err := info.FindHouse(name)
 	if err != nil {
-		return nil, fmt.Errorf("seat %d: %w", seat, err)
+		return fmt.Errorf("seat %d: %w", seat, err)
 	}
-	return match.NewBot(seat, games.BotSpec{Level: level})
+	return g.table.SitHouse(seat, games.BotSpec{Level: level})
 }
 
 // Seats is the size of the table. With teams, the even seats play the odd ones.
@@ -90,7 +93,7 @@ func (g *Gym) Snapshot(seat int) *wire.Snapshot { return &g.seats[seat].newest }
 func (g *Gym) Reward(seat int) float64 { return g.match.Reward(seat) }
 
 // Done reports whether the match is over.
-func (g *Gym) Done() bool { return g.match.Status() == games.Over }
+func (g *Gym) Done() bool { return g.table.Over() }
 
 // Result describes the match so far.
 func (g *Gym) Result() games.Result { return g.match.Result() }
@@ -110,16 +113,13 @@ func (g *Gym) Step(actions []Action) error {
 		}
 	}
 	for seat := range g.seats {
-		if s := &g.seats[seat]; s.bot != nil {
-			g.input = s.bot.Act(g.input[:0])
-			g.apply(seat)
-		} else {
+		if s := &g.seats[seat]; !s.house {
 			message, _ := s.act(actions[seat]) // checked above
 			g.deliver(seat, message)
 		}
 	}
-	g.match.Step()
-	return g.observe()
+	g.table.Step()
+	return errors.Join(g.observe(), g.table.Err())
 }
 
 // Say sends a line of chat from a seat, to be heard after the next step.
@@ -136,19 +136,12 @@ func (g *Gym) Say(seat int, scope wire.Scope, text string) error {
 
 func (g *Gym) deliver(seat int, message []byte) {
 	g.input, _, _ = g.seats[seat].link.Receive(g.input[:0], message) // a mind makes only valid ones
-	g.apply(seat)
-}
-
-// apply lets the match pass an input over, as it would on the wire.
-func (g *Gym) apply(seat int) {
-	if len(g.input) > 0 {
-		_ = g.match.Input(seat, g.input)
-	}
+	_ = g.table.Input(seat, g.input)                                 // the match may pass it over, as on the wire
 }
 
 func (g *Gym) observe() error {
 	for seat := range g.seats {
-		if s := &g.seats[seat]; s.bot == nil {
+		if s := &g.seats[seat]; !s.house {
 			s.link.Observe(s.receive)
 			s.observe()
 		}

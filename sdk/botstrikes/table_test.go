@@ -25,14 +25,14 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// table is a private match on loopback.
-type table struct {
+// privateMatch is a private match on loopback.
+type privateMatch struct {
 	*udp.Table
 	t   *testing.T
 	run *match.Run
 }
 
-func newTable(t *testing.T, options string) *table {
+func newTable(t *testing.T, options string) *privateMatch {
 	rules := must(game.Settings{}.Open())
 	setup := must(rules.Prepare(games.Request{Seed: 1, Options: []byte(options)}))
 	run := must(match.New(match.Config{Game: rules, Setup: setup}))
@@ -47,11 +47,11 @@ func newTable(t *testing.T, options string) *table {
 	for pattern, route := range port.Routes() {
 		mux.Handle(pattern, route.Handler(zap.NewNop()))
 	}
-	return &table{port, t, run}
+	return &privateMatch{port, t, run}
 }
 
 // play ticks the match until it or the test ends, and then hangs up.
-func (tb *table) play(pace match.Pace) {
+func (tb *privateMatch) play(pace match.Pace) {
 	pace.Poll = tb.Poll
 	go func() {
 		tb.run.Drive(tb.t.Context(), pace)
@@ -59,7 +59,7 @@ func (tb *table) play(pace match.Pace) {
 	}()
 }
 
-func (tb *table) connect(token []byte) *Agent {
+func (tb *privateMatch) connect(token []byte) *Agent {
 	tb.t.Helper()
 	agent, err := Connect(tb.t.Context(), token, Options{})
 	if err != nil {

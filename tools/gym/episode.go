@@ -10,13 +10,14 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/table"
 )
 
 // episode is one match in the gym.
 type episode struct {
-	match games.Match
-	tick  int
-	text  bool // messages are JSON rather than binary
+	table *table.Table
+	match games.Match // the table's
+	text  bool        // messages are JSON rather than binary
 	links []games.Link
 	// unseen are the seats whose observations the client has no use for. They cost most of a step.
 	unseen [games.MaxSeats]bool
@@ -36,11 +37,13 @@ func newEpisode(game games.Game, request games.Request, format string) (*episode
 		return nil, err
 	}
 	e := &episode{text: game.Info().Text(format)}
-	if e.match, err = game.NewMatch(setup); err != nil {
+	e.table, err = table.New(table.Config{Game: game, Setup: setup})
+	if err != nil {
 		return nil, err
 	}
+	e.match = e.table.Match()
 	for seat := range setup.Seats {
-		e.match.Seat(seat, games.Joined)
+		e.table.Join(seat)
 		for _, links := range []*[]games.Link{&e.links, &e.checkers} {
 			link, err := e.match.NewLink(seat, format, nil)
 			if err != nil {
@@ -68,7 +71,7 @@ func (e *episode) observeOnly(seats gjson.Result) error {
 }
 
 func (e *episode) step(inputs gjson.Result) *refusal {
-	if e.match.Status() == games.Over {
+	if e.table.Over() {
 		return refuse("match_over", `the match is over: send {"t":"reset"}`)
 	}
 	e.messages, e.bytes = e.messages[:0], e.bytes[:0]
@@ -88,12 +91,10 @@ func (e *episode) step(inputs gjson.Result) *refusal {
 	}
 	for _, m := range e.messages {
 		// The match may still pass an input over, exactly as it would on the wire.
-		if e.input, _, _ = e.links[m.seat].Receive(e.input[:0], e.bytes[m.start:m.end]); len(e.input) > 0 {
-			_ = e.match.Input(m.seat, e.input)
-		}
+		e.input, _, _ = e.links[m.seat].Receive(e.input[:0], e.bytes[m.start:m.end])
+		_ = e.table.Input(m.seat, e.input)
 	}
-	e.match.Step()
-	e.tick++
+	e.table.Step()
 	return nil
 }
 
@@ -116,7 +117,7 @@ func (e *episode) check(seat int, value gjson.Result) (err error) {
 }
 
 func (e *episode) appendReply(dst []byte) ([]byte, error) {
-	dst = strconv.AppendInt(append(dst, `{"t":"obs","tick":`...), int64(e.tick), 10)
+	dst = strconv.AppendInt(append(dst, `{"t":"obs","tick":`...), int64(e.table.Ticks()), 10)
 	dst = append(dst, `,"obs":[`...)
 	for seat, link := range e.links {
 		if e.unseen[seat] {
@@ -129,7 +130,7 @@ func (e *episode) appendReply(dst []byte) ([]byte, error) {
 	for seat := range e.links {
 		dst = append(strconv.AppendFloat(dst, e.match.Reward(seat), 'f', -1, 64), ',')
 	}
-	done := e.match.Status() == games.Over
+	done := e.table.Over()
 	dst = strconv.AppendBool(append(dst[:len(dst)-1], `],"done":`...), done)
 	dst = fmt.Appendf(dst, `,"hash":"%016x"`, e.match.Hash())
 	if done {
