@@ -18,6 +18,9 @@ import (
 	"github.com/alecthomas/kong"
 	"golang.org/x/sync/errgroup"
 
+	botstrikes "github.com/arenad/arenad/games/botstrikes/plugin"
+	crewrift "github.com/arenad/arenad/games/crewrift/plugin"
+	sshfighter "github.com/arenad/arenad/games/sshfighter/plugin"
 	"github.com/arenad/arenad/tools/load"
 )
 
@@ -116,9 +119,9 @@ func (s soak) play(ctx context.Context, a *arena, beside func(context.Context, *
 
 	matches := func(count int) load.Options { return load.Options{Matches: count, Duration: s.Round} }
 	results := []honest{
-		{name: "sshfighter", tickRate: 30, measure: load.Fighter{Options: matches(10), Address: a.ssh}.Measure},
-		{name: "crewrift", tickRate: 24, measure: load.Crewrift{Options: matches(2), Address: a.http, SSH: a.ssh, Protocol: "sprite"}.Measure},
-		{name: "botstrikes", tickRate: 64, measure: load.Strikers{Options: matches(1), Address: a.ssh}.Measure},
+		{name: "sshfighter", tickRate: 30, measure: sshfighter.Load{Options: matches(10), Address: a.ssh}.Measure},
+		{name: "crewrift", tickRate: 24, measure: crewrift.Load{Options: matches(2), Address: a.http, SSH: a.ssh, Protocol: "sprite"}.Measure},
+		{name: "botstrikes", tickRate: 64, measure: botstrikes.Load{Options: matches(1), Address: a.ssh}.Measure},
 	}
 	players, playing := errgroup.WithContext(ctx)
 	for i := range results {

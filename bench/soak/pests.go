@@ -12,6 +12,7 @@ import (
 
 	"github.com/gorilla/websocket"
 
+	botstrikes "github.com/arenad/arenad/games/botstrikes/plugin"
 	"github.com/arenad/arenad/games/botstrikes/wire"
 	"github.com/arenad/arenad/tools/load"
 	"github.com/arenad/arenad/transport/netcode"
@@ -160,7 +161,7 @@ func spectator(ctx context.Context, a *arena) (link, error) {
 }
 
 func striker(ctx context.Context, a *arena) (link, error) {
-	client, err := load.DialStriker(ctx, a.ssh, "pest")
+	client, err := botstrikes.DialStriker(ctx, a.ssh, "pest")
 	if err != nil {
 		return link{}, err
 	}

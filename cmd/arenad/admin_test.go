@@ -20,7 +20,7 @@ func says(t testing.TB, cmd interface{ CombinedOutput() ([]byte, error) }, succe
 // admin runs an operator's command that must succeed and print some text.
 func (d *daemon) admin(want string, args ...string) {
 	d.t.Helper()
-	says(d.t, arenad(d.t, append([]string{"admin", "--data", d.data}, args...)...), true, want)
+	says(d.t, arenadCommand(d.t, append([]string{"admin", "--data", d.data}, args...)...), true, want)
 }
 
 func (d *daemon) openDatabase() *sql.DB {
@@ -61,8 +61,8 @@ func TestModeration(t *testing.T) {
 	d.admin("Banned 127.0.0.0/8", "ban", "127.0.0.1/8")
 	holds(t, d.dial().await("error"), "msg", `"your address is banned"`)
 	d.admin("no longer", "unban", "127.0.0.0/8")
-	says(t, arenad(t, "admin", "--data", d.data, "kick", "nobody"), false, `no player "nobody"`)
-	says(t, arenad(t, "admin", "--data", t.TempDir(), "status"), false, "no arenad answers")
+	says(t, arenadCommand(t, "admin", "--data", d.data, "kick", "nobody"), false, `no player "nobody"`)
+	says(t, arenadCommand(t, "admin", "--data", t.TempDir(), "status"), false, "no arenad answers")
 }
 
 func TestSeasonsVoidingAndTheAudit(t *testing.T) {
@@ -98,7 +98,7 @@ func TestSeasonsVoidingAndTheAudit(t *testing.T) {
 	holds(t, d.get("/api/leaderboard?season=first"), "#.elo", "[1215,1185]")
 	d.admin("sum of its matches", "audit")
 	must(d.openDatabase().Exec(`UPDATE entries SET elo = elo + 1, mean = mean + 1 WHERE season = 1 AND elo > 1200`))
-	says(t, arenad(t, "admin", "--data", d.data, "audit"), false, "ann in sshfighter, season first")
+	says(t, arenadCommand(t, "admin", "--data", d.data, "audit"), false, "ann in sshfighter, season first")
 }
 
 func TestABackupRestoresElsewhere(t *testing.T) {
@@ -109,9 +109,9 @@ func TestABackupRestoresElsewhere(t *testing.T) {
 	a.await("matchEnd")
 	backup, elsewhere := filepath.Join(t.TempDir(), "backup.zip"), t.TempDir()
 	d.admin("", "backup", backup)
-	says(t, arenad(t, "admin", "--data", d.data, "restore", backup), false, "another arenad")
-	says(t, arenad(t, "admin", "--data", elsewhere, "restore", "admin.go"), false, "not a backup")
-	says(t, arenad(t, "admin", "--data", elsewhere, "restore", backup), true, "Restored")
+	says(t, arenadCommand(t, "admin", "--data", d.data, "restore", backup), false, "another arenad")
+	says(t, arenadCommand(t, "admin", "--data", elsewhere, "restore", "admin.go"), false, "not a backup")
+	says(t, arenadCommand(t, "admin", "--data", elsewhere, "restore", backup), true, "Restored")
 	holds(t, serveIn(t, elsewhere).get("/api/matches/"+mid), "match.a_elo_after", "1216", "events_error", "")
 	hostKey := func(dir string) string { return string(must(os.ReadFile(filepath.Join(dir, "ssh_host_ed25519_key")))) }
 	if hostKey(d.data) != hostKey(elsewhere) {

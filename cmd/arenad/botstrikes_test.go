@@ -173,7 +173,7 @@ func TestHostBotStrikesKeepsSparesAndAReplay(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	replay := filepath.Join(dir, "match.replay")
-	cmd := arenad(t, "host", "botstrikes", "--listen=127.0.0.1:0", "--tokens", dir, "--players=1", "--ai-players=0", "--house=3",
+	cmd := arenadCommand(t, "host", "botstrikes", "--listen=127.0.0.1:0", "--tokens", dir, "--players=1", "--ai-players=0", "--house=3",
 		"--lockstep", "--deadline=1m", "--seconds=5", "--save-replay", replay)
 	var result, log transcript
 	cmd.Stdout, cmd.Stderr = &result, &log
@@ -201,7 +201,7 @@ func TestHostBotStrikesKeepsSparesAndAReplay(t *testing.T) {
 		t.Fatal(err, log.String())
 	}
 	holds(t, gjson.Parse(result.String()), "end", `"time"`, "seats.#", "4")
-	if out, status := run(arenad(t, "replay", "verify", replay)); status != 0 {
+	if out, status := run(arenadCommand(t, "replay", "verify", replay)); status != 0 {
 		t.Error(out)
 	}
 }
@@ -219,7 +219,7 @@ func TestHostBotStrikesNamesBadFlags(t *testing.T) {
 		"godlike":           "--house 1 --skill godlike",
 	} {
 		args := append([]string{"host", "botstrikes", "--listen=127.0.0.1:0", "--tokens", t.TempDir()}, strings.Fields(flags)...)
-		if out, status := run(arenad(t, args...)); status == 0 || !strings.Contains(out, want) {
+		if out, status := run(arenadCommand(t, args...)); status == 0 || !strings.Contains(out, want) {
 			t.Errorf("%s: status %d, %s", flags, status, out)
 		}
 	}
@@ -228,7 +228,7 @@ func TestHostBotStrikesNamesBadFlags(t *testing.T) {
 func TestLoadBotStrikesStaysWithinTheBudget(t *testing.T) {
 	t.Parallel()
 	d := serve(t)
-	out, status := run(arenad(t, "load", "botstrikes", "--address", d.address("ssh"), "--matches=1", "--warmup=0s", "--duration=2s", "--json"))
+	out, status := run(arenadCommand(t, "load", "botstrikes", "--address", d.address("ssh"), "--matches=1", "--warmup=0s", "--duration=2s", "--json"))
 	report := gjson.Parse(out)
 	rate := report.Get("bytesPerClientSecond").Num + wire.PacketOverhead*wire.TickRate
 	if status != 0 || report.Get("clients").Int() != 10 || report.Get("matchSeconds").Num <= 0 || rate > wire.MaxDownBytesPerSecond {

@@ -124,7 +124,7 @@ func BenchmarkBrowserFrames(b *testing.B) {
 	for _, game := range []string{"sshfighter", "crewrift", "botstrikes"} {
 		b.Run(game, func(b *testing.B) {
 			page := newTab(b, chromedp.Flag("enable-unsafe-swiftshader", true))
-			viewer := startDaemon(b, arenad(b, "replay", "view", "--no-open", recordGame(b, game, "hard", "hard")))
+			viewer := startDaemon(b, arenadCommand(b, "replay", "view", "--no-open", recordGame(b, game, "hard", "hard")))
 			page.open(regexp.MustCompile(`http://\S+`).FindString(viewer.output.String())).shows("output", "/").choose(`[name="seek"]`, "500")
 			time.Sleep(2 * time.Second)
 			page.value(`(ask => (window.spent = [], window.requestAnimationFrame = (draw) => ask((at) => {

@@ -109,7 +109,7 @@ func (f *farm) hostOf(mid string) int {
 			return false
 		default:
 		}
-		out, _ := run(arenad(f.t, "admin", "--data", d.data, "status", "--json"))
+		out, _ := run(arenadCommand(f.t, "admin", "--data", d.data, "status", "--json"))
 		return gjson.Get(out, `matches.#(id=="`+mid+`")`).Exists()
 	})
 }
@@ -304,6 +304,6 @@ func TestAnArenaMovesToPostgres(t *testing.T) {
 	b.send("leave")
 	a.await("matchEnd")
 	d.stop(syscall.SIGTERM)
-	says(t, arenad(t, "copy", "--data", d.data, "--database", database), true, "2 players")
+	says(t, arenadCommand(t, "copy", "--data", d.data, "--database", database), true, "2 players")
 	holds(t, serve(t, "--database", database).get("/api/matches/"+mid), "match.a_elo_after", "1216", "events_error", "")
 }

@@ -91,7 +91,7 @@ func TestOneBotGetsARatedCrewriftGameAndCanResumeIt(t *testing.T) {
 		t.Fatal(goodbye)
 	}
 	file, _ := fetch("http://" + d.address("http") + "/api/matches/" + matchID(goodbye) + "/file")
-	if out, status := run(arenad(t, "replay", "verify", tempFile(t, string(file)))); status != 0 {
+	if out, status := run(arenadCommand(t, "replay", "verify", tempFile(t, string(file)))); status != 0 {
 		t.Error(out)
 	}
 }
@@ -171,7 +171,7 @@ type table struct {
 }
 
 func hostCrewrift(t *testing.T, env []string, args ...string) table {
-	tb := table{Cmd: arenad(t, append([]string{"host", "crewrift", "--port:0"}, args...)...), output: &transcript{}}
+	tb := table{Cmd: arenadCommand(t, append([]string{"host", "crewrift", "--port:0"}, args...)...), output: &transcript{}}
 	tb.Env, tb.Stdout, tb.Stderr = append(tb.Env, env...), tb.output, tb.output
 	if err := tb.Start(); err != nil {
 		t.Fatal(err)
@@ -202,7 +202,7 @@ func TestTheExampleBotPlaysAHostedGameToItsResults(t *testing.T) {
 		t.Fatal(err, tb.output)
 	}
 	holds(t, gjson.ParseBytes(must(os.ReadFile(results))), "names.0", `"Player1"`, "tasks.0", "2", "crew.0", "1", "win.#", "8")
-	if out, status := run(arenad(t, "replay", "events", saved)); status != 0 || !strings.Contains(out, `"type":"game_over"`) {
+	if out, status := run(arenadCommand(t, "replay", "events", saved)); status != 0 || !strings.Contains(out, `"type":"game_over"`) {
 		t.Error(out)
 	}
 }
@@ -232,7 +232,7 @@ func TestHostCrewriftRefusesBadOptions(t *testing.T) {
 		"--lockstep --rate=5":                                        "cannot go with",
 		"--results=s3://bucket/key":                                  "s3://",
 	} {
-		out, status := run(arenad(t, append([]string{"host", "crewrift", "--port=0"}, strings.Fields(args)...)...))
+		out, status := run(arenadCommand(t, append([]string{"host", "crewrift", "--port=0"}, strings.Fields(args)...)...))
 		if status != 1 || !strings.Contains(out, want) {
 			t.Errorf("%s: status %d, %s", args, status, out)
 		}
@@ -250,7 +250,7 @@ func TestReplayCommandsReadABitreplay(t *testing.T) {
 		{"events", crewtest.CroatoanPath(t), "Light blue sus", 0},
 		{"verify", "kestrel", "does not match", 1},
 	} {
-		if out, status := run(arenad(t, "replay", c.command, file, "--map", c.mapPath)); status != c.status || !strings.Contains(out, c.want) {
+		if out, status := run(arenadCommand(t, "replay", c.command, file, "--map", c.mapPath)); status != c.status || !strings.Contains(out, c.want) {
 			t.Errorf("%s on %s: status %d, %.300s", c.command, c.mapPath, status, out)
 		}
 	}
@@ -263,7 +263,7 @@ func TestGymCrewriftInBothFormats(t *testing.T) {
 		"sprite":    func(frame []byte) bool { return bytes.Contains(frame, []byte("tick 2")) },
 		"bitscreen": func(frame []byte) bool { return len(frame) == 8192 },
 	} {
-		cmd := arenad(t, "gym", "crewrift", "--format", format)
+		cmd := arenadCommand(t, "gym", "crewrift", "--format", format)
 		cmd.Stdin = strings.NewReader(fmt.Sprintf(`{"t":"reset","seed":3,"setup":%s}
 			{"t":"step"}
 			{"t":"step","inputs":["hAg=","AAQ=",null,null,null,null,null,null]}`, quickCrewrift))
@@ -282,7 +282,7 @@ func TestGymCrewriftInBothFormats(t *testing.T) {
 func TestLoadCrewrift(t *testing.T) {
 	t.Parallel()
 	tb := hostCrewrift(t, nil, "--rate=400", `--config={"maxTicks": 0}`)
-	out, status := run(arenad(t, "load", "crewrift", "--table", "--address", tb.address, "--warmup=0s", "--duration=1s", "--json"))
+	out, status := run(arenadCommand(t, "load", "crewrift", "--table", "--address", tb.address, "--warmup=0s", "--duration=1s", "--json"))
 	if report := gjson.Parse(out); status != 0 || report.Get("clients").Int() != 8 || report.Get("matchSeconds").Float() == 0 {
 		t.Error(out)
 	}

@@ -27,7 +27,7 @@ func TestAnArenaStartsOnAFullDiskSaysSoAndRecovers(t *testing.T) {
 			filler := fill(t, disk)
 
 			_ = metrics.Close()
-			cmd := arenad(t, append(append([]string{"serve", "--data", disk}, freePorts...), "--metrics-port="+port)...)
+			cmd := arenadCommand(t, append(append([]string{"serve", "--data", disk}, freePorts...), "--metrics-port="+port)...)
 			d := &daemon{t: t, data: disk}
 			cmd.Stdout, cmd.Stderr = &d.output, &d.output
 			if err := cmd.Start(); err != nil {
@@ -50,7 +50,7 @@ func TestAnArenaStartsOnAFullDiskSaysSoAndRecovers(t *testing.T) {
 			answers("/metrics", 200, "\narenad_storage_up 0\n")
 			answers("/metrics", 200, "\narenad_disk_size_bytes 8.388608e+06\n")
 			eventually(t, "the status", func() bool {
-				text, _ := run(arenad(t, "admin", "--data", disk, "status"))
+				text, _ := run(arenadCommand(t, "admin", "--data", disk, "status"))
 				return strings.Contains(text, "0 MB free of 8")
 			})
 

@@ -22,7 +22,7 @@ func TestCopyTakesTheJournalAlong(t *testing.T) {
 	must(db.Exec(`DROP TRIGGER broken`))
 	_ = os.WriteFile(filepath.Join(d.data, "journal", "0-bad.json"), []byte("{}"), 0o600)
 
-	says(t, arenad(t, "copy", "--data", d.data, "--database", url, "--rating-k=10"), true, "0-bad.json.damaged")
+	says(t, arenadCommand(t, "copy", "--data", d.data, "--database", url, "--rating-k=10"), true, "0-bad.json.damaged")
 	holds(t, serve(t, "--database", url).get("/api/matches/"+mid), "match.void", "0", "match.a_elo_after", "1205")
 }
 
@@ -49,15 +49,15 @@ func TestNoCommandDestroysAnEarlierOutput(t *testing.T) {
 	first := must(os.ReadFile(backup))
 	d.admin("backup.zip.~1~", "backup", backup)
 	d.admin("", "backup", "--overwrite", backup)
-	says(t, arenad(t, "admin", "--data", d.data, "backup", filepath.Join(d.data, "arena.db")), false, "is no backup")
+	says(t, arenadCommand(t, "admin", "--data", d.data, "backup", filepath.Join(d.data, "arena.db")), false, "is no backup")
 	if !bytes.Equal(first, must(os.ReadFile(backup+".~1~"))) || len(must(os.ReadDir(dir))) != 2 {
 		t.Errorf("the backups are %v", must(os.ReadDir(dir)))
 	}
 
 	replays := t.TempDir()
 	duel := []string{"duel", "sshfighter", "house:easy", "house:hard", "--games=2", "--replays", replays}
-	says(t, arenad(t, duel...), true, "")
-	says(t, arenad(t, duel...), true, "2 earlier replays")
+	says(t, arenadCommand(t, duel...), true, "")
+	says(t, arenadCommand(t, duel...), true, "2 earlier replays")
 	if files := must(os.ReadDir(replays)); len(files) != 4 {
 		t.Errorf("the replays are %v", files)
 	}

@@ -11,13 +11,14 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/arenad/arenad/cli"
 	"github.com/arenad/arenad/internal/testenv"
 )
 
 // runDuel returns a duel's JSON report and all that it and its bots printed beside that.
 func runDuel(t testing.TB, wantStatus int, args ...string) (report gjson.Result, stderr string) {
 	t.Helper()
-	cmd := arenad(t, append([]string{"duel", "--json", "--show-output", "--deadline=1m", "--startup=1m"}, args...)...)
+	cmd := arenadCommand(t, append([]string{"duel", "--json", "--show-output", "--deadline=1m", "--startup=1m"}, args...)...)
 	var printed bytes.Buffer
 	cmd.Stderr = &printed
 	out, _ := cmd.Output()
@@ -53,7 +54,7 @@ func TestADuelKeepsABotThatQueuesAgainAndRestartsOneThatExits(t *testing.T) {
 	}
 	end := gjson.Parse(regexp.MustCompile(`.*"youWon":true.*`).FindString(stderr))
 	holds(t, end, "result.winner", `"kicker"`, "result.unratedReason", `"duel"`, "result.health.inTime", "1")
-	says(t, arenad(t, "replay", "verify", filepath.Join(dir, "0004-statue-vs-kicker.replay")), true, "every hash matches")
+	says(t, arenadCommand(t, "replay", "verify", filepath.Join(dir, "0004-statue-vs-kicker.replay")), true, "every hash matches")
 }
 
 func TestABotThatRunsSSHPlaysADuelUnchanged(t *testing.T) {
@@ -79,7 +80,7 @@ func TestAFaultyBotLosesThatGameAndTheDuelGoesOn(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			report, stderr := runDuel(t, exitFaults, "sshfighter", c.bot, "easy", "--names=bad,house", "-n2", c.flag)
+			report, stderr := runDuel(t, cli.ExitFaults, "sshfighter", c.bot, "easy", "--names=bad,house", "-n2", c.flag)
 			holds(t, report, "games.#.winner", `["house","house"]`, "games.#.end", `["forfeit","forfeit"]`, "games.#.faults.0.seat", "[0,1]")
 			if !strings.Contains(stderr, c.says) {
 				t.Errorf("no %q in:\n%s", c.says, stderr)
@@ -92,7 +93,7 @@ func TestFaultsCanBeAllowedAndTwoMakeADraw(t *testing.T) {
 	t.Parallel()
 	report, _ := runDuel(t, 0, "sshfighter", fighterBot("crash-on-b"), fighterBot("idle"), "-n2", "--max-faults=1")
 	holds(t, report, "games.#.end", `["ko","forfeit"]`, "pairings.0.pairs", "[0,0,1,0,0]")
-	report, _ = runDuel(t, exitFaults, "crewrift", "false", "false", "-n2")
+	report, _ = runDuel(t, cli.ExitFaults, "crewrift", "false", "false", "-n2")
 	holds(t, report, "games.#.winner", "[null,null]", "bots.#.name", `["false","false-2"]`)
 }
 
@@ -104,9 +105,9 @@ func TestAFixedRateCarriesABotThatNeverAnswers(t *testing.T) {
 
 func TestNoBotOutlivesAStoppedDuel(t *testing.T) {
 	t.Parallel()
-	for signal, want := range map[syscall.Signal]int{syscall.SIGINT: exitInterrupted, syscall.SIGKILL: -1} {
+	for signal, want := range map[syscall.Signal]int{syscall.SIGINT: cli.ExitInterrupted, syscall.SIGKILL: -1} {
 		var output transcript
-		cmd := arenad(t, "duel", "sshfighter", "true; "+fighterBot("hang"), "easy", "--show-output", "--deadline=1h")
+		cmd := arenadCommand(t, "duel", "sshfighter", "true; "+fighterBot("hang"), "easy", "--show-output", "--deadline=1h")
 		cmd.Stdout, cmd.Stderr, cmd.Env = &output, &output, append(cmd.Env, "TMPDIR="+t.TempDir())
 		must(0, cmd.Start())
 		eventually(t, "the bot to hang", func() bool { return strings.Contains(output.String(), "thinking") })
@@ -123,15 +124,15 @@ func TestTheSPRTDecidesTheExitStatus(t *testing.T) {
 	report, _ := runDuel(t, 0, "sshfighter", "medium", "easy", "--sprt=0,200")
 	again, _ := runDuel(t, 0, "sshfighter", "medium", "easy", "--sprt=0,200", "-j5")
 	holds(t, again, "sprt.verdict", `"passed"`, "games", report.Get("games").Raw)
-	report, _ = runDuel(t, exitFailed, "sshfighter", "easy", "medium", "--sprt=0,200")
+	report, _ = runDuel(t, cli.ExitFailed, "sshfighter", "easy", "medium", "--sprt=0,200")
 	holds(t, report, "sprt.verdict", `"failed"`)
-	report, _ = runDuel(t, exitUndecided, "sshfighter", "easy", "easy", "--sprt=-5,5", "-n10")
+	report, _ = runDuel(t, cli.ExitUndecided, "sshfighter", "easy", "easy", "--sprt=-5,5", "-n10")
 	holds(t, report, "games.#", "10")
 }
 
 func TestThreeBotsMakeARoundRobin(t *testing.T) {
 	t.Parallel()
-	out, status := run(arenad(t, "duel", "sshfighter", "easy", "House:Hard", "easy", "-n6"))
+	out, status := run(arenadCommand(t, "duel", "sshfighter", "easy", "House:Hard", "easy", "-n6"))
 	table := regexp.MustCompile(`SCORE +house-hard +house-easy +house-easy-2\nhouse-hard +\+\d+ +12 +0 +0 +100.0% +- +100.0% +100.0%\n`)
 	if status != 0 || !table.MatchString(out) || !strings.Contains(out, "18 games") {
 		t.Errorf("status %d:\n%s", status, out)
@@ -149,7 +150,7 @@ func TestACrewriftDuelGivesEachBotARoleInTurn(t *testing.T) {
 	if started := len(botIDs(stderr)); started != 6 || strings.Count(stderr, "unrated: duel") != 6 {
 		t.Errorf("want two crew and one imposter to finish each game:\n%s", stderr)
 	}
-	recording := must(decodeReplay(must(os.ReadFile(report.Get("games.0.replay").Str)), ""))
+	recording := must(builtIn().DecodeReplay(must(os.ReadFile(report.Get("games.0.replay").Str)), ""))
 	var programs []string
 	for seat, result := range recording.Result.Seats {
 		if name := recording.Setup.Seats[seat].Name; !strings.HasPrefix(name, "Player") {
@@ -189,6 +190,6 @@ func TestBadDuelsNameTheirCause(t *testing.T) {
 		"a player on each side":   {"botstrikes", "low", "low", "--setup", `{"players":1}`},
 		"must be above 0":         {"sshfighter", "easy", "easy", "-n0"},
 	} {
-		says(t, arenad(t, append([]string{"duel"}, args...)...), false, want)
+		says(t, arenadCommand(t, append([]string{"duel"}, args...)...), false, want)
 	}
 }

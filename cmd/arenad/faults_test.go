@@ -75,7 +75,7 @@ func TestKillingLosesNoResult(t *testing.T) {
 		d = serveIn(t, d.data, args...)
 	}
 
-	db, catalog := d.openDatabase(), must(gameSettings{}.open())
+	db, catalog := d.openDatabase(), must(builtIn().Defaults())
 	for _, h := range heard {
 		var copies, after int
 		var won bool

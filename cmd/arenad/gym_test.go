@@ -15,7 +15,7 @@ import (
 
 // gymReplies sends requests to a new gym.
 func gymReplies(t *testing.T, game string, requests ...string) (replies []gjson.Result) {
-	cmd := arenad(t, "gym", game)
+	cmd := arenadCommand(t, "gym", game)
 	cmd.Stdin = strings.NewReader(strings.Join(requests, "\n"))
 	for line := range bytes.Lines(must(cmd.Output())) {
 		replies = append(replies, gjson.ParseBytes(line))

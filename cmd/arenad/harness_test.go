@@ -47,8 +47,8 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// arenad prepares a run of the program, which is killed when the test ends.
-func arenad(t testing.TB, args ...string) *exec.Cmd {
+// arenadCommand prepares a run of the program, which is killed when the test ends.
+func arenadCommand(t testing.TB, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(t.Context(), must(os.Executable()), args...)
 	cmd.Env = append(os.Environ(), "RUN_AS_ARENAD=1", "GORACE=halt_on_error=1 atexit_sleep_ms=0")
 	return cmd
@@ -100,7 +100,7 @@ func serve(t testing.TB, args ...string) *daemon { return serveIn(t, t.TempDir()
 
 func serveIn(t testing.TB, data string, args ...string) *daemon {
 	t.Helper()
-	d := startDaemon(t, arenad(t, append(append([]string{"serve", "--data", data, "--drain-timeout=0s"}, freePorts...), args...)...))
+	d := startDaemon(t, arenadCommand(t, append(append([]string{"serve", "--data", data, "--drain-timeout=0s"}, freePorts...), args...)...))
 	d.data = data
 	return d
 }

@@ -55,7 +55,7 @@ func BenchmarkOneCore(b *testing.B) {
 	} {
 		b.Run(fmt.Sprintf("%d+%d+%d", mix[0], mix[1], mix[2]), func(b *testing.B) {
 			args := append([]string{"serve", "--data", b.TempDir(), "--house-fill=off", "--max-matches=1000"}, freePorts...)
-			d := startDaemon(b, launchedBy(arenad(b, args...), "taskset", "-c", "0"))
+			d := startDaemon(b, launchedBy(arenadCommand(b, args...), "taskset", "-c", "0"))
 			var l *loaded
 			for i, game := range []string{"sshfighter", "crewrift", "botstrikes"} {
 				if mix[i] > 0 {
@@ -88,7 +88,7 @@ func putLoad(server *daemon, game string, matches int, launcher ...string) *load
 	if game == "crewrift" {
 		args = append(args[:len(args)-1], server.address("http"), "--ssh", server.address("ssh"))
 	}
-	l := &loaded{server, launchedBy(arenad(server.t, args...), launcher...)}
+	l := &loaded{server, launchedBy(arenadCommand(server.t, args...), launcher...)}
 	if err := l.load.Start(); err != nil {
 		server.t.Fatal(err)
 	}

@@ -123,14 +123,14 @@ func TestAReleasedDataFolderOpensWhole(t *testing.T) {
 func TestAReleasedBackupRestoresWhole(t *testing.T) {
 	t.Parallel()
 	data := t.TempDir()
-	says(t, arenad(t, "admin", "--data", data, "restore", released("backup.zip")), true, "")
+	says(t, arenadCommand(t, "admin", "--data", data, "restore", released("backup.zip")), true, "")
 	serveReleased(t, data)
 }
 
 func TestAReleasedDataFolderCopiesWholeToPostgres(t *testing.T) {
 	t.Parallel()
 	data, database := releasedFolder(t), pgtest.Database(t)
-	says(t, arenad(t, "copy", "--data", data, "--database", database), true, "11 players")
+	says(t, arenadCommand(t, "copy", "--data", data, "--database", database), true, "11 players")
 	checkRecovery(t, serveReleased(t, data, "--database", database))
 }
 
@@ -152,7 +152,7 @@ func TestAReleasedPostgresDatabaseOpensWhole(t *testing.T) {
 func TestReleasedReplaysVerify(t *testing.T) {
 	t.Parallel()
 	for _, game := range []string{"sshfighter", "crewrift", "botstrikes"} {
-		says(t, arenad(t, "replay", "verify", released(game+".replay")), true, game)
+		says(t, arenadCommand(t, "replay", "verify", released(game+".replay")), true, game)
 	}
 }
 

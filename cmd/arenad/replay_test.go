@@ -21,7 +21,7 @@ func recordGame(t testing.TB, args ...string) string {
 }
 
 func export(t *testing.T, args ...string) (lines []gjson.Result) {
-	for line := range strings.Lines(string(must(arenad(t, append([]string{"replay", "export"}, args...)...).Output()))) {
+	for line := range strings.Lines(string(must(arenadCommand(t, append([]string{"replay", "export"}, args...)...).Output()))) {
 		if !gjson.Valid(line) {
 			t.Fatalf("not JSON: %.200s", line)
 		}
@@ -32,7 +32,7 @@ func export(t *testing.T, args ...string) (lines []gjson.Result) {
 
 // playInGym sends an export's actions to the gym, and expects the export's rewards and the replay's end.
 func playInGym(t *testing.T, file string, message func(action gjson.Result) string) {
-	recording, lines := must(decodeReplay(must(os.ReadFile(file)), "")), export(t, file)
+	recording, lines := must(builtIn().DecodeReplay(must(os.ReadFile(file)), "")), export(t, file)
 	seats := len(recording.Setup.Seats)
 	requests := []string{fmt.Sprintf(`{"t":"reset","seed":%d,"setup":%s}`, recording.Setup.Seed, recording.Setup.Options)}
 	for i := 0; i < len(lines); i += seats {
@@ -67,7 +67,7 @@ func TestACrewriftGamesExportedActionsPlayItAgain(t *testing.T) {
 		}
 		return quoted(message)
 	})
-	says(t, arenad(t, "replay", "export", file, "--seat=5"), false, "seats 0 to 4, not 5")
+	says(t, arenadCommand(t, "replay", "export", file, "--seat=5"), false, "seats 0 to 4, not 5")
 }
 
 func TestABotStrikesExportShowsEachEventOnce(t *testing.T) {
@@ -105,25 +105,25 @@ func TestAMatchHasHealthAndItsReplayIsReadByURL(t *testing.T) {
 		t.Errorf("the match page has no health:\n%s", page)
 	}
 	for _, path := range []string{"/matches/ID", "/matches/ID/?tick=3", "/api/matches/ID", "/api/matches/ID/file"} {
-		says(t, arenad(t, "replay", "export", "http://"+d.address("http")+strings.Replace(path, "ID", mid, 1)), true, `"done":true`)
+		says(t, arenadCommand(t, "replay", "export", "http://"+d.address("http")+strings.Replace(path, "ID", mid, 1)), true, `"done":true`)
 	}
-	says(t, arenad(t, "replay", "events", "http://"+d.address("http")+"/matches/m0"), false, "404")
+	says(t, arenadCommand(t, "replay", "events", "http://"+d.address("http")+"/matches/m0"), false, "404")
 }
 
 func TestAReplayFromAnotherEngineIsNotPlayed(t *testing.T) {
 	t.Parallel()
-	recording := must(decodeReplay(must(os.ReadFile(recordGame(t, "sshfighter", "easy", "easy"))), ""))
+	recording := must(builtIn().DecodeReplay(must(os.ReadFile(recordGame(t, "sshfighter", "easy", "easy"))), ""))
 	recording.Engine = "sf-7"
 	file := tempFile(t, string(must(recording.File())))
 	for _, command := range []string{"verify", "events", "export", "view"} {
-		says(t, arenad(t, "replay", command, file), false, `from engine "sf-7"`)
+		says(t, arenadCommand(t, "replay", command, file), false, `from engine "sf-7"`)
 	}
 }
 
 func TestAReplayFileOpensInTheBrowser(t *testing.T) {
 	t.Parallel()
 	browser := filepath.Join(t.TempDir(), "browser")
-	cmd := arenad(t, "replay", "view", recordGame(t, "sshfighter", "hard", "easy"))
+	cmd := arenadCommand(t, "replay", "view", recordGame(t, "sshfighter", "hard", "easy"))
 	must(0, os.WriteFile(browser, []byte("#!/bin/sh\necho $1 > $0.url\n"), 0o755))
 	cmd.Env = append(cmd.Env, "BROWSER="+browser)
 	must(0, cmd.Start())

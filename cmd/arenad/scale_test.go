@@ -130,7 +130,7 @@ func BenchmarkClusterCost(b *testing.B) {
 				var loads errgroup.Group
 				for i, node := range f.nodes {
 					loads.Go(func() error {
-						out, err := arenad(b, "load", "sshfighter", "--address", node.address("ssh"), "--pid", pids,
+						out, err := arenadCommand(b, "load", "sshfighter", "--address", node.address("ssh"), "--pid", pids,
 							"--matches", strconv.Itoa(48/nodes), "--duration=8s", "--json").Output()
 						reports[i] = gjson.ParseBytes(out)
 						return err

@@ -76,7 +76,7 @@ func TestALoneBotPlaysTheHouseAndKeepsItsRatingOverARestart(t *testing.T) {
 		{replay[:len(replay)-9], "verify", "damaged", 1},
 	} {
 		_ = os.WriteFile(file, c.data, 0o600)
-		if out, status := run(arenad(t, "replay", c.command, file)); status != c.status || !strings.Contains(out, c.want) {
+		if out, status := run(arenadCommand(t, "replay", c.command, file)); status != c.status || !strings.Contains(out, c.want) {
 			t.Errorf("replay %s: %d %s", c.command, status, out)
 		}
 	}
@@ -166,7 +166,7 @@ func TestAClientThatFloodsAndNeverReadsIsDroppedAlone(t *testing.T) {
 
 // badStart prepares a serve that is expected to exit.
 func badStart(t *testing.T, args ...string) *exec.Cmd {
-	return arenad(t, append(append([]string{"serve", "--data", t.TempDir()}, freePorts...), args...)...)
+	return arenadCommand(t, append(append([]string{"serve", "--data", t.TempDir()}, freePorts...), args...)...)
 }
 
 func TestBadStartsNameTheirCause(t *testing.T) {
@@ -216,7 +216,7 @@ func TestAFlagBeatsAVariableAndAVariableTheFile(t *testing.T) {
 func TestTheLoadGenerator(t *testing.T) {
 	t.Parallel()
 	d := serve(t)
-	out, status := run(arenad(t, "load", "sshfighter", "--address", d.address("ssh"), "--matches=2", "--warmup=0s", "--duration=1s"))
+	out, status := run(arenadCommand(t, "load", "sshfighter", "--address", d.address("ssh"), "--matches=2", "--warmup=0s", "--duration=1s"))
 	if status != 0 || !strings.HasPrefix(out, "4 clients played") {
 		t.Errorf("%d %s", status, out)
 	}

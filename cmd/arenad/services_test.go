@@ -69,7 +69,7 @@ func TestAClusterWorksThroughPgBouncer(t *testing.T) {
 		t.Run(mode, func(t *testing.T) {
 			t.Parallel()
 			data, database := releasedFolder(t), startPgBouncer(t, pgtest.Database(t), mode)
-			says(t, arenad(t, "copy", "--data", data, "--database", database), true, "11 players")
+			says(t, arenadCommand(t, "copy", "--data", data, "--database", database), true, "11 players")
 			f := &farm{t: t, args: []string{"--database", database, "--nats", testnats.Start(t), "--stored-cpu=0"}}
 			first, second := f.add(), f.add()
 			a, b := newUser(t, "yan").play(first), newUser(t, "zoe").play(second)

@@ -65,7 +65,7 @@ func TestABanCutsUDPAndAProxysSockets(t *testing.T) {
 	d := serve(t, "--house-fill=off")
 	key := newUser(t, "hog").apiKey(d)
 	client, socket := must(d.dialUDP(key, crowded)), must(d.dialSocket("/player?token="+key, crowded))
-	if out, status := run(arenad(t, "admin", "--data", d.data, "ban", crowded)); status != 0 {
+	if out, status := run(arenadCommand(t, "admin", "--data", d.data, "ban", crowded)); status != 0 {
 		t.Fatal(out)
 	}
 	eventually(t, "UDP to be cut", func() bool {

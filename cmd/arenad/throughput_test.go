@@ -47,7 +47,7 @@ func BenchmarkGym(b *testing.B) {
 	} {
 		for _, observe := range []string{"null", "[0]"} {
 			b.Run(c.game+"/"+c.format+"/observe="+observe, func(b *testing.B) {
-				stepGym(b, arenad(b, "gym", c.game, "--format", c.format), `{"t":"reset","observe":`+observe+`}`, c.seats, c.input)
+				stepGym(b, arenadCommand(b, "gym", c.game, "--format", c.format), `{"t":"reset","observe":`+observe+`}`, c.seats, c.input)
 			})
 		}
 	}
@@ -88,7 +88,7 @@ func BenchmarkDuel(b *testing.B) {
 		{"all programs", "botstrikes", shooter, shooter, `--setup={"seconds":60}`},
 	} {
 		b.Run(c[1]+"/"+c[0], func(b *testing.B) {
-			cmd := arenad(b, append([]string{"duel", "--json", fmt.Sprint("-n", 2*b.N)}, c[1:]...)...)
+			cmd := arenadCommand(b, append([]string{"duel", "--json", fmt.Sprint("-n", 2*b.N)}, c[1:]...)...)
 			reportTicks(b, cmd, gjson.GetBytes(must(cmd.Output()), "ticks").Int())
 		})
 	}

@@ -1,45 +1,23 @@
 package main
 
 import (
-	"crypto/ed25519"
-	"crypto/rand"
 	"crypto/tls"
 	"crypto/x509"
-	"encoding/pem"
-	"net"
 	"net/http"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
-	"testing/synctest"
-	"time"
 
 	"github.com/gorilla/websocket"
-	"go.uber.org/zap"
-)
 
-// writeCertificate makes a new one for 127.0.0.1, and returns it.
-func writeCertificate(t *testing.T, certFile, keyFile string) *x509.Certificate {
-	public, private, _ := ed25519.GenerateKey(nil)
-	template := &x509.Certificate{IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}, NotAfter: time.Now().Add(time.Hour)}
-	der := must(x509.CreateCertificate(rand.Reader, template, template, public, private))
-	for path, block := range map[string]*pem.Block{
-		certFile: {Type: "CERTIFICATE", Bytes: der},
-		keyFile:  {Type: "PRIVATE KEY", Bytes: must(x509.MarshalPKCS8PrivateKey(private))},
-	} {
-		if err := os.WriteFile(path, pem.EncodeToMemory(block), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	return must(x509.ParseCertificate(der))
-}
+	"github.com/arenad/arenad/internal/testenv"
+)
 
 func TestHTTPSCarriesRESTAndSeats(t *testing.T) {
 	t.Parallel()
 	cert, key := tempFile(t, ""), tempFile(t, "")
 	trust := &tls.Config{RootCAs: x509.NewCertPool()}
-	trust.RootCAs.AddCert(writeCertificate(t, cert, key))
+	trust.RootCAs.AddCert(testenv.WriteCertificate(t, cert, key))
 	d := serveCrewrift(t, "--tls-cert", cert, "--tls-key", key, "--https-port=0")
 	site := d.address("https")
 
@@ -61,24 +39,6 @@ func TestHTTPSCarriesRESTAndSeats(t *testing.T) {
 	if _, frame, err := socket.ReadMessage(); len(frame) == 0 {
 		t.Error("no frame:", err)
 	}
-}
-
-func TestARenewedCertificateIsUsedAndABrokenOneIsNot(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		files := &certificateFiles{cert: tempFile(t, ""), key: tempFile(t, ""), log: zap.NewNop()}
-		writeCertificate(t, files.cert, files.key)
-		if err := files.read(); err != nil {
-			t.Fatal(err)
-		}
-		renewed := writeCertificate(t, files.cert, files.key)
-		for _, when := range []string{"after the renewal", "with the key gone"} {
-			time.Sleep(rereadEvery + time.Second)
-			if !must(files.get(nil)).Leaf.Equal(renewed) {
-				t.Error("the wrong certificate", when)
-			}
-			_ = os.Remove(files.key)
-		}
-	})
 }
 
 func TestBadHTTPSSettingsNameTheirCause(t *testing.T) {

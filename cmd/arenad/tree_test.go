@@ -46,7 +46,7 @@ func TestCheckTakesEachKindOfFileForWhatItIs(t *testing.T) {
 	} {
 		file := filepath.Join(t.TempDir(), "part.kv3")
 		must(0, os.WriteFile(file, []byte(header+text), 0o600))
-		out, status := run(arenad(t, "tree", "check", file))
+		out, status := run(arenadCommand(t, "tree", "check", file))
 		if !strings.Contains(out, want) || (status == 0) != strings.Contains(out, ": ok, ") {
 			t.Errorf("%s: status %d, want %q in:\n%s", text, status, want, out)
 		}
@@ -56,7 +56,7 @@ func TestCheckTakesEachKindOfFileForWhatItIs(t *testing.T) {
 func TestTreeCheck(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	if out, status := run(arenad(t, "tree", "init", dir)); status != 0 {
+	if out, status := run(arenadCommand(t, "tree", "init", dir)); status != 0 {
 		t.Fatal(out)
 	}
 	file := func(name, root string) string { return saveTree(t, filepath.Join(dir, name), treetest.N(root)) }
@@ -74,7 +74,7 @@ func TestTreeCheck(t *testing.T) {
 		{[]string{cheat}, 0, "is a cheat"},
 		{[]string{"--rated", cheat}, 1, "refused in rated play"},
 	} {
-		if out, status := run(arenad(t, append([]string{"tree", "check"}, c.args...)...)); status != c.status || !strings.Contains(out, c.want) {
+		if out, status := run(arenadCommand(t, append([]string{"tree", "check"}, c.args...)...)); status != c.status || !strings.Contains(out, c.want) {
 			t.Errorf("%v: status %d\n%s", c.args, status, out)
 		}
 	}
@@ -83,7 +83,7 @@ func TestTreeCheck(t *testing.T) {
 func TestTreeCheckPassesValvesTrees(t *testing.T) {
 	t.Parallel()
 	root := testenv.Shared(t, "behavior-trees/official")
-	out, status := run(arenad(t, "tree", "check", "--rated", "--root", root, "scripts/ai/deathmatch/bt_default.kv3", "scripts/ai/armsrace/bt_default.kv3"))
+	out, status := run(arenadCommand(t, "tree", "check", "--rated", "--root", root, "scripts/ai/deathmatch/bt_default.kv3", "scripts/ai/armsrace/bt_default.kv3"))
 	if status != 0 || strings.Count(out, ": warning: ") != 4 || !strings.Contains(out, `"NearestThreatMemory" is read but never written`) {
 		t.Errorf("status %d\n%s", status, out)
 	}
@@ -91,7 +91,7 @@ func TestTreeCheckPassesValvesTrees(t *testing.T) {
 
 func TestTreeTrace(t *testing.T) {
 	t.Parallel()
-	out, status := run(arenad(t, "tree", "trace", "house/first.kv3", "--seconds=20"))
+	out, status := run(arenadCommand(t, "tree", "trace", "house/first.kv3", "--seconds=20"))
 	for _, want := range []string{
 		"[AI BT]: Loaded behavior tree 'house/first.kv3'", `failed  condition_is_empty input="Enemy" negated=1: it is true, and negated (Enemy is empty)`,
 		`ran     action_move_to destination="site_a"  [house/first.kv3:`, "ran     action_attack", "key     Enemy = [seat ",
@@ -100,7 +100,7 @@ func TestTreeTrace(t *testing.T) {
 			t.Fatalf("status %d, and no %s in\n%.2000s", status, want, out)
 		}
 	}
-	out, _ = run(arenad(t, "tree", "trace", "house/bomb.kv3", "--json", "--seat=1", "--from=7", "--seconds=8"))
+	out, _ = run(arenadCommand(t, "tree", "trace", "house/bomb.kv3", "--json", "--seat=1", "--from=7", "--seconds=8"))
 	lines := strings.Split(strings.TrimSpace(out), "\n")
 	if holds(t, gjson.Parse(lines[0]), "tick", "448", "blackboard.TeamName", `"\"CT\""`); len(lines) != 64 {
 		t.Errorf("%d lines for a second", len(lines))
@@ -115,7 +115,7 @@ func TestHostReloadsASavedTree(t *testing.T) {
 	}
 	path := saveTree(t, filepath.Join(t.TempDir(), "bt.kv3"), life("first_target"))
 	var output transcript
-	cmd := arenad(t, "host", "botstrikes", "--listen=127.0.0.1:0", "--tokens", t.TempDir(), "--ai-players=0", "--house=1",
+	cmd := arenadCommand(t, "host", "botstrikes", "--listen=127.0.0.1:0", "--tokens", t.TempDir(), "--ai-players=0", "--house=1",
 		"--mode=ffa", "--seconds=9999", "--rate=1000", "--sandbox", "--skill=ELITE", "--tree", path)
 	cmd.Stdout, cmd.Stderr = &output, &output
 	if err := cmd.Start(); err != nil {
@@ -137,7 +137,7 @@ func TestServeRefusesABadTreeOrSkill(t *testing.T) {
 	t.Parallel()
 	cheat := saveTree(t, filepath.Join(t.TempDir(), "bt.kv3"), treetest.N("action_commit_suicide"))
 	for flag, want := range map[string]string{"--tree=" + cheat: "bt.kv3:3:8: error: action_commit_suicide is a cheat", "--skill=elit": `did you mean "elite"`} {
-		if out, status := run(arenad(t, append([]string{"serve", "--data", t.TempDir(), flag}, freePorts...)...)); status == 0 || !strings.Contains(out, want) {
+		if out, status := run(arenadCommand(t, append([]string{"serve", "--data", t.TempDir(), flag}, freePorts...)...)); status == 0 || !strings.Contains(out, want) {
 			t.Errorf("%s: status %d\n%s", flag, status, out)
 		}
 	}

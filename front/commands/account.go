@@ -94,7 +94,7 @@ func Rename(db *store.Store) Command {
 
 const joinName = "join"
 
-// Join registers a key with the join code, which the router shows at the door.
+// Join registers a key with the join code, which the router passes to the registrar.
 func Join() Command {
 	return Command{
 		Names: []string{joinName}, Usage: "CODE", Help: "register your key, with the operator's code",

@@ -12,7 +12,7 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/arenad/arenad/front/door"
+	"github.com/arenad/arenad/front/signup"
 	"github.com/arenad/arenad/internal/spell"
 	"github.com/arenad/arenad/internal/sshhint"
 	"github.com/arenad/arenad/store"
@@ -56,10 +56,10 @@ func printf(w io.Writer, format string, args ...any) {
 type Router struct {
 	Commands []Command
 	// Shell serves a session that has a terminal and no command, and returns its exit status.
-	Shell func(*sshd.Session) int
-	Door  *door.Door
-	Gate  *gate.Gate
-	Log   *zap.Logger
+	Shell  func(*sshd.Session) int
+	Signup *signup.Registrar
+	Gate   *gate.Gate
+	Log    *zap.Logger
 }
 
 // Handle serves a session and returns its exit status.
@@ -101,11 +101,11 @@ func (r *Router) run(session *sshd.Session) error {
 			return Refusef("%s needs an SSH key, which is your identity here: make one with `ssh-keygen -t ed25519`", name)
 		}
 		ctx := context.Background()
-		visitor := door.Visitor{Remote: session.RemoteAddr().String(), Fingerprint: session.Fingerprint}
+		visitor := signup.Visitor{Remote: session.RemoteAddr().String(), Fingerprint: session.Fingerprint}
 		if name == joinName {
 			visitor.Code = strings.Join(session.Command[1:], " ")
 		}
-		player, err := r.Door.SignIn(ctx, visitor, session.User, command.ForBot)
+		player, err := r.Signup.SignIn(ctx, visitor, session.User, command.ForBot)
 		if err != nil {
 			return err
 		}

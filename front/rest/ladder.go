@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/arenad/arenad/games/sshfighter"
 	"github.com/arenad/arenad/rating"
 	"github.com/arenad/arenad/store"
 )
@@ -18,7 +17,7 @@ func (a *API) stats(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return a.store.Counts(r.Context(), game.Name)
+	return a.Store.Counts(r.Context(), game.Name)
 }
 
 func (a *API) leaderboard(r *http.Request) (any, error) {
@@ -30,26 +29,26 @@ func (a *API) leaderboard(r *http.Request) (any, error) {
 	if !scope.Valid() {
 		return nil, &Problem{Status: http.StatusBadRequest, Code: "invalid_scope", Message: "scope must be humans, bots, or all"}
 	}
-	ranks, err := a.store.SeasonLeaderboard(r.Context(), r.URL.Query().Get("season"), game.Name, scope, number(r, "limit", 25, 200))
-	return mapped(ranks, func(rank store.Rank) object {
-		return with(ratingFields(rank.Rating), object{
+	ranks, err := a.Store.SeasonLeaderboard(r.Context(), r.URL.Query().Get("season"), game.Name, scope, number(r, "limit", 25, 200))
+	return mapped(ranks, func(rank store.Rank) Object {
+		return with(ratingFields(rank.Rating), Object{
 			"username": rank.Handle, "wins": rank.Wins, "losses": rank.Losses, "matches": rank.Matches,
 			"is_bot": flag(rank.Bot), "win_pct": float64(rank.Wins) / float64(max(1, rank.Matches)),
-			"rank": orNull(rank.Place), "hosted": rank.Hosted(), "version": orNull(rank.Version), "label": rank.Label,
+			"rank": OrNull(rank.Place), "hosted": rank.Hosted(), "version": OrNull(rank.Version), "label": rank.Label,
 		})
 	}), orNotFound(err, "season not found")
 }
 
 // ratingFields are the same wherever the API gives an entry's rating.
-func ratingFields(r rating.Rating) object {
+func ratingFields(r rating.Rating) Object {
 	low, high := r.Interval()
-	return object{
+	return Object{
 		"elo": r.Elo(), "elo_low": low, "elo_high": high,
 		"provisional": r.Provisional(), "proven": r.Proven, "needed": r.Needed,
 	}
 }
 
-func (a *API) seasons(r *http.Request) (any, error) { return a.store.Seasons(r.Context()) }
+func (a *API) seasons(r *http.Request) (any, error) { return a.Store.Seasons(r.Context()) }
 
 // percent has one decimal. The leaderboard's win_pct is a fraction instead, as in the original.
 func percent(role store.RoleRecord) float64 {
@@ -61,9 +60,9 @@ func (a *API) characters(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	roles, err := a.store.Roles(r.Context(), game.Name)
-	return mapped(roles, func(role store.RoleRecord) object {
-		return object{"char": role.Role, "picks": role.Games, "wins": role.Wins, "games": role.Games, "win_pct": percent(role)}
+	roles, err := a.Store.Roles(r.Context(), game.Name)
+	return mapped(roles, func(role store.RoleRecord) Object {
+		return Object{"char": role.Role, "picks": role.Games, "wins": role.Wins, "games": role.Games, "win_pct": percent(role)}
 	}), err
 }
 
@@ -72,9 +71,9 @@ func (a *API) matchups(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	pairs, err := a.store.Matchups(r.Context(), game.Name)
-	return mapped(pairs, func(pair store.RoleRecord) object {
-		return object{"a_char": pair.Role, "b_char": pair.Rival, "a_wins": pair.Wins, "games": pair.Games, "a_win_pct": percent(pair)}
+	pairs, err := a.Store.Matchups(r.Context(), game.Name)
+	return mapped(pairs, func(pair store.RoleRecord) Object {
+		return Object{"a_char": pair.Role, "b_char": pair.Rival, "a_wins": pair.Wins, "games": pair.Games, "a_win_pct": percent(pair)}
 	}), err
 }
 
@@ -83,19 +82,19 @@ func (a *API) player(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := a.store.PlayerByHandle(r.Context(), r.PathValue("handle"))
+	p, err := a.Store.PlayerByHandle(r.Context(), r.PathValue("handle"))
 	if err != nil {
 		return nil, orNotFound(err, "player not found")
 	}
-	profile, err := a.store.Profile(r.Context(), p.ID, game.Name)
+	profile, err := a.Store.Profile(r.Context(), p.ID, game.Name)
 	if err != nil {
 		return nil, err
 	}
-	recent, err := a.store.MatchesBefore(r.Context(), game.Name, p.ID, "", recentMatches)
+	recent, err := a.Store.MatchesBefore(r.Context(), game.Name, p.ID, "", recentMatches)
 	if err != nil {
 		return nil, err
 	}
-	place, err := a.store.Place(r.Context(), store.Entry{PlayerID: p.ID, Game: game.Name})
+	place, err := a.Store.Place(r.Context(), store.Entry{PlayerID: p.ID, Game: game.Name})
 	if err != nil {
 		return nil, err
 	}
@@ -111,32 +110,32 @@ func (a *API) player(r *http.Request) (any, error) {
 	for _, role := range profile.Roles {
 		games, wins = games+role.Games, wins+role.Wins
 	}
-	totals := object{"games": games, "wins": wins}
-	if game.Name == sshfighter.Name {
-		with(totals, fighterTotals(profile))
+	totals := Object{"games": games, "wins": wins}
+	if ownTotals := a.byGame[game.Name].Totals; ownTotals != nil {
+		with(totals, ownTotals(profile))
 	} else {
 		totals = with(counters(profile.Totals), totals)
 	}
-	return object{
-		"player": with(ratingFields(profile.Rating), object{
-			"id": p.ID, "fingerprint": orNull(p.Fingerprint), "username": p.Handle, "main_char": mainPick,
+	return Object{
+		"player": with(ratingFields(profile.Rating), Object{
+			"id": p.ID, "fingerprint": OrNull(p.Fingerprint), "username": p.Handle, "main_char": mainPick,
 			"wins": profile.Wins, "losses": profile.Losses, "matches": profile.Matches, "rounds_won": profile.Score,
-			"rank": orNull(place), "label": profile.Label, "peak_elo": profile.PeakElo,
+			"rank": OrNull(place), "label": profile.Label, "peak_elo": profile.PeakElo,
 			"is_bot": flag(p.Bot), "created_at": p.CreatedAt, "last_seen": p.LastSeen,
 			// The original publishes its terminal settings too. Ours are private, so these are its defaults.
 			"match_pool": "humans", "key_bindings_json": nil, "calibrated": 1, "view_mode": "quadrant",
 		}),
 		"ratings": ratings,
 		"totals":  totals,
-		"by_character": mapped(profile.Roles, func(role store.RoleRecord) object {
-			return object{"char": role.Role, "games": role.Games, "wins": role.Wins}
+		"by_character": mapped(profile.Roles, func(role store.RoleRecord) Object {
+			return Object{"char": role.Role, "games": role.Games, "wins": role.Wins}
 		}),
 		"recent": mapped(recent, matchRow(game)),
 	}, nil
 }
 
-func counters(stats store.Stats) object {
-	converted := make(object, len(stats))
+func counters(stats store.Stats) Object {
+	converted := make(Object, len(stats))
 	for name, amount := range stats {
 		converted[name] = amount
 	}

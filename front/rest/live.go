@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/games/sshfighter"
 	"github.com/arenad/arenad/lobby"
 )
 
@@ -15,29 +14,30 @@ func (a *API) live(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	live := []object{}
-	for _, m := range a.lobby.Live(game.Name) {
-		if row := liveRow(m); row != nil {
+	live := []Object{}
+	for _, m := range a.Lobby.Live(game.Name) {
+		if row := a.liveRow(m); row != nil {
 			live = append(live, row)
 		}
 	}
-	c := a.lobby.Census(game.Name)
-	return object{
+	c := a.Lobby.Census(game.Name)
+	return Object{
 		"players": c.Seated + c.Queued(), "matches": c.Matches, "queued": c.Queued(), "lounge": c.Lounge,
-		"queue": object{"humans": c.QueuedHumans, "bots": c.QueuedBots}, "ops": a.ops.latest(), "live": live,
+		"queue": Object{"humans": c.QueuedHumans, "bots": c.QueuedBots}, "ops": a.ops.latest(), "live": live,
 	}, nil
 }
 
 // liveRow holds only what every seat knows. It is nil if the match has just ended.
-func liveRow(m *lobby.LiveMatch) object {
+func (a *API) liveRow(m *lobby.LiveMatch) Object {
 	var summary any
 	var tick int
-	if !m.Run.Inspect(func(played games.Match, ticks int) { summary, tick = played.Summary(), ticks }) {
+	running := m.Run.Inspect(func(played games.Match, ticks int) { summary, tick = played.Summary(), ticks })
+	if !running {
 		return nil
 	}
-	row := object{"mid": m.ID, "game": m.Game.Name, "stage": m.Arena, "tick": tick}
-	if fight, ok := summary.(sshfighter.Summary); ok {
-		return with(row, liveFight(m, fight))
+	row := Object{"mid": m.ID, "game": m.Game.Name, "stage": m.Arena, "tick": tick}
+	if fields := a.byGame[m.Game.Name].LiveFields; fields != nil {
+		return with(row, fields(m, summary))
 	}
 	row["summary"] = summary
 	seats := m.Seats
@@ -45,25 +45,30 @@ func liveRow(m *lobby.LiveMatch) object {
 		// Who sits where is part of what such a game hides.
 		seats = slices.SortedFunc(slices.Values(seats), func(a, b lobby.LiveSeat) int { return strings.Compare(a.Name, b.Name) })
 	}
-	row["seats"] = mapped(seats, func(seat lobby.LiveSeat) object { return object{"name": seat.Name, "bot": seat.Kind.IsBot()} })
+	row["seats"] = mapped(seats, func(seat lobby.LiveSeat) Object { return Object{"name": seat.Name, "bot": seat.Kind.IsBot()} })
 	return row
 }
 
 func (a *API) liveMatch(r *http.Request) (any, error) {
-	if m := a.lobby.Find(r.PathValue("id")); m != nil && m.Game.Name == sshfighter.Name {
-		if picture := livePicture(m); picture != nil {
-			return picture, nil
-		}
-	} else if m != nil {
-		if row := liveRow(m); row != nil {
-			return row, nil
-		}
+	notLive := NotFound("match not live")
+	m := a.Lobby.Find(r.PathValue("id"))
+	if m == nil {
+		return nil, notLive
 	}
-	return nil, NotFound("match not live")
+	if describe := a.byGame[m.Game.Name].LiveMatch; describe != nil {
+		if answer := describe(m); answer != nil {
+			return answer, nil
+		}
+		return nil, notLive
+	}
+	if row := a.liveRow(m); row != nil {
+		return row, nil
+	}
+	return nil, notLive
 }
 
 func (a *API) chat(r *http.Request) (any, error) {
-	messages, err := a.store.Chat(r.Context(), number(r, "limit", 40, lobby.ChatHistory))
-	c := a.lobby.Census("")
-	return object{"messages": messages, "lounge": c.Lounge, "players": c.Seated + c.Queued()}, err
+	messages, err := a.Store.Chat(r.Context(), number(r, "limit", 40, lobby.ChatHistory))
+	c := a.Lobby.Census("")
+	return Object{"messages": messages, "lounge": c.Lounge, "players": c.Seated + c.Queued()}, err
 }

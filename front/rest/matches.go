@@ -10,12 +10,12 @@ import (
 )
 
 // matchRow has the original's a_ and b_ fields in a game for two, and a list of seats otherwise.
-func matchRow(game *games.Info) func(store.Match) object {
-	return func(m store.Match) object {
-		row := object{
+func matchRow(game *games.Info) func(store.Match) Object {
+	return func(m store.Match) Object {
+		row := Object{
 			"id": m.ID, "game": m.Game, "mode": m.Mode, "stage": m.Arena, "seed": m.Seed, "region": m.Region,
 			"engine_version": m.Engine, "engine_commit": m.Build.Commit, "engine_dirty": nil,
-			"winner": nil, "end_reason": m.End, "void": flag(m.Void), "unrated_reason": orNull(m.Unrated),
+			"winner": nil, "end_reason": m.End, "void": flag(m.Void), "unrated_reason": OrNull(m.Unrated),
 			"duration_frames": m.Ticks, "started_at": m.StartedAt, "ended_at": m.EndedAt,
 		}
 		if m.Build.Dirty != nil {
@@ -25,7 +25,7 @@ func matchRow(game *games.Info) func(store.Match) object {
 			row["winner"] = game.Sides[m.Winner]
 		}
 		if len(m.Seats) != 2 {
-			row["seats"] = mapped(m.Seats, func(seat store.Seat) object { return seatBrief(game, seat) })
+			row["seats"] = mapped(m.Seats, func(seat store.Seat) Object { return seatBrief(game, seat) })
 			return row
 		}
 		for i, seat := range m.Seats {
@@ -39,13 +39,13 @@ func matchRow(game *games.Info) func(store.Match) object {
 	}
 }
 
-func seatBrief(game *games.Info, seat store.Seat) object {
-	brief := object{
-		"side": game.Sides[seat.Side], "fp": orNull(seat.Fingerprint), "name": seat.Name, "char": seat.Role,
+func seatBrief(game *games.Info, seat store.Seat) Object {
+	brief := Object{
+		"side": game.Sides[seat.Side], "fp": OrNull(seat.Fingerprint), "name": seat.Name, "char": seat.Role,
 		"is_bot": flag(seat.Kind.IsBot()), "kind": seat.Kind, "outcome": seat.Outcome,
-		"elo_before": nil, "elo_after": nil, "elo_delta": nil, "unrated_reason": orNull(seat.Unrated),
+		"elo_before": nil, "elo_after": nil, "elo_delta": nil, "unrated_reason": OrNull(seat.Unrated),
 		"elo_low": nil, "elo_high": nil, "provisional": seat.Rating().Provisional(),
-		"hosted": seat.Version > 0, "version": orNull(seat.Version), "label": seat.Label,
+		"hosted": seat.Version > 0, "version": OrNull(seat.Version), "label": seat.Label,
 	}
 	if seat.PlayerID != 0 && seat.Variance > 0 {
 		brief["elo_low"], brief["elo_high"] = seat.Rating().Interval()
@@ -61,64 +61,66 @@ func (a *API) matches(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	matches, err := a.store.Matches(r.Context(), game.Name, r.URL.Query().Get("mode"), number(r, "limit", 25, 200))
+	matches, err := a.Store.Matches(r.Context(), game.Name, r.URL.Query().Get("mode"), number(r, "limit", 25, 200))
 	return mapped(matches, matchRow(game)), err
 }
 
 func (a *API) match(r *http.Request) (any, error) {
-	m, err := a.store.Match(r.Context(), r.PathValue("id"))
+	m, err := a.Store.Match(r.Context(), r.PathValue("id"))
 	if err != nil {
 		return nil, orNotFound(err, "match not found")
 	}
-	game, err := a.lobby.Games().Find(m.Game)
+	game, err := a.Lobby.Games().Find(m.Game)
 	if err != nil {
 		return nil, err
 	}
-	players := mapped(m.Seats, func(seat store.Seat) object {
-		return with(with(counters(seat.Stats), seatBrief(game.Info(), seat)), object{
+	players := mapped(m.Seats, func(seat store.Seat) Object {
+		return with(with(counters(seat.Stats), seatBrief(game.Info(), seat)), Object{
 			"match_id": m.ID, "won": flag(seat.Outcome == store.Win), "rounds_won": seat.Score, "left": flag(seat.Left), "health": seat.Health,
 		})
 	})
-	report := object{"match": matchRow(game.Info())(m), "players": players}
+	report := Object{"match": matchRow(game.Info())(m), "players": players}
 	// A match is still worth showing when its replay is lost, is from another engine or must wait.
-	if report["events"], err = a.costly(a.events)(r); err != nil {
+	if report["events"], err = a.Costly(a.events)(r); err != nil {
 		if _, expected := errors.AsType[*Problem](err); !expected {
 			return nil, err
 		}
-		report["events"], report["events_error"] = []object{}, err.Error()
+		report["events"], report["events_error"] = []Object{}, err.Error()
 	}
 	return report, nil
 }
 
 // events are derived from the replay, so they cost nothing to store.
 func (a *API) events(r *http.Request) (any, error) {
-	events := []object{}
-	_, player, err := a.openReplay(r)
+	events := []Object{}
+	_, player, err := a.OpenReplay(r)
 	if err != nil {
 		return events, err
 	}
 	player.Match.OnEvent(func(event games.Event) {
-		events = append(events, object{"frame": event.Tick, "type": event.Type, "data": event.Data})
+		events = append(events, Object{"frame": event.Tick, "type": event.Type, "data": event.Data})
 	})
-	err = unplayable(player.Each(nil))
+	err = Unplayable(player.Each(nil))
 	return events, err
 }
 
 func (a *API) replayFile(r *http.Request) (any, error) {
-	file, err := a.store.Replay(r.Context(), r.PathValue("id"))
+	file, err := a.Store.Replay(r.Context(), r.PathValue("id"))
 	return File{ContentType: "application/octet-stream", Name: r.PathValue("id") + ".replay", Data: file}, orNotFound(err, "replay not found")
 }
 
-func (a *API) openReplay(r *http.Request) (*replay.Replay, *replay.Player, error) {
-	file, err := a.store.Replay(r.Context(), r.PathValue("id"))
+// OpenReplay opens the replay of the match whose id is in the path.
+func (a *API) OpenReplay(r *http.Request) (*replay.Replay, *replay.Player, error) {
+	file, err := a.Store.Replay(r.Context(), r.PathValue("id"))
 	if err != nil {
 		return nil, nil, orNotFound(err, "replay not found")
 	}
-	recording, player, err := replay.Open(file, a.lobby.Games())
-	return recording, player, unplayable(err)
+	recording, player, err := replay.Open(file, a.Lobby.Games())
+	return recording, player, Unplayable(err)
 }
 
-func unplayable(err error) error {
+// Unplayable turns a replay's error into a Problem. It passes nil on.
+func Unplayable(err error) error {
 	if err == nil {
 		return nil
 	}

@@ -40,7 +40,7 @@ func (a *API) sampleOps() {
 	for {
 		metrics.Read(heap)
 		used, _ := usage.Self() // zero where the system does not say
-		c := a.lobby.Census("")
+		c := a.Lobby.Census("")
 		sample := opsSample{at: time.Now().UnixMilli()}
 		for i, value := range [len(opsNames)]int{
 			int(math.Round(100 * (used.CPU - before.CPU).Seconds() / opsEvery.Seconds())), int(heap[0].Value.Uint64() >> 20),
@@ -53,7 +53,7 @@ func (a *API) sampleOps() {
 		a.ops.add(sample)
 		select {
 		case <-ticker.C:
-		case <-a.lobby.Closed():
+		case <-a.Lobby.Closed():
 			return
 		}
 	}
@@ -72,18 +72,18 @@ func (o *ops) all() []opsSample {
 	return o.samples
 }
 
-func (o *ops) latest() []object {
-	latest := []object{}
+func (o *ops) latest() []Object {
+	latest := []Object{}
 	if samples := o.all(); len(samples) > 0 {
 		for i, name := range opsNames {
-			latest = append(latest, object{"metric": name, "value": samples[len(samples)-1].values[i]})
+			latest = append(latest, Object{"metric": name, "value": samples[len(samples)-1].values[i]})
 		}
 	}
 	return latest
 }
 
 func (a *API) opsReport(r *http.Request) (any, error) {
-	report := object{"latest": a.ops.latest()}
+	report := Object{"latest": a.ops.latest()}
 	metric := r.URL.Query().Get("metric")
 	if metric == "" {
 		return report, nil

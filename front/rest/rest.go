@@ -1,5 +1,5 @@
-// Package rest is the public JSON API. It keeps the routes and fields of the original SSH Fighter
-// server, and serves the other games through ?game=.
+// Package rest is the public JSON API. Its routes serve every game through ?game=, and a game may add routes and
+// fields of its own.
 package rest
 
 import (
@@ -14,7 +14,6 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/arenad/arenad/front/play"
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/share"
@@ -23,9 +22,10 @@ import (
 
 // API serves the routes.
 type API struct {
-	lobby   *lobby.Lobby
-	store   *store.Store
+	Lobby   *lobby.Lobby
+	Store   *store.Store
 	cpu     *share.CPU
+	byGame  map[string]Game // by name
 	log     *zap.Logger
 	mux     *http.ServeMux
 	started time.Time
@@ -50,7 +50,7 @@ type Problem struct {
 	Message string `json:"message,omitempty"`
 	Path    string `json:"path,omitempty"`
 
-	plain bool // send only Code, as text
+	Plain bool `json:"-"` // send only Code, as text
 }
 
 func (p *Problem) Error() string { return p.Code }
@@ -66,38 +66,39 @@ func orNotFound(err error, what string) error {
 	return err
 }
 
-// object is a JSON object whose keys depend on the game.
-type object = map[string]any
+// Object is a JSON object whose keys depend on the game.
+type Object = map[string]any
 
 // New makes the API.
-func New(l *lobby.Lobby, db *store.Store, cpu *share.CPU, log *zap.Logger) *API {
-	a := &API{lobby: l, store: db, cpu: cpu, log: log, mux: http.NewServeMux(), started: time.Now()}
+func New(l *lobby.Lobby, db *store.Store, cpu *share.CPU, byGame map[string]Game, log *zap.Logger) *API {
+	a := &API{Lobby: l, Store: db, cpu: cpu, byGame: byGame, log: log, mux: http.NewServeMux(), started: time.Now()}
 	for pattern, route := range map[string]Route{
 		"/{$}": a.health, "/api": a.health, "/api/health": a.health,
 		"/version": a.version, "/api/version": a.version,
-		play.SchemaPath:            a.schema,
-		"/api/games":               a.games,
-		"/api/ops":                 a.opsReport,
-		"/api/live":                a.live,
-		"/api/live/{id}":           a.liveMatch,
-		"/api/chat":                a.chat,
-		"/api/stats":               a.stats,
-		"/api/leaderboard":         a.leaderboard,
-		"/api/seasons":             a.seasons,
-		"/api/characters":          a.characters,
-		"/api/matchups":            a.matchups,
-		"/api/players/{handle}":    a.player,
-		"/api/matches":             a.matches,
-		"/api/matches/{id}":        a.match,
-		"/api/matches/{id}/file":   a.replayFile,
-		"/api/matches/{id}/replay": a.costly(a.fighterReplay),
-		"/api/matches/{id}/track":  a.costly(a.fighterTrack),
-		"/api/matches/{id}/shot":   a.costly(a.fighterShot),
+		"/api/games":             a.games,
+		"/api/ops":               a.opsReport,
+		"/api/live":              a.live,
+		"/api/live/{id}":         a.liveMatch,
+		"/api/chat":              a.chat,
+		"/api/stats":             a.stats,
+		"/api/leaderboard":       a.leaderboard,
+		"/api/seasons":           a.seasons,
+		"/api/characters":        a.characters,
+		"/api/matchups":          a.matchups,
+		"/api/players/{handle}":  a.player,
+		"/api/matches":           a.matches,
+		"/api/matches/{id}":      a.match,
+		"/api/matches/{id}/file": a.replayFile,
 		"/": func(r *http.Request) (any, error) {
 			return nil, &Problem{Status: http.StatusNotFound, Code: "not found", Path: r.URL.Path}
 		},
 	} {
 		a.Handle(pattern, route)
+	}
+	for _, game := range byGame {
+		if game.AddRoutes != nil {
+			game.AddRoutes(a)
+		}
 	}
 	go a.sampleOps()
 	return a
@@ -123,7 +124,7 @@ func (route Route) Handler(log *zap.Logger) http.Handler {
 			}
 			answer, status = problem, problem.Status
 		}
-		if problem, ok := answer.(*Problem); ok && problem.plain {
+		if problem, ok := answer.(*Problem); ok && problem.Plain {
 			http.Error(w, problem.Code, status)
 			return
 		}
@@ -138,10 +139,11 @@ func (route Route) Handler(log *zap.Logger) http.Handler {
 	})
 }
 
-// costly makes a route that simulates a replay wait its turn.
-func (a *API) costly(route Route) Route {
+// Costly makes a route that simulates a replay wait its turn.
+func (a *API) Costly(route Route) Route {
 	return func(r *http.Request) (answer any, err error) {
-		if busy := a.cpu.Do(r.Context(), share.From(r.RemoteAddr), func() { answer, err = route(r) }); busy != nil {
+		busy := a.cpu.Do(r.Context(), share.From(r.RemoteAddr), func() { answer, err = route(r) })
+		if busy != nil {
 			return nil, &Problem{Status: http.StatusTooManyRequests, Code: "busy", Message: busy.Error()}
 		}
 		return answer, err
@@ -171,7 +173,7 @@ func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // game is the one that ?game= names, or the default.
 func (a *API) game(r *http.Request) (*games.Info, error) {
-	game, err := a.lobby.Games().Find(r.URL.Query().Get("game"))
+	game, err := a.Lobby.Games().Find(r.URL.Query().Get("game"))
 	if err != nil {
 		return nil, &Problem{Status: http.StatusBadRequest, Code: "invalid_game", Message: err.Error()}
 	}
@@ -195,8 +197,8 @@ func flag(set bool) int {
 	return 0
 }
 
-// orNull turns an empty string into null.
-func orNull[T comparable](value T) any {
+// OrNull turns an empty string into null.
+func OrNull[T comparable](value T) any {
 	var zero T
 	if value == zero {
 		return nil

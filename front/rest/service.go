@@ -11,16 +11,17 @@ import (
 )
 
 // build describes this program as a server of the default game.
-func (a *API) build() object {
-	build, engine := buildinfo.Get(), a.lobby.Games()[0].Info().Engine
-	return object{"engine": engine, "commit": build.Commit, "dirty": build.Dirty, "build": build.Label(engine)}
+func (a *API) build() Object {
+	build, engine := buildinfo.Get(), a.Lobby.Games()[0].Info().Engine
+	return Object{"engine": engine, "commit": build.Commit, "dirty": build.Dirty, "build": build.Label(engine)}
 }
 
-func (a *API) versions() object {
-	return with(a.build(), object{"commitShort": buildinfo.Get().Short(), "api": 1, "botProtocol": play.Version})
+// Versions describe the build, the API and the bot protocol.
+func (a *API) Versions() Object {
+	return with(a.build(), Object{"commitShort": buildinfo.Get().Short(), "api": 1, "botProtocol": play.Version})
 }
 
-func with(base, more object) object {
+func with(base, more Object) Object {
 	maps.Copy(base, more)
 	return base
 }
@@ -28,20 +29,20 @@ func with(base, more object) object {
 func (a *API) uptimeSeconds() int { return int(time.Since(a.started).Seconds()) }
 
 func (a *API) health(*http.Request) (any, error) {
-	return with(a.build(), object{"ok": true, "service": "ringside", "uptime_s": a.uptimeSeconds()}), nil
+	return with(a.build(), Object{"ok": true, "service": "ringside", "uptime_s": a.uptimeSeconds()}), nil
 }
 
 func (a *API) version(*http.Request) (any, error) {
-	return with(a.versions(), object{"ok": true, "service": "sshfighter"}), nil
+	return with(a.Versions(), Object{"ok": true, "service": a.Lobby.Games()[0].Info().Name}), nil
 }
 
 func (a *API) games(*http.Request) (any, error) {
-	return mapped(a.lobby.Games(), func(game games.Game) object {
+	return mapped(a.Lobby.Games(), func(game games.Game) Object {
 		info := game.Info()
-		return object{
+		return Object{
 			"name": info.Name, "title": info.Title, "engine": info.Engine, "tick_rate": info.TickRate,
 			"seats": info.Seats, "sides": info.Sides, "formats": info.Formats,
-			"house": mapped(info.House, func(level games.HouseLevel) object { return object{"level": level.Name, "elo": level.Rating} }),
+			"house": mapped(info.House, func(level games.HouseLevel) Object { return Object{"level": level.Name, "elo": level.Rating} }),
 		}
 	}), nil
 }

@@ -7,36 +7,36 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/arenad/arenad/front/door"
+	"github.com/arenad/arenad/front/signup"
 	"github.com/arenad/arenad/front/wording"
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/games/sshfighter"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
 )
 
-// storePatience is how long a screen may wait for the database.
-const storePatience = 3 * time.Second
+// storeTimeout is how long a screen may wait for the database.
+const storeTimeout = 3 * time.Second
 
-// ask runs a query with the store's patience.
-func ask[T any](query func(context.Context) (T, error)) (T, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), storePatience)
+// query runs a query with the store's patience.
+func query[T any](query func(context.Context) (T, error)) (T, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), storeTimeout)
 	defer cancel()
 	return query(ctx)
 }
 
 // signIn enters the lobby, and takes back any seat that is being kept for the player.
-func (v *visit) signIn(visitor door.Visitor, user string) error {
+func (v *Visit) signIn(visitor signup.Visitor, user string) error {
 	if visitor.Fingerprint == "" {
-		if err := v.server.Door.AdmitGuest(visitor.Remote); err != nil {
+		if err := v.server.Signup.AdmitGuest(visitor.Remote); err != nil {
 			return err
 		}
-		v.prefs, v.saved = defaultPreferences, defaultPreferences
+		v.Prefs = v.defaultPreferences()
+		v.saved = v.Prefs
 		return v.connect(v.server.Lobby.NewGuest())
 	}
-	player, err := ask(func(ctx context.Context) (store.Player, error) {
-		return v.server.Door.SignIn(ctx, visitor, user, false)
+	player, err := query(func(ctx context.Context) (store.Player, error) {
+		return v.server.Signup.SignIn(ctx, visitor, user, false)
 	})
 	if err != nil {
 		return err
@@ -48,38 +48,39 @@ func (v *visit) signIn(visitor door.Visitor, user string) error {
 		return err
 	}
 	if !player.Bot {
-		_ = v.session.Resume("") // there is seldom a seat
+		_ = v.Session.Resume("") // there is seldom a seat
 	}
 	return nil
 }
 
 // connect replaces the visit's session, which goes by one name for life.
-func (v *visit) connect(player store.Player) error {
+func (v *Visit) connect(player store.Player) error {
 	session, err := v.server.Lobby.Connect(player, v.from, &v.mail)
 	if err != nil {
 		return err
 	}
-	if v.session != nil {
-		v.session.Close(false)
+	if v.Session != nil {
+		v.Session.Close(false)
 	}
-	v.session, v.player = session, player
+	v.Session, v.player = session, player
 	return nil
 }
 
-func (v *visit) guest() bool { return v.player.ID == 0 }
+func (v *Visit) guest() bool { return v.player.ID == 0 }
 
 // mayPlay keeps a bot's key out of a human's seat. The key may have played as a bot since the visit
 // began.
-func (v *visit) mayPlay() bool {
+func (v *Visit) mayPlay() bool {
 	if v.guest() {
 		return true
 	}
-	player, err := ask(func(ctx context.Context) (store.Player, error) { return v.server.Store.Player(ctx, v.player.ID) })
+	player, err := query(func(ctx context.Context) (store.Player, error) { return v.server.Store.Player(ctx, v.player.ID) })
 	if v.refused(err) {
 		return false
 	}
-	if v.player.Bot = player.Bot; player.Bot {
-		v.session.Leave()
+	v.player.Bot = player.Bot
+	if player.Bot {
+		v.Session.Leave()
 		v.show(&botKey{v})
 	}
 	return !player.Bot
@@ -94,23 +95,23 @@ func isRefusal(err error) bool {
 }
 
 // refused shows an error, and reports whether there was one.
-func (v *visit) refused(err error) bool {
+func (v *Visit) refused(err error) bool {
 	if isRefusal(err) {
-		v.tell(bad, wording.Capital(err.Error()))
+		v.ShowNotice(Bad, wording.Capital(err.Error()))
 	} else if err != nil {
 		v.server.Log.Error("terminal request failed", zap.Error(err))
-		v.tell(bad, "The server cannot do that now. Try again shortly.")
+		v.ShowNotice(Bad, "The server cannot do that now. Try again shortly.")
 	}
 	return err != nil
 }
 
 // game finds one of the lobby's own games.
-func (v *visit) game(name string) games.Game {
+func (v *Visit) game(name string) games.Game {
 	game, _ := v.server.Lobby.Games().Find(name)
 	return game
 }
 
-// ticket asks for SSH Fighter as the player likes it.
-func (v *visit) ticket() lobby.Ticket {
-	return lobby.Ticket{Game: sshfighter.Name, Pick: v.prefs.pick(), Opponents: v.prefs.Opponents}
+// ticket asks for the terminal's game as the player likes it.
+func (v *Visit) ticket() lobby.Ticket {
+	return lobby.Ticket{Game: v.server.Game.Name, Pick: v.Pick(), Opponents: v.Prefs.Opponents}
 }

@@ -7,21 +7,21 @@ import (
 	"github.com/arenad/arenad/lobby"
 )
 
-func (v *visit) matchLink(id string) string { return v.server.Site + "/matches/" + id }
+func (v *Visit) matchLink(id string) string { return v.server.Site + "/matches/" + id }
 
 // drawLink gives an address a row of its own without borders, so that it can be clicked or copied.
-func (v *visit) drawLink(c *canvas, title, about, address string) {
+func (v *Visit) drawLink(c *Canvas, title, about, address string) {
 	if v.server.Site == "" {
 		about, address = "This needs a browser, and the arena's web site is switched off.", ""
 	}
 	lines := wrapLink(address, c.Width)
-	band := middle(c.body(), c.Width, 6+len(lines))
+	band := Middle(c.Body(), c.Width, 6+len(lines))
 	v.widePage(c, title)
 	c.Fill(band, panelColor)
-	c.centered(band, band.Min.Y+1, gold, strings.ToUpper(title))
-	c.centered(band, band.Min.Y+2, plain, about)
+	c.Centered(band, band.Min.Y+1, Gold, strings.ToUpper(title))
+	c.Centered(band, band.Min.Y+2, Plain, about)
 	for i, line := range lines {
-		c.centered(band, band.Min.Y+4+i, cool, line)
+		c.Centered(band, band.Min.Y+4+i, Cool, line)
 	}
 }
 
@@ -33,40 +33,40 @@ func wrapLink(address string, width int) []string {
 	return append(lines, address)
 }
 
-// elsewhere holds the player's place while the match is played in a browser.
-type elsewhere struct {
-	*visit
+// browserSeat holds the player's place while the match is played in a browser.
+type browserSeat struct {
+	*Visit
 	start   lobby.MatchStart
 	leaving bool
 }
 
-func (e *elsewhere) draw(c *canvas) {
+func (e *browserSeat) Draw(c *Canvas) {
 	e.drawLink(c, e.start.Match.Game.Title, "Your match is on. Open this link now to take your seat:", e.server.Site+"/play?pass="+e.start.Pass)
 	if e.leaving {
-		c.hints("Give up your seat?", "", "Y", "yes", "N", "stay")
+		c.Hints("Give up your seat?", "", "Y", "yes", "N", "stay")
 	} else {
-		c.hints("Esc", "give up the seat", "", "The result will appear here.")
+		c.Hints("Esc", "give up the seat", "", "The result will appear here.")
 	}
 }
 
-func (e *elsewhere) press(key tty.Key) {
+func (e *browserSeat) Press(key tty.Key) {
 	if e.leaving && key.Name == "y" {
-		e.session.Leave()
+		e.Session.Leave()
 		e.again()
 	}
 	e.leaving = !e.leaving && key.Name == "esc"
 }
 
-// pointer sends a spectator to the web site.
-type pointer struct {
-	*visit
+// browserLink sends a spectator to the web site.
+type browserLink struct {
+	*Visit
 	title, matchID string
-	back           screen
+	back           Screen
 }
 
-func (p *pointer) draw(c *canvas) {
+func (p *browserLink) Draw(c *Canvas) {
 	p.drawLink(c, p.title, "This game is shown in a browser:", p.matchLink(p.matchID))
-	c.hints("Any key", "back")
+	c.Hints("Any key", "back")
 }
 
-func (p *pointer) press(tty.Key) { p.show(p.back) }
+func (p *browserLink) Press(tty.Key) { p.show(p.back) }

@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/arenad/arenad/front/terminal/tty"
+	"github.com/arenad/arenad/front/wording"
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/games/sshfighter/rules"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/rating"
 	"github.com/arenad/arenad/scene"
@@ -17,7 +17,7 @@ import (
 
 // lounge is chat, and the players who can be challenged.
 type lounge struct {
-	*visit
+	*Visit
 	view      *lobby.LoungeView
 	challenge lobby.ChallengeState
 	gameIndex int            // what a challenge to a human or the house is for
@@ -29,10 +29,14 @@ type lounge struct {
 	joined    bool
 }
 
-func (v *visit) enterLounge() {
-	if v.mayPlay() && !v.refused(v.session.JoinLounge(v.ticket())) {
+func (v *Visit) enterLounge() {
+	if !v.mayPlay() {
+		return
+	}
+	err := v.Session.JoinLounge(v.ticket())
+	if !v.refused(err) {
 		v.again = v.enterLounge
-		l := &lounge{visit: v, view: &lobby.LoungeView{}, draft: field{limit: lobby.MaxChatLine}}
+		l := &lounge{Visit: v, view: &lobby.LoungeView{}, draft: field{limit: lobby.MaxChatLine}}
 		l.listRivals()
 		v.show(l)
 	}
@@ -50,12 +54,13 @@ func (l *lounge) hear(event lobby.Event) {
 	case lobby.JoinedLounge:
 		l.joined, l.cursor = true, cursor{}
 	case lobby.ChallengeState:
-		if l.challenge = e; e != (lobby.ChallengeState{}) {
+		l.challenge = e
+		if e != (lobby.ChallengeState{}) {
 			l.notice = notice{} // the banner says it
 		}
 	case lobby.Notice:
 		if l.joined { // the greeting is in the hints
-			l.tell(gold, string(e))
+			l.ShowNotice(Gold, string(e))
 		}
 	}
 }
@@ -77,30 +82,30 @@ func (l *lounge) listRivals() {
 	l.cursor.index = max(0, slices.IndexFunc(l.rivals, func(m lobby.Member) bool { return m.ID == chosen }))
 }
 
-func (l *lounge) press(key tty.Key) {
+func (l *lounge) Press(key tty.Key) {
 	switch {
 	case key.Name == "tab":
 		l.chatting = !l.chatting
 	case l.chatting:
 		l.pressInChat(key)
-	case goesBack(key):
-		l.session.LeaveLounge()
-		l.showMenu()
+	case GoesBack(key):
+		l.Session.LeaveLounge()
+		l.ShowMenu()
 	case key.Name == "enter" || key.Name == "c":
 		l.challengeChosen()
 	case key.Name == "y":
 		if l.mayPlay() {
-			l.refused(l.session.AcceptChallenge())
+			l.refused(l.Session.AcceptChallenge())
 		}
 	case key.Name == "n":
-		l.refused(l.session.DeclineChallenge())
+		l.refused(l.Session.DeclineChallenge())
 	case key.Name == "x":
-		l.refused(l.session.CancelChallenge())
+		l.refused(l.Session.CancelChallenge())
 	case key.Name == "f":
-		l.session.LeaveLounge()
-		l.selectFighter("Fight Lounge", false, l.enterLounge, l.enterLounge)
-	case key.Name == "g" || steer(key).X != 0:
-		l.gameIndex = wrap(l.gameIndex+cmp.Or(steer(key).X, 1), len(l.server.Lobby.Games()))
+		l.Session.LeaveLounge()
+		l.choosePick("Fight Lounge", false, l.enterLounge, l.enterLounge)
+	case key.Name == "g" || Steer(key).X != 0:
+		l.gameIndex = Wrap(l.gameIndex+cmp.Or(Steer(key).X, 1), len(l.server.Lobby.Games()))
 		l.listRivals()
 	default:
 		l.cursor.move(key, len(l.rivals))
@@ -116,7 +121,11 @@ func (l *lounge) pressInChat(key tty.Key) {
 	case "down", "pgdown":
 		l.scrolled = max(0, l.scrolled-1)
 	case "enter":
-		if l.draft.text != "" && !l.refused(l.session.Chat(l.draft.text)) {
+		if l.draft.text == "" {
+			return
+		}
+		err := l.Session.Chat(l.draft.text)
+		if !l.refused(err) {
 			l.draft.text, l.scrolled = "", 0
 		}
 	default:
@@ -135,11 +144,11 @@ func (l *lounge) gameWith(rival lobby.Member) string {
 func (l *lounge) challengeChosen() {
 	if len(l.rivals) > 0 && l.mayPlay() {
 		rival := l.rivals[l.cursor.index]
-		l.refused(l.session.Challenge(rival.ID, l.gameWith(rival)))
+		l.refused(l.Session.Challenge(rival.ID, l.gameWith(rival)))
 	}
 }
 
-func (l *lounge) draw(c *canvas) {
+func (l *lounge) Draw(c *Canvas) {
 	area := l.widePage(c, "Fight Lounge")
 	if l.challenge != (lobby.ChallengeState{}) {
 		area.Max.Y -= 3
@@ -148,51 +157,54 @@ func (l *lounge) draw(c *canvas) {
 	players, chat := area, area
 	players.Max.X = area.Min.X + 40
 	chat.Min.X = players.Max.X
-	l.drawRivals(c, c.panel(players, fmt.Sprintf("PLAYERS · %d here", len(l.view.Members)), !l.chatting))
-	l.drawChat(c, c.panel(chat, "CHAT", l.chatting))
+	l.drawRivals(c, c.Panel(players, fmt.Sprintf("PLAYERS · %d here", len(l.view.Members)), !l.chatting))
+	l.drawChat(c, c.Panel(chat, "CHAT", l.chatting))
 	if l.chatting {
-		c.hints("Enter", "send", "↑↓", "scroll", "Tab", "players")
+		c.Hints("Enter", "send", "↑↓", "scroll", "Tab", "players")
 	} else {
-		c.hints("↑↓", "choose", "Enter", "challenge", "G", "game", "F", "fighter", "Tab", "chat", "Esc", "back")
+		c.Hints("↑↓", "choose", "Enter", "challenge", "G", "game", "F", l.server.Game.PickNoun, "Tab", "chat", "Esc", "back")
 	}
 }
 
-func (l *lounge) drawRivals(c *canvas, in image.Rectangle) {
-	c.text(c.text(in.Min.X, in.Min.Y, faint, "Game    "), in.Min.Y, gold, "← "+l.chosenGame().Title+" →")
-	c.text(c.text(in.Min.X, in.Min.Y+1, faint, "Fighter "), in.Min.Y+1, bright, rules.Roster[l.prefs.pick()].Name)
+func (l *lounge) drawRivals(c *Canvas, in image.Rectangle) {
+	c.Text(c.Text(in.Min.X, in.Min.Y, Faint, "Game    "), in.Min.Y, Gold, "← "+l.chosenGame().Title+" →")
+	if picks := l.picks(); len(picks) > 0 {
+		x := c.Text(in.Min.X, in.Min.Y+1, Faint, wording.Capital(l.server.Game.PickNoun)+" ")
+		c.Text(x, in.Min.Y+1, Bright, picks[l.Pick()])
+	}
 	in.Min.Y += 3
 	for i, y := range l.cursor.rows(in, len(l.rivals)) {
 		rival := l.rivals[i]
 		if i == l.cursor.index && !l.chatting {
-			c.highlight(in, y)
+			c.Highlight(in, y)
 		}
-		c.text(in.Min.X, y, nameStyle(rival.Name), clip(rival.Name, 14))
+		c.Text(in.Min.X, y, nameStyle(rival.Name), Clip(rival.Name, 14))
 		if rival.Bot {
-			c.text(in.Min.X+15, y, cool, "bot")
+			c.Text(in.Min.X+15, y, Cool, "bot")
 		}
 		game := l.game(rival.Game).Info()
 		plays := game.Title
 		if rival.Pick >= 0 && rival.Pick < len(game.Picks) {
 			plays = game.Picks[rival.Pick]
 		}
-		c.text(in.Min.X+19, y, faint, clip(plays, 11))
+		c.Text(in.Min.X+19, y, Faint, Clip(plays, 11))
 		if rival.Rating.Elo() == 0 {
-			c.ending(in.Max.X, y, faint, "guest")
+			c.RightAligned(in.Max.X, y, Faint, "guest")
 		} else {
-			c.ending(in.Max.X, y, plain, rival.Rating.Brief())
+			c.RightAligned(in.Max.X, y, Plain, rival.Rating.Brief())
 		}
 	}
 }
 
-func (l *lounge) drawChat(c *canvas, in image.Rectangle) {
+func (l *lounge) drawChat(c *Canvas, in image.Rectangle) {
 	hint := "Tab to chat"
 	if l.chatting {
 		hint = ""
 	}
-	l.draft.draw(c, image.Rect(in.Min.X, in.Max.Y-1, in.Max.X, in.Max.Y), hint, l.chatting)
+	l.draft.Draw(c, image.Rect(in.Min.X, in.Max.Y-1, in.Max.X, in.Max.Y), hint, l.chatting)
 	rows := in.Dy() - 2
 	if len(l.view.Chat) == 0 {
-		c.text(in.Min.X, in.Min.Y, faint, "Nobody has said anything yet.")
+		c.Text(in.Min.X, in.Min.Y, Faint, "Nobody has said anything yet.")
 	}
 	// Later lines of a message are indented, so that none can pass for somebody else's.
 	type line struct{ speaker, text string }
@@ -210,13 +222,13 @@ func (l *lounge) drawChat(c *canvas, in image.Rectangle) {
 	l.scrolled = min(l.scrolled, max(0, len(lines)-rows))
 	for i, line := range lines[l.scrolled:min(len(lines), l.scrolled+rows)] {
 		y := in.Min.Y + rows - 1 - i
-		c.text(in.Min.X, y, plain, line.text)
-		c.text(in.Min.X, y, nameStyle(line.speaker), line.speaker)
+		c.Text(in.Min.X, y, Plain, line.text)
+		c.Text(in.Min.X, y, nameStyle(line.speaker), line.speaker)
 	}
 }
 
-func (l *lounge) drawChallenge(c *canvas, area image.Rectangle) {
-	in, title := c.panel(area, "CHALLENGE", true), l.game(l.challenge.Game).Info().Title
+func (l *lounge) drawChallenge(c *Canvas, area image.Rectangle) {
+	in, title := c.Panel(area, "CHALLENGE", true), l.game(l.challenge.Game).Info().Title
 	text, keys := "", "X cancel"
 	if from := l.challenge.Incoming; from != nil {
 		text, keys = from.Name+" challenges you to "+title+"!", "Y accept  N decline"
@@ -226,12 +238,12 @@ func (l *lounge) drawChallenge(c *canvas, area image.Rectangle) {
 	if l.chatting {
 		keys = "Tab, then " + keys
 	}
-	c.text(in.Min.X, in.Min.Y, bright, text)
-	c.ending(in.Max.X, in.Min.Y, gold, keys)
+	c.Text(in.Min.X, in.Min.Y, Bright, text)
+	c.RightAligned(in.Max.X, in.Min.Y, Gold, keys)
 }
 
 // nameStyle gives each name a colour of its own, as far as the colours go.
-func nameStyle(name string) style {
+func nameStyle(name string) Style {
 	inks := [...]uint32{0x5fd7ff, 0xff87af, 0x87d787, 0xffaf5f, 0xaf87ff, 0x5fd7af, 0xd7d75f}
-	return style{scene.RGB(inks[crc32.ChecksumIEEE([]byte(name))%uint32(len(inks))]), true}
+	return Style{scene.RGB(inks[crc32.ChecksumIEEE([]byte(name))%uint32(len(inks))]), true}
 }

@@ -4,22 +4,22 @@ import (
 	"sync"
 
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/games/sshfighter"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/match"
 )
 
 // mailbox is all of a visit that other goroutines touch: its lobby.Client and match.Sink.
 type mailbox struct {
-	bell chan struct{} // holds one ring
+	game   *Game
+	wakeup chan struct{} // holds one signal
 
 	mu     sync.Mutex
 	events []lobby.Event
 }
 
-func (m *mailbox) ring() {
+func (m *mailbox) wake() {
 	select {
-	case m.bell <- struct{}{}:
+	case m.wakeup <- struct{}{}:
 	default:
 	}
 }
@@ -29,7 +29,7 @@ func (m *mailbox) Notify(event lobby.Event) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.events = append(m.events, event)
-	m.ring()
+	m.wake()
 }
 
 func (m *mailbox) take() []lobby.Event {
@@ -42,17 +42,17 @@ func (m *mailbox) take() []lobby.Event {
 
 // Carry implements lobby.Client. The other games are played in a browser.
 func (m *mailbox) Carry(game *games.Info) (match.Sink, string) {
-	if game.Name != sshfighter.Name {
+	if game.Name != m.game.Name {
 		return nil, ""
 	}
-	return m, sshfighter.FormatJSON
+	return m, m.game.Format
 }
 
-// As a match.Sink it only hears that a tick has passed. The visit then copies the fight itself.
+// As a match.Sink it only hears that a tick has passed. The visit then copies the match itself.
 
 func (m *mailbox) Ready() bool { return true }
 func (m *mailbox) Send([]byte) {}
-func (m *mailbox) Flush()      { m.ring() }
+func (m *mailbox) Flush()      { m.wake() }
 
 // DrawsMatch tells a cluster that this client needs a copy of a match that is on another node.
 func (m *mailbox) DrawsMatch() {}

@@ -10,7 +10,6 @@ import (
 	"github.com/arenad/arenad/front/terminal/tty"
 	"github.com/arenad/arenad/front/wording"
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/games/sshfighter"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/store"
 )
@@ -31,7 +30,7 @@ var (
 
 // matches lists what can be watched.
 type matches struct {
-	*visit
+	*Visit
 	tab    int
 	rows   []listing
 	cursor cursor
@@ -45,13 +44,13 @@ type listing struct {
 	score, about string
 }
 
-func (v *visit) showMatches() {
-	m := &matches{visit: v}
+func (v *Visit) showMatches() {
+	m := &matches{Visit: v}
 	m.load()
 	v.show(m)
 }
 
-func (m *matches) update() {
+func (m *matches) Update() {
 	if m.tab != liveTab {
 		return
 	}
@@ -71,11 +70,11 @@ func (m *matches) load() {
 		}
 		return
 	}
-	found, err := ask(func(ctx context.Context) ([]store.Match, error) {
+	found, err := query(func(ctx context.Context) ([]store.Match, error) {
 		if m.tab == ownTab {
-			return m.server.Store.MatchesBefore(ctx, sshfighter.Name, m.player.ID, "", recentMatches)
+			return m.server.Store.MatchesBefore(ctx, m.server.Game.Name, m.player.ID, "", recentMatches)
 		}
-		return m.server.Store.Matches(ctx, sshfighter.Name, "", recentMatches)
+		return m.server.Store.Matches(ctx, m.server.Game.Name, "", recentMatches)
 	})
 	m.refused(err)
 	for _, fought := range found {
@@ -89,7 +88,7 @@ func (m *matches) load() {
 
 func listLive(live *lobby.LiveMatch) listing {
 	row := listing{id: live.ID, game: live.Game, about: live.Arena}
-	if live.Game.Name != sshfighter.Name {
+	if len(live.Seats) != 2 || len(live.Game.Picks) == 0 {
 		row.sides = [2]string{live.Game.Title, fmt.Sprintf("%d seats", len(live.Seats))}
 		return row
 	}
@@ -99,35 +98,35 @@ func listLive(live *lobby.LiveMatch) listing {
 	return row
 }
 
-func (m *matches) draw(c *canvas) {
-	in := c.panel(middle(m.widePage(c, "Watch"), 78, 32), "", false)
+func (m *matches) Draw(c *Canvas) {
+	in := c.Panel(Middle(m.widePage(c, "Watch"), 78, 32), "", false)
 	c.tabs(in.Min.X, in.Min.Y, matchTabs, m.tab)
 	in.Min.Y += 2
 	if m.tab == liveTab {
-		m.wakeIn(time.Second)
+		m.WakeIn(time.Second)
 	}
 	if len(m.rows) == 0 {
-		c.centered(in, in.Min.Y+2, faint, emptyLists[m.tab])
+		c.Centered(in, in.Min.Y+2, Faint, emptyLists[m.tab])
 	}
 	for i, y := range m.cursor.rows(in, len(m.rows)) {
 		row := &m.rows[i]
 		if i == m.cursor.index {
-			c.highlight(in, y)
+			c.Highlight(in, y)
 		}
-		c.ending(in.Min.X+27, y, sideStyles[0], row.sides[0])
-		c.text(in.Min.X+29, y, bright, row.score)
-		c.text(in.Min.X+34, y, sideStyles[1], row.sides[1])
-		c.ending(in.Max.X, y, faint, clip(row.about, 12))
+		c.RightAligned(in.Min.X+27, y, SideStyles[0], row.sides[0])
+		c.Text(in.Min.X+29, y, Bright, row.score)
+		c.Text(in.Min.X+34, y, SideStyles[1], row.sides[1])
+		c.RightAligned(in.Max.X, y, Faint, Clip(row.about, 12))
 	}
-	c.hints("←→", "list", "↑↓", "choose", "Enter", "watch", "Esc", "back")
+	c.Hints("←→", "list", "↑↓", "choose", "Enter", "watch", "Esc", "back")
 }
 
-func (m *matches) press(key tty.Key) {
-	switch step := steer(key).X; {
-	case goesBack(key):
-		m.showMenu()
+func (m *matches) Press(key tty.Key) {
+	switch step := Steer(key).X; {
+	case GoesBack(key):
+		m.ShowMenu()
 	case step != 0 || key.Name == "tab":
-		m.tab, m.cursor = wrap(m.tab+cmp.Or(step, 1), len(matchTabs)), cursor{}
+		m.tab, m.cursor = Wrap(m.tab+cmp.Or(step, 1), len(matchTabs)), cursor{}
 		m.load()
 	case key.Name == "enter" && len(m.rows) > 0:
 		m.watch(m.rows[m.cursor.index])
@@ -137,9 +136,15 @@ func (m *matches) press(key tty.Key) {
 }
 
 func (m *matches) watch(row listing) {
-	if row.game.Name != sshfighter.Name {
-		m.show(&pointer{m.visit, row.game.Title, row.id, m})
-	} else if live := m.server.Lobby.Find(row.id); live == nil || !m.spectate(live, m) {
+	if row.game.Name != m.server.Game.Name {
+		m.show(&browserLink{m.Visit, row.game.Title, row.id, m})
+		return
+	}
+	stillLive := false
+	if live := m.server.Lobby.Find(row.id); live != nil {
+		stillLive = m.spectate(live, m)
+	}
+	if !stillLive {
 		m.showReplay(row.id, m)
 	}
 }

@@ -6,60 +6,59 @@ import (
 	"strings"
 
 	"github.com/arenad/arenad/front/terminal/tty"
-	"github.com/arenad/arenad/games/sshfighter"
 )
 
 type menuItem struct {
 	name, about string
-	choose      func(*visit)
+	choose      func(*Visit)
 }
 
 func menuItems() []menuItem {
 	return []menuItem{
-		{"Quick Match", "Fight the next opponent", func(v *visit) { v.selectFighter("Quick Match", true, v.queue, v.showMenu) }},
-		{"Fight Lounge", "Chat and challenge", (*visit).enterLounge},
-		{"Practice", "Try moves on a dummy", func(v *visit) { v.selectFighter("Practice", false, v.practice, v.showMenu) }},
-		{"Watch", "Live matches and replays", (*visit).showMatches},
-		{"Leaderboard", "The best at each game", (*visit).showLadder},
-		{"Settings", "Keys, colours and view", func(v *visit) { v.show(&settings{visit: v}) }},
-		{"Help", "How to play", func(v *visit) { v.helping = true }},
-		{"Quit", "Back to your shell", func(v *visit) { v.ending = quitting }},
+		{"Quick Match", "Fight the next opponent", func(v *Visit) { v.choosePick("Quick Match", true, v.queue, v.ShowMenu) }},
+		{"Fight Lounge", "Chat and challenge", (*Visit).enterLounge},
+		{"Practice", "Try moves on a dummy", func(v *Visit) { v.choosePick("Practice", false, v.practice, v.ShowMenu) }},
+		{"Watch", "Live matches and replays", (*Visit).showMatches},
+		{"Leaderboard", "The best at each game", (*Visit).showLadder},
+		{"Settings", "Keys, colours and view", func(v *Visit) { v.show(&settings{Visit: v}) }},
+		{"Help", "How to play", func(v *Visit) { v.helping = true }},
+		{"Quit", "Back to your shell", func(v *Visit) { v.ending = quitting }},
 	}
 }
 
 type menu struct {
-	*visit
+	*Visit
 	items []menuItem
 }
 
-func (v *visit) showMenu() { v.show(&menu{visit: v, items: menuItems()}) }
+func (v *Visit) ShowMenu() { v.show(&menu{Visit: v, items: menuItems()}) }
 
-func (m *menu) draw(c *canvas) {
-	m.backdrop.draw(c, m.prefs.pick(), m.animate(6), onStage)
+func (m *menu) Draw(c *Canvas) {
+	m.screens.DrawBackdrop(c, m.Animate(6), true)
 	census := m.server.Lobby.Census("")
-	m.heading(c, fmt.Sprintf("%d online · %d in the lounge · %d playing", census.Sessions, census.Lounge, census.Seated))
-	below := c.body()
-	below.Min.Y = c.logo(1 + c.Height/24)
-	spacing := c.scale() - 1
-	in := c.panel(middle(below, 28, (len(m.items)+1)*spacing+3), "", false)
+	m.Heading(c, fmt.Sprintf("%d online · %d in the lounge · %d playing", census.Sessions, census.Lounge, census.Seated))
+	below := c.Body()
+	below.Min.Y = m.screens.DrawLogo(c, 1+c.Height/24)
+	spacing := c.Scale() - 1
+	in := c.Panel(Middle(below, 28, (len(m.items)+1)*spacing+3), "", false)
 	for i, item := range m.items {
-		y, s := in.Min.Y+spacing-1+i*spacing, plain
+		y, s := in.Min.Y+spacing-1+i*spacing, Plain
 		if i == m.menuRow.index {
-			c.Fill(image.Rect(in.Min.X, y, in.Max.X, y+1), goldColor)
-			s = onGold
+			c.Fill(image.Rect(in.Min.X, y, in.Max.X, y+1), GoldColor)
+			s = OnGold
 		}
-		c.centered(in, y, s, strings.ToUpper(item.name))
+		c.Centered(in, y, s, strings.ToUpper(item.name))
 	}
-	c.centered(in, in.Max.Y-1, faint, m.items[m.menuRow.index].about)
-	c.hints("↑↓", "move", "Enter", "choose", "V", "view", "?", "help", "Q", "quit")
+	c.Centered(in, in.Max.Y-1, Faint, m.items[m.menuRow.index].about)
+	c.Hints("↑↓", "move", "Enter", "choose", "V", "view", "?", "help", "Q", "quit")
 }
 
-func (m *menu) press(key tty.Key) {
+func (m *menu) Press(key tty.Key) {
 	switch key.Name {
 	case "enter", "space":
-		m.items[m.menuRow.index].choose(m.visit)
+		m.items[m.menuRow.index].choose(m.Visit)
 	case "v":
-		m.nextView()
+		m.NextView()
 	case "q":
 		m.ending = quitting
 	default:
@@ -68,35 +67,35 @@ func (m *menu) press(key tty.Key) {
 }
 
 // page draws what is behind most screens, and returns the space for their panels.
-func (v *visit) page(c *canvas, title string) image.Rectangle {
-	v.backdrop.draw(c, v.prefs.pick(), 0, onStage)
+func (v *Visit) page(c *Canvas, title string) image.Rectangle {
+	v.screens.DrawBackdrop(c, 0, true)
 	return v.pageOverPicture(c, title)
 }
 
-// widePage is a page without fighters, for panels that would leave only their legs showing.
-func (v *visit) widePage(c *canvas, title string) image.Rectangle {
-	v.backdrop.draw(c, v.prefs.pick(), 0, offStage)
+// widePage is a page without figures, for panels that would leave only their legs showing.
+func (v *Visit) widePage(c *Canvas, title string) image.Rectangle {
+	v.screens.DrawBackdrop(c, 0, false)
 	return v.pageOverPicture(c, title)
 }
 
-func (v *visit) pageOverPicture(c *canvas, title string) image.Rectangle {
-	c.dim(c.body(), 55)
-	v.heading(c, strings.ToUpper(title))
-	if c.roomy() {
-		return middle(c.body(), 110, 32)
+func (v *Visit) pageOverPicture(c *Canvas, title string) image.Rectangle {
+	c.Dim(c.Body(), 55)
+	v.Heading(c, strings.ToUpper(title))
+	if c.Roomy() {
+		return Middle(c.Body(), 110, 32)
 	}
-	return c.body()
+	return c.Body()
 }
 
-// heading fills the first row with a title and who the player is.
-func (v *visit) heading(c *canvas, title string) {
+// Heading fills the first row with a title and who the player is.
+func (v *Visit) Heading(c *Canvas, title string) {
 	c.Fill(c.header(), panelColor)
-	c.text(1, 0, plain, title)
-	standing := v.session.Rating(sshfighter.Name).Brief()
+	c.Text(1, 0, Plain, title)
+	standing := v.Session.Rating(v.server.Game.Name).Brief()
 	if v.guest() {
 		standing = "unrated"
 	} else if v.player.Bot {
 		standing += " BOT"
 	}
-	c.ending(c.ending(c.Width-1, 0, gold, standing)-1, 0, bright, v.player.Handle)
+	c.RightAligned(c.RightAligned(c.Width-1, 0, Gold, standing)-1, 0, Bright, v.player.Handle)
 }

@@ -12,23 +12,21 @@ import (
 	"github.com/arenad/arenad/front/terminal/tty"
 	"github.com/arenad/arenad/front/wording"
 	"github.com/arenad/arenad/games/replay"
-	"github.com/arenad/arenad/games/sshfighter/rules"
 	"github.com/arenad/arenad/store"
 )
 
-const seekTicks = 5 * rules.TickRate
+const seekSeconds = 5
 
 var speeds = []float64{0.25, 0.5, 1, 2, 4, 8}
 
-// playback is a finished fight, simulated again.
+// playback is a finished match, simulated again.
 type playback struct {
-	*visit
-	back    screen
-	start   *replay.Player // before the first tick, to seek back from
-	player  *replay.Player
-	ticks   int
-	bout    bout
-	painter painter
+	*Visit
+	back   Screen
+	start  *replay.Player // before the first tick, to seek back from
+	player *replay.Player
+	ticks  int
+	view   View
 
 	paused bool
 	speed  float64
@@ -37,8 +35,8 @@ type playback struct {
 	fromTime time.Time
 }
 
-func (v *visit) showReplay(matchID string, back screen) {
-	file, err := ask(func(ctx context.Context) ([]byte, error) { return v.server.Store.Replay(ctx, matchID) })
+func (v *Visit) showReplay(matchID string, back Screen) {
+	file, err := query(func(ctx context.Context) ([]byte, error) { return v.server.Store.Replay(ctx, matchID) })
 	if errors.Is(err, store.ErrNotFound) {
 		err = store.Refusal("no replay of that match is stored")
 	}
@@ -53,7 +51,8 @@ func (v *visit) showReplay(matchID string, back screen) {
 	if v.refused(cmp.Or(busy, err)) {
 		return
 	}
-	p := &playback{visit: v, back: back, start: start, player: start.Clone(), ticks: recording.Ticks(), speed: 1}
+	p := &playback{Visit: v, back: back, start: start, player: start.Clone(), ticks: recording.Ticks(), speed: 1}
+	p.view = v.screens.NewView("")
 	p.jump(0)
 	v.show(p)
 }
@@ -70,46 +69,53 @@ func (p *playback) seek(tick int) {
 		p.player = p.start.Clone()
 	}
 	for p.player.Tick() < min(tick, p.ticks) {
-		if more, err := p.player.Step(); p.refused(err) || !more {
+		more, err := p.player.Step()
+		p.refused(err)
+		if err != nil || !more {
 			p.ticks = p.player.Tick()
 		}
 	}
-	p.bout.copyFrom(p.player.Match)
+	p.view.Copy(p.player.Match)
 }
+
+func (p *playback) Close() { p.view.Close() }
 
 func (p *playback) ended() bool { return p.player.Tick() >= p.ticks }
 
-func (p *playback) draw(c *canvas) {
+func (p *playback) Draw(c *Canvas) {
+	rate := time.Duration(p.start.Game.TickRate)
+	tickTime := time.Second / rate
 	if !p.paused && !p.ended() {
 		played := time.Since(p.fromTime)
 		p.seek(p.fromTick + int(float64(played/tickTime)*p.speed))
-		p.wakeIn(tickTime - played%tickTime)
+		p.WakeIn(tickTime - played%tickTime)
 	}
-	drawBout(c, &p.bout, rules.Nobody, p.painter.paint)
+	p.view.Draw(c)
 	toggle := "pause"
 	if p.paused || p.ended() {
 		toggle = "play "
 	}
-	c.hints("Space", toggle, "←→", "seek", "↑↓", "speed", ", .", "step", "Esc", "back")
-	at := func(tick int) string { return wording.Clock(time.Duration(tick) * time.Second / rules.TickRate) }
+	c.Hints("Space", toggle, "←→", "seek", "↑↓", "speed", ", .", "step", "Esc", "back")
+	at := func(tick int) string { return wording.Clock(time.Duration(tick) * time.Second / rate) }
 	y := c.Height - 1
-	x := c.ending(c.Width-1, y, bright, fmt.Sprintf("REPLAY %s/%s x%v", at(p.player.Tick()), at(p.ticks), p.speed))
+	x := c.RightAligned(c.Width-1, y, Bright, fmt.Sprintf("REPLAY %s/%s x%v", at(p.player.Tick()), at(p.ticks), p.speed))
 	if width := min(x-58, 50); width > 8 {
-		c.ending(x-2, y, edge, strings.Repeat("─", width))
-		c.text(x-2-width, y, gold, strings.Repeat("━", width*p.player.Tick()/max(1, p.ticks)))
+		c.RightAligned(x-2, y, Edge, strings.Repeat("─", width))
+		c.Text(x-2-width, y, Gold, strings.Repeat("━", width*p.player.Tick()/max(1, p.ticks)))
 	}
 }
 
-func (p *playback) press(key tty.Key) {
-	tick, step := p.player.Tick(), steer(key)
+func (p *playback) Press(key tty.Key) {
+	tick, step := p.player.Tick(), Steer(key)
 	switch key.Name {
 	case "esc", "q":
 		p.show(p.back)
 		return
 	case "v":
-		p.nextView()
+		p.NextView()
 	case "space", "enter":
-		if p.paused = !p.paused && !p.ended(); p.ended() {
+		p.paused = !p.paused && !p.ended()
+		if p.ended() {
 			tick = 0
 		}
 	case ",":
@@ -117,7 +123,7 @@ func (p *playback) press(key tty.Key) {
 	case ".":
 		p.paused, tick = true, tick+1
 	default:
-		tick += step.X * seekTicks
+		tick += step.X * seekSeconds * p.start.Game.TickRate
 		p.speed = speeds[max(0, min(slices.Index(speeds, p.speed)-step.Y, len(speeds)-1))]
 	}
 	p.refused(p.server.Limits.drawing.DoNow(p.from, func() { p.jump(tick) }))

@@ -1,4 +1,4 @@
-// Package terminal is the arena for a person with only ssh: menus, the lounge, and SSH Fighter in
+// Package terminal is the arena for a person with only ssh: menus, the lounge, and one game in
 // colour. Each visit has one goroutine, which draws its screen into a grid of cells. The lobby and
 // the tick only leave it mail.
 package terminal
@@ -6,7 +6,7 @@ package terminal
 import (
 	"go.uber.org/zap"
 
-	"github.com/arenad/arenad/front/door"
+	"github.com/arenad/arenad/front/signup"
 	"github.com/arenad/arenad/front/terminal/tty"
 	"github.com/arenad/arenad/internal/disconnect"
 	"github.com/arenad/arenad/lobby"
@@ -38,22 +38,21 @@ func NewLimits(settings Settings, shares *share.Registry) Limits {
 
 // Server serves terminals. It is safe for concurrent use.
 type Server struct {
+	Game        *Game
 	Limits      Limits
-	Door        *door.Door
+	Signup      *signup.Registrar
 	Lobby       *lobby.Lobby
 	Store       *store.Store
 	Log         *zap.Logger
 	Disconnects *disconnect.Counter
 	// Site is the web site's address without a path, or empty if it is off.
 	Site string
-
-	gallery gallery
 }
 
 // Serve runs a visit on a session that has a terminal, and returns its exit status.
 func (s *Server) Serve(session *sshd.Session) int {
-	visitor := door.Visitor{Remote: session.RemoteAddr().String(), Fingerprint: session.Fingerprint}
-	return s.serve(tty.Open(session, session.Terminal), visitor, session.User)
+	visitor := signup.Visitor{Remote: session.RemoteAddr().String(), Fingerprint: session.Fingerprint}
+	return s.ServeTerminal(tty.Open(session, session.Terminal), visitor, session.User)
 }
 
 // ending is how a visit ends, and the line that the player is left with.
@@ -70,9 +69,10 @@ var (
 	fault    = &ending{disconnect.Fault, "arenad: something went wrong on the server; try again shortly", 1}
 )
 
-func turnedAway(why error) *ending { return &ending{disconnect.Refused, "arenad: " + why.Error(), 1} }
+func refusal(why error) *ending { return &ending{disconnect.Refused, "arenad: " + why.Error(), 1} }
 
-func (s *Server) serve(terminal *tty.Terminal, visitor door.Visitor, user string) (status int) {
+// ServeTerminal is Serve on a terminal that is already open.
+func (s *Server) ServeTerminal(terminal *tty.Terminal, visitor signup.Visitor, user string) (status int) {
 	end := fault
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -85,7 +85,7 @@ func (s *Server) serve(terminal *tty.Terminal, visitor door.Visitor, user string
 	from := share.From(visitor.Remote)
 	hold, err := s.Limits.terminals.Take(from, 1)
 	if err != nil {
-		end = turnedAway(err)
+		end = refusal(err)
 		return end.status
 	}
 	defer hold.Release()
@@ -93,7 +93,7 @@ func (s *Server) serve(terminal *tty.Terminal, visitor door.Visitor, user string
 	v.from = from
 	switch err := v.signIn(visitor, user); {
 	case isRefusal(err):
-		end = turnedAway(err)
+		end = refusal(err)
 	case err != nil:
 		s.Log.Error("terminal visit not started", zap.Error(err))
 	default:

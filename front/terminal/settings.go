@@ -7,86 +7,90 @@ import (
 
 // The rows that follow the keys.
 const (
-	resetRow = int(actionCount) + iota
+	resetRow = iota
 	colorsRow
 	viewRow
-	settingsRows
+	otherRows
 )
 
 // settings rebinds keys and chooses how pictures are drawn.
 type settings struct {
-	*visit
+	*Visit
 	cursor  cursor
 	binding bool // the next key goes to the chosen action
 }
 
 func (s *settings) typing() bool { return s.binding }
 
-func (s *settings) draw(c *canvas) {
-	in := c.panel(middle(s.page(c, "Settings"), 52, settingsRows+7), "KEYS AND PICTURE", true)
-	for row := range settingsRows {
+func (s *settings) keyRows() int { return len(s.server.Game.ActionNames) }
+
+func (s *settings) rows() int { return s.keyRows() + otherRows }
+
+func (s *settings) Draw(c *Canvas) {
+	in := c.Panel(Middle(s.page(c, "Settings"), 52, s.rows()+7), "KEYS AND PICTURE", true)
+	for row := range s.rows() {
 		y := in.Min.Y + 1 + row
-		if row >= colorsRow {
+		if row >= s.keyRows()+colorsRow {
 			y++
 		}
 		name, value, about := s.describe(row)
 		if row == s.cursor.index {
-			c.highlight(in, y)
-			c.centered(in, in.Max.Y-1, faint, about)
+			c.Highlight(in, y)
+			c.Centered(in, in.Max.Y-1, Faint, about)
 			if s.binding {
 				value = "press a key..."
 			}
 		}
-		c.text(in.Min.X+1, y, plain, name)
-		c.ending(in.Max.X-1, y, gold, value)
+		c.Text(in.Min.X+1, y, Plain, name)
+		c.RightAligned(in.Max.X-1, y, Gold, value)
 	}
 	if s.binding {
-		c.hints("Esc", "keep the old key")
+		c.Hints("Esc", "keep the old key")
 	} else {
-		c.hints("↑↓", "move", "Enter", "change", "Esc", "back")
+		c.Hints("↑↓", "move", "Enter", "change", "Esc", "back")
 	}
 }
 
 func (s *settings) describe(row int) (name, value, about string) {
-	switch row {
+	switch row - s.keyRows() {
 	case resetRow:
-		return "Reset keys", "", "Arrows, Space, W, E and F"
+		return "Reset keys", "", s.server.Game.DefaultKeysText
 	case colorsRow:
-		return "Colours", s.prefs.Colors, "Now showing " + s.colorsInUse() + "."
+		return "Colours", s.Prefs.Colors, "Now showing " + s.colorsInUse() + "."
 	case viewRow:
-		return "View", s.prefs.View, "Octants need a font with Unicode 16."
+		return "View", s.Prefs.View, "Octants need a font with Unicode 16."
 	}
-	return actions[row].name, s.prefs.Keys.label(action(row)), "A key that is in use swaps places."
+	return s.server.Game.ActionNames[row], s.Prefs.Keys.Label(Action(row)), "A key that is in use swaps places."
 }
 
-func (s *settings) press(key tty.Key) {
+func (s *settings) Press(key tty.Key) {
 	switch {
 	case s.binding && key.Name == "esc":
 		s.binding = false
 	case s.binding && !bindable(key.Name):
-		s.tell(bad, wording.Capital(key.Name)+" cannot be a fight key. Press another.")
+		s.ShowNotice(Bad, wording.Capital(key.Name)+" cannot be a fight key. Press another.")
 	case s.binding:
-		s.prefs.Keys.bind(action(s.cursor.index), key.Name)
+		s.Prefs.Keys.bind(Action(s.cursor.index), key.Name)
 		s.binding = false
-	case goesBack(key):
-		s.showMenu()
+	case GoesBack(key):
+		s.ShowMenu()
 	case key.Name == "enter":
 		s.change(1)
-	case steer(key).X != 0 && s.cursor.index >= colorsRow:
-		s.change(steer(key).X)
+	case Steer(key).X != 0 && s.cursor.index >= s.keyRows()+colorsRow:
+		s.change(Steer(key).X)
 	default:
-		s.cursor.move(key, settingsRows)
+		s.cursor.move(key, s.rows())
 	}
 }
 
 func (s *settings) change(step int) {
-	switch s.cursor.index {
+	switch s.cursor.index - s.keyRows() {
 	case resetRow:
-		s.prefs.Keys = defaultBindings
+		s.Prefs.Keys = s.server.Game.DefaultKeys
 	case colorsRow:
-		s.prefs.Colors = cycle(colorChoices, s.prefs.Colors, step)
+		s.Prefs.Colors = Cycle(colorChoices, s.Prefs.Colors, step)
 	case viewRow:
-		s.prefs.View = cycle(viewChoices, s.prefs.View, step)
+		s.Prefs.View = Cycle(viewChoices, s.Prefs.View, step)
 	default:
 		s.binding = true
 	}

@@ -1,136 +1,71 @@
 package terminal
 
 import (
-	"image"
-	"sync"
-
 	"github.com/arenad/arenad/front/terminal/tty"
-	"github.com/arenad/arenad/games/sshfighter"
-	"github.com/arenad/arenad/games/sshfighter/rules"
+	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/match"
-	"github.com/arenad/arenad/scene"
 	"github.com/arenad/arenad/share"
 )
 
-// spectating is somebody else's fight, live.
+// spectating is somebody else's match, live.
 type spectating struct {
-	*visit
+	*Visit
 	live      *lobby.LiveMatch
 	spectator *match.Spectator
 	hold      *share.Hold
-	back      screen
+	back      Screen
 
-	bout  bout
-	easel *easel
-	over  bool
+	view View
+	over bool
 }
 
-// spectate reports whether the fight is still on.
-func (v *visit) spectate(live *lobby.LiveMatch, back screen) bool {
+// spectate reports whether the match is still on.
+func (v *Visit) spectate(live *lobby.LiveMatch, back Screen) bool {
 	hold, err := v.server.Lobby.AdmitSpectator(v.from)
 	if v.refused(err) {
 		return true
 	}
-	spectator, err := live.Run.Spectate(sshfighter.FormatJSON, &v.mail)
+	spectator, err := live.Run.Spectate(v.server.Game.Format, &v.mail)
 	if err != nil {
 		hold.Release()
 		return false
 	}
-	s := &spectating{visit: v, live: live, spectator: spectator, hold: hold, back: back}
-	s.update()
+	s := &spectating{Visit: v, live: live, spectator: spectator, hold: hold, back: back, view: v.screens.NewView(live.ID)}
+	s.Update()
 	v.show(s)
 	return true
 }
 
-func (s *spectating) update() { s.over = !s.bout.follow(s.live.Run) }
+func (s *spectating) Update() {
+	running := s.live.Run.Inspect(func(m games.Match, _ int) { s.view.Copy(m) })
+	s.over = !running
+}
 
-func (s *spectating) close() {
+func (s *spectating) Close() {
 	s.spectator.Close()
 	s.hold.Release()
-	s.server.gallery.leave(s.easel)
+	s.view.Close()
 }
 
-func (s *spectating) draw(c *canvas) {
-	drawBout(c, &s.bout, rules.Nobody, s.paintShared)
+func (s *spectating) Draw(c *Canvas) {
+	s.view.Draw(c)
 	if s.over {
-		c.hints("The match is over.", "", "R", "watch the replay", "Esc", "back")
+		c.Hints("The match is over.", "", "R", "watch the replay", "Esc", "back")
 		return
 	}
-	s.wakeIn(10 * tickTime) // a forfeit comes without a tick
-	c.hints("V", "view", "Esc", "back")
-	c.ending(c.Width-1, c.Height-1, bad, "● LIVE")
+	s.WakeIn(10 * animationTick) // a forfeit comes without a tick
+	c.Hints("V", "view", "Esc", "back")
+	c.RightAligned(c.Width-1, c.Height-1, Bad, "● LIVE")
 }
 
-func (s *spectating) paintShared(c *canvas, area image.Rectangle, b *bout) {
-	if wanted := (easelKey{s.live.ID, area.Size(), c.blocks}); s.easel == nil || s.easel.key != wanted {
-		s.server.gallery.leave(s.easel)
-		s.easel = s.server.gallery.join(wanted)
-	}
-	e := s.easel
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if e.grid == nil || e.frame < b.fight.Frame {
-		e.grid, e.frame = e.painter.fit(b, stageWindow(e.key.size), e.key.size, e.key.blocks), b.fight.Frame
-	}
-	c.Copy(area.Min, e.grid)
-}
-
-func (s *spectating) press(key tty.Key) {
+func (s *spectating) Press(key tty.Key) {
 	switch {
-	case goesBack(key):
+	case GoesBack(key):
 		s.show(s.back)
 	case key.Name == "v":
-		s.nextView()
+		s.NextView()
 	case key.Name == "r" && s.over:
 		s.showReplay(s.live.ID, s.back)
-	}
-}
-
-// gallery lets the spectators of one fight share its picture. The zero value is empty.
-type gallery struct {
-	mu     sync.Mutex
-	easels map[easelKey]*easel
-}
-
-type easelKey struct {
-	matchID string
-	size    image.Point
-	blocks  scene.Blocks
-}
-
-// easel is one picture. Whoever wants a newer frame paints it.
-type easel struct {
-	key     easelKey
-	viewers int // guarded by gallery.mu
-
-	mu      sync.Mutex
-	painter painter
-	grid    *scene.Grid
-	frame   int
-}
-
-func (g *gallery) join(key easelKey) *easel {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.easels == nil {
-		g.easels = map[easelKey]*easel{}
-	}
-	if g.easels[key] == nil {
-		g.easels[key] = &easel{key: key}
-	}
-	g.easels[key].viewers++
-	return g.easels[key]
-}
-
-// leave does nothing with nil.
-func (g *gallery) leave(e *easel) {
-	if e == nil {
-		return
-	}
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if e.viewers--; e.viewers == 0 {
-		delete(g.easels, e.key)
 	}
 }

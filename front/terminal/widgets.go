@@ -7,8 +7,8 @@ import (
 	"github.com/arenad/arenad/front/terminal/tty"
 )
 
-// steer is the step that an arrow, or W, A, S or D, takes in a menu.
-func steer(key tty.Key) image.Point {
+// Steer is the step that an arrow, or W, A, S or D, takes in a menu.
+func Steer(key tty.Key) image.Point {
 	switch key.Name {
 	case "left", "a":
 		return image.Pt(-1, 0)
@@ -22,8 +22,8 @@ func steer(key tty.Key) image.Point {
 	return image.Point{}
 }
 
-// goesBack is true of the keys that leave a screen on which nothing is typed.
-func goesBack(key tty.Key) bool { return key.Name == "esc" || key.Name == "q" }
+// GoesBack is true of the keys that leave a screen on which nothing is typed.
+func GoesBack(key tty.Key) bool { return key.Name == "esc" || key.Name == "q" }
 
 // cursor is the chosen row of a list that scrolls.
 type cursor struct{ index, top int }
@@ -37,7 +37,7 @@ func (c *cursor) move(key tty.Key, count int) {
 	case key.Name == "pgdown":
 		c.index = min(count-1, c.index+page)
 	default:
-		c.index = wrap(c.index+steer(key).Y, count)
+		c.index = Wrap(c.index+Steer(key).Y, count)
 	}
 }
 
@@ -68,14 +68,14 @@ func (f *field) edit(key tty.Key) {
 	}
 }
 
-// draw shows the end of the text in a row, or the hint while there is none.
-func (f *field) draw(c *canvas, row image.Rectangle, hint string, focused bool) {
-	c.Fill(row, raisedColor)
-	x := c.text(row.Min.X+1, row.Min.Y, bright, f.text[max(0, len(f.text)-row.Dx()+3):])
+// Draw shows the end of the text in a row, or the hint while there is none.
+func (f *field) Draw(c *Canvas, row image.Rectangle, hint string, focused bool) {
+	c.Fill(row, RaisedColor)
+	x := c.Text(row.Min.X+1, row.Min.Y, Bright, f.text[max(0, len(f.text)-row.Dx()+3):])
 	if focused {
-		x = c.text(x, row.Min.Y, gold, "▌")
+		x = c.Text(x, row.Min.Y, Gold, "▌")
 	}
 	if f.text == "" {
-		c.text(x, row.Min.Y, faint, hint)
+		c.Text(x, row.Min.Y, Faint, hint)
 	}
 }

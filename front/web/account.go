@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/arenad/arenad/front/door"
+	"github.com/arenad/arenad/front/signup"
 	"github.com/arenad/arenad/store"
 )
 
@@ -65,7 +65,7 @@ func (s *Site) orGuest(w http.ResponseWriter, r *http.Request, visitor store.Pla
 			return store.Player{Handle: name}, nil
 		}
 	}
-	if err := s.Door.AdmitGuest(r.RemoteAddr); err != nil {
+	if err := s.Signup.AdmitGuest(r.RemoteAddr); err != nil {
 		return store.Player{}, err
 	}
 	guest := s.Lobby.NewGuest()
@@ -77,28 +77,28 @@ type accountPage struct {
 	Address
 	Player   store.Player
 	Closed   bool   // registration is
-	Wish     string // a handle that was refused
+	Wanted   string // a handle that was refused
 	Refusal  string
 	Recovery string // a link, shown this once
 }
 
-func (a accountPage) page(status int) *page {
-	return &page{Template: "account", Title: "Account", Section: "account", Status: status, Data: a}
+func (a accountPage) page(status int) *Page {
+	return &Page{Template: "account", Title: "Account", Section: "account", Status: status, Data: a}
 }
 
-func (s *Site) account(_ http.ResponseWriter, _ *http.Request, visitor store.Player) (*page, error) {
-	return accountPage{Address: s.Address(), Player: visitor, Closed: s.Door.Closed()}.page(http.StatusOK), nil
+func (s *Site) account(_ http.ResponseWriter, _ *http.Request, visitor store.Player) (*Page, error) {
+	return accountPage{Address: s.Address(), Player: visitor, Closed: s.Signup.Closed()}.page(http.StatusOK), nil
 }
 
-func (s *Site) claim(w http.ResponseWriter, r *http.Request, visitor store.Player) (*page, error) {
+func (s *Site) claim(w http.ResponseWriter, r *http.Request, visitor store.Player) (*Page, error) {
 	if visitor.ID != 0 {
 		return redirect(w, r, "/account") // the form was sent twice
 	}
-	view := accountPage{Address: s.Address(), Closed: s.Door.Closed(), Wish: strings.TrimSpace(r.PostFormValue("handle"))}
+	view := accountPage{Address: s.Address(), Closed: s.Signup.Closed(), Wanted: strings.TrimSpace(r.PostFormValue("handle"))}
 	var session, recovery string
-	err := s.Door.Admit(door.Visitor{Remote: r.RemoteAddr, Code: strings.TrimSpace(r.PostFormValue("code"))})
+	err := s.Signup.Admit(signup.Visitor{Remote: r.RemoteAddr, Code: strings.TrimSpace(r.PostFormValue("code"))})
 	if err == nil {
-		session, recovery, err = s.Store.Claim(r.Context(), view.Wish)
+		session, recovery, err = s.Store.Claim(r.Context(), view.Wanted)
 	}
 	if refusal, ok := errors.AsType[store.Refusal](err); ok {
 		view.Refusal = sentence(refusal.Error())
@@ -108,13 +108,13 @@ func (s *Site) claim(w http.ResponseWriter, r *http.Request, visitor store.Playe
 		return nil, err
 	}
 	setCookie(w, r, sessionCookie, session, store.Session.Life())
-	view.Player.Handle, view.Recovery = view.Wish, view.LoginLink(recovery)
+	view.Player.Handle, view.Recovery = view.Wanted, view.LoginLink(recovery)
 	p := view.page(http.StatusOK)
-	p.Handle = view.Wish
+	p.Handle = view.Wanted
 	return p, nil
 }
 
-func (s *Site) newRecoveryLink(w http.ResponseWriter, r *http.Request, visitor store.Player) (*page, error) {
+func (s *Site) newRecoveryLink(w http.ResponseWriter, r *http.Request, visitor store.Player) (*Page, error) {
 	if visitor.ID == 0 {
 		return redirect(w, r, "/account")
 	}
@@ -122,7 +122,7 @@ func (s *Site) newRecoveryLink(w http.ResponseWriter, r *http.Request, visitor s
 	return accountPage{Address: s.Address(), Player: visitor, Recovery: s.Address().LoginLink(secret)}.page(http.StatusOK), err
 }
 
-func (s *Site) logOut(w http.ResponseWriter, r *http.Request, visitor store.Player) (*page, error) {
+func (s *Site) logOut(w http.ResponseWriter, r *http.Request, visitor store.Player) (*Page, error) {
 	cookie, err := r.Cookie(sessionCookie)
 	switch {
 	case err != nil:
@@ -143,13 +143,13 @@ const deadLink = "This link has been used, has expired or has been replaced. Wit
 
 // confirmLogin changes nothing, so a chat program that previews the link does not use it up, and
 // nobody is signed in to a stranger's account unawares.
-func (s *Site) confirmLogin(_ http.ResponseWriter, r *http.Request, _ store.Player) (*page, error) {
+func (s *Site) confirmLogin(_ http.ResponseWriter, r *http.Request, _ store.Player) (*Page, error) {
 	code := r.URL.Query().Get("code")
 	player, err := s.Store.PlayerByLink(r.Context(), code)
-	return &page{Template: "login", Title: "Sign in", Data: struct{ Handle, Code string }{player.Handle, code}}, orNotFound(err, deadLink)
+	return &Page{Template: "login", Title: "Sign in", Data: struct{ Handle, Code string }{player.Handle, code}}, orNotFound(err, deadLink)
 }
 
-func (s *Site) logIn(w http.ResponseWriter, r *http.Request, _ store.Player) (*page, error) {
+func (s *Site) logIn(w http.ResponseWriter, r *http.Request, _ store.Player) (*Page, error) {
 	session, err := s.Store.FollowLink(r.Context(), r.PostFormValue("code"))
 	if err != nil {
 		return nil, orNotFound(err, deadLink)
@@ -158,7 +158,7 @@ func (s *Site) logIn(w http.ResponseWriter, r *http.Request, _ store.Player) (*p
 	return redirect(w, r, "/lounge")
 }
 
-func redirect(w http.ResponseWriter, r *http.Request, path string) (*page, error) {
+func redirect(w http.ResponseWriter, r *http.Request, path string) (*Page, error) {
 	http.Redirect(w, r, path, http.StatusSeeOther)
 	return nil, nil
 }

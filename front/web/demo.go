@@ -48,7 +48,7 @@ func newDemos(catalog games.Catalog) demos {
 func playDemo(game games.Game, seconds int) ([]byte, error) {
 	info := game.Info()
 	if len(info.House) == 0 {
-		return nil, notFound("This game has no house bots.")
+		return nil, NotFound("This game has no house bots.")
 	}
 	best := len(info.House) - 1
 	request, house := games.Request{Purpose: games.Ladder, Seed: demoSeed}, map[int]games.BotSpec{}
@@ -75,26 +75,28 @@ func playDemo(game games.Game, seconds int) ([]byte, error) {
 
 // drawPoster pictures the moment before one of the demo's events.
 func drawPoster(game games.Game, file []byte) ([]byte, error) {
-	reel, err := newReel(file, games.Catalog{game})
+	indexed, err := indexReplay(file, games.Catalog{game})
 	if err != nil {
 		return nil, err
 	}
-	tick := reel.Ticks / 2
-	if len(reel.Events) > 0 {
-		tick = reel.Events[len(reel.Events)/3].Tick - 1
+	tick := indexed.Ticks / 2
+	if len(indexed.Events) > 0 {
+		tick = indexed.Events[len(indexed.Events)/3].Tick - 1
 	}
-	link, err := reel.at(tick).Match.NewLink(games.AllSeeing, games.SpriteFormat, nil)
+	link, err := indexed.at(tick).Match.NewLink(games.AllSeeing, games.SpriteFormat, nil)
 	if err != nil {
-		return nil, notFound("This game has no poster.")
+		return nil, NotFound("This game has no poster.")
 	}
 	var screen scene.Decoder
-	if link.Observe(func(message []byte) { err = screen.Apply(message) }); err != nil {
+	link.Observe(func(message []byte) { err = screen.Apply(message) })
+	if err != nil {
 		return nil, err
 	}
-	return encodePNG(screen.Scene().Image())
+	return EncodePNG(screen.Scene().Image())
 }
 
-func encodePNG(img image.Image) ([]byte, error) {
+// EncodePNG makes an image's file.
+func EncodePNG(img image.Image) ([]byte, error) {
 	var file bytes.Buffer
 	err := png.Encode(&file, img)
 	return file.Bytes(), err
@@ -103,11 +105,11 @@ func encodePNG(img image.Image) ([]byte, error) {
 func (s *Site) poster(w http.ResponseWriter, r *http.Request) error {
 	demo, ok := s.demos[r.PathValue("game")]
 	if !ok {
-		return notFound("There is no such game.")
+		return NotFound("There is no such game.")
 	}
 	file, err := demo.poster()
 	if err == nil {
-		serveBytes(w, r, "poster.png", file)
+		ServeBytes(w, r, "poster.png", file)
 	}
 	return err
 }

@@ -27,19 +27,19 @@ type homePage struct {
 
 type gameCard struct {
 	*games.Info
-	Leaders []rung
+	Leaders []ladderRow
 }
 
-func (s *Site) home(_ http.ResponseWriter, r *http.Request, _ store.Player) (*page, error) {
+func (s *Site) home(_ http.ResponseWriter, r *http.Request, _ store.Player) (*Page, error) {
 	view := homePage{Address: s.Address(), Census: s.Lobby.Census(""), Featured: s.featured(), Live: s.live("", homeLive)}
 	for _, game := range s.games() {
-		leaders, err := s.rungs(r.Context(), game, "", store.Everyone, homeLeaders)
+		leaders, err := s.ladderRows(r.Context(), game, "", store.Everyone, homeLeaders)
 		if err != nil {
 			return nil, err
 		}
 		// House levels only fill the places that no player has.
 		spare := homeLeaders - (len(leaders) - len(game.House))
-		leaders = slices.DeleteFunc(leaders, func(r rung) bool {
+		leaders = slices.DeleteFunc(leaders, func(r ladderRow) bool {
 			if r.Kind == store.House {
 				spare--
 			}
@@ -49,7 +49,7 @@ func (s *Site) home(_ http.ResponseWriter, r *http.Request, _ store.Player) (*pa
 	}
 	var err error
 	view.Recent, err = s.recent(r.Context())
-	return &page{Template: "home", Script: "home", Data: view}, err
+	return &Page{Template: "home", Script: "home", Data: view}, err
 }
 
 // featured is the newest match that hides nothing, or else house bots sparring.
@@ -93,15 +93,20 @@ func (s *Site) live(game string, limit int) (list liveList) {
 		card := liveCard{stage: liveStage(m, modeWatch)}
 		if len(list.Matches) == limit {
 			list.More++
-		} else if m.Run.Inspect(func(played games.Match, ticks int) { card.Summary, card.Ticks = played.Summary(), ticks }) {
+			continue
+		}
+		running := m.Run.Inspect(func(played games.Match, ticks int) {
+			card.Summary, card.Ticks = played.Summary(), ticks
+		})
+		if running {
 			list.Matches = append(list.Matches, card)
 		}
 	}
 	return list
 }
 
-func (s *Site) bots(http.ResponseWriter, *http.Request, store.Player) (*page, error) {
-	return &page{Template: "bots", Title: "Connect a bot", Section: "bots", Data: struct {
+func (s *Site) bots(http.ResponseWriter, *http.Request, store.Player) (*Page, error) {
+	return &Page{Template: "bots", Title: "Connect a bot", Section: "bots", Data: struct {
 		Address Address
 		Games   []*games.Info
 	}{s.Address(), s.games()}}, nil

@@ -30,15 +30,15 @@ type ladderPage struct {
 	Scope   string
 	Season  string         // empty for the current one
 	Seasons []store.Season // the current one first
-	Rungs   []rung
+	Rows    []ladderRow
 	Visitor string
 }
 
 // Empty reports whether the ladder has only its house levels.
-func (p ladderPage) Empty() bool { return len(p.Rungs) == len(p.Tabs.Game.House) }
+func (p ladderPage) Empty() bool { return len(p.Rows) == len(p.Tabs.Game.House) }
 
-// rung is a player on a ladder, or a house level among them.
-type rung struct {
+// ladderRow is a player on a ladder, or a house level among them.
+type ladderRow struct {
 	store.Rank
 	Name string
 	Kind store.Kind
@@ -51,37 +51,37 @@ func playerKind(bot bool) store.Kind {
 	return store.Human
 }
 
-func (s *Site) rungs(ctx context.Context, game *games.Info, season string, scope store.Scope, limit int) ([]rung, error) {
+func (s *Site) ladderRows(ctx context.Context, game *games.Info, season string, scope store.Scope, limit int) ([]ladderRow, error) {
 	ranks, err := s.Store.SeasonLeaderboard(ctx, season, game.Name, scope, limit)
-	var rungs []rung
+	var rows []ladderRow
 	for _, rank := range ranks {
-		rungs = append(rungs, rung{rank, rank.Handle, playerKind(rank.Bot)})
+		rows = append(rows, ladderRow{rank, rank.Handle, playerKind(rank.Bot)})
 	}
 	for _, level := range game.House {
-		house := rung{Name: lobby.HouseName(level), Kind: store.House}
+		house := ladderRow{Name: lobby.HouseName(level), Kind: store.House}
 		house.Rating = rating.Anchor(level.Rating)
-		below := slices.IndexFunc(rungs, func(r rung) bool { return r.Provisional() || r.Elo() < level.Rating })
+		below := slices.IndexFunc(rows, func(r ladderRow) bool { return r.Provisional() || r.Elo() < level.Rating })
 		if below < 0 {
-			below = len(rungs)
+			below = len(rows)
 		}
-		rungs = slices.Insert(rungs, below, house)
+		rows = slices.Insert(rows, below, house)
 	}
-	return rungs, err
+	return rows, err
 }
 
-func (s *Site) ladder(_ http.ResponseWriter, r *http.Request, visitor store.Player) (*page, error) {
+func (s *Site) ladder(_ http.ResponseWriter, r *http.Request, visitor store.Player) (*Page, error) {
 	chosen, err := s.tabs(r)
 	if err != nil {
 		return nil, err
 	}
 	scope := cmp.Or(store.Scope(r.URL.Query().Get("scope")), store.Everyone)
 	if !scope.Valid() {
-		return nil, notFound("A ladder is for humans, bots or all.")
+		return nil, NotFound("A ladder is for humans, bots or all.")
 	}
 	view := ladderPage{Tabs: chosen, Scope: string(scope), Season: r.URL.Query().Get("season"), Visitor: visitor.Handle}
 	if view.Seasons, err = s.Store.Seasons(r.Context()); err != nil {
 		return nil, err
 	}
-	view.Rungs, err = s.rungs(r.Context(), chosen.Game, view.Season, scope, ladderLength)
-	return &page{Template: "ladder", Title: chosen.Game.Title + " ladder", Section: "ladder", Data: view}, orNotFound(err, "There is no such season.")
+	view.Rows, err = s.ladderRows(r.Context(), chosen.Game, view.Season, scope, ladderLength)
+	return &Page{Template: "ladder", Title: chosen.Game.Title + " ladder", Section: "ladder", Data: view}, orNotFound(err, "There is no such season.")
 }

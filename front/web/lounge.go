@@ -20,9 +20,9 @@ func mayPlay(player store.Player) error {
 	return nil
 }
 
-func (s *Site) lounge(w http.ResponseWriter, r *http.Request, visitor store.Player) (*page, error) {
+func (s *Site) lounge(w http.ResponseWriter, r *http.Request, visitor store.Player) (*Page, error) {
 	player, err := s.orGuest(w, r, visitor)
-	return &page{Template: "lounge", Title: "Lounge", Section: "lounge", Script: "lounge", Data: struct {
+	return &Page{Template: "lounge", Title: "Lounge", Section: "lounge", Script: "lounge", Data: struct {
 		Player store.Player
 		Games  []*games.Info
 	}{player, s.games()}}, cmp.Or(err, mayPlay(player))
@@ -38,13 +38,13 @@ func (s *Site) seatHolder(w http.ResponseWriter, r *http.Request, visitor store.
 	}
 	player, m, err := s.Lobby.Redeem(query.Get("pass"))
 	if err != nil {
-		return player, "", notFound("This link was for a match that has ended.")
+		return player, "", NotFound("This link was for a match that has ended.")
 	}
 	return player, m.ID, mayPlay(player)
 }
 
 // play is the page of a seat: ?match=ID for the visitor's own, or ?pass= for a terminal player's.
-func (s *Site) play(w http.ResponseWriter, r *http.Request, visitor store.Player) (*page, error) {
+func (s *Site) play(w http.ResponseWriter, r *http.Request, visitor store.Player) (*Page, error) {
 	_, matchID, err := s.seatHolder(w, r, visitor)
 	if err != nil {
 		return nil, err
@@ -57,7 +57,7 @@ func (s *Site) play(w http.ResponseWriter, r *http.Request, visitor store.Player
 		return redirect(w, r, "/lounge")
 	}
 	view := liveStage(m, modePlay)
-	return &page{Template: "play", Title: view.Title(), Section: "lounge", Script: "play", Data: view}, nil
+	return &Page{Template: "play", Title: view.Title(), Section: "lounge", Script: "play", Data: view}, nil
 }
 
 func (s *Site) playSocket(w http.ResponseWriter, r *http.Request) error {

@@ -99,13 +99,13 @@ func (s *Site) history(r *http.Request, game *games.Info, playerID int64) (histo
 	return h, err
 }
 
-func (s *Site) matches(_ http.ResponseWriter, r *http.Request, _ store.Player) (*page, error) {
+func (s *Site) matches(_ http.ResponseWriter, r *http.Request, _ store.Player) (*Page, error) {
 	chosen, err := s.tabs(r)
 	if err != nil {
 		return nil, err
 	}
 	past, err := s.history(r, chosen.Game, 0)
-	return &page{Template: "matches", Title: chosen.Game.Title + " matches", Section: "matches", Data: struct {
+	return &Page{Template: "matches", Title: chosen.Game.Title + " matches", Section: "matches", Data: struct {
 		Tabs    tabs
 		Live    liveList
 		History history
@@ -122,10 +122,10 @@ func (s *Site) finished(ctx context.Context, id string) (matchRow, error) {
 }
 
 // match shows a match live while it lasts, and as a replay from then on, so one link does for both.
-func (s *Site) match(_ http.ResponseWriter, r *http.Request, _ store.Player) (*page, error) {
+func (s *Site) match(_ http.ResponseWriter, r *http.Request, _ store.Player) (*Page, error) {
 	if m := s.Lobby.Find(r.PathValue("id")); m != nil {
 		view := liveStage(m, modeWatch)
-		return &page{Template: "watch", Title: "Live: " + view.Title(), Section: "matches", Script: "watch", Data: view}, nil
+		return &Page{Template: "watch", Title: "Live: " + view.Title(), Section: "matches", Script: "watch", Data: view}, nil
 	}
 	m, err := s.finished(r.Context(), r.PathValue("id"))
 	if err != nil {
@@ -135,12 +135,12 @@ func (s *Site) match(_ http.ResponseWriter, r *http.Request, _ store.Player) (*p
 }
 
 // replayPage offers the file at download, unless that is empty.
-func replayPage(m matchRow, download string) *page {
+func replayPage(m matchRow, download string) *Page {
 	view := stage{Mode: modeReplay, Game: m.Info, MatchID: m.ID, Arena: m.Arena}
 	for _, seat := range m.Seats {
 		view.Seats = append(view.Seats, stageSeat{Name: seat.Name, Kind: seat.Kind, Side: seat.Side, Role: seat.Role})
 	}
-	return &page{Template: "replay", Title: view.Title(), Section: "matches", Script: "replay", Data: struct {
+	return &Page{Template: "replay", Title: view.Title(), Section: "matches", Script: "replay", Data: struct {
 		Stage    stage
 		Match    matchRow
 		Download string
@@ -164,7 +164,7 @@ func (s *Site) stillInPlay(ctx context.Context, id string) bool {
 }
 
 // result is the screen that a seat gets at the end.
-func (s *Site) result(w http.ResponseWriter, r *http.Request, _ store.Player) (*page, error) {
+func (s *Site) result(w http.ResponseWriter, r *http.Request, _ store.Player) (*Page, error) {
 	if s.stillInPlay(r.Context(), r.PathValue("id")) {
 		w.WriteHeader(http.StatusNoContent) // the others play on without one who has left
 		return nil, nil
@@ -175,8 +175,8 @@ func (s *Site) result(w http.ResponseWriter, r *http.Request, _ store.Player) (*
 	}
 	seat, err := strconv.Atoi(r.URL.Query().Get("seat"))
 	if err != nil || seat < 0 || seat >= len(m.Seats) {
-		return nil, notFound("The match has no such seat.")
+		return nil, NotFound("The match has no such seat.")
 	}
 	m.Mine = &m.Seats[seat]
-	return &page{Template: "result", Title: m.Headline(), Section: "lounge", Data: m}, nil
+	return &Page{Template: "result", Title: m.Headline(), Section: "lounge", Data: m}, nil
 }

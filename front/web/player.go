@@ -24,7 +24,7 @@ type playerPage struct {
 	History history
 }
 
-func (s *Site) player(_ http.ResponseWriter, r *http.Request, _ store.Player) (*page, error) {
+func (s *Site) player(_ http.ResponseWriter, r *http.Request, _ store.Player) (*Page, error) {
 	ctx := r.Context()
 	player, err := s.Store.PlayerByHandle(ctx, r.PathValue("handle"))
 	if err != nil {
@@ -51,7 +51,7 @@ func (s *Site) player(_ http.ResponseWriter, r *http.Request, _ store.Player) (*
 	}
 	view.Chart, view.Stats = newChart(ratings, game.House), slices.Sorted(maps.Keys(view.Profile.Totals))
 	view.History, err = s.history(r, game, player.ID)
-	return &page{Template: "player", Title: player.Handle, Section: "ladder", Data: view}, err
+	return &Page{Template: "player", Title: player.Handle, Section: "ladder", Data: view}, err
 }
 
 // chart is a line of ratings. Its coordinates are percentages, so the page can give it any size.

@@ -3,14 +3,14 @@ package web
 import (
 	"bytes"
 	"cmp"
-	"crypto/sha256"
 	"embed"
 	"fmt"
 	"html/template"
 	"io/fs"
+	"maps"
 	"net/http"
+	"slices"
 	"sync"
-	"time"
 
 	"go.uber.org/zap"
 )
@@ -22,36 +22,70 @@ var files embed.FS
 const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
-var (
-	parseOnce sync.Once
-	parsed    *template.Template
-)
-
-// templates are parsed on first use, to keep start-up quick.
-func templates() *template.Template {
-	parseOnce.Do(func() {
-		parsed = template.Must(template.New("").Funcs(functions).Funcs(template.FuncMap{"part": part}).
-			ParseFS(files, "templates/*.html", "templates/games/*.html"))
-	})
-	return parsed
+// renderer has the templates and static files of the site and of its games.
+type renderer struct {
+	games     Games
+	templates func() (*template.Template, error) // parsed on first use, to keep start-up quick
+	menu      []Link
+	styles    []string // the addresses of the games' style sheets
+	log       *zap.Logger
 }
 
-func execute(name string, data any) (template.HTML, error) {
+func newRenderer(games Games, log *zap.Logger) *renderer {
+	rd := &renderer{games: games, log: log}
+	rd.templates = sync.OnceValues(rd.parse)
+	for _, name := range slices.Sorted(maps.Keys(games)) {
+		rd.menu = append(rd.menu, games[name].Menu...)
+		style := "static/games/" + name + ".css"
+		if _, err := rd.readStatic(style); err == nil {
+			rd.styles = append(rd.styles, "/"+style)
+		}
+	}
+	return rd
+}
+
+func (rd *renderer) parse() (*template.Template, error) {
+	const pattern = "templates/*.html"
+	all := template.New("").Funcs(functions).Funcs(template.FuncMap{
+		"part":   rd.part,
+		"about":  func(game string) string { return rd.games[game].About },
+		"ending": func(game, end string) string { return cmp.Or(rd.games[game].Endings[end], ending(end)) },
+	})
+	for name, game := range rd.games {
+		if game.Files == nil {
+			continue
+		}
+		if found, _ := fs.Glob(game.Files, pattern); len(found) == 0 {
+			continue
+		}
+		if _, err := all.Funcs(game.Functions).ParseFS(game.Files, pattern); err != nil {
+			return nil, fmt.Errorf("the templates of %s: %w", name, err)
+		}
+	}
+	return all.ParseFS(files, pattern)
+}
+
+func (rd *renderer) execute(name string, data any) (template.HTML, error) {
+	templates, err := rd.templates()
+	if err != nil {
+		return "", err
+	}
 	var html bytes.Buffer
-	err := templates().ExecuteTemplate(&html, name, data)
+	err = templates.ExecuteTemplate(&html, name, data)
 	return template.HTML(html.String()), err
 }
 
-// part is a game's own piece of a page, from templates/games/. A game need not have it.
-func part(game, name string, data any) (template.HTML, error) {
-	if name = game + "." + name; templates().Lookup(name) == nil {
-		return "", nil
+// part is a game's own piece of a page. A game need not have it.
+func (rd *renderer) part(game, name string, data any) (template.HTML, error) {
+	templates, err := rd.templates()
+	if err != nil || templates.Lookup(game+"."+name) == nil {
+		return "", err
 	}
-	return execute(name, data)
+	return rd.execute(game+"."+name, data)
 }
 
-// page is a template with its data, and what the layout around it needs.
-type page struct {
+// Page is a template with its data, and what the layout around it needs.
+type Page struct {
 	Template string
 	Title    string
 	Section  string // the entry of the menu that it is under
@@ -59,23 +93,27 @@ type page struct {
 	Status   int    // 0 for OK
 	Data     any
 
+	// The site fills in the rest.
 	Arena  bool   // it is part of a whole site, with a menu
 	Handle string // of the visitor, if signed in
 	Theme  string // "light" or "dark" if the visitor has chosen
+	Menu   []Link
+	Styles []string
 	Body   template.HTML
 }
 
-func (p *page) render(w http.ResponseWriter, r *http.Request, log *zap.Logger) {
+func (rd *renderer) render(w http.ResponseWriter, r *http.Request, p *Page) {
+	p.Menu, p.Styles = rd.menu, rd.styles
 	if cookie, err := r.Cookie("arenad_theme"); err == nil {
 		p.Theme = cookie.Value
 	}
 	var html template.HTML
 	var err error
-	if p.Body, err = execute(p.Template, p.Data); err == nil {
-		html, err = execute("layout", p)
+	if p.Body, err = rd.execute(p.Template, p.Data); err == nil {
+		html, err = rd.execute("layout", p)
 	}
 	if err != nil {
-		trouble := explain(r, err, log)
+		trouble := explain(r, err, rd.log)
 		http.Error(w, trouble.Message, trouble.Status)
 		return
 	}
@@ -90,26 +128,4 @@ func (p *page) render(w http.ResponseWriter, r *http.Request, log *zap.Logger) {
 	}
 	w.WriteHeader(cmp.Or(p.Status, http.StatusOK))
 	_, _ = w.Write([]byte(html)) // the visitor may have gone
-}
-
-func registerStatic(mux *http.ServeMux) {
-	mux.HandleFunc("GET /static/{file...}", func(w http.ResponseWriter, r *http.Request) {
-		name := "static/" + r.PathValue("file")
-		data, err := fs.ReadFile(files, name)
-		if err != nil {
-			http.NotFound(w, r)
-			return
-		}
-		serveBytes(w, r, name, data)
-	})
-}
-
-// serveBytes sends a file that a browser may keep, but must ask about, so that an upgrade of arenad
-// shows at once.
-func serveBytes(w http.ResponseWriter, r *http.Request, name string, data []byte) {
-	sum := sha256.Sum256(data)
-	w.Header().Set("ETag", fmt.Sprintf(`"%x"`, sum[:12]))
-	w.Header().Set("Cache-Control", "no-cache")
-	w.Header().Set("X-Content-Type-Options", "nosniff")
-	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(data))
 }

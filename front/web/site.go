@@ -14,8 +14,8 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/arenad/arenad/front/door"
 	"github.com/arenad/arenad/front/play"
+	"github.com/arenad/arenad/front/signup"
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/internal/disconnect"
 	"github.com/arenad/arenad/internal/sshhint"
@@ -29,9 +29,10 @@ import (
 type Config struct {
 	Lobby       *lobby.Lobby
 	Store       *store.Store
-	Door        *door.Door
+	Signup      *signup.Registrar
 	Shares      *share.Registry
 	CPU         *share.CPU // for replays
+	Games       Games
 	Play        *play.Server
 	Address     func() Address // asked for each page, as ports are not known until they are open
 	Log         *zap.Logger
@@ -67,16 +68,18 @@ func (a Address) Socket() string { return "ws" + strings.TrimPrefix(a.URL, "http
 // Site serves the pages and their sockets.
 type Site struct {
 	Config
-	theatre *theatre
-	demos   demos
-	guests  guestNames
-	sockets sync.WaitGroup
+	renderer *renderer
+	replays  *replayServer
+	demos    demos
+	guests   guestNames
+	sockets  sync.WaitGroup
 }
 
 // New makes a site.
 func New(config Config) *Site {
 	s := &Site{Config: config, demos: newDemos(config.Lobby.Games()), guests: newGuestNames()}
-	s.theatre = newTheatre(config.Lobby.Games(), s.replayFile, config.Shares, config.CPU, config.Lobby.Closed())
+	s.renderer = newRenderer(config.Games, config.Log)
+	s.replays = newReplayServer(config.Lobby.Games(), config.Games, s.replayFile, config.Shares, config.CPU, config.Lobby.Closed())
 	return s
 }
 
@@ -89,8 +92,6 @@ func (s *Site) Register(mux *http.ServeMux, api http.Handler) {
 		"GET /matches":             s.matches,
 		"GET /matches/{id}":        s.match,
 		"GET /matches/{id}/result": s.result,
-		"GET /fighters":            s.fighters,
-		"GET /fighters/{name}":     s.fighter,
 		"GET /lounge":              s.lounge,
 		"GET /play":                s.play,
 		"GET /account":             s.account,
@@ -102,17 +103,23 @@ func (s *Site) Register(mux *http.ServeMux, api http.Handler) {
 	} {
 		mux.Handle(pattern, s.page(build))
 	}
-	for pattern, handle := range map[string]failing{
+	for pattern, handle := range map[string]Handler{
 		"GET /ws/play":                 s.playSocket,
 		"GET /ws/watch/{id}":           s.watchSocket,
 		"GET /matches/{id}/map":        s.mapFile,
 		"GET /games/{game}/poster.png": s.poster,
-		"GET /fighters/{name}/{image}": fighterImage,
 	} {
 		mux.Handle(pattern, handle.logTo(s.Log))
 	}
-	s.theatre.register(mux, s.Log)
-	registerStatic(mux)
+	s.replays.register(mux, s.Log)
+	s.renderer.registerStatic(mux)
+	for _, game := range s.Games {
+		for pattern, build := range game.Pages {
+			mux.Handle(pattern, s.page(func(_ http.ResponseWriter, r *http.Request, _ store.Player) (*Page, error) {
+				return build(r, s.Store)
+			}))
+		}
+	}
 
 	home := s.page(s.home)
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {
@@ -130,7 +137,7 @@ func (s *Site) Wait() { s.sockets.Wait() }
 
 // A builder makes a page for a visitor, who has no ID unless signed in. It returns nil if it has
 // answered in another way.
-type builder func(w http.ResponseWriter, r *http.Request, visitor store.Player) (*page, error)
+type builder func(w http.ResponseWriter, r *http.Request, visitor store.Player) (*Page, error)
 
 var errCrossSite = &problem{http.StatusForbidden, "That request came from another site, so nothing was done."}
 
@@ -138,7 +145,7 @@ func (s *Site) page(build builder) http.Handler {
 	origins := http.NewCrossOriginProtection()
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		r.Body = http.MaxBytesReader(w, r.Body, 4<<10)
-		var p *page
+		var p *Page
 		visitor, err := s.signedIn(r)
 		if origins.Check(r) != nil {
 			err = errCrossSite
@@ -148,11 +155,11 @@ func (s *Site) page(build builder) http.Handler {
 		}
 		if err != nil {
 			trouble := explain(r, err, s.Log)
-			p = &page{Template: "problem", Title: http.StatusText(trouble.Status), Status: trouble.Status, Data: trouble}
+			p = &Page{Template: "problem", Title: http.StatusText(trouble.Status), Status: trouble.Status, Data: trouble}
 		}
 		if p != nil {
 			p.Handle, p.Arena = cmp.Or(p.Handle, visitor.Handle), true
-			p.render(w, r, s.Log)
+			s.renderer.render(w, r, p)
 		}
 	})
 }
@@ -165,12 +172,13 @@ type problem struct {
 
 func (p *problem) Error() string { return p.Message }
 
-func notFound(message string) error { return &problem{http.StatusNotFound, message} }
+// NotFound is a 404 with a sentence for the visitor.
+func NotFound(message string) error { return &problem{http.StatusNotFound, message} }
 
 // orNotFound says what the store did not find.
 func orNotFound(err error, message string) error {
 	if errors.Is(err, store.ErrNotFound) {
-		return notFound(message)
+		return NotFound(message)
 	}
 	return err
 }
@@ -192,10 +200,10 @@ func explain(r *http.Request, err error, log *zap.Logger) *problem {
 	return &problem{http.StatusInternalServerError, "The server cannot do that now. Try again shortly."}
 }
 
-// failing is a handler whose errors are sent as plain text.
-type failing func(http.ResponseWriter, *http.Request) error
+// Handler is a handler whose errors are sent as plain text.
+type Handler func(http.ResponseWriter, *http.Request) error
 
-func (handle failing) logTo(log *zap.Logger) http.Handler {
+func (handle Handler) logTo(log *zap.Logger) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		if err := handle(w, r); err != nil {
@@ -215,7 +223,7 @@ func upgrade(w http.ResponseWriter, r *http.Request) *ws.Conn {
 func (s *Site) game(name string) (*games.Info, error) {
 	game, err := s.Lobby.Games().Find(name)
 	if err != nil {
-		return nil, notFound(sentence(err.Error()))
+		return nil, NotFound(sentence(err.Error()))
 	}
 	return game.Info(), nil
 }

@@ -84,7 +84,7 @@ func (s *Site) watchSocket(w http.ResponseWriter, r *http.Request) error {
 	defer hold.Release()
 	m := s.Lobby.Find(r.PathValue("id"))
 	if m == nil {
-		return notFound(matchOver)
+		return NotFound(matchOver)
 	}
 	socket := upgrade(w, r)
 	if socket == nil {
@@ -114,19 +114,25 @@ func (s *Site) watchSocket(w http.ResponseWriter, r *http.Request) error {
 // mapFile serves the map of a match, in play or not.
 func (s *Site) mapFile(w http.ResponseWriter, r *http.Request) error {
 	if m := s.Lobby.Find(r.PathValue("id")); m != nil {
-		return serveMap(w, r, m.Run.Map())
+		return serveMap(w, r, s.Games[m.Game.Name], m.Run.Map())
 	}
-	return s.theatre.mapFile(w, r)
+	return s.replays.mapFile(w, r)
 }
 
-func serveMap(w http.ResponseWriter, r *http.Request, file *games.Map) error {
+func serveMap(w http.ResponseWriter, r *http.Request, game Game, file *games.Map) error {
 	if file == nil {
-		return notFound("This game has no map.")
+		return NotFound("This game has no map.")
 	}
-	if r.URL.Query().Has("scenery") {
-		return serveScenery(w, r, file)
+	for name, makeView := range game.MapViews {
+		if r.URL.Query().Has(name) {
+			view, err := makeView(file)
+			if err != nil {
+				return err
+			}
+			return serveJSON(w, r, view)
+		}
 	}
 	w.Header().Set("Content-Type", "application/octet-stream")
-	serveBytes(w, r, file.Name, file.Data)
+	ServeBytes(w, r, file.Name, file.Data)
 	return nil
 }

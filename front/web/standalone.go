@@ -16,7 +16,7 @@ import (
 // This file has the pages that work without an arena.
 
 // ReplayViewer serves the viewer for one replay file at /. Its sockets close when ctx ends.
-func ReplayViewer(ctx context.Context, file []byte, catalog games.Catalog, log *zap.Logger) (http.Handler, error) {
+func ReplayViewer(ctx context.Context, file []byte, catalog games.Catalog, views Games, log *zap.Logger) (http.Handler, error) {
 	recording, player, err := replay.Open(file, catalog)
 	if err != nil {
 		return nil, err
@@ -28,7 +28,7 @@ func ReplayViewer(ctx context.Context, file []byte, catalog games.Catalog, log *
 	}
 	m := describeRecording(recording, player.Game, result)
 	shares := share.NewRegistry(nil)
-	t := newTheatre(catalog, func(_ context.Context, id string) ([]byte, error) {
+	t := newReplayServer(catalog, views, func(_ context.Context, id string) ([]byte, error) {
 		if id != m.ID {
 			return nil, store.ErrNotFound
 		}
@@ -36,10 +36,10 @@ func ReplayViewer(ctx context.Context, file []byte, catalog games.Catalog, log *
 	}, shares, shares.CPU("simulation", "time to play replays", 1), ctx.Done())
 	mux := http.NewServeMux()
 	t.register(mux, log)
-	registerStatic(mux)
-	mux.Handle("GET /matches/{id}/map", failing(t.mapFile).logTo(log))
-	mux.Handle("GET /fighters/{name}/{image}", failing(fighterImage).logTo(log))
-	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) { replayPage(m, "").render(w, r, log) })
+	rd := newRenderer(views, log)
+	rd.registerStatic(mux)
+	mux.Handle("GET /matches/{id}/map", Handler(t.mapFile).logTo(log))
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) { rd.render(w, r, replayPage(m, "")) })
 	return mux, nil
 }
 
@@ -64,8 +64,9 @@ func describeRecording(recording *replay.Replay, game *games.Info, result *games
 
 // RegisterClients adds the browser pages of a private table, whose sockets are at /player, /global,
 // /admin and /replay.
-func RegisterClients(mux *http.ServeMux, game *games.Info, log *zap.Logger) {
-	registerStatic(mux)
+func RegisterClients(mux *http.ServeMux, game *games.Info, view Game, log *zap.Logger) {
+	rd := newRenderer(Games{game.Name: view}, log)
+	rd.registerStatic(mux)
 	for _, socket := range []string{"player", "global", "admin", "replay"} {
 		view := stage{Mode: modeWatch, Game: game}
 		if socket == "player" {
@@ -73,14 +74,14 @@ func RegisterClients(mux *http.ServeMux, game *games.Info, log *zap.Logger) {
 		}
 		handle := func(w http.ResponseWriter, r *http.Request) {
 			query := r.URL.Query()
-			p := page{Template: "client", Title: game.Title, Script: "client", Data: struct {
+			p := Page{Template: "client", Title: game.Title, Script: "client", Data: struct {
 				Stage  stage
 				Socket string
 			}{view, "/" + socket}}
 			if view.Mode == modePlay && strings.TrimSpace(query.Get("name")+query.Get("token")+query.Get("slot")) == "" {
-				p = page{Template: "client-name", Title: game.Title, Data: game}
+				p = Page{Template: "client-name", Title: game.Title, Data: game}
 			}
-			p.render(w, r, log)
+			rd.render(w, r, &p)
 		}
 		mux.HandleFunc("GET /client/"+socket, handle)
 		mux.HandleFunc("GET /clients/"+socket, handle)

@@ -19,7 +19,6 @@ var functions = template.FuncMap{
 	"pixels":   pixels,
 	"words":    words,
 	"sentence": sentence,
-	"ending":   ending,
 	"unrated":  wording.Unrated,
 	"ago":      wording.Ago,
 	"date":     func(ms int64) string { return time.UnixMilli(ms).UTC().Format("2 Jan 2006, 15:04 UTC") },
@@ -28,7 +27,6 @@ var functions = template.FuncMap{
 	"share":    func(share float64) string { return fmt.Sprintf("%.4g%%", 100*share) },
 	"signed":   func(n int) string { return strings.Replace(fmt.Sprintf("%+d", n), "-", "−", 1) },
 	"house":    func(level games.HouseLevel) string { return lobby.HouseTarget + level.Name },
-	"fighter":  fighterNamed,
 	"list":     func(items ...string) []string { return items },
 }
 
@@ -57,12 +55,7 @@ func words(name string) string { return wording.Capital(wording.Spaced(name)) }
 func sentence(text string) string { return wording.Capital(text) + "." }
 
 var endings = map[string]string{
-	"ko":                "Knockout",
 	"time":              "Time ran out",
-	"tasks":             "All tasks done",
-	"ejection":          "Imposters ejected",
-	"outnumbered":       "Crew outnumbered",
-	"rounds":            "Won on rounds",
 	match.ServerFault:   "Void: server fault",
 	match.ServerStall:   "Void: the server stalled",
 	store.Crashed:       "Void: the server crashed",

@@ -16,7 +16,9 @@ import (
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/botstrikes/maps"
 	"github.com/arenad/arenad/games/botstrikes/sim"
+	"github.com/arenad/arenad/games/botstrikes/training"
 	"github.com/arenad/arenad/games/botstrikes/wire"
+	"github.com/arenad/arenad/games/features"
 )
 
 // Name is the game's name in commands and URLs.
@@ -160,3 +162,6 @@ func configure(setup games.Setup, options Options) (config sim.Config, arena *ma
 	}
 	return config, arena, nil
 }
+
+// Tasks implements features.Trainable.
+func (*Game) Tasks() []*features.Task { return training.Tasks() }

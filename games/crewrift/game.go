@@ -15,6 +15,8 @@ import (
 	"github.com/arenad/arenad/games/crewrift/house"
 	"github.com/arenad/arenad/games/crewrift/rules"
 	"github.com/arenad/arenad/games/crewrift/shipmap"
+	"github.com/arenad/arenad/games/crewrift/training"
+	"github.com/arenad/arenad/games/features"
 	"github.com/arenad/arenad/internal/jsonfield"
 )
 
@@ -161,3 +163,6 @@ func (*game) NewMatch(setup games.Setup) (games.Match, error) {
 	}
 	return m, nil
 }
+
+// Tasks implements features.Trainable.
+func (*game) Tasks() []*features.Task { return training.Tasks(ButtonNames) }

@@ -13,8 +13,10 @@ import (
 	"time"
 
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/games/features"
 	"github.com/arenad/arenad/games/sshfighter/house"
 	"github.com/arenad/arenad/games/sshfighter/rules"
+	"github.com/arenad/arenad/games/sshfighter/training"
 	"github.com/arenad/arenad/games/sshfighter/wire"
 )
 
@@ -130,3 +132,6 @@ func (g *game) NewMatch(setup games.Setup) (games.Match, error) {
 		leaver: rules.Nobody,
 	}, nil
 }
+
+// Tasks implements features.Trainable.
+func (*game) Tasks() []*features.Task { return training.Tasks() }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/sshfighter/picture"
+	"github.com/arenad/arenad/games/sshfighter/rules"
 	"github.com/arenad/arenad/games/sshfighter/wire"
 	"github.com/arenad/arenad/scene"
 )
@@ -61,3 +62,6 @@ func (l *spriteLink) Receive(dst, message []byte) ([]byte, bool, error) {
 func (l *spriteLink) Observe(send func([]byte)) {
 	send(l.encoder.Encode(l.painter.Paint(ViewOf(l.match), picture.All), nil))
 }
+
+// Fight implements training.Match.
+func (m *match) Fight() *rules.Fight { return m.fight }

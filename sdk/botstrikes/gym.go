@@ -108,7 +108,7 @@ func (g *Gym) Step(actions []Action) error {
 		return fmt.Errorf("the table has %d seats, and there are %d actions", len(g.seats), len(actions))
 	}
 	for seat, action := range actions {
-		if err := action.check(); err != nil {
+		if err := checkAction(action); err != nil {
 			return fmt.Errorf("seat %d: %w", seat, err)
 		}
 	}

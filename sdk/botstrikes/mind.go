@@ -109,7 +109,7 @@ func (m *mind) predict() {
 // act makes the packet that answers the observation, or nil if one has already. One packet a
 // snapshot keeps a client within the protocol's budget, and in step with a lockstep server.
 func (m *mind) act(action Action) ([]byte, error) {
-	if err := action.check(); err != nil || !m.owes {
+	if err := checkAction(action); err != nil || !m.owes {
 		return nil, err
 	}
 	m.owes = false
@@ -133,7 +133,7 @@ func (m *mind) act(action Action) ([]byte, error) {
 	return m.message, nil
 }
 
-func (a Action) check() error {
+func checkAction(a Action) error {
 	if a.Keys&^wire.AllButtons != 0 {
 		return fmt.Errorf("keys %#x hold a bit that is no key", uint16(a.Keys))
 	}

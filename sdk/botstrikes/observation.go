@@ -13,6 +13,7 @@ import (
 	"bytes"
 
 	"github.com/arenad/arenad/games/botstrikes/geom"
+	"github.com/arenad/arenad/games/botstrikes/training"
 	"github.com/arenad/arenad/games/botstrikes/wire"
 )
 
@@ -57,9 +58,6 @@ type Message struct {
 // String is the text.
 func (m Message) String() string { return string(bytes.TrimRight(m.Text[:], "\x00")) }
 
-// Action is what a bot wants for one tick. The server decides what comes of it.
-type Action struct {
-	Keys       wire.Buttons // held until another action lets go of them
-	Yaw, Pitch float32      // the wanted view, in degrees
-	Weapon     wire.Weapon  // wire.NoWeapon keeps the current one
-}
+// Action is what a bot wants for one tick: the Keys that it holds, the Yaw and Pitch of the wanted view in degrees,
+// and a Weapon to draw. The server decides what comes of it.
+type Action = training.Action

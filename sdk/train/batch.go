@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/games/features"
 	"github.com/arenad/arenad/internal/spell"
 )
 
@@ -22,6 +23,7 @@ const (
 type Config struct {
 	Game        string          `json:"game"`
 	Observation string          `json:"observation"`
+	ActionSet   string          `json:"actionSet"` // for a game that has several
 	Matches     int             `json:"matches"`
 	Seats       []int           `json:"seats"`     // those of the caller; nil for all
 	House       string          `json:"house"`     // the level that plays the others; "" for the weakest
@@ -30,6 +32,9 @@ type Config struct {
 	FrameSkip   int             `json:"frameSkip"` // ticks in a step
 	AutoReset   bool            `json:"autoReset"` // a step that ends a match starts its next one
 	Setup       json.RawMessage `json:"setup"`     // the game's own options
+
+	// Games are where Game is looked up. Nil is SSH Fighter, Crewrift and BotStrikes.
+	Games games.Catalog `json:"-"`
 }
 
 // Buffers are where a batch writes. All but Dones have a row for each of the caller's seats in each match.
@@ -62,7 +67,7 @@ type table struct {
 }
 
 type player struct {
-	seat
+	features.Seat
 	number int
 }
 
@@ -73,7 +78,7 @@ type bot struct {
 
 // NewBatch checks a config. The batch has no matches until it is reset.
 func NewBatch(config Config) (*Batch, error) {
-	task, err := Find(config.Game, config.Observation)
+	game, task, err := config.find()
 	switch {
 	case err != nil:
 		return nil, err
@@ -82,10 +87,7 @@ func NewBatch(config Config) (*Batch, error) {
 	case config.FrameSkip < 1 || config.FrameSkip > MaxFrameSkip:
 		return nil, fmt.Errorf("the frame skip must be from 1 to %d, not %d", MaxFrameSkip, config.FrameSkip)
 	}
-	b := &Batch{Task: task, config: config, house: games.BotSpec{Rated: true}}
-	if b.game, err = task.settings.Open(); err != nil {
-		return nil, err
-	}
+	b := &Batch{Task: task, config: config, game: game, house: games.BotSpec{Rated: true}}
 	sample, err := b.game.Prepare(games.Request{Purpose: games.Ladder, Options: config.Setup})
 	if err != nil {
 		return nil, err
@@ -190,7 +192,7 @@ func (b *Batch) start(seed int64) (t table, err error) {
 	t.seed = seed
 	for _, number := range b.Seats() {
 		p := player{number: (number + turn) % len(seats)}
-		if p.seat, err = b.newSeat(t.match, p.number); err != nil {
+		if p.Seat, err = b.NewSeat(t.match, p.number); err != nil {
 			return t, err
 		}
 		t.players = append(t.players, p)
@@ -251,7 +253,7 @@ func (b *Batch) advance(t *table, actions []int64, rewards []float32) (done bool
 	done = match.Status() != games.Running
 	for tick := 0; tick < b.config.FrameSkip && !done; tick++ {
 		for _, p := range t.players {
-			if input = p.input(input[:0]); len(input) > 0 {
+			if input = p.Input(input[:0]); len(input) > 0 {
 				_ = match.Input(p.number, input)
 			}
 		}

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/arenad/arenad/games/crewrift/rules"
+	"github.com/arenad/arenad/games/features"
 	"github.com/arenad/arenad/internal/racecheck"
-	"github.com/arenad/arenad/scene"
 )
 
 var everyTask = []Config{
@@ -80,9 +80,10 @@ func TestRotationKeepsThePickAndVariesTheRest(t *testing.T) {
 	b, out := started(Config{Game: "sshfighter", Matches: 64, Seats: []int{0}, Picks: []string{"byu"}, Rotate: true, FrameSkip: 1}, 0)
 	sides, rivals := map[float32]bool{}, map[float32]bool{}
 	for row := range slices.Chunk(out.Observations, b.ObservationBytes()) {
-		f := featuresIn[fighterFeatures](row)
-		if sides[f.SideA], rivals[f.Opp.Character] = true, true; f.You.Character != 0 || f.Gap <= 0 {
-			t.Fatalf("%+v", f)
+		f := func(name string) float32 { return *features.In[float32](row[4*slices.Index(b.Features, name):]) }
+		sides[f("side_a")], rivals[f("opp.character")] = true, true
+		if f("you.character") != 0 || f("gap") <= 0 {
+			t.Fatalf("character %v, gap %v", f("you.character"), f("gap"))
 		}
 	}
 	if len(sides) != 2 || len(rivals) < 12 {
@@ -130,14 +131,6 @@ func TestCrewMasksGoThereAndBack(t *testing.T) {
 	}
 	if got := CrewMask(CrewAction(0x7f &^ rules.Left)); got != rules.Right|rules.A {
 		t.Errorf("got %#x", got)
-	}
-}
-
-func TestPixelsAreTheBitscreensIndices(t *testing.T) {
-	frame, pixels := make([]byte, scene.BitscreenBytes), make([]byte, 2*scene.BitscreenBytes)
-	must(rand.NewChaCha8([32]byte{}).Read(frame))
-	if unpack(pixels, frame); !bytes.Equal(pixels, must(scene.DecodeBitscreen(frame)).Pix) {
-		t.Error("they differ")
 	}
 }
 

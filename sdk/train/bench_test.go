@@ -42,7 +42,7 @@ func recordRandomPlay(b *Batch, seed int64) (played tape) {
 			if tick%b.config.FrameSkip == 0 {
 				p.Choose(random.IntN(len(b.Actions)))
 			}
-			inputs = append(inputs, p.input(nil))
+			inputs = append(inputs, p.Input(nil))
 			_ = t.match.Input(p.number, inputs[p.number])
 		}
 		t.match.Step()
@@ -78,11 +78,8 @@ func replay(b *testing.B, batch *Batch, tapes []tape, work string) {
 
 func look(players []player) {
 	for _, p := range players {
-		switch s := p.seat.(type) {
-		case *crewSeat:
-			s.game.View(s.slot, &s.view)
-		case *shooterSeat:
-			s.match.Glance(s.number, &s.Snapshot)
+		if seat, ok := p.Seat.(interface{ Look() }); ok {
+			seat.Look()
 		}
 	}
 }

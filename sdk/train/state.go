@@ -6,7 +6,7 @@ import "errors"
 type State struct {
 	table table
 	game  string
-	kind  string // of observation
+	kind  string // of observation and actions
 	seats int    // at the table
 }
 
@@ -15,7 +15,7 @@ func (b *Batch) Save(i int) (*State, error) {
 	if err := b.checkMatch(i); err != nil {
 		return nil, err
 	}
-	return &State{b.tables[i].clone(), b.Game, b.Observation, len(b.seats)}, nil
+	return &State{b.tables[i].clone(), b.Game, b.kind(), len(b.seats)}, nil
 }
 
 // Restore puts a copy of a state in the place of a match, and writes its rows. The state may come
@@ -25,8 +25,8 @@ func (b *Batch) Restore(i int, state *State, out Buffers) error {
 	if err := b.checkMatch(i); err != nil {
 		return err
 	}
-	if state.game != b.Game || state.kind != b.Observation || state.seats != len(b.seats) || len(state.table.players) != len(b.Seats()) {
-		return errors.New("the state is from a batch with another game, observation or number of seats")
+	if state.game != b.Game || state.kind != b.kind() || state.seats != len(b.seats) || len(state.table.players) != len(b.Seats()) {
+		return errors.New("the state is from a batch with another game, observation, action set or number of seats")
 	}
 	t := state.table.clone()
 	if err := b.seatHouse(&t); err != nil {
@@ -41,7 +41,9 @@ func (b *Batch) Restore(i int, state *State, out Buffers) error {
 func (t *table) clone() table {
 	c := table{match: t.match.Clone(), seed: t.seed}
 	for _, p := range t.players {
-		c.players = append(c.players, player{p.moveTo(c.match), p.number})
+		c.players = append(c.players, player{p.MoveTo(c.match), p.number})
 	}
 	return c
 }
+
+func (b *Batch) kind() string { return b.Observation + " " + b.ActionSet }

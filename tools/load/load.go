@@ -62,8 +62,8 @@ func (m *Meter) Observed(bytes int) {
 // MatchEnded keeps the wait for the next match from counting as a gap.
 func (m *Meter) MatchEnded() { m.last = time.Time{} }
 
-// Run plays Matches matches of a game with this many seats and ticks a second, and stops by itself.
-func (o Options) Run(ctx context.Context, seats, tickRate int, dial Dialer) (Report, error) {
+// Play plays Matches matches of a game with this many seats and ticks a second, and stops by itself.
+func (o Options) Play(ctx context.Context, seats, tickRate int, dial Dialer) (Report, error) {
 	if o.Matches < 1 || o.Duration <= 0 {
 		return Report{}, errors.New("--matches and --duration must be above 0")
 	}

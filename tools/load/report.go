@@ -1,9 +1,12 @@
 package load
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
+	"runtime/debug"
 	"slices"
 	"time"
 )
@@ -57,4 +60,14 @@ func (r Report) Print(w io.Writer, asJSON bool) error {
 	}
 	_, err := io.WriteString(w, text)
 	return err
+}
+
+// Command is the body of a game's load command: it measures, and prints the report.
+func (o Options) Command(ctx context.Context, measure func(context.Context) (Report, error)) error {
+	debug.SetGCPercent(1500) // the clients' own collections would show as the server's gaps
+	report, err := measure(ctx)
+	if err != nil {
+		return err
+	}
+	return report.Print(os.Stdout, o.JSON)
 }

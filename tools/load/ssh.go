@@ -61,8 +61,8 @@ func DialSSH(ctx context.Context, address, user, command string) (s io.ReadWrite
 	return stream{out, in, conn.Close}, errors.Join(inErr, outErr, err)
 }
 
-// dialOpenSSH does the same with the ssh program, which can compress.
-func dialOpenSSH(ctx context.Context, address, user, command string) (s io.ReadWriteCloser, err error) {
+// DialOpenSSH does the same with the ssh program, which can compress.
+func DialOpenSSH(ctx context.Context, address, user, command string) (s io.ReadWriteCloser, err error) {
 	host, port, err := net.SplitHostPort(address)
 	if err != nil {
 		return s, err

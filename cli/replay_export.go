@@ -1,0 +1,37 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/arenad/arenad/plugin"
+	"github.com/arenad/arenad/tools/gym"
+)
+
+type replayExportCommand struct {
+	replaySource
+	Seat   []int  `placeholder:"N" help:"Only these seats, counted from 0."`
+	Format string `placeholder:"NAME" help:"The observation format, for a game that has several."`
+}
+
+func (c replayExportCommand) Run(plugins plugin.List) error {
+	recording, player, err := c.open(plugins)
+	if err != nil {
+		return err
+	}
+	if err := checkFormat(player.Game, c.Format); err != nil {
+		return err
+	}
+	count := len(recording.Setup.Seats)
+	if i := slices.IndexFunc(c.Seat, func(seat int) bool { return seat < 0 || seat >= count }); i >= 0 {
+		return fmt.Errorf("--seat: the match has seats 0 to %d, not %d", count-1, c.Seat[i])
+	}
+	var seats []int
+	for seat := range count {
+		if len(c.Seat) == 0 || slices.Contains(c.Seat, seat) {
+			seats = append(seats, seat)
+		}
+	}
+	return c.blame(gym.Export(os.Stdout, player, seats, c.Format))
+}
