@@ -42,21 +42,24 @@ func TestHealthTellsBotsApart(t *testing.T) {
 		delayMs          func(tick int) int // or 0 for no answer
 		inTime, p50, p99 float64
 	}{
-		"quick":                    {func(int) int { return 3 }, 1, 3, 3},
-		"silent":                   {func(int) int { return 0 }, 0, 0, 0},
-		"far away":                 {func(int) int { return 250 }, 0, 250, 250},
-		"sometimes slow":           {func(tick int) int { return 2 + 80*(tick%10/9) }, 1, 2, 82},
-		"silent in a countdown":    {func(tick int) int { return 5 * min(tick/20, 1) }, 0.8, 5, 2005},
-		"always busy":              {func(tick int) int { return 30*tick + 130 }, 0, 1240, 2380},
-		"catches up after a pause": {func(tick int) int { return 3 + max(40-tick, 0)*100*min(tick/10, 1) }, 0.7, 3, 2903},
-		"every other tick":         {func(tick int) int { return 5 * (1 - tick%2) }, 0.5, 105, 105},
+		"quick":                 {func(int) int { return 3 }, 1, 3, 3},
+		"silent":                {func(int) int { return 0 }, 0, 0, 0},
+		"far away":              {func(int) int { return 250 }, 0, 250, 250},
+		"sometimes slow":        {func(tick int) int { return 2 + 80*(tick%10/9) }, 1, 2, 82},
+		"silent in a countdown": {func(tick int) int { return 5 * min(tick/20, 1) }, 0.8, 5, 2005},
+		"always busy":           {func(tick int) int { return 30*tick + 130 }, 0, 1240, 2380},
+		"catches up after a pause": {
+			func(tick int) int { return 3 + max(40-tick, 0)*100*min(tick/10, 1) }, 0.7, 3, 2903,
+		},
+		"every other tick": {func(tick int) int { return 5 * (1 - tick%2) }, 0.5, 105, 105},
 	} {
 		h := healthOf(t, func(_ *Run, conn *Conn, _ *sink, tick int) {
 			if delay := c.delayMs(tick); delay > 0 {
 				answerAfter(conn, time.Duration(delay)*time.Millisecond)
 			}
 		})
-		if math.Abs(h.InTime-c.inTime) > 0.011 || math.Abs(h.ResponseP50Ms-c.p50) > 0.04*c.p50 || math.Abs(h.ResponseP99Ms-c.p99) > 0.04*c.p99 {
+		if math.Abs(h.InTime-c.inTime) > 0.011 || math.Abs(h.ResponseP50Ms-c.p50) > 0.04*c.p50 ||
+			math.Abs(h.ResponseP99Ms-c.p99) > 0.04*c.p99 {
 			t.Errorf("%s: %+v", name, h)
 		}
 	}
@@ -107,7 +110,8 @@ func TestAnAcknowledgementIsTimedFromTheTickThatItNames(t *testing.T) {
 			m.acknowledge(3, tick*tugPeriod+20*time.Millisecond, tugPeriod)
 		}
 	}
-	if p50 := milliseconds(m.responses.quantile(0.5)); m.inTime != 0 || m.responses.total != 197 || math.Abs(p50-320) > 12 {
+	if p50 := milliseconds(m.responses.quantile(0.5)); m.inTime != 0 || m.responses.total != 197 ||
+		math.Abs(p50-320) > 12 {
 		t.Errorf("%d in time, %d timed, p50 %v ms", m.inTime, m.responses.total, p50)
 	}
 }

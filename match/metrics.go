@@ -18,7 +18,8 @@ func NewMetrics(registry prometheus.Registerer) *Metrics {
 	factory, byGame := promauto.With(registry), []string{"game"}
 	return &Metrics{
 		tickTime: factory.NewHistogramVec(prometheus.HistogramOpts{
-			Name: "arenad_tick_seconds", Help: "Time to run and encode one tick of one match, averaged over the matches that share a timer.",
+			Name:    "arenad_tick_seconds",
+			Help:    "Time to run and encode one tick of one match, averaged over the matches that share a timer.",
 			Buckets: prometheus.ExponentialBuckets(1e-6, 4, 9),
 		}, byGame),
 		lateness: factory.NewHistogramVec(prometheus.HistogramOpts{

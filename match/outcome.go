@@ -30,6 +30,8 @@ type Outcome struct {
 	Faults []*table.Fault // the bots that failed, and so left
 	Ticks  int
 	Replay *replay.Replay // nil if unrecorded
+
+	Fingerprint uint64 // if the config asks for one
 }
 
 // hold keeps a result from everybody until it is stored. See Config.HoldResult.
@@ -189,6 +191,7 @@ func (r *Run) conclude(reason string, void bool) *Outcome {
 // it only grows at its end.
 func (r *Run) withRecording(outcome Outcome) *Outcome {
 	outcome.Ticks = r.ticks
+	outcome.Fingerprint = r.table.Fingerprint()
 	if r.replay != nil {
 		outcome.Replay = new(*r.replay)
 		outcome.Replay.Result = new(outcome.Result)

@@ -19,7 +19,8 @@ func TestNobodySeesAResultUntilItIsReleased(t *testing.T) {
 		win(t, r, a)
 		tick(r, 100)
 		decision := r.Decision()
-		if decision.End != "pulled" || decision.Ticks != tug.WinningLead || player.received.Load() != tug.WinningLead-1 {
+		if decision.End != "pulled" || decision.Ticks != tug.WinningLead ||
+			player.received.Load() != tug.WinningLead-1 {
 			t.Errorf("the player saw %d ticks of %+v", player.received.Load(), decision)
 		}
 		verifier, err := decision.Replay.Play(games.Catalog{r.config.Game})

@@ -32,8 +32,8 @@ type Config struct {
 	Bots map[int]games.Bot
 	// Limit is the time to think for each bot in this process. A Clock sets one if there is none.
 	Limit table.TimeLimit
-	// Opening is as in table.Config.
-	Opening bool
+	// Opening and Fingerprint are as in table.Config.
+	Opening, Fingerprint bool
 	// Grace is how long a seat may be without a connection before its player has left. With 0 the
 	// seat waits for ever, and what an absence means is up to the game.
 	Grace time.Duration
@@ -93,7 +93,7 @@ func New(config Config) (_ *Run, err error) {
 	r.allowed = r.period()
 	r.table, err = table.New(table.Config{
 		Game: config.Game, Setup: config.Setup, Record: !config.Unrecorded,
-		Opening: config.Opening, Substitute: config.Substitute, Limit: config.Limit,
+		Opening: config.Opening, Fingerprint: config.Fingerprint, Substitute: config.Substitute, Limit: config.Limit,
 	})
 	if err != nil {
 		return nil, err

@@ -197,7 +197,10 @@ func TestALateShowingNeverReachesTheRoundInPlay(t *testing.T) {
 }
 
 func TestAMirrorThatIsCutOffKeepsTheRoundInPlaySecret(t *testing.T) {
-	for want, end := range map[string]func(*Mirror){"-2@9": func(m *Mirror) { m.Abort(Abandoned) }, "-2@13": (*Mirror).Finish} {
+	for want, end := range map[string]func(*Mirror){
+		"-2@9":  func(m *Mirror) { m.Abort(Abandoned) },
+		"-2@13": (*Mirror).Finish,
+	} {
 		synctest.Test(t, func(t *testing.T) {
 			r, game := stage(t, games.ShowRoundLate, nil)
 			playOn(r, 2*ticksPerRound+3)

@@ -207,7 +207,8 @@ func (b *seatedBot) charge(took time.Duration, limit *TimeLimit) error {
 	}
 	b.overdrawn = max(0, b.overdrawn+excess)
 	if b.overdrawn > limit.Bank {
-		return fmt.Errorf("%w: it has %v for a tick, and has spent its bank of %v", ErrOutOfTime, limit.PerTick, limit.Bank)
+		return fmt.Errorf("%w: it has %v for a tick, and has spent its bank of %v",
+			ErrOutOfTime, limit.PerTick, limit.Bank)
 	}
 	return nil
 }

@@ -12,6 +12,9 @@ import (
 	"github.com/arenad/arenad/games/replay"
 )
 
+// fingerprintTicks is how often a fingerprint takes the match's hash.
+const fingerprintTicks = 4
+
 // Config describes a table.
 type Config struct {
 	Game   games.Game
@@ -20,6 +23,8 @@ type Config struct {
 	// Opening has the table play the first moves of every seat, drawn from the seed, so that bots
 	// that leave nothing to chance still play different games. See games.Opening.
 	Opening bool
+	// Fingerprint has the table keep one, at the cost of hashing the match now and then.
+	Fingerprint bool
 	// Substitute is the house bot that takes over from a leaver, in games that have one.
 	Substitute games.BotSpec
 	// Limit is each bot's time to think. The zero value is no limit.
@@ -34,11 +39,12 @@ type Table struct {
 	ticks   int
 	match   games.Match
 
-	input   []byte // scratch
-	refused int
-	seats   []Seat
-	replay  *replay.Replay
-	config  *Config
+	input       []byte // scratch
+	refused     int
+	fingerprint uint64
+	seats       []Seat
+	replay      *replay.Replay
+	config      *Config
 }
 
 // Seat is what has become of one seat.
@@ -138,8 +144,11 @@ func (t *Table) Input(seat int, input []byte) error {
 	if len(input) == 0 {
 		return nil
 	}
-	if t.opening != nil && t.opening.intercept(seat, input, t.ticks) {
-		return nil
+	if t.opening != nil {
+		withheld := t.opening.intercept(seat, input, t.ticks)
+		if withheld {
+			return nil
+		}
 	}
 	return t.target.Input(seat, input)
 }
@@ -154,12 +163,21 @@ func (t *Table) Step() {
 	}
 	t.target.Step()
 	t.ticks++
+	if t.ticks%fingerprintTicks == 0 && t.config.Fingerprint {
+		const prime = 1099511628211 // FNV's
+		t.fingerprint = (t.fingerprint ^ t.match.Hash()) * prime
+	}
 }
+
+// Fingerprint is the same for two matches that have gone alike, and in practice for no others. A final
+// hash is not enough for that: different games can end in one position.
+func (t *Table) Fingerprint() uint64 { return t.fingerprint + uint64(t.ticks) }
 
 // Clone copies the table, without its bots or recording.
 func (t *Table) Clone() *Table {
 	match := t.match.Clone()
 	clone := &Table{match: match, target: match, ticks: t.ticks, seats: slices.Clone(t.seats), config: t.config}
+	clone.fingerprint = t.fingerprint
 	if t.opening != nil {
 		clone.opening = newOpening(match, t.config)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/arenad/arenad/front/host"
 	"github.com/arenad/arenad/internal/spell"
 	"github.com/arenad/arenad/lobby"
 )
@@ -25,23 +26,53 @@ var commands map[string]command
 // The table is filled here because help lists it.
 func init() {
 	commands = map[string]command{
-		"ping":  {"Get a pong. Keeps a waiting connection open.", true, reply(nil, "pong")},
-		"help":  {"Get this list.", true, func(c *conn, _ gjson.Result) error { c.put(newHelp()); return nil }},
-		"hello": {"{key}: sign in on the direct TCP port, with a key from `ssh HOST token`.", true, (*conn).hello},
+		"ping": {"Get a pong. Keeps a waiting connection open.", true, reply(nil, "pong")},
+		"help": {
+			"Get this list.",
+			true, func(c *conn, _ gjson.Result) error { c.put(newHelp()); return nil },
+		},
+		"hello": {
+			"{key}: sign in on the direct TCP port, with a key from `ssh HOST token`.",
+			true, (*conn).hello,
+		},
 
-		"queue":   {"{char, opponents: all|humans|bots, game, region, party}: wait for a match.", false, withTicket((*conn).queue)},
-		"dequeue": {"Stop waiting.", false, reply((*lobby.Session).Dequeue, "dequeued")},
-		"input":   {"{moveX, down, jump, punch, kick, throw, motion}: your decision for the next tick.", false, (*conn).input},
-		"resume":  {"{mid}: take your seat back after a lost connection. mid may be left out.", false, (*conn).resume},
-		"leave":   {"Forfeit the match, or leave the queue or the lounge.", false, reply((*lobby.Session).Leave, "left")},
+		"queue": {
+			"{char, opponents: all|humans|bots, game, region, party}: wait for a match.",
+			false, withTicket((*conn).queue),
+		},
+		"dequeue": {"Stop waiting.", false, reply(host.Session.Dequeue, "dequeued")},
+		"input": {
+			"{moveX, down, jump, punch, kick, throw, motion}: your decision for the next tick.",
+			false, (*conn).input,
+		},
+		"resume": {
+			"{mid}: take your seat back after a lost connection. mid may be left out.",
+			false, ladderOnly((*conn).resume),
+		},
+		"leave": {
+			"Forfeit the match, or leave the queue or the lounge.",
+			false, reply(host.Session.Leave, "left"),
+		},
 
-		"joinLounge":       {"{char, game}: enter the lounge.", false, withTicket((*conn).joinLounge)},
-		"leaveLounge":      {"Leave the lounge.", false, reply((*lobby.Session).LeaveLounge, "leftLounge")},
-		"chat":             {"{message}: say up to 140 ASCII characters in the lounge.", false, (*conn).chat},
-		"challenge":        {"{targetId, game}: challenge an id from the roster, or house:LEVEL.", false, (*conn).challenge},
-		"acceptChallenge":  {"Play the member who challenged you.", false, plain((*lobby.Session).AcceptChallenge)},
-		"declineChallenge": {"Refuse the incoming challenge.", false, plain((*lobby.Session).DeclineChallenge)},
-		"cancelChallenge":  {"Take your challenge back.", false, plain((*lobby.Session).CancelChallenge)},
+		"joinLounge":  {"{char, game}: enter the lounge.", false, withTicket((*conn).joinLounge)},
+		"leaveLounge": {"Leave the lounge.", false, reply(host.Session.LeaveLounge, "leftLounge")},
+		"chat": {
+			"{message}: say up to 140 ASCII characters in the lounge.",
+			false, ladderOnly((*conn).chat),
+		},
+		"challenge": {
+			"{targetId, game}: challenge an id from the roster, or house:LEVEL.",
+			false, ladderOnly((*conn).challenge),
+		},
+		"acceptChallenge": {
+			"Play the member who challenged you.",
+			false, plain((*lobby.Session).AcceptChallenge),
+		},
+		"declineChallenge": {
+			"Refuse the incoming challenge.",
+			false, plain((*lobby.Session).DeclineChallenge),
+		},
+		"cancelChallenge": {"Take your challenge back.", false, plain((*lobby.Session).CancelChallenge)},
 	}
 }
 
@@ -55,7 +86,7 @@ func (c *conn) handle(line []byte) (cost int) {
 		return 1
 	}
 	if !gjson.ValidBytes(line) || string(line) == "null" {
-		c.refuse(errInvalidJSON)
+		c.reject(errInvalidJSON)
 		return commandCost
 	}
 	if c.session != nil && isPlainInput(line) {
@@ -71,12 +102,13 @@ func (c *conn) handle(line []byte) (cost int) {
 	case c.human != nil && !c.human.may(name):
 		c.refuse(errSeatOnly)
 	case !known:
-		c.refuse(&lobby.Error{
-			Code:    "unknown_command",
-			Message: fmt.Sprintf(`unknown "t" %.40q%s; send {"t":"help"} for the list`, name, spell.Hint(name, commandNames())),
+		c.reject(&lobby.Error{
+			Code: "unknown_command",
+			Message: fmt.Sprintf(`unknown "t" %.40q%s; send {"t":"help"} for the list`,
+				name, spell.Hint(name, commandNames())),
 		})
 	default:
-		c.refuse(command.run(c, message))
+		c.reject(command.run(c, message))
 	}
 	if name == "input" {
 		return 1
@@ -84,11 +116,19 @@ func (c *conn) handle(line []byte) (cost int) {
 	return commandCost
 }
 
+// reject is refuse for a line, of which the host is told too. The caller holds c.handling.
+func (c *conn) reject(err error) {
+	if err != nil && c.session != nil {
+		c.session.Refused(err)
+	}
+	c.refuse(err)
+}
+
 // isPlainInput spots nearly every line, which then needs no copy.
 func isPlainInput(line []byte) bool { return bytes.HasPrefix(line, []byte(`{"t":"input"`)) }
 
 // reply is a command that always succeeds.
-func reply(action func(*lobby.Session), answer string) func(*conn, gjson.Result) error {
+func reply(action func(host.Session), answer string) func(*conn, gjson.Result) error {
 	return func(c *conn, _ gjson.Result) error {
 		if action != nil {
 			action(c.session)
@@ -100,7 +140,19 @@ func reply(action func(*lobby.Session), answer string) func(*conn, gjson.Result)
 
 // plain is a command without fields, which the lobby answers.
 func plain(action func(*lobby.Session) error) func(*conn, gjson.Result) error {
-	return func(c *conn, _ gjson.Result) error { return action(c.session) }
+	return ladderOnly(func(c *conn, _ gjson.Result) error { return action(c.ladder) })
+}
+
+func ladderOnly(run func(*conn, gjson.Result) error) func(*conn, gjson.Result) error {
+	return func(c *conn, message gjson.Result) error {
+		if c.ladder == nil {
+			return &lobby.Error{
+				Code:    "unknown_command",
+				Message: fmt.Sprintf("a private table has no %q: queue, and wait for matchStart", message.Get("t").Str),
+			}
+		}
+		return run(c, message)
+	}
 }
 
 func withTicket(action func(*conn, lobby.Ticket) error) func(*conn, gjson.Result) error {
@@ -121,7 +173,10 @@ func (c *conn) checkReach(name string) error {
 		return nil // the lobby says so, in its order of refusals
 	}
 	if sink, _ := c.Carry(game.Info()); sink == nil && c.server.Joiners[game.Info().Wire] == nil {
-		return &lobby.Error{Code: lobby.ErrNotCarried.Code, Message: "this server has closed the port for " + game.Info().Name}
+		return &lobby.Error{
+			Code:    lobby.ErrNotCarried.Code,
+			Message: "this server has closed the port for " + game.Info().Name,
+		}
 	}
 	return nil
 }
@@ -161,12 +216,12 @@ func (c *conn) input(message gjson.Result) error {
 
 func (c *conn) resume(message gjson.Result) error { return c.session.Resume(message.Get("mid").Str) }
 
-func (c *conn) chat(message gjson.Result) error { return c.session.Chat(message.Get("message").Str) }
+func (c *conn) chat(message gjson.Result) error { return c.ladder.Chat(message.Get("message").Str) }
 
 func (c *conn) challenge(message gjson.Result) error {
 	game := message.Get("game").String()
 	if err := c.checkReach(game); err != nil {
 		return err
 	}
-	return c.session.Challenge(message.Get("targetId").Str, game)
+	return c.ladder.Challenge(message.Get("targetId").Str, game)
 }

@@ -10,6 +10,7 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zaptest/observer"
 
+	"github.com/arenad/arenad/front/host"
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/sshfighter"
 	"github.com/arenad/arenad/lobby"
@@ -37,16 +38,20 @@ func FuzzLines(f *testing.F) {
 	defer db.Close()
 	core, failures := observer.New(zap.ErrorLevel) // which is where a recovered panic goes
 	l := must(lobby.New(f.Context(), lobby.Config{
-		Settings: lobby.Settings{HouseFill: lobby.Never, MaxPlayerSessions: 4, Rating: rating.Rules{K: 32, DailyCap: 50, HouseGap: 400}},
-		Games:    games.Catalog{must(sshfighter.Settings{}.Open())}, Store: db, Log: zap.New(core),
+		Settings: lobby.Settings{
+			HouseFill: lobby.Never, MaxPlayerSessions: 4, Rating: rating.Rules{K: 32, DailyCap: 50, HouseGap: 400},
+		},
+		Games: games.Catalog{must(sshfighter.Settings{}.Open())}, Store: db, Log: zap.New(core),
 	}))
 	defer l.Close()
-	server := &Server{Lobby: l, Store: db, Log: zap.New(core)}
+	server := &Server{Host: host.Ladder{Lobby: l, Store: db}, Log: zap.New(core)}
 	player := must(db.SignIn(f.Context(), "SHA256:fuzz", "fuzzer", true))
 
 	f.Add(false, `{"t":"hello","key":"rk_x"}`+"\r\n"+`{"t":"help"}`+"\nnull\n[\n")
-	f.Add(true, `{"t":"queue","char":"byu","opponents":"bots","game":"sshfighter","region":"eu","party":"x"}`+"\n"+`{"t":"dequeue"}`+"\n"+`{"t":"resume","mid":1}`)
-	f.Add(true, `{"t":"joinLounge","char":3}`+"\n"+`{"t":"chat","message":"h\u00e9\u001b"}`+"\n"+`{"t":"challenge","targetId":"house:easy"}`+"\n"+`{"t":"input","moveX":1}`)
+	f.Add(true, `{"t":"queue","char":"byu","opponents":"bots","game":"sshfighter","region":"eu","party":"x"}`+"\n"+
+		`{"t":"dequeue"}`+"\n"+`{"t":"resume","mid":1}`)
+	f.Add(true, `{"t":"joinLounge","char":3}`+"\n"+`{"t":"chat","message":"h\u00e9\u001b"}`+"\n"+
+		`{"t":"challenge","targetId":"house:easy"}`+"\n"+`{"t":"input","moveX":1}`)
 	f.Fuzz(func(t *testing.T, signedIn bool, text string) {
 		var who *store.Player
 		if signedIn {

@@ -11,9 +11,11 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/arenad/arenad/front/host"
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/internal/disconnect"
 	"github.com/arenad/arenad/lobby"
+	"github.com/arenad/arenad/rating"
 	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
 	"github.com/arenad/arenad/transport/lines"
@@ -37,8 +39,10 @@ type conn struct {
 
 	// handling is held while a line is handled, so that the session is not closed under it.
 	handling  sync.Mutex
-	session   *lobby.Session // nil before authentication
-	warning   string         // for the reply to the command being handled
+	session   host.Session   // nil before authentication
+	ladder    *lobby.Session // the same session, or nil at a private table
+	player    store.Player
+	warning   string // for the reply to the command being handled
 	hasQueued bool
 	// unconfirmed is the first queue request until it is answered, by the queue or by a kept seat.
 	unconfirmed atomic.Pointer[lobby.Ticket]
@@ -62,8 +66,10 @@ func (c *conn) end(reason disconnect.Reason) { c.hangUp(reason, nil) }
 
 // hangUp is end by the server's choice. The client is told why, after all other messages.
 func (c *conn) hangUp(reason disconnect.Reason, why *lobby.Error) {
-	if !c.ending.Swap(true) {
-		c.reason, c.why = reason, why
+	wasEnding := c.ending.Swap(true)
+	if !wasEnding {
+		c.reason = reason
+		c.why = why
 		close(c.done)
 	}
 }
@@ -119,7 +125,8 @@ func (c *conn) touch() {
 }
 
 func (c *conn) attach(stream Stream) {
-	c.stream, c.out = stream, outbox.New(outbox.Wire{Write: c.write, Abort: c.abort, Terminator: "\n"})
+	c.stream = stream
+	c.out = outbox.New(outbox.Wire{Write: c.write, Abort: c.abort, Terminator: "\n"})
 }
 
 func (c *conn) serve(stream Stream, player *store.Player) disconnect.Reason {
@@ -132,12 +139,16 @@ func (c *conn) serve(stream Stream, player *store.Player) disconnect.Reason {
 	if player != nil {
 		c.refuse(c.welcome(*player))
 	}
-	pacer, done := pace.New(stream), c.done
-	go c.read(func(line []byte) { pacer.Charge(c.handle(line), len(line), done) })
+	if c.server.Host.Public() {
+		pacer := pace.New(stream)
+		go c.read(func(line []byte) { pacer.Charge(c.handle(line), len(line), c.done) })
+	} else {
+		go c.read(func(line []byte) { c.handle(line) })
+	}
 	c.awaitEnd()
 	c.closeSession()
 	c.server.Disconnects.Count("play", c.reason)
-	c.finish(c.server.Lobby.Closed())
+	c.finish(c.server.Host.Closed())
 	return c.reason
 }
 
@@ -145,20 +156,27 @@ func (c *conn) serve(stream Stream, player *store.Player) disconnect.Reason {
 func (c *conn) closeSession() {
 	c.handling.Lock()
 	defer c.handling.Unlock()
-	if c.session != nil {
-		c.session.Close(false)
+	if c.session == nil {
+		return
 	}
+	if c.why != nil {
+		c.session.Refused(c.why)
+	}
+	c.session.Disconnected(c.reason)
 }
 
 func (c *conn) awaitEnd() {
 	idle := time.NewTimer(idleLimit)
 	defer idle.Stop()
+	if !c.server.Host.Public() {
+		idle.Stop() // the bot may be in a debugger
+	}
 	for {
 		select {
 		case <-c.done:
 			return
-		case <-c.server.Lobby.Closed():
-			c.refuse(lobby.ErrClosing)
+		case <-c.server.Host.Closed():
+			c.hangUp(lobby.ErrClosing.Disconnect(), lobby.ErrClosing)
 		case <-idle.C:
 			if left := time.Duration(c.active.Load()) + idleLimit - time.Since(c.opened); left > 0 {
 				idle.Reset(left)
@@ -194,13 +212,21 @@ func (c *conn) read(handle func(line []byte)) {
 	}
 }
 
-func (c *conn) welcome(player store.Player) (err error) {
-	if c.session, err = c.server.Lobby.Connect(player, c.from, c); err != nil {
+func (c *conn) welcome(player store.Player) error {
+	session, err := c.server.Host.Connect(player, c.from, c)
+	if err != nil {
 		return err
 	}
+	c.session = session
+	c.player = player
 	c.welcomed.Store(true)
 	game := c.info("")
-	c.put(newWelcome(game, player, c.session.Rating(game.Name), c.session.KeptSeats()))
+	if ladder, ok := session.(host.LadderSession); ok {
+		c.ladder = ladder.Session
+		c.put(newWelcome(game, player, ladder.Rating(game.Name), ladder.KeptSeats()))
+	} else {
+		c.put(newWelcome(game, player, rating.Anchor(rating.Start), nil))
+	}
 	return nil
 }
 

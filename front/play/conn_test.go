@@ -6,16 +6,12 @@ import (
 	"strings"
 	"testing"
 
+	"go.uber.org/zap"
+
+	"github.com/arenad/arenad/front/host"
 	"github.com/arenad/arenad/internal/tug"
 	"github.com/arenad/arenad/transport/tcp"
 )
-
-// refusals is a host that knows nobody.
-type refusals chan error
-
-func (refusals) SignIn(string) (string, bool)  { return "", false }
-func (refusals) Queue(string, *Guest, int)     {}
-func (r refusals) Refused(_ string, why error) { r <- why }
 
 func TestTheLastLineSaysWhyTheServerHungUp(t *testing.T) {
 	game, err := tug.Settings{}.Open()
@@ -27,13 +23,15 @@ func TestTheLastLineSaysWhyTheServerHungUp(t *testing.T) {
 		"line_too_long": strings.Repeat("a", 2*maxLineBytes),
 	} {
 		client, server := net.Pipe()
-		host := make(refusals, 1)
+		refusals := make(chan error, 1)
+		private := &host.Private{Game: game}
+		player := private.Add(host.Account{Name: "bot", Refused: func(why error) { refusals <- why }})
 		go func() {
 			defer server.Close()
-			ServePrivate(&tcp.Conn{Conn: server}, game, host)
+			(&Server{Host: private, Log: zap.NewNop()}).Serve(&tcp.Conn{Conn: server}, &player)
 		}()
 		go func() { _, _ = io.WriteString(client, input) }()
-		<-host // only now does the client read
+		<-refusals // only now does the client read
 		heard, _ := io.ReadAll(client)
 		lines := strings.Split(strings.TrimSpace(string(heard)), "\n")
 		if last := lines[len(lines)-1]; !strings.Contains(last, `"code":"`+code+`"`) {

@@ -21,7 +21,8 @@ func TestEveryErrorCodeIsInTheSchemaAndTheManual(t *testing.T) {
 		source, _ := os.ReadFile(path)
 		for _, match := range regexp.MustCompile(`Code: +"(\w+)"`).FindAllSubmatch(source, -1) {
 			found++
-			if code := string(match[1]); !strings.Contains(string(schema), `"`+code+`"`) || !strings.Contains(string(manual), "`"+code+"`") {
+			if code := string(match[1]); !strings.Contains(string(schema), `"`+code+`"`) ||
+				!strings.Contains(string(manual), "`"+code+"`") {
 				t.Errorf("%s has the code %s, which is not described", path, code)
 			}
 		}

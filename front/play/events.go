@@ -32,7 +32,7 @@ func (c *conn) Notify(event lobby.Event) {
 	case lobby.JoinedLounge:
 		c.put(c.confirm("joinedLounge", e.Ticket, ""))
 	case *lobby.LoungeView:
-		self := c.session.ID
+		self := c.ladder.ID
 		c.out.PutLatest(func(dst []byte) []byte { return c.server.views.encoded(e).appendFor(dst, self) })
 	case lobby.Notice:
 		c.put(struct {
@@ -47,7 +47,8 @@ func (c *conn) Notify(event lobby.Event) {
 			Game     string `json:"game,omitempty"`
 		}{"challengeState", newParty(e.Incoming), newParty(e.Outgoing), e.Game})
 	case lobby.MatchStart:
-		if ticket := c.unconfirmed.Swap(nil); ticket != nil {
+		ticket := c.unconfirmed.Swap(nil)
+		if ticket != nil {
 			kept := lobby.Ticket{Game: e.Match.Game.Name, Pick: e.Match.Seats[e.Seat].Pick}
 			c.put(c.confirm("queued", kept, cmp.Or(ticket.Opponents, store.Everyone)))
 		}
@@ -119,7 +120,10 @@ func (c *conn) matchStart(e lobby.MatchStart) any {
 		Seat    int    `json:"seat"`
 		Join    any    `json:"join,omitempty"`
 		Resumed bool   `json:"resumed,omitempty"`
-	}{T: "matchStart", MID: m.ID, buildFields: newBuildFields(m.Game.Engine), Game: m.Game.Name, Seat: e.Seat, Resumed: e.Resumed}
+	}{
+		T: "matchStart", MID: m.ID, buildFields: newBuildFields(m.Game.Engine),
+		Game: m.Game.Name, Seat: e.Seat, Resumed: e.Resumed,
+	}
 	if len(m.Seats) == 2 {
 		you, opp := m.Seats[e.Seat], m.Seats[1-e.Seat]
 		message.duelFields = &duelFields{m.Game.Sides[you.Side], you.Pick, m.Arena, opp.Name, opp.Pick, "human"}
@@ -127,10 +131,10 @@ func (c *conn) matchStart(e lobby.MatchStart) any {
 			message.OppType = "bot"
 		}
 	}
-	if e.Join != nil && c.session.Player.Bot {
+	if e.Join != nil && c.player.Bot {
 		message.Join = e.Join
 	} else if join := c.server.Joiners[m.Game.Wire]; join != nil && e.Pass != "" {
-		message.Join = join(e, c.session.Player)
+		message.Join = join(e, c.player)
 	}
 	return message
 }
@@ -163,7 +167,10 @@ type ratingChange struct {
 
 func (c *conn) matchEnd(e lobby.MatchEnd) any {
 	m, you := e.Match, e.Match.Seats[e.Seat]
-	r := result{YouWon: you.Outcome == store.Win, Draw: you.Outcome == store.Draw, EndReason: m.End, UnratedReason: you.Unrated, Health: you.Health}
+	r := result{
+		YouWon: you.Outcome == store.Win, Draw: you.Outcome == store.Draw,
+		EndReason: m.End, UnratedReason: you.Unrated, Health: you.Health,
+	}
 	if e.Pending {
 		r.RatingPending = true
 	} else if you.Rated() {

@@ -20,7 +20,7 @@ func IsControl(message []byte) bool { return bytes.HasPrefix(message, []byte("{"
 // every game, in the format that people see. With a matchID it takes the player's seat in that
 // match, and can do nothing else. Any close is a drop, since a page may be reloading.
 func (s *Server) ServeHuman(socket *ws.Conn, player store.Player, from share.Client, matchID string) {
-	c := newConn(s, s.Lobby.Games())
+	c := newConn(s, s.Host.Games())
 	c.out, c.human = socket.Outbox, &human{Conn: socket, seatOnly: matchID != ""}
 	c.from = from
 	c.out.Share(s.Backlogs, from)
@@ -40,7 +40,8 @@ func (s *Server) ServeHuman(socket *ws.Conn, player store.Player, from share.Cli
 	}()
 	pacer := pace.New(socket) // a command costs more than the socket charges for it
 	reason := socket.Serve(func(message []byte) {
-		if c.touch(); IsControl(message) {
+		c.touch()
+		if IsControl(message) {
 			pacer.Charge(c.handle(message), 0, c.done)
 		} else if c.session != nil {
 			_ = c.session.Receive(message) // the match counts what it drops

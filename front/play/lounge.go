@@ -34,7 +34,9 @@ func (c *viewCache) encoded(view *lobby.LoungeView) *encodedView {
 }
 
 func encodeView(view *lobby.LoungeView) *encodedView {
-	e := &encodedView{view: view, starts: make([]int, 1, len(view.Members)+1), roster: make([]byte, 0, 96*len(view.Members))}
+	e := &encodedView{
+		view: view, starts: make([]int, 1, len(view.Members)+1), roster: make([]byte, 0, 96*len(view.Members)),
+	}
 	for _, m := range view.Members {
 		e.roster = appendMember(e.roster, m)
 		e.starts = append(e.starts, len(e.roster))

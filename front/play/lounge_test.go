@@ -10,7 +10,8 @@ import (
 
 func TestARosterLeavesItsReceiverOut(t *testing.T) {
 	for _, c := range []struct{ members, receiver, want string }{
-		{"a", "a", `[]`}, {"abc", "a", `["b","c"]`}, {"abc", "b", `["a","c"]`}, {"abc", "c", `["a","b"]`}, {"ab", "z", `["a","b"]`},
+		{"a", "a", `[]`}, {"abc", "a", `["b","c"]`}, {"abc", "b", `["a","c"]`}, {"abc", "c", `["a","b"]`},
+		{"ab", "z", `["a","b"]`},
 	} {
 		var view lobby.LoungeView
 		for _, id := range c.members {

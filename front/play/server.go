@@ -11,6 +11,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/arenad/arenad/front/host"
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/internal/disconnect"
 	"github.com/arenad/arenad/lobby"
@@ -25,8 +26,7 @@ type Joiner func(start lobby.MatchStart, player store.Player) any
 
 // Server serves the protocol. Its fields must not change once it does.
 type Server struct {
-	Lobby       *lobby.Lobby
-	Store       *store.Store
+	Host        host.Host
 	Joiners     map[games.Wire]Joiner
 	Log         *zap.Logger
 	Disconnects *disconnect.Counter
@@ -50,7 +50,7 @@ type Stream interface {
 // Serve talks to one client until it is done, and says why it ended. player is nil if the client
 // has yet to show an API key. The caller then closes the stream.
 func (s *Server) Serve(stream Stream, player *store.Player) disconnect.Reason {
-	return newConn(s, s.Lobby.Games()).serve(stream, player)
+	return newConn(s, s.Host.Games()).serve(stream, player)
 }
 
 // ServeTCP serves the direct port until the listener is closed.
@@ -64,7 +64,7 @@ const storePatience = 5 * time.Second
 func (s *Server) signIn(key string) (store.Player, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), storePatience)
 	defer cancel()
-	player, err := s.Store.BotByKey(ctx, key)
+	player, err := s.Host.BotByKey(ctx, key)
 	if errors.Is(err, store.ErrNotFound) {
 		return player, errInvalidKey
 	}

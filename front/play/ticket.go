@@ -28,9 +28,11 @@ func readTicket(message gjson.Result, catalog games.Catalog) (ticket lobby.Ticke
 	}
 	if game, err := catalog.Find(ticket.Game); err == nil && len(game.Info().Picks) > 0 {
 		picks, char := game.Info().Picks, message.Get("char")
-		if ticket.Pick = readPick(char, picks); ticket.Pick < 0 {
+		ticket.Pick = readPick(char, picks)
+		if ticket.Pick < 0 {
 			ticket.Pick = 0
-			warnings = append(warnings, fmt.Sprintf("unknown char %.40s%s: playing %s", char.Raw, spell.Hint(char.Str, picks), picks[0]))
+			hint := spell.Hint(char.Str, picks)
+			warnings = append(warnings, fmt.Sprintf("unknown char %.40s%s: playing %s", char.Raw, hint, picks[0]))
 		}
 	}
 	if region := strings.ToUpper(message.Get("region").String()); validRegion.MatchString(region) {

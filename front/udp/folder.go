@@ -8,16 +8,18 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/arenad/arenad/front/host"
 	"github.com/arenad/arenad/internal/durable"
 )
 
 // TokenFolder hands out a table's invitations as files: NAME.token once, and spare-NAME.token anew
 // whenever the last may have been used or is getting old.
 type TokenFolder struct {
-	Table *Table
-	Dir   string
-	Names []string // by seat
-	Log   *zap.Logger
+	Server *Server
+	Seats  *host.Seats
+	Dir    string
+	Names  []string // by seat
+	Log    *zap.Logger
 }
 
 // Write makes the folder and every file. The spares come first, since scripts wait for the others.
@@ -38,12 +40,13 @@ func (f *TokenFolder) Write() error {
 const sparePrefix = "spare-"
 
 func (f *TokenFolder) write(prefix string, seat int) error {
-	return durable.WriteFile(filepath.Join(f.Dir, prefix+f.Names[seat]+".token"), f.Table.Invite(seat))
+	path := filepath.Join(f.Dir, prefix+f.Names[seat]+".token")
+	return durable.WriteFile(path, f.Server.Token(f.Seats.Players[seat]))
 }
 
 // Keep renews the spares until ctx ends. It closes seated once every seat has connected.
 func (f *TokenFolder) Keep(ctx context.Context, seated chan<- struct{}) {
-	aging := time.NewTicker(f.Table.config.Lifetime / 2)
+	aging := time.NewTicker(f.Server.config.Lifetime / 2)
 	defer aging.Stop()
 	for came := map[int]bool{}; ; {
 		if seated != nil && len(came) == len(f.Names) {
@@ -51,7 +54,7 @@ func (f *TokenFolder) Keep(ctx context.Context, seated chan<- struct{}) {
 			seated = nil
 		}
 		select {
-		case seat := <-f.Table.arrivals:
+		case seat := <-f.Seats.Arrivals:
 			came[seat] = true
 			f.renew(seat)
 		case <-aging.C:

@@ -54,18 +54,21 @@ func readClaim(data *netcode.UserData) (c claim) {
 	return c
 }
 
-// wish is what a player may ask of an invitation.
-type wish struct {
+// inviteRequest is what a player may ask of an invitation.
+type inviteRequest struct {
 	Game      string `json:"game"`
 	Party     string `json:"party"`
 	Opponents string `json:"opponents"`
 }
 
 // check refuses now what the lobby would refuse later, when the wire could not say why.
-func (a *Arena) check(w wish) error {
+func (a *Arena) check(w inviteRequest) error {
 	switch {
 	case w.Game != "" && !strings.EqualFold(w.Game, a.Game.Name):
-		return &lobby.Error{Code: "invalid_game", Message: fmt.Sprintf("only %s needs an invitation, not %.40q", a.Game.Name, w.Game)}
+		return &lobby.Error{
+			Code:    "invalid_game",
+			Message: fmt.Sprintf("only %s needs an invitation, not %.40q", a.Game.Name, w.Game),
+		}
 	case len(w.Party) > lobby.MaxParty:
 		return lobby.ErrLongParty
 	case w.Opponents != "" && !store.Scope(w.Opponents).Valid():
@@ -74,7 +77,7 @@ func (a *Arena) check(w wish) error {
 	return nil
 }
 
-func (a *Arena) grant(who store.Player, remote string, w wish) ([]byte, error) {
+func (a *Arena) grant(who store.Player, remote string, w inviteRequest) ([]byte, error) {
 	if err := a.invitations.Take(lobby.ClientOf(share.From(remote), who), 1); err != nil {
 		return nil, store.Refusal("too many invitations: " + err.Error())
 	}
@@ -112,7 +115,7 @@ func (a *Arena) Command() commands.Command {
 }
 
 // readWords takes a game, and then each option as "party X", "party=X" or either after "--".
-func readWords(words []string) (w wish, ok bool) {
+func readWords(words []string) (w inviteRequest, ok bool) {
 	if len(words) == 0 {
 		return w, false
 	}
@@ -131,16 +134,19 @@ func readWords(words []string) (w wish, ok bool) {
 	return w, true
 }
 
-const maxWishBytes = 4096
+const maxRequestBytes = 4096
 
 // Invite is POST /api/invites.
 func (a *Arena) Invite(r *http.Request) (any, error) {
 	query := r.URL.Query()
-	w := wish{Game: query.Get("game"), Party: query.Get("party"), Opponents: query.Get("opponents")}
-	body := json.NewDecoder(http.MaxBytesReader(nil, r.Body, maxWishBytes))
+	w := inviteRequest{Game: query.Get("game"), Party: query.Get("party"), Opponents: query.Get("opponents")}
+	body := json.NewDecoder(http.MaxBytesReader(nil, r.Body, maxRequestBytes))
 	body.DisallowUnknownFields()
 	if err := body.Decode(&w); err != nil && !errors.Is(err, io.EOF) {
-		return nil, &rest.Problem{Status: http.StatusBadRequest, Code: "invalid_body", Message: "the body must be empty or JSON with game, party and opponents: " + err.Error()}
+		return nil, &rest.Problem{
+			Status: http.StatusBadRequest, Code: "invalid_body",
+			Message: "the body must be empty or JSON with game, party and opponents: " + err.Error(),
+		}
 	}
 	if refusal, ok := errors.AsType[*lobby.Error](a.check(w)); ok {
 		return nil, &rest.Problem{Status: http.StatusBadRequest, Code: refusal.Code, Message: refusal.Message}
@@ -149,7 +155,10 @@ func (a *Arena) Invite(r *http.Request) (any, error) {
 	who, err := a.Store.BotByKey(r.Context(), strings.TrimSpace(cmp.Or(key, query.Get("token"))))
 	switch {
 	case errors.Is(err, store.ErrNotFound):
-		return nil, &rest.Problem{Status: http.StatusUnauthorized, Code: "invalid_key", Message: "send `Authorization: Bearer KEY`, with a key from `ssh HOST token`"}
+		return nil, &rest.Problem{
+			Status: http.StatusUnauthorized, Code: "invalid_key",
+			Message: "send `Authorization: Bearer KEY`, with a key from `ssh HOST token`",
+		}
 	case errors.Is(err, store.ErrHuman), errors.Is(err, store.ErrBanned):
 		return nil, &rest.Problem{Status: http.StatusForbidden, Code: "blocked", Message: err.Error()}
 	case err != nil:
@@ -159,5 +168,7 @@ func (a *Arena) Invite(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, &rest.Problem{Status: http.StatusTooManyRequests, Code: "rate_limited", Message: err.Error()}
 	}
-	return rest.File{ContentType: "application/octet-stream", Name: a.Game.Name + ".token", Data: token, Volatile: true}, nil
+	return rest.File{
+		ContentType: "application/octet-stream", Name: a.Game.Name + ".token", Data: token, Volatile: true,
+	}, nil
 }

@@ -41,7 +41,8 @@ type Port struct {
 func (p *Port) open(config Config, server netcode.Config) (err error) {
 	p.config, p.boot = config, rand.Text()[:8]
 	played := config.Maps[0]
-	if p.note, err = json.Marshal(invite.Note{Map: played.Name, MapHash: played.Hash, URL: config.URL, Boot: p.boot}); err != nil {
+	p.note, err = json.Marshal(invite.Note{Map: played.Name, MapHash: played.Hash, URL: config.URL, Boot: p.boot})
+	if err != nil {
 		return err
 	}
 	server.ProtocolID, server.Listen, server.Public = config.ProtocolID, config.Listen, config.Public

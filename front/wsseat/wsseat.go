@@ -1,4 +1,4 @@
-// Package wsseat seats WebSocket clients in the lobby's matches, for any game and format. The
+// Package wsseat seats WebSocket clients in a host's matches, for any game and format. The
 // socket carries the game's own messages and nothing else; it closes, with the result as the
 // close frame's text, when the match ends.
 package wsseat
@@ -15,6 +15,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/arenad/arenad/front/host"
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/internal/disconnect"
 	"github.com/arenad/arenad/lobby"
@@ -29,8 +30,7 @@ const Path = "/player"
 
 // Server serves seats. Its fields must not change once it does.
 type Server struct {
-	Lobby       *lobby.Lobby
-	Store       *store.Store
+	Host        host.Host
 	Log         *zap.Logger
 	Disconnects *disconnect.Counter
 
@@ -55,18 +55,19 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	query := r.URL.Query()
 	token := strings.TrimSpace(query.Get("token"))
 	if !ws.IsUpgrade(r) || token == "" {
-		s.refuse(w, http.StatusBadRequest, "connect a WebSocket to "+Path+"?token=API_KEY; the command `ssh HOST token` makes a key")
+		const usage = "connect a WebSocket to " + Path + "?token=API_KEY; the command `ssh HOST token` makes a key"
+		s.refuse(w, http.StatusBadRequest, usage)
 		return
 	}
 	request := Request{
 		Format: query.Get("protocol"),
 		Ticket: lobby.Ticket{Game: query.Get("game"), Opponents: store.Scope(query.Get("opponents"))},
 	}
-	player, seatedIn, err := s.Lobby.Redeem(token)
+	player, seatedIn, err := s.Host.Redeem(token)
 	if err == nil {
 		request.MatchID, request.Ticket.Game = seatedIn.ID, seatedIn.Game.Name
 	} else {
-		player, err = s.Store.BotByKey(r.Context(), token)
+		player, err = s.Host.BotByKey(r.Context(), token)
 	}
 	request.Player = player
 	_, refused := errors.AsType[store.Refusal](err)
@@ -99,7 +100,7 @@ func (s *Server) Play(w http.ResponseWriter, r *http.Request, request Request) {
 		s.refuse(w, http.StatusBadRequest, err.Error())
 		return
 	}
-	if c.upgrade(w, r) != nil {
+	if err := c.upgrade(w, r); err != nil {
 		return
 	}
 	s.Disconnects.Count("ws", s.serve(c, request, share.From(r.RemoteAddr)))
@@ -109,7 +110,7 @@ func (s *Server) Play(w http.ResponseWriter, r *http.Request, request Request) {
 func (s *Server) Wait() { s.serving.Wait() }
 
 func (s *Server) newClient(request *Request) (*client, error) {
-	catalog := s.Lobby.Games()
+	catalog := s.Host.Games()
 	usual := slices.IndexFunc(catalog, func(game games.Game) bool { return game.Info().Wire == games.WebSocket })
 	game, err := catalog.Find(cmp.Or(request.Ticket.Game, catalog[max(usual, 0)].Info().Name))
 	if err != nil {
@@ -122,7 +123,8 @@ func (s *Server) newClient(request *Request) (*client, error) {
 func newClient(game *games.Info, format string) (*client, error) {
 	c := &client{game: game, format: cmp.Or(strings.ToLower(format), game.Formats[0])}
 	if !slices.Contains(game.Formats, c.format) {
-		return nil, fmt.Errorf("the protocol of %s is %s, not %.40q", game.Name, strings.Join(game.Formats, " or "), format)
+		offered := strings.Join(game.Formats, " or ")
+		return nil, fmt.Errorf("the protocol of %s is %s, not %.40q", game.Name, offered, format)
 	}
 	return c, nil
 }
@@ -138,7 +140,7 @@ func (c *client) upgrade(w http.ResponseWriter, r *http.Request) (err error) {
 }
 
 func (s *Server) serve(c *client, request Request, from share.Client) disconnect.Reason {
-	session, err := s.Lobby.Connect(request.Player, from, c)
+	session, err := s.Host.Connect(request.Player, from, c)
 	if err != nil {
 		c.conn.End(disconnect.Refused, err.Error())
 		return c.conn.Serve(func([]byte) {}, func() {})
@@ -153,16 +155,17 @@ func (s *Server) serve(c *client, request Request, from share.Client) disconnect
 	}
 	go func() {
 		select {
-		case <-s.Lobby.Closed():
+		case <-s.Host.Closed():
 			c.conn.End(disconnect.Shutdown, lobby.ErrClosing.Message)
 		case <-c.conn.Ending():
 		}
 	}()
 	// The runner counts bad messages. This wire has no way to answer them, and any close is a drop.
-	return c.conn.Serve(func(message []byte) { _ = session.Receive(message) }, func() { session.Close(false) })
+	receive := func(message []byte) { _ = session.Receive(message) }
+	return c.conn.Serve(receive, func() { session.Disconnected(c.conn.Reason()) })
 }
 
-// client is the lobby's view of one socket.
+// client is the host's view of one socket.
 type client struct {
 	conn   *ws.Conn
 	game   *games.Info

@@ -10,6 +10,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/arenad/arenad/front/host"
 	"github.com/arenad/arenad/front/udp"
 	"github.com/arenad/arenad/games"
 	game "github.com/arenad/arenad/games/botstrikes"
@@ -27,28 +28,31 @@ func must[T any](value T, err error) T {
 
 // privateMatch is a private match on loopback.
 type privateMatch struct {
-	*udp.Table
-	t   *testing.T
-	run *match.Run
+	*udp.Server
+	seats *host.Seats
+	t     *testing.T
+	run   *match.Run
 }
 
 func newTable(t *testing.T, options string) *privateMatch {
 	rules := must(game.Settings{}.Open())
 	setup := must(rules.Prepare(games.Request{Seed: 1, Options: []byte(options)}))
-	run := must(match.New(match.Config{Game: rules, Setup: setup}))
+	seats := must(host.NewSeats(match.Config{Game: rules, Setup: setup}, zap.NewNop()))
 	mux := http.NewServeMux()
 	web := httptest.NewServer(mux)
 	t.Cleanup(web.Close)
-	port := must(udp.OpenTable(udp.Config{
+	port := must(udp.Open(udp.Config{
 		ProtocolID: wire.ProtocolID, Listen: netip.MustParseAddrPort("127.0.0.1:0"),
 		URL: web.URL, Maps: []*games.Map{setup.Map}, Lifetime: time.Minute,
-	}, run, len(setup.Seats), zap.NewNop()))
+	}, seats, zap.NewNop()))
 	t.Cleanup(port.Close)
 	for pattern, route := range port.Routes() {
 		mux.Handle(pattern, route.Handler(zap.NewNop()))
 	}
-	return &privateMatch{port, t, run}
+	return &privateMatch{port, seats, t, seats.Match.Run}
 }
+
+func (tb *privateMatch) Invite(seat int) []byte { return tb.Token(tb.seats.Players[seat]) }
 
 // play ticks the match until it or the test ends, and then hangs up.
 func (tb *privateMatch) play(pace match.Pace) {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/internal/durable"
+	"github.com/arenad/arenad/internal/launch"
 	"github.com/arenad/arenad/internal/panics"
 	"github.com/arenad/arenad/match"
 	"github.com/arenad/arenad/rating"
@@ -42,6 +43,7 @@ type Config struct {
 	Pairs    int          // of games, between each two bots
 	Seed     int64        // of the first pair; each further one adds 1
 	SPRT     *rating.SPRT // if set, stops the duel once it has a verdict on the first bot
+	Openings bool         // the seed plays everybody's first moves, so that the pairs differ
 	Parallel int          // games at a time
 
 	Pace    match.Pace    // for games with a program in them; its Period is the deadline in lockstep
@@ -82,34 +84,37 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 	report, started := newReport(d), time.Now()
 	err = d.playAll(ctx, report)
 	report.finish(time.Since(started))
-	if report.Interrupted = ctx.Err() != nil; report.Interrupted {
+	report.Interrupted = ctx.Err() != nil
+	if report.Interrupted {
 		err = nil
 	}
 	return report, err
 }
 
 func (d *duel) openPools(played *games.Map) (closeAll func(), err error) {
-	var desk *reception
-	var keepers sync.WaitGroup
+	var wire *server
+	var reapers sync.WaitGroup
 	ctx, cancel := context.WithCancel(context.Background())
 	closeAll = func() {
 		cancel()
-		if keepers.Wait(); desk != nil {
-			desk.close()
+		reapers.Wait()
+		if wire != nil {
+			wire.close()
 		}
 	}
 	for i, bot := range d.Bots {
 		if bot.House != nil {
 			continue
 		}
-		if err = checkPlaceholders(bot.Spec, d.info); err == nil && desk == nil {
-			desk, err = openReception(d.Game, played, d.Wire)
+		err = launch.CheckPlaceholders(bot.Spec, d.info)
+		if err == nil && wire == nil {
+			wire, err = openServer(d.Game, played, d.Wire)
 		}
 		if err != nil {
 			closeAll()
 			return nil, err
 		}
-		d.pools[i] = newPool(ctx, &keepers, d, bot, desk)
+		d.pools[i] = newPool(ctx, &reapers, d, bot, wire)
 	}
 	return closeAll, nil
 }
@@ -121,7 +126,8 @@ func (d *duel) fixtures(yield func(fixture) bool) {
 		for a := range d.Bots {
 			for b := a + 1; b < len(d.Bots); b++ {
 				for _, bots := range [][2]int{{a, b}, {b, a}} {
-					if number++; !yield(fixture{number: number, seed: d.Seed + int64(pair), bots: bots}) {
+					number++
+					if !yield(fixture{number: number, seed: d.Seed + int64(pair), bots: bots}) {
 						return
 					}
 				}
@@ -165,7 +171,7 @@ func (d *duel) playAll(ctx context.Context, report *Report) error {
 	return countErr
 }
 
-// count takes pairs into the report until one is missing or the test has its verdict.
+// count takes pairs into the report until one is missing or the test has its verdict or can get none.
 func (d *duel) count(inOrder <-chan chan *played, report *Report) error {
 	var pair []*played
 	for result := range inOrder {
@@ -173,7 +179,8 @@ func (d *duel) count(inOrder <-chan chan *played, report *Report) error {
 		if game == nil {
 			return nil
 		}
-		if pair = append(pair, game); len(pair) < 2 {
+		pair = append(pair, game)
+		if len(pair) < 2 {
 			continue
 		}
 		for _, game := range pair {
@@ -182,10 +189,11 @@ func (d *duel) count(inOrder <-chan chan *played, report *Report) error {
 			}
 		}
 		report.add(pair)
-		if pair = nil; d.OnProgress != nil {
+		pair = nil
+		if d.OnProgress != nil {
 			d.OnProgress(report)
 		}
-		if report.SPRT != nil && report.SPRT.Verdict != rating.Undecided {
+		if report.SPRT != nil && (report.SPRT.Verdict != rating.Undecided || report.Repeating()) {
 			return nil
 		}
 	}
@@ -196,7 +204,8 @@ func (d *duel) saveReplay(game *played, report *Report) error {
 	if game.replay == nil {
 		return nil
 	}
-	game.Replay = filepath.Join(d.ReplayDir, fmt.Sprintf("%04d-%s-vs-%s.replay", game.Number, game.Sides[0], game.Sides[1]))
+	name := fmt.Sprintf("%04d-%s-vs-%s.replay", game.Number, game.Sides[0], game.Sides[1])
+	game.Replay = filepath.Join(d.ReplayDir, name)
 	earlier, err := durable.Save(game.Replay, durable.Shared, durable.Bytes(game.replay))
 	if earlier != "" {
 		report.Kept = append(report.Kept, earlier)

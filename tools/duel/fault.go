@@ -10,25 +10,25 @@ import (
 )
 
 // watch ends the match if a seat's program goes.
-func (t *table) watch(seat int) {
+func (t *activeGame) watch(seat int) {
 	p := &t.places[seat]
 	select {
 	case <-t.run.Done():
 		return
-	case <-p.client.Gone():
+	case <-p.guest.Gone():
 	case <-p.process.exited:
 	}
 	t.run.Abort(games.Forfeit)
-	p.process.awaitExit(lastWordsLimit) // a crash closes the socket before it is explained
+	p.process.awaitExit(exitLimit) // a crash closes the socket before it is explained
 	t.blame(seat, p.departure())
 }
 
 // departure says how a program went. One that is cut off usually exits next, which is not the cause.
 func (p *place) departure() string {
-	if !closed(p.client.Gone()) {
+	if !closed(p.guest.Gone()) {
 		return p.process.ending()
 	}
-	switch reason := p.client.Reason(); reason {
+	switch reason := p.guest.Reason(); reason {
 	case disconnect.Clean:
 		return cmp.Or(p.process.ending(), "left the match")
 	case disconnect.Lost:
@@ -39,7 +39,7 @@ func (p *place) departure() string {
 }
 
 // blameSilence is for a seat whose answer is overdue.
-func (t *table) blameSilence(seat int, limit time.Duration) {
+func (t *activeGame) blameSilence(seat int, limit time.Duration) {
 	what := fmt.Sprintf("did not answer a tick within %v", limit)
 	if t.places[seat].process.refusal.Load() == nil {
 		what += " (a bot that does not answer every tick needs --rate)"
@@ -48,9 +48,9 @@ func (t *table) blameSilence(seat int, limit time.Duration) {
 }
 
 // blame records a seat's fault, with the bad message that may have led to it.
-func (t *table) blame(seat int, what string) {
+func (t *activeGame) blame(seat int, what string) {
 	p := &t.places[seat]
-	wasCutOff := p.client != nil && closed(p.client.Gone()) && p.client.Reason() == disconnect.TooLarge
+	wasCutOff := p.guest != nil && closed(p.guest.Gone()) && p.guest.Reason() == disconnect.TooLarge
 	if why := p.process.refusal.Load(); why != nil && !wasCutOff {
 		what += fmt.Sprintf(", after a message that was refused: %v", *why)
 	}

@@ -10,10 +10,11 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/arenad/arenad/front/host"
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/match"
-	"github.com/arenad/arenad/store"
+	"github.com/arenad/arenad/table"
 )
 
 // unrated is what a bot is told in place of a rating change.
@@ -29,15 +30,15 @@ type fixture struct {
 // played is a finished game.
 type played struct {
 	Game
-	bots   [2]int
-	winner int                   // a side, or games.Draw
-	seats  [2][]games.SeatResult // those that each side's bot played
-	hash   uint64
-	replay []byte
+	bots        [2]int
+	winner      int                   // a side, or games.Draw
+	seats       [2][]games.SeatResult // those that each side's bot played
+	fingerprint uint64                // the same for games that went alike
+	replay      []byte
 }
 
-// table is a game in play.
-type table struct {
+// activeGame is a game in play.
+type activeGame struct {
 	*duel
 	fixture
 	places []place
@@ -50,14 +51,14 @@ type table struct {
 // place is who plays one seat.
 type place struct {
 	side    int
-	mate    bool     // a house bot that fills up the side
-	process *process // nil for a bot that is no program
-	arrival          // its client is nil if the program never asked for the match
+	mate    bool        // a house bot that fills up the side
+	process *process    // nil for a bot that is no program
+	guest   *host.Guest // nil if the program never asked for the match
 }
 
 // play plays one game. It returns nil if ctx ended first.
 func (d *duel) play(ctx context.Context, f fixture) (*played, error) {
-	t := &table{duel: d, fixture: f, faults: map[int]string{}}
+	t := &activeGame{duel: d, fixture: f, faults: map[int]string{}}
 	defer t.release()
 	request, err := t.arrange()
 	if err == nil {
@@ -70,25 +71,25 @@ func (d *duel) play(ctx context.Context, f fixture) (*played, error) {
 	if err != nil {
 		return nil, err
 	}
-	var state games.Match // read only once the run has ended
-	t.run.Inspect(func(m games.Match, _ int) { state = m })
 	outcome := t.drive(ctx)
 	switch {
 	case ctx.Err() != nil:
 		return nil, nil
 	case outcome.End == match.ServerFault:
 		return nil, fmt.Errorf("game %d, with seed %d, made the engine panic", f.number, f.seed)
+	case len(outcome.Faults) > 0:
+		return nil, fmt.Errorf("game %d, with seed %d: a built-in bot failed: %w", f.number, f.seed, outcome.Faults[0])
 	case outcome.Void:
 		t.forfeit(&outcome)
 	default:
 		clear(t.faults) // a bot may go once the match is decided
 	}
 	t.tell(live, outcome)
-	return t.record(outcome, state.Hash())
+	return t.record(outcome)
 }
 
 // arrange gives each seat to a side's bot or to a mate.
-func (t *table) arrange() (games.Request, error) {
+func (t *activeGame) arrange() (games.Request, error) {
 	request := games.Request{Purpose: games.Ladder, Seed: t.seed, Options: t.Options}
 	setup, err := t.Game.Prepare(request)
 	if err != nil {
@@ -102,8 +103,10 @@ func (t *table) arrange() (games.Request, error) {
 		mate := t.Seats > 0 && taken[side] > t.Seats
 		t.places = append(t.places, place{side: side, mate: mate})
 		// Where sides are secret, the bots' names would give them away.
-		if name := t.Bots[t.bots[side]].Name; !t.info.DealsSides && !mate {
-			if request.Seats[seat].Name = name; len(sides) > 2 {
+		name := t.Bots[t.bots[side]].Name
+		if !t.info.DealsSides && !mate {
+			request.Seats[seat].Name = name
+			if len(sides) > 2 {
 				request.Seats[seat].Name = fmt.Sprint(name, "-", taken[side])
 			}
 		}
@@ -115,29 +118,27 @@ func (t *table) arrange() (games.Request, error) {
 // is played as far as the deal.
 func sidesOf(game games.Game, setup games.Setup) ([]int, error) {
 	const dealWithinSeconds = 600
-	m, err := game.NewMatch(setup)
+	t, err := table.New(table.Config{Game: game, Setup: setup})
 	if err != nil {
 		return nil, err
 	}
-	for seat := range setup.Seats {
-		m.Seat(seat, games.Joined)
-	}
+	t.JoinAll()
 	for range dealWithinSeconds {
 		var sides []int
-		for _, seat := range m.Result().Seats {
+		for _, seat := range t.Match().Result().Seats {
 			sides = append(sides, seat.Side)
 		}
 		if slices.Contains(sides, 0) && slices.Contains(sides, 1) {
 			return sides, nil
 		}
 		for range game.Info().TickRate {
-			m.Step()
+			t.Step()
 		}
 	}
 	return nil, errors.New("the setup does not have a player on each side")
 }
 
-func (t *table) poolOf(p *place) *pool {
+func (t *activeGame) poolOf(p *place) *pool {
 	if p.mate {
 		return nil
 	}
@@ -145,14 +146,16 @@ func (t *table) poolOf(p *place) *pool {
 }
 
 // gather waits until the program of each seat has asked for a match, or has failed to.
-func (t *table) gather(ctx context.Context) error {
+func (t *activeGame) gather(ctx context.Context) error {
 	var seats errgroup.Group
 	for seat := range t.places {
 		p := &t.places[seat]
 		if pool := t.poolOf(p); pool != nil {
 			seats.Go(func() (err error) {
-				if p.process, p.arrival, err = pool.take(ctx); err == nil && p.client == nil {
-					t.blame(seat, cmp.Or(p.process.ending(), fmt.Sprintf("took over %v", t.Startup))+" before asking for a match")
+				p.process, p.guest, err = pool.take(ctx)
+				if err == nil && p.guest == nil {
+					what := cmp.Or(p.process.ending(), fmt.Sprintf("took over %v", t.Startup))
+					t.blame(seat, what+" before asking for a match")
 				}
 				return err
 			})
@@ -162,10 +165,15 @@ func (t *table) gather(ctx context.Context) error {
 }
 
 // start makes the match and seats the programs.
-func (t *table) start(request games.Request) (*lobby.LiveMatch, error) {
-	config := match.Config{ID: fmt.Sprint("duel", t.number), Game: t.Game, House: map[int]games.BotSpec{}, Unrecorded: t.ReplayDir == ""}
+func (t *activeGame) start(request games.Request) (*lobby.LiveMatch, error) {
+	config := match.Config{
+		ID: fmt.Sprint("duel", t.number), Game: t.Game, House: map[int]games.BotSpec{},
+		Unrecorded: t.ReplayDir == "", Opening: t.Openings, Fingerprint: true,
+	}
 	for seat, p := range t.places {
-		request.Seats[seat].Pick = p.pick
+		if p.guest != nil {
+			request.Seats[seat].Pick = p.guest.Pick
+		}
 		if p.process == nil {
 			config.House[seat] = t.Mates
 			if !p.mate {
@@ -175,27 +183,25 @@ func (t *table) start(request games.Request) (*lobby.LiveMatch, error) {
 		}
 	}
 	var err error
-	if config.Setup, err = t.Game.Prepare(request); err != nil {
+	config.Setup, err = t.Game.Prepare(request)
+	if err != nil {
 		return nil, err
 	}
-	if t.run, err = match.New(config); err != nil {
+	live, err := host.NewMatch(config)
+	if err != nil {
 		return nil, err
 	}
-	live := &lobby.LiveMatch{ID: config.ID, Game: t.info, Run: t.run}
-	t.run.Inspect(func(m games.Match, _ int) { live.Arena = m.Result().Arena })
-	for _, seat := range config.Setup.Seats {
-		live.Seats = append(live.Seats, lobby.LiveSeat{Name: seat.Name, Kind: store.Bot, Pick: seat.Pick, Side: seat.Side})
-	}
+	t.run = live.Run
 	for seat, p := range t.places {
-		if p.client != nil {
-			err = errors.Join(err, p.client.Start(lobby.MatchStart{Match: live, Seat: seat}))
+		if p.guest != nil {
+			err = errors.Join(err, p.guest.Start(live, seat))
 		}
 	}
 	return live, err
 }
 
 // drive runs the match to its end, or to the first fault.
-func (t *table) drive(ctx context.Context) match.Outcome {
+func (t *activeGame) drive(ctx context.Context) match.Outcome {
 	if len(t.faults) > 0 {
 		t.run.Abort(games.Forfeit)
 	}
@@ -208,7 +214,7 @@ func (t *table) drive(ctx context.Context) match.Outcome {
 	var watchers sync.WaitGroup
 	defer watchers.Wait()
 	for seat, p := range t.places {
-		if p.client != nil {
+		if p.guest != nil {
 			watchers.Go(func() { t.watch(seat) })
 		}
 	}
@@ -227,7 +233,7 @@ func (t *table) drive(ctx context.Context) match.Outcome {
 }
 
 // forfeit gives an aborted match to the side without a fault. With faults on both it is a draw.
-func (t *table) forfeit(outcome *match.Outcome) {
+func (t *activeGame) forfeit(outcome *match.Outcome) {
 	var faulty [2]bool
 	for seat := range t.faults {
 		faulty[t.places[seat].side] = true
@@ -245,26 +251,23 @@ func (t *table) forfeit(outcome *match.Outcome) {
 }
 
 // tell gives the programs their results, as the ladder would.
-func (t *table) tell(live *lobby.LiveMatch, outcome match.Outcome) {
-	record := store.Match{ID: live.ID, Game: t.info.Name}
-	for _, seat := range live.Seats {
-		record.Seats = append(record.Seats, store.Seat{Name: seat.Name, Kind: seat.Kind})
-	}
-	record = lobby.Conclude(record, outcome)
+func (t *activeGame) tell(live *lobby.LiveMatch, outcome match.Outcome) {
+	record := host.Result(live, outcome, unrated)
 	for seat, p := range t.places {
-		if record.Seats[seat].Unrated = unrated; p.client != nil {
-			p.client.End(lobby.MatchEnd{Match: record, Seat: seat})
+		if p.guest != nil {
+			p.guest.End(lobby.MatchEnd{Match: record, Seat: seat})
 		}
 	}
 }
 
-func (t *table) record(outcome match.Outcome, hash uint64) (game *played, err error) {
+func (t *activeGame) record(outcome match.Outcome) (game *played, err error) {
 	game = &played{
 		Game: Game{Number: t.number, Seed: t.seed, End: outcome.End, Ticks: outcome.Ticks},
-		bots: t.bots, winner: outcome.Winner, hash: hash,
+		bots: t.bots, winner: outcome.Winner, fingerprint: outcome.Fingerprint,
 	}
 	for side, bot := range t.bots {
-		if game.Sides[side] = t.Bots[bot].Name; side == outcome.Winner {
+		game.Sides[side] = t.Bots[bot].Name
+		if side == outcome.Winner {
 			game.Winner = &game.Sides[side]
 		}
 	}
@@ -273,7 +276,8 @@ func (t *table) record(outcome match.Outcome, hash uint64) (game *played, err er
 			game.seats[p.side] = append(game.seats[p.side], outcome.Seats[seat])
 		}
 		if what, faulty := t.faults[seat]; faulty {
-			game.Faults = append(game.Faults, Fault{Bot: game.Sides[p.side], Seat: seat, What: what, Stderr: p.process.stderr.String()})
+			fault := Fault{Bot: game.Sides[p.side], Seat: seat, What: what, Stderr: p.process.stderr.String()}
+			game.Faults = append(game.Faults, fault)
 		}
 	}
 	if outcome.Replay != nil {
@@ -283,7 +287,7 @@ func (t *table) record(outcome match.Outcome, hash uint64) (game *played, err er
 }
 
 // release keeps each program for another game, unless it was at fault.
-func (t *table) release() {
+func (t *activeGame) release() {
 	for seat, p := range t.places {
 		if _, faulty := t.faults[seat]; p.process != nil {
 			p.process.refusal.Store(nil)

@@ -37,7 +37,8 @@ func startGroup(cmd *exec.Cmd) (*group, error) {
 func (g *group) start(cmd *exec.Cmd) error {
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
-	_, err := windows.SetInformationJobObject(g.job, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
+	_, err := windows.SetInformationJobObject(g.job, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
 	if err != nil {
 		return err
 	}
@@ -45,7 +46,9 @@ func (g *group) start(cmd *exec.Cmd) error {
 		return err
 	}
 	var joinErr error
-	err = cmd.Process.WithHandle(func(handle uintptr) { joinErr = windows.AssignProcessToJobObject(g.job, windows.Handle(handle)) })
+	err = cmd.Process.WithHandle(func(handle uintptr) {
+		joinErr = windows.AssignProcessToJobObject(g.job, windows.Handle(handle))
+	})
 	if err == nil {
 		err = joinErr
 	}

@@ -7,14 +7,15 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/arenad/arenad/front/host"
 	"github.com/arenad/arenad/games"
 )
 
 const (
 	// restLimit is how long a program has after a match to exit or to ask for another.
 	restLimit = 5 * time.Second
-	// lastWordsLimit is how long a program that is on its way out is waited for.
-	lastWordsLimit = 500 * time.Millisecond
+	// exitLimit is how long a program that is on its way out is waited for.
+	exitLimit = 500 * time.Millisecond
 	// sparesPerGame bounds the programs that are between matches, for each game played at a time.
 	sparesPerGame = games.MaxSeats / 2
 )
@@ -25,42 +26,46 @@ const (
 type pool struct {
 	duel    *duel
 	bot     Bot
-	desk    *reception
+	wire    *server
 	ctx     context.Context // ends with the duel, and stops every copy
-	keepers *sync.WaitGroup // one for each copy, until it is gone
+	reapers *sync.WaitGroup // one for each copy, until it is gone
 
 	// resting holds a token for each copy that is between matches, and every such copy sends one
 	// value to returned: itself with its new request, or nothing but the news that it has gone.
 	resting  chan struct{}
-	returned chan comeback
+	returned chan idleCopy
 	startup  atomic.Int64 // the time that the latest copy took
 }
 
-type comeback struct {
+type idleCopy struct {
 	process *process
-	arrival
+	guest   *host.Guest
 }
 
-func newPool(ctx context.Context, keepers *sync.WaitGroup, d *duel, bot Bot, desk *reception) *pool {
+func newPool(ctx context.Context, reapers *sync.WaitGroup, d *duel, bot Bot, wire *server) *pool {
 	spares := sparesPerGame * d.Parallel
-	return &pool{duel: d, bot: bot, desk: desk, ctx: ctx, keepers: keepers, resting: make(chan struct{}, spares), returned: make(chan comeback)}
+	return &pool{
+		duel: d, bot: bot, wire: wire, ctx: ctx, reapers: reapers,
+		resting: make(chan struct{}, spares), returned: make(chan idleCopy),
+	}
 }
 
 // take finds a copy that is asking for a match. If a new copy fails to ask, it is returned without
-// an arrival. An error means that the command is no use at all.
-func (p *pool) take(ctx context.Context) (*process, arrival, error) {
-	if back := p.takeRested(); back.process != nil {
-		return back.process, back.arrival, nil
+// a guest. An error means that the command is no use at all.
+func (p *pool) take(ctx context.Context) (*process, *host.Guest, error) {
+	back := p.takeRested()
+	if back.process != nil {
+		return back.process, back.guest, nil
 	}
 	began := time.Now()
 	proc, err := p.launch()
 	if err != nil {
-		return nil, arrival{}, fmt.Errorf("starting %s: %w", p.bot.Name, err)
+		return nil, nil, fmt.Errorf("starting %s: %w", p.bot.Name, err)
 	}
 	ctx, cancel := context.WithTimeout(ctx, p.duel.Startup)
 	defer cancel()
 	asked := proc.awaitArrival(ctx)
-	if asked.client != nil {
+	if asked != nil {
 		p.startup.Store(int64(time.Since(began)))
 	} else if proc.couldNotRun() {
 		err = fmt.Errorf("%q cannot be run: %s", p.bot.Spec, proc.stderr.String())
@@ -68,37 +73,38 @@ func (p *pool) take(ctx context.Context) (*process, arrival, error) {
 	return proc, asked, err
 }
 
-func (p *pool) takeRested() comeback {
+func (p *pool) takeRested() idleCopy {
 	patience := time.NewTimer(time.Duration(p.startup.Load()))
 	defer patience.Stop()
 	for len(p.resting) > 0 {
 		select {
 		case back := <-p.returned:
-			if <-p.resting; back.process != nil && !closed(back.client.Gone()) {
+			<-p.resting
+			if back.process != nil && !closed(back.guest.Gone()) {
 				return back
 			} else if back.process != nil {
 				back.process.stop()
 			}
 		case <-patience.C:
-			return comeback{}
+			return idleCopy{}
 		}
 	}
-	return comeback{}
+	return idleCopy{}
 }
 
 func (p *pool) launch() (*process, error) {
 	proc := newProcess(p.ctx, p.bot.Name)
-	invitation, err := p.desk.admit(proc)
+	invitation, err := p.wire.admit(proc)
 	if err == nil {
-		err = proc.start(invitation.fill(p.bot.Spec), invitation.env, p.duel.Output)
+		err = proc.start(invitation.Fill(p.bot.Spec), invitation.Env, p.duel.Output)
 	}
 	if err != nil {
 		proc.stop()
 		return nil, err
 	}
-	p.keepers.Go(func() {
+	p.reapers.Go(func() {
 		proc.reap()
-		p.desk.dismiss(proc)
+		p.wire.dismiss(proc)
 	})
 	return proc, nil
 }
@@ -111,7 +117,7 @@ func (p *pool) release(proc *process, healthy bool) {
 	}
 	select {
 	case p.resting <- struct{}{}:
-		p.keepers.Go(func() { p.rest(proc) })
+		p.reapers.Go(func() { p.rest(proc) })
 	default:
 		proc.stop()
 	}
@@ -120,8 +126,8 @@ func (p *pool) release(proc *process, healthy bool) {
 func (p *pool) rest(proc *process) {
 	ctx, cancel := context.WithTimeout(p.ctx, restLimit)
 	defer cancel()
-	back := comeback{proc, proc.awaitArrival(ctx)}
-	if back.client == nil {
+	back := idleCopy{proc, proc.awaitArrival(ctx)}
+	if back.guest == nil {
 		proc.stop()
 		back.process = nil
 	}

@@ -1,30 +1,25 @@
 package duel
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
 	"io"
 	"os"
 	"os/exec"
-	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
-	"unicode"
-)
 
-const (
-	tailBytes = 4096
-	tailLines = 20
+	"github.com/arenad/arenad/front/host"
+	"github.com/arenad/arenad/internal/launch"
 )
 
 // process is one running copy of a bot's command, with whatever that starts in turn.
 type process struct {
 	name     string
-	key      string       // by which its connections are known
-	arrivals chan arrival // its request for a match
-	stderr   tail
+	key      string           // by which its connections are known
+	playerID int64            // at the duel's host
+	arrivals chan *host.Guest // its request for a match
+	stderr   launch.Tail
 	refusal  atomic.Pointer[error] // of its latest bad message since its last match
 	exited   chan struct{}
 
@@ -36,19 +31,24 @@ type process struct {
 }
 
 func newProcess(ctx context.Context, name string) *process {
-	p := &process{name: name, key: "rk_" + (rand.Text() + rand.Text())[:32], arrivals: make(chan arrival, 1), exited: make(chan struct{})}
+	p := &process{
+		name: name, key: "rk_" + (rand.Text() + rand.Text())[:32],
+		arrivals: make(chan *host.Guest, 1), exited: make(chan struct{}),
+	}
 	p.stopping, p.stop = context.WithCancel(ctx)
 	return p
 }
 
 func (p *process) start(command string, env []string, output *os.File) (err error) {
 	p.cmd = shell(command)
-	p.cmd.Env, p.cmd.Stderr = append(os.Environ(), env...), &p.stderr
-	p.cmd.WaitDelay = lastWordsLimit / 2 // its children may hold its output open
+	p.cmd.Env = append(os.Environ(), env...)
+	p.cmd.Stderr = &p.stderr
+	p.cmd.WaitDelay = exitLimit / 2 // its children may hold its output open
 	if output != nil {
 		p.cmd.Stdout, p.cmd.Stderr = output, io.MultiWriter(&p.stderr, output)
 	}
-	if p.group, err = startGroup(p.cmd); err != nil {
+	p.group, err = startGroup(p.cmd)
+	if err != nil {
 		return err
 	}
 	go func() {
@@ -62,10 +62,10 @@ func (p *process) start(command string, env []string, output *os.File) (err erro
 func (p *process) reap() {
 	<-p.stopping.Done()
 	if len(p.arrivals) == 0 {
-		p.awaitExit(lastWordsLimit / 2) // it may be saving what it has learnt
+		p.awaitExit(exitLimit / 2) // it may be saving what it has learnt
 	}
 	p.group.interrupt()
-	p.awaitExit(lastWordsLimit)
+	p.awaitExit(exitLimit)
 	p.group.close()
 	<-p.exited
 }
@@ -83,8 +83,8 @@ func (p *process) awaitExit(limit time.Duration) {
 	}
 }
 
-// awaitArrival returns nothing if the process or ctx ends first.
-func (p *process) awaitArrival(ctx context.Context) (asked arrival) {
+// awaitArrival returns nil if the process or ctx ends first.
+func (p *process) awaitArrival(ctx context.Context) (asked *host.Guest) {
 	select {
 	case asked = <-p.arrivals:
 	case <-p.exited:
@@ -104,33 +104,9 @@ func (p *process) ending() string {
 // couldNotRun reports whether the shell found no such program, or could not execute it.
 func (p *process) couldNotRun() bool {
 	const notExecutable, notFound = 126, 127
-	return closed(p.exited) && (p.cmd.ProcessState.ExitCode() == notExecutable || p.cmd.ProcessState.ExitCode() == notFound)
-}
-
-// tail keeps the end of what is written to it.
-type tail struct {
-	mu   sync.Mutex
-	text []byte
-}
-
-func (t *tail) Write(p []byte) (int, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.text = append(t.text, p...); len(t.text) > 2*tailBytes {
-		t.text = bytes.Clone(t.text[len(t.text)-tailBytes:])
+	if !closed(p.exited) {
+		return false
 	}
-	return len(p), nil
-}
-
-// String is the last lines, with nothing in them that a terminal would obey.
-func (t *tail) String() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	lines := strings.Split(strings.TrimSpace(string(t.text[max(len(t.text)-tailBytes, 0):])), "\n")
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return -1
-		}
-		return r
-	}, strings.Join(lines[max(len(lines)-tailLines, 0):], "\n"))
+	code := p.cmd.ProcessState.ExitCode()
+	return code == notExecutable || code == notFound
 }

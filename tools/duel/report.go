@@ -8,6 +8,13 @@ import (
 	"github.com/arenad/arenad/rating"
 )
 
+const (
+	// minPairs is how many distinct pairs it takes to say which bot is the stronger.
+	minPairs = 10
+	// maxRepeats is how many pairs in a row may be repeats before a test gives up.
+	maxRepeats = 50
+)
+
 // Report is what a duel found. It counts whole pairs only.
 type Report struct {
 	Game     string      `json:"game"`
@@ -17,7 +24,7 @@ type Report struct {
 	SPRT     *Test       `json:"sprt,omitempty"`
 
 	Forfeits      int     `json:"forfeits"`      // games that a fault ended
-	DistinctGames int     `json:"distinctGames"` // by their final states
+	DistinctGames int     `json:"distinctGames"` // by their whole course
 	Ticks         int     `json:"ticks"`
 	Seconds       float64 `json:"seconds"`
 	Speed         float64 `json:"speed"` // as a multiple of real time
@@ -27,8 +34,15 @@ type Report struct {
 	Kept []string `json:"-"`
 
 	info    *games.Info
-	table   [][]*Pairing // for bots i < j
-	endings map[[3]uint64]struct{}
+	grid    [][]*Pairing // for bots i < j
+	seen    map[gameKey]bool
+	repeats int // the latest pairs, in a row
+}
+
+// gameKey is the same for a game and its repeats.
+type gameKey struct {
+	bots        [2]int
+	fingerprint uint64
 }
 
 // Tally counts games from one bot's side.
@@ -66,7 +80,7 @@ type Pairing struct {
 	Bot      string `json:"bot"`
 	Opponent string `json:"opponent"`
 	Tally
-	Pairs rating.Pairs `json:"pairs"`
+	Pairs rating.Pairs `json:"pairs"` // those without a repeated game, which alone are evidence
 	Score float64      `json:"score"`
 	rating.Estimate
 }
@@ -101,15 +115,16 @@ type Fault struct {
 }
 
 func newReport(d *duel) *Report {
-	r := &Report{Game: d.info.Name, Engine: d.info.Engine, Games: []Game{}, info: d.info, endings: map[[3]uint64]struct{}{}}
+	r := &Report{Game: d.info.Name, Engine: d.info.Engine, Games: []Game{}, info: d.info, seen: map[gameKey]bool{}}
 	for i, bot := range d.Bots {
 		r.Bots = append(r.Bots, &Standing{
-			Name: bot.Name, Spec: bot.Spec, BySide: map[string]*Tally{}, ByRole: map[string]*Tally{}, ByOpponentRole: map[string]*Tally{},
+			Name: bot.Name, Spec: bot.Spec,
+			BySide: map[string]*Tally{}, ByRole: map[string]*Tally{}, ByOpponentRole: map[string]*Tally{},
 		})
-		r.table = append(r.table, make([]*Pairing, len(d.Bots)))
+		r.grid = append(r.grid, make([]*Pairing, len(d.Bots)))
 		for j := i + 1; j < len(d.Bots); j++ {
-			r.table[i][j] = &Pairing{Bot: bot.Name, Opponent: d.Bots[j].Name}
-			r.Pairings = append(r.Pairings, r.table[i][j])
+			r.grid[i][j] = &Pairing{Bot: bot.Name, Opponent: d.Bots[j].Name}
+			r.Pairings = append(r.Pairings, r.grid[i][j])
 		}
 	}
 	if d.SPRT != nil {
@@ -121,24 +136,41 @@ func newReport(d *duel) *Report {
 
 // add counts two games, in the first of which the pairing's Bot had side 0.
 func (r *Report) add(pair []*played) {
-	pairing, halves := r.table[pair[0].bots[0]][pair[0].bots[1]], 0
+	pairing := r.grid[pair[0].bots[0]][pair[0].bots[1]]
+	halves, repeated := 0, false
 	for side, game := range pair {
+		if len(game.Faults) == 0 {
+			key := gameKey{game.bots, game.fingerprint}
+			repeated = repeated || r.seen[key]
+			r.seen[key] = true
+		}
 		r.addGame(game)
 		pairing.add(game.halves(side))
 		halves += game.halves(side)
 	}
+	if repeated {
+		r.repeats++
+		return
+	}
+	r.repeats = 0
 	pairing.Pairs[halves]++
-	if r.SPRT != nil {
-		r.SPRT.LLR, r.SPRT.Verdict = r.SPRT.SPRT.LLR(pairing.Pairs), r.SPRT.SPRT.Verdict(pairing.Pairs)
+	if r.SPRT == nil {
+		return
+	}
+	r.SPRT.LLR = r.SPRT.SPRT.LLR(pairing.Pairs)
+	if pairing.Pairs.Count() >= minPairs {
+		r.SPRT.Verdict = r.SPRT.SPRT.Verdict(pairing.Pairs)
 	}
 }
 
+// Repeating reports whether the bots have stopped playing new games.
+func (r *Report) Repeating() bool { return r.repeats >= maxRepeats }
+
 func (r *Report) addGame(game *played) {
-	r.Games, r.Ticks = append(r.Games, game.Game), r.Ticks+game.Ticks
+	r.Games = append(r.Games, game.Game)
+	r.Ticks += game.Ticks
 	if len(game.Faults) > 0 {
 		r.Forfeits++
-	} else {
-		r.endings[[3]uint64{uint64(game.bots[0]), uint64(game.bots[1]), game.hash}] = struct{}{}
 	}
 	for side, bot := range game.bots {
 		standing, halves := r.Bots[bot], game.halves(side)
@@ -167,6 +199,15 @@ func (p *played) halves(side int) int {
 
 func (t *Tally) add(halves int) { *[...]*int{&t.Losses, &t.Draws, &t.Wins}[halves]++ }
 
+// score is the mean of the games' points, or a half if there are none.
+func (t *Tally) score() float64 {
+	count := t.Wins + t.Draws + t.Losses
+	if count == 0 {
+		return 0.5
+	}
+	return float64(2*t.Wins+t.Draws) / float64(2*count)
+}
+
 func tallyOf(tallies map[string]*Tally, name string) *Tally {
 	if tallies[name] == nil {
 		tallies[name] = &Tally{}
@@ -182,26 +223,30 @@ func (s *Standing) addHealth(seat *games.Health) {
 		s.Health = &Health{}
 	}
 	h := s.Health
-	h.medians, h.ResponseP99Ms = append(h.medians, seat.ResponseP50Ms), max(h.ResponseP99Ms, seat.ResponseP99Ms)
-	h.DroppedInputs, h.DroppedChat = h.DroppedInputs+seat.DroppedInputs, h.DroppedChat+seat.DroppedChat
+	h.medians = append(h.medians, seat.ResponseP50Ms)
+	h.ResponseP99Ms = max(h.ResponseP99Ms, seat.ResponseP99Ms)
+	h.DroppedInputs += seat.DroppedInputs
+	h.DroppedChat += seat.DroppedChat
 }
 
 // pairs is bot i's results against bot j.
 func (r *Report) pairs(i, j int) (pairs rating.Pairs) {
 	if i < j {
-		return r.table[i][j].Pairs
+		return r.grid[i][j].Pairs
 	} else if i > j {
-		return r.table[j][i].Pairs.Reversed()
+		return r.grid[j][i].Pairs.Reversed()
 	}
 	return pairs
 }
 
 // finish works out what is not kept up game by game.
 func (r *Report) finish(took time.Duration) {
-	r.DistinctGames, r.Seconds = len(r.endings), max(took, time.Millisecond).Seconds()
+	r.DistinctGames = len(r.seen)
+	r.Seconds = max(took, time.Millisecond).Seconds()
 	r.Speed = float64(r.Ticks) / float64(r.info.TickRate) / r.Seconds
 	for _, p := range r.Pairings {
-		p.Score, p.Estimate = p.Pairs.Score(), p.Pairs.Estimate()
+		p.Score = p.score()
+		p.Estimate = p.Pairs.Estimate()
 	}
 	table := make([][]rating.Pairs, len(r.Bots))
 	for i := range r.Bots {

@@ -28,8 +28,9 @@ func (r *Report) WriteText(out io.Writer) error {
 	if r.Forfeits > 0 {
 		fmt.Fprintf(w, "\nFaults ended %d of the games.\n", r.Forfeits)
 	}
-	if playedOut := len(r.Games) - r.Forfeits; 2*r.DistinctGames < playedOut {
-		fmt.Fprintf(w, "\nOnly %d of %d games differed. Bots that leave nothing to chance repeat themselves, and repeats prove little.\n", r.DistinctGames, playedOut)
+	if playedOut := len(r.Games) - r.Forfeits; r.DistinctGames < playedOut {
+		fmt.Fprintf(w, "\nOnly %d of %d games differed. A pair with a repeated game is no evidence, and is left out.\n",
+			r.DistinctGames, playedOut)
 	}
 	return w.Flush()
 }
@@ -59,6 +60,9 @@ func (r *Report) conclusion() string {
 		return fmt.Sprintf("%s passes: its lead is over %g Elo.", p.Bot, r.SPRT.Elo0)
 	case r.SPRT != nil && r.SPRT.Verdict == rating.Failed:
 		return fmt.Sprintf("%s fails: its lead is under %g Elo.", p.Bot, r.SPRT.Elo1)
+	case p.Pairs.Count() < minPairs:
+		return fmt.Sprintf("There is no verdict: that takes %d distinct pairs, and these games had %d.",
+			minPairs, p.Pairs.Count())
 	case r.SPRT != nil:
 		return "The test has no verdict yet."
 	case p.Low > 0:
@@ -118,8 +122,7 @@ func writeTallies(w io.Writer, prefix string, tallies map[string]*Tally) {
 }
 
 func (t *Tally) cells() string {
-	score := float64(2*t.Wins+t.Draws) / float64(2*max(t.Wins+t.Draws+t.Losses, 1))
-	return fmt.Sprintf("%d\t%d\t%d\t%.1f%%", t.Wins, t.Draws, t.Losses, 100*score)
+	return fmt.Sprintf("%d\t%d\t%d\t%.1f%%", t.Wins, t.Draws, t.Losses, 100*t.score())
 }
 
 func describe(e rating.Estimate) string {
@@ -134,7 +137,8 @@ func signed(elo float64) string {
 }
 
 func (t *Test) String() string {
-	return fmt.Sprintf("%s, with LLR %.2f (fails at %.2f, passes at %.2f) for %g against %g Elo", t.Verdict, t.LLR, t.Lower, t.Upper, t.Elo1, t.Elo0)
+	return fmt.Sprintf("%s, with LLR %.2f (fails at %.2f, passes at %.2f) for %g against %g Elo",
+		t.Verdict, t.LLR, t.Lower, t.Upper, t.Elo1, t.Elo0)
 }
 
 // Progress is the first pairing's state in a few words.

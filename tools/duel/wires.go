@@ -6,7 +6,6 @@ import (
 	"net/netip"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"go.uber.org/zap"
@@ -15,7 +14,8 @@ import (
 	"github.com/arenad/arenad/front/udp"
 	"github.com/arenad/arenad/front/wsseat"
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/transport/tcp"
+	"github.com/arenad/arenad/internal/launch"
+	"github.com/arenad/arenad/store"
 )
 
 // WireConfig is what a game's bots expect beyond what games.Info says.
@@ -27,99 +27,65 @@ type WireConfig struct {
 
 var loopback = netip.MustParseAddrPort("127.0.0.1:0")
 
-// listen opens the game's wire on free loopback ports, and sets r.invite.
-func (r *reception) listen(played *games.Map, config WireConfig) error {
+// listen opens the game's wire on free loopback ports, and sets s.invite.
+func (s *server) listen(played *games.Map, config WireConfig) error {
 	listener, err := net.ListenTCP("tcp", net.TCPAddrFromAddrPort(loopback))
 	if err != nil {
 		return err
 	}
-	r.closers = append(r.closers, func() { _ = listener.Close() })
+	s.closers = append(s.closers, func() { _ = listener.Close() })
 	address, mux := listener.Addr().String(), http.NewServeMux()
-	switch r.game.Info().Wire {
+	switch s.host.Game.Info().Wire {
 	case games.Lines:
-		r.serveLines(listener)
+		s.serveLines(listener)
 		return nil
 	case games.WebSocket:
-		r.serveWebSockets(address, mux, config)
+		s.serveWebSockets(address, mux, config)
 	case games.Datagrams:
-		err = r.serveDatagrams(address, mux, played, config)
+		err = s.serveDatagrams(address, mux, played, config)
 	}
-	server := &http.Server{Handler: mux, ReadHeaderTimeout: time.Minute}
-	go func() { _ = server.Serve(listener) }() // until the listener is closed
+	web := &http.Server{Handler: mux, ReadHeaderTimeout: time.Minute}
+	go func() { _ = web.Serve(listener) }() // until the listener is closed
 	return err
 }
 
-func (r *reception) serveLines(listener net.Listener) {
-	go func() { _ = tcp.Serve(listener, func(conn *tcp.Conn) { play.ServePrivate(conn, r.game, r) }) }() // until it is closed
-	address, path := listener.Addr().String(), installSSH(r.dir.Path)
-	r.invite = func(key string) (invitation, error) {
-		return invitation{
-			words: map[string]string{"{tcp}": address, "{key}": key},
-			env:   []string{"PATH=" + path, relayVariable + "=" + key + "@" + address},
-		}, nil
+func (s *server) serveLines(listener net.Listener) {
+	lines := &play.Server{Host: s.host, Log: zap.NewNop()}
+	go func() { _ = lines.ServeTCP(listener) }() // until it is closed
+	path := launch.InstallSSH(s.dir.Path)
+	s.invite = func(key string, _ store.Player) (launch.Invitation, error) {
+		return launch.ForLines(listener.Addr().String(), key, path), nil
 	}
 }
 
-// SignIn implements play.Host.
-func (r *reception) SignIn(key string) (name string, known bool) {
-	if p := r.find(key); p != nil {
-		return p.name, true
-	}
-	return "", false
-}
-
-// Queue implements play.Host.
-func (r *reception) Queue(key string, guest *play.Guest, pick int) {
-	r.arrive(key, arrival{guest, pick})
-}
-
-// Refused implements play.Host, and serves the other wires too.
-func (r *reception) Refused(key string, why error) {
-	if p := r.find(key); p != nil {
-		p.refusal.Store(&why)
+func (s *server) serveWebSockets(address string, mux *http.ServeMux, config WireConfig) {
+	mux.Handle("GET "+wsseat.Path, &wsseat.Server{Host: s.host, Log: zap.NewNop()})
+	s.invite = func(key string, _ store.Player) (launch.Invitation, error) {
+		return launch.ForWebSocket(wsseat.JoinURL("http://"+address, key), address, key, config.URLVariables), nil
 	}
 }
 
-func (r *reception) serveWebSockets(address string, mux *http.ServeMux, config WireConfig) {
-	mux.HandleFunc("GET "+wsseat.Path, func(w http.ResponseWriter, request *http.Request) {
-		key := strings.TrimSpace(request.URL.Query().Get("token"))
-		if r.find(key) == nil {
-			http.Error(w, "the token is not one of this duel's: use {url} or {token} in the bot's command", http.StatusForbidden)
-			return
-		}
-		arrive := func(guest *wsseat.Guest) { r.arrive(key, arrival{client: guest}) }
-		wsseat.ServePrivate(w, request, r.game.Info(), arrive, func(why error) { r.Refused(key, why) })
-	})
-	r.invite = func(key string) (invitation, error) {
-		url := wsseat.JoinURL("http://"+address, key)
-		i := invitation{words: map[string]string{"{url}": url, "{tcp}": address, "{key}": key, "{token}": key}}
-		for _, variable := range config.URLVariables {
-			i.env = append(i.env, variable+"="+url)
-		}
-		return i, nil
-	}
-}
-
-func (r *reception) serveDatagrams(address string, mux *http.ServeMux, played *games.Map, config WireConfig) error {
-	mapFile := filepath.Join(r.dir.Path, filepath.Base(played.Name)+config.MapExtension)
+func (s *server) serveDatagrams(address string, mux *http.ServeMux, played *games.Map, config WireConfig) error {
+	mapFile := filepath.Join(s.dir.Path, filepath.Base(played.Name)+config.MapExtension)
 	if err := os.WriteFile(mapFile, played.Data, 0o600); err != nil {
 		return err
 	}
-	foyer, err := udp.OpenFoyer(
-		udp.Config{ProtocolID: config.ProtocolID, Listen: loopback, URL: "http://" + address, Maps: []*games.Map{played}, Lifetime: time.Hour},
-		func(key string, visitor *udp.Visitor) { r.arrive(key, arrival{client: visitor}) }, r.Refused)
+	port, err := udp.Open(udp.Config{
+		ProtocolID: config.ProtocolID, Listen: loopback, URL: "http://" + address,
+		Maps: []*games.Map{played}, Lifetime: time.Hour,
+	}, s.host, zap.NewNop())
 	if err != nil {
 		return err
 	}
-	r.closers = append(r.closers, foyer.Close)
-	for pattern, route := range foyer.Routes() {
+	s.closers = append(s.closers, port.Close)
+	for pattern, route := range port.Routes() {
 		mux.Handle(pattern, route.Handler(zap.NewNop()))
 	}
-	r.invite = func(key string) (invitation, error) {
-		tokenFile := r.tokenFile(key)
-		return invitation{words: map[string]string{"{token}": tokenFile, "{map}": mapFile}}, os.WriteFile(tokenFile, foyer.Invite(key), 0o600)
+	s.invite = func(key string, player store.Player) (launch.Invitation, error) {
+		tokenFile := s.tokenFile(key)
+		return launch.ForDatagrams(tokenFile, mapFile), os.WriteFile(tokenFile, port.Token(player), 0o600)
 	}
 	return nil
 }
 
-func (r *reception) tokenFile(key string) string { return filepath.Join(r.dir.Path, key+".token") }
+func (s *server) tokenFile(key string) string { return filepath.Join(s.dir.Path, key+".token") }

@@ -78,7 +78,8 @@ func (e *episode) step(inputs gjson.Result) *refusal {
 	if inputs.Exists() {
 		entries := inputs.Array()
 		if !inputs.IsArray() || len(entries) != len(e.links) {
-			return refuse("invalid_inputs", "inputs must be an array with one entry for each of the %d seats", len(e.links))
+			return refuse("invalid_inputs",
+				"inputs must be an array with one entry for each of the %d seats", len(e.links))
 		}
 		for seat, entry := range entries {
 			// Array gives nothing for null, and any other single value as a list of one.

@@ -31,12 +31,14 @@ func Export(out io.Writer, player *replay.Player, seats []int, format string) er
 			lines[i] = appendSeen(lines[i][:0], player.Tick(), seats[i], link, text)
 		}
 		clear(inputs[:])
-		if more, err := player.Step(); !more {
+		more, err := player.Step()
+		if !more {
 			return errors.Join(err, writer.Flush())
 		}
 		for i, seat := range seats {
 			var err error
-			if lines[i], err = appendDone(lines[i], player, seat, inputs[seat]); err == nil {
+			lines[i], err = appendDone(lines[i], player, seat, inputs[seat])
+			if err == nil {
 				_, err = writer.Write(lines[i])
 			}
 			if err != nil {

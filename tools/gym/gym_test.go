@@ -22,12 +22,16 @@ func FuzzRequests(f *testing.F) {
 		}
 		catalog = append(catalog, game)
 	}
-	f.Add(uint8(0), `{"t":"reset","seed":1,"setup":{"chars":["BYU","MEN"],"maxRounds":3}}`, `{"t":"step","inputs":[{"t":"input","moveX":1},null]}`)
-	f.Add(uint8(1), `{"t":"reset","format":"bitscreen","observe":[0],"setup":{"startWaitTicks":0}}`, `{"t":"step","inputs":["hAg=",["hQ==","AWhp"],null,null,null,null,null,null]}`)
-	f.Add(uint8(2), `{"t":"reset","setup":{"mode":"ffa","players":2,"seconds":1,"map":"crucible"}}`, `{"t":"step","inputs":["AQID",null]}`)
+	f.Add(uint8(0), `{"t":"reset","seed":1,"setup":{"chars":["BYU","MEN"],"maxRounds":3}}`,
+		`{"t":"step","inputs":[{"t":"input","moveX":1},null]}`)
+	f.Add(uint8(1), `{"t":"reset","format":"bitscreen","observe":[0],"setup":{"startWaitTicks":0}}`,
+		`{"t":"step","inputs":["hAg=",["hQ==","AWhp"],null,null,null,null,null,null]}`)
+	f.Add(uint8(2), `{"t":"reset","setup":{"mode":"ffa","players":2,"seconds":1,"map":"crucible"}}`,
+		`{"t":"step","inputs":["AQID",null]}`)
 	f.Fuzz(func(t *testing.T, game uint8, first, second string) {
 		var out bytes.Buffer
-		if err := Serve(catalog[int(game)%len(catalog)], "", strings.NewReader(first+"\n"+second+"\n{}\n"), &out); err != nil {
+		in := strings.NewReader(first + "\n" + second + "\n{}\n")
+		if err := Serve(catalog[int(game)%len(catalog)], "", in, &out); err != nil {
 			t.Fatal(err)
 		}
 		var last refusal

@@ -1,4 +1,4 @@
-package duel
+package launch
 
 import (
 	"fmt"
@@ -16,11 +16,12 @@ import (
 // relayVariable holds KEY@ADDRESS.
 const relayVariable = "ARENAD_DUEL_SEAT"
 
-// installSSH puts the stand-in in a folder, and returns a PATH that starts with it. Where that
+// InstallSSH puts the stand-in in a folder, and returns a PATH that starts with it. Where that
 // cannot be done, bots have the placeholders.
-func installSSH(dir string) (path string) {
+func InstallSSH(dir string) (path string) {
 	if self, err := os.Executable(); err == nil {
-		if link := filepath.Join(dir, "ssh"+exeSuffix(self)); os.Symlink(self, link) != nil {
+		link := filepath.Join(dir, "ssh"+exeSuffix(self))
+		if err := os.Symlink(self, link); err != nil {
 			_ = os.Link(self, link)
 		}
 	}
@@ -35,7 +36,7 @@ func exeSuffix(program string) string {
 }
 
 // StandInForSSH returns at once, unless a bot in a duel has run this program as ssh. Then it does
-// that job and exits. A program that calls Run calls this first thing in main.
+// that job and exits. A program that calls InstallSSH calls this first thing in main.
 func StandInForSSH() {
 	key, address, inDuel := strings.Cut(os.Getenv(relayVariable), "@")
 	if !inDuel || filepath.Base(os.Args[0]) != "ssh"+exeSuffix(os.Args[0]) {
