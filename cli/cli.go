@@ -11,13 +11,13 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/arenad/arenad/internal/launch"
 	"github.com/arenad/arenad/plugin"
-	"github.com/arenad/arenad/tools/duel"
 )
 
 // Main runs the command that os.Args name, and exits if that fails.
 func Main(plugins plugin.List) {
-	duel.StandInForSSH()
+	launch.StandInForSSH()
 	parser, err := newParser(plugins)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "arenad: error:", err)

@@ -42,6 +42,7 @@ type duelCommand struct {
 	Alpha    float64  `default:"0.05" help:"The chance that --sprt passes a lead of ELO0."`
 	Beta     float64  `default:"0.05" help:"The chance that it fails a lead of ELO1."`
 	Seed     int64    `default:"1" help:"The seed of the first pair of games. Each further pair adds 1."`
+	Openings bool     `default:"true" negatable:"" help:"The seed plays the first moves, so that games differ (default: on)."`
 	Parallel int      `short:"j" placeholder:"N" help:"Games at a time (default: one for each processor)."`
 	Names    []string `placeholder:"NAME" help:"What to call the bots."`
 
@@ -112,7 +113,8 @@ func (c *duelCommand) Run(ctx context.Context) error {
 
 func (c *duelCommand) configure() (config duel.Config, err error) {
 	config = duel.Config{
-		Seats: c.Seats, Seed: c.Seed, Parallel: cmp.Or(c.Parallel, runtime.GOMAXPROCS(0)), Startup: c.Startup, ReplayDir: c.Replays,
+		Seats: c.Seats, Seed: c.Seed, Openings: c.Openings,
+		Parallel: cmp.Or(c.Parallel, runtime.GOMAXPROCS(0)), Startup: c.Startup, ReplayDir: c.Replays,
 	}
 	if c.ShowOutput {
 		config.Output = os.Stderr
@@ -203,6 +205,8 @@ func (c *duelCommand) judge(report *duel.Report) error {
 		return exitStatus{fmt.Errorf("faults ended %s, and --max-faults is %d", toolkit.Counted(report.Forfeits, "game"), c.MaxFaults), ExitFaults}
 	case report.SPRT == nil || report.SPRT.Verdict == rating.Passed:
 		return nil
+	case report.Repeating():
+		return exitStatus{errors.New("no verdict: the bots keep playing the same games"), ExitUndecided}
 	case report.SPRT.Verdict == rating.Failed:
 		return exitStatus{fmt.Errorf("%s failed the test", report.Bots[0].Name), ExitFailed}
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/arenad/arenad/cluster"
 	"github.com/arenad/arenad/front/commands"
+	"github.com/arenad/arenad/front/host"
 	"github.com/arenad/arenad/front/play"
 	"github.com/arenad/arenad/front/rest"
 	"github.com/arenad/arenad/front/signup"
@@ -91,7 +92,8 @@ func (a *arena) build(ctx context.Context, catalog games.Catalog) (err error) {
 	if a.node != nil {
 		a.node.Serve(a.lobby)
 	}
-	a.play = &play.Server{Lobby: a.lobby, Store: db, Joiners: map[games.Wire]play.Joiner{}, Log: log, Disconnects: a.disconnects}
+	ladder := host.Ladder{Lobby: a.lobby, Store: db}
+	a.play = &play.Server{Host: ladder, Joiners: map[games.Wire]play.Joiner{}, Log: log, Disconnects: a.disconnects}
 	a.play.Backlogs = play.NewBacklogs(a.shares)
 	a.commands = &commands.Router{Signup: a.signup, Gate: a.gate, Log: log, Commands: []commands.Command{
 		commands.Play(a.play), commands.Token(db), commands.Rename(db), commands.Human(db, a.lobby),
@@ -108,7 +110,7 @@ func (a *arena) build(ctx context.Context, catalog games.Catalog) (err error) {
 		a.commands.Commands = append(a.commands.Commands, commands.Join())
 	}
 	a.rest = rest.New(a.lobby, db, a.cpu, apis, log)
-	a.sockets = &wsseat.Server{Lobby: a.lobby, Store: db, Log: log, Disconnects: a.disconnects}
+	a.sockets = &wsseat.Server{Host: ladder, Log: log, Disconnects: a.disconnects}
 	a.site = web.New(web.Config{
 		Lobby: a.lobby, Store: db, Signup: a.signup, Play: a.play, Shares: a.shares, CPU: a.cpu,
 		Games: a.plugins.Sites(), Address: settings.address, Log: log, Disconnects: a.disconnects,

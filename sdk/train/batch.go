@@ -11,6 +11,7 @@ import (
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/features"
 	"github.com/arenad/arenad/internal/spell"
+	"github.com/arenad/arenad/table"
 )
 
 // Limits on a batch.
@@ -31,6 +32,7 @@ type Config struct {
 	Rotate      bool            `json:"rotate"`    // the seed moves everyone round the table, so that sides vary
 	FrameSkip   int             `json:"frameSkip"` // ticks in a step
 	AutoReset   bool            `json:"autoReset"` // a step that ends a match starts its next one
+	Openings    bool            `json:"openings"`  // the seed plays everybody's first moves, as in a duel
 	Setup       json.RawMessage `json:"setup"`     // the game's own options
 
 	// Games are where Game is looked up. Nil is SSH Fighter, Crewrift and BotStrikes.
@@ -48,31 +50,25 @@ type Buffers struct {
 // A Batch is many matches that step together. One goroutine at a time may use it.
 type Batch struct {
 	*Task
-	config  Config
-	game    games.Game
-	house   games.BotSpec
-	picks   []int // by seat; -1 to draw one
-	seats   []games.Seat
-	tables  []table
-	results []*games.Result // of the last match to end at each table
-	input   []byte
+	config   Config
+	game     games.Game
+	house    games.BotSpec
+	picks    []int // by seat; -1 to draw one
+	seats    []games.Seat
+	episodes []episode
+	results  []*games.Result // of the last match to end at each table
+	input    []byte
 }
 
-// table is one match with those who play it.
-type table struct {
-	match   games.Match
-	seed    int64
-	players []player
-	bots    []bot
+// episode is one match, with the caller's players.
+type episode struct {
+	table.Table // not a pointer, which would cost each step a cache miss
+	seed        int64
+	players     []player
 }
 
 type player struct {
 	features.Seat
-	number int
-}
-
-type bot struct {
-	games.Bot
 	number int
 }
 
@@ -154,20 +150,20 @@ func (b *Batch) NewBuffers() Buffers {
 
 // Reset starts every match. Match i gets seed+i, and each later match in its place Matches more.
 func (b *Batch) Reset(seed int64, out Buffers) (err error) {
-	tables := make([]table, b.Matches())
-	for i := range tables {
-		if tables[i], err = b.start(seed + int64(i)); err != nil {
+	episodes := make([]episode, b.Matches())
+	for i := range episodes {
+		if episodes[i], err = b.start(seed + int64(i)); err != nil {
 			return err
 		}
 	}
-	b.tables, b.results = tables, make([]*games.Result, len(tables))
-	for i := range tables {
+	b.episodes, b.results = episodes, make([]*games.Result, len(episodes))
+	for i := range episodes {
 		b.present(i, out)
 	}
 	return nil
 }
 
-func (b *Batch) start(seed int64) (t table, err error) {
+func (b *Batch) start(seed int64) (t episode, err error) {
 	const stream = 0x747261696e // apart from the games' own uses of the seed
 	random, seats, turn := rand.New(rand.NewPCG(uint64(seed), stream)), slices.Clone(b.seats), 0
 	if b.config.Rotate {
@@ -183,16 +179,16 @@ func (b *Batch) start(seed int64) (t table, err error) {
 	if err != nil {
 		return t, err
 	}
-	if t.match, err = b.game.NewMatch(setup); err != nil {
+	fresh, err := table.New(table.Config{Game: b.game, Setup: setup, Opening: b.config.Openings})
+	if err != nil {
 		return t, err
 	}
-	for number := range seats {
-		t.match.Seat(number, games.Joined)
-	}
+	t.Table = *fresh
+	t.JoinAll()
 	t.seed = seed
 	for _, number := range b.Seats() {
 		p := player{number: (number + turn) % len(seats)}
-		if p.Seat, err = b.NewSeat(t.match, p.number); err != nil {
+		if p.Seat, err = b.NewSeat(t.Match(), p.number); err != nil {
 			return t, err
 		}
 		t.players = append(t.players, p)
@@ -200,14 +196,12 @@ func (b *Batch) start(seed int64) (t table, err error) {
 	return t, b.seatHouse(&t)
 }
 
-func (b *Batch) seatHouse(t *table) error {
+func (b *Batch) seatHouse(t *episode) error {
 	for number := range b.seats {
 		if !slices.ContainsFunc(t.players, func(p player) bool { return p.number == number }) {
-			mind, err := t.match.NewBot(number, b.house)
-			if err != nil {
+			if err := t.SitHouse(number, b.house); err != nil {
 				return err
 			}
-			t.bots = append(t.bots, bot{mind, number})
 		}
 	}
 	return nil
@@ -219,11 +213,11 @@ var errNotReset = errors.New("the batch has not been reset")
 // action nothing has changed. Without AutoReset, a match that is done stays as it is.
 func (b *Batch) Step(actions []int64, out Buffers) error {
 	seats := len(b.Seats())
-	if b.tables == nil {
+	if b.episodes == nil {
 		return errNotReset
 	}
-	if len(actions) != len(b.tables)*seats {
-		return fmt.Errorf("there are %d actions for %d matches with %d seats each", len(actions), len(b.tables), seats)
+	if len(actions) != len(b.episodes)*seats {
+		return fmt.Errorf("there are %d actions for %d matches with %d seats each", len(actions), len(b.episodes), seats)
 	}
 	for row, action := range actions {
 		if uint(action) >= uint(len(b.Actions)) {
@@ -232,9 +226,10 @@ func (b *Batch) Step(actions []int64, out Buffers) error {
 	}
 	clear(out.Rewards)
 	clear(out.Outcomes)
-	for i := range b.tables {
-		t := &b.tables[i]
-		if out.Dones[i] = b.advance(t, actions[i*seats:], out.Rewards[i*seats:]); out.Dones[i] {
+	for i := range b.episodes {
+		t := &b.episodes[i]
+		out.Dones[i] = b.advance(t, actions[i*seats:], out.Rewards[i*seats:])
+		if out.Dones[i] {
 			if err := b.finish(i, out.Outcomes[i*seats:]); err != nil {
 				return err
 			}
@@ -245,36 +240,33 @@ func (b *Batch) Step(actions []int64, out Buffers) error {
 }
 
 // advance lets the match pass an input over, as it would on the wire.
-func (b *Batch) advance(t *table, actions []int64, rewards []float32) (done bool) {
-	match, input := t.match, b.input
+func (b *Batch) advance(t *episode, actions []int64, rewards []float32) (done bool) {
+	match, input := t.Match(), b.input
 	for i, p := range t.players {
 		p.Choose(int(actions[i]))
 	}
-	done = match.Status() != games.Running
+	done = t.Decided()
 	for tick := 0; tick < b.config.FrameSkip && !done; tick++ {
 		for _, p := range t.players {
-			if input = p.Input(input[:0]); len(input) > 0 {
-				_ = match.Input(p.number, input)
-			}
+			input = p.Input(input[:0])
+			_ = t.Input(p.number, input)
 		}
-		for _, house := range t.bots {
-			if input = house.Act(input[:0]); len(input) > 0 {
-				_ = match.Input(house.number, input)
-			}
-		}
-		match.Step()
+		t.Step()
 		for i, p := range t.players {
 			rewards[i] += float32(match.Reward(p.number))
 		}
-		done = match.Status() != games.Running
+		done = t.Decided()
 	}
 	b.input = input
 	return done
 }
 
 func (b *Batch) finish(i int, outcomes []int8) error {
-	t := &b.tables[i]
-	result := t.match.Result()
+	t := &b.episodes[i]
+	if err := t.Err(); err != nil {
+		return fmt.Errorf("match %d: a house bot failed: %w", i, err)
+	}
+	result := t.Match().Result()
 	b.results[i] = &result
 	for row, p := range t.players {
 		if result.Winner == result.Seats[p.number].Side {
@@ -286,7 +278,7 @@ func (b *Batch) finish(i int, outcomes []int8) error {
 	if !b.config.AutoReset {
 		return nil
 	}
-	next, err := b.start(t.seed + int64(len(b.tables)))
+	next, err := b.start(t.seed + int64(len(b.episodes)))
 	if err == nil {
 		*t = next
 	}
@@ -294,7 +286,7 @@ func (b *Batch) finish(i int, outcomes []int8) error {
 }
 
 func (b *Batch) observe(i int, observations []byte) {
-	players, size := b.tables[i].players, b.ObservationBytes()
+	players, size := b.episodes[i].players, b.ObservationBytes()
 	for row, p := range players {
 		p.Observe(observations[(i*len(players)+row)*size:][:size])
 	}
@@ -305,16 +297,16 @@ func (b *Batch) present(i int, out Buffers) {
 	seats := len(b.Seats())
 	clear(out.Rewards[i*seats:][:seats])
 	clear(out.Outcomes[i*seats:][:seats])
-	out.Dones[i] = b.tables[i].match.Status() != games.Running
+	out.Dones[i] = b.episodes[i].Decided()
 	b.observe(i, out.Observations)
 }
 
 func (b *Batch) checkMatch(i int) error {
-	if b.tables == nil {
+	if b.episodes == nil {
 		return errNotReset
 	}
-	if i < 0 || i >= len(b.tables) {
-		return fmt.Errorf("there is no match %d: the batch's run from 0 to %d", i, len(b.tables)-1)
+	if i < 0 || i >= len(b.episodes) {
+		return fmt.Errorf("there is no match %d: the batch's run from 0 to %d", i, len(b.episodes)-1)
 	}
 	return nil
 }

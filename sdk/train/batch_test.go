@@ -113,8 +113,8 @@ func TestMistakesAreNamed(t *testing.T) {
 		}
 	}
 	b, out := started(Config{Game: "sshfighter", Matches: 2, FrameSkip: 1}, 0)
-	before := b.tables[0].match.Hash()
-	if err := b.Step([]int64{1, 1, 1, -1}, out); err == nil || !strings.Contains(err.Error(), "match 1, seat 1") || b.tables[0].match.Hash() != before {
+	before := b.episodes[0].Match().Hash()
+	if err := b.Step([]int64{1, 1, 1, -1}, out); err == nil || !strings.Contains(err.Error(), "match 1, seat 1") || b.episodes[0].Match().Hash() != before {
 		t.Errorf("a bad action gave %v, or changed the match", err)
 	}
 	other, _ := started(Config{Game: "crewrift", Matches: 1, FrameSkip: 1}, 0)

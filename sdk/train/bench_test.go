@@ -36,16 +36,16 @@ func BenchmarkSimulation(b *testing.B) {
 
 func recordRandomPlay(b *Batch, seed int64) (played tape) {
 	t, random := must(b.start(seed)), rand.New(rand.NewPCG(uint64(seed), 1))
-	for tick := 0; tick < tapeTicks && t.match.Status() == games.Running; tick++ {
+	for tick := 0; tick < tapeTicks && t.Match().Status() == games.Running; tick++ {
 		var inputs [][]byte
 		for _, p := range t.players {
 			if tick%b.config.FrameSkip == 0 {
 				p.Choose(random.IntN(len(b.Actions)))
 			}
 			inputs = append(inputs, p.Input(nil))
-			_ = t.match.Input(p.number, inputs[p.number])
+			_ = t.Input(p.number, inputs[p.number])
 		}
-		t.match.Step()
+		t.Step()
 		played = append(played, inputs)
 	}
 	return played
@@ -53,7 +53,7 @@ func recordRandomPlay(b *Batch, seed int64) (played tape) {
 
 func replay(b *testing.B, batch *Batch, tapes []tape, work string) {
 	hashed, views := work == "hashed", work == "views"
-	var t table
+	var t episode
 	var left tape
 	before := must(usage.Self())
 	for seed := 0; b.Loop(); left = left[1:] {
@@ -63,11 +63,11 @@ func replay(b *testing.B, batch *Batch, tapes []tape, work string) {
 		}
 		for number, input := range left[0] {
 			if len(input) > 0 {
-				_ = t.match.Input(number, input)
+				_ = t.Input(number, input)
 			}
 		}
-		if t.match.Step(); hashed {
-			t.match.Hash()
+		if t.Step(); hashed {
+			t.Match().Hash()
 		}
 		if views && len(left)%batch.config.FrameSkip == 0 {
 			look(t.players)

@@ -4,10 +4,10 @@ import "errors"
 
 // A State is a moment of one match, hidden parts included. It never changes.
 type State struct {
-	table table
-	game  string
-	kind  string // of observation and actions
-	seats int    // at the table
+	episode episode
+	game    string
+	kind    string // of observation and actions
+	seats   int    // at the table
 }
 
 // Save copies a match.
@@ -15,7 +15,7 @@ func (b *Batch) Save(i int) (*State, error) {
 	if err := b.checkMatch(i); err != nil {
 		return nil, err
 	}
-	return &State{b.tables[i].clone(), b.Game, b.kind(), len(b.seats)}, nil
+	return &State{b.episodes[i].clone(), b.Game, b.kind(), len(b.seats)}, nil
 }
 
 // Restore puts a copy of a state in the place of a match, and writes its rows. The state may come
@@ -25,23 +25,23 @@ func (b *Batch) Restore(i int, state *State, out Buffers) error {
 	if err := b.checkMatch(i); err != nil {
 		return err
 	}
-	if state.game != b.Game || state.kind != b.kind() || state.seats != len(b.seats) || len(state.table.players) != len(b.Seats()) {
+	if state.game != b.Game || state.kind != b.kind() || state.seats != len(b.seats) || len(state.episode.players) != len(b.Seats()) {
 		return errors.New("the state is from a batch with another game, observation, action set or number of seats")
 	}
-	t := state.table.clone()
+	t := state.episode.clone()
 	if err := b.seatHouse(&t); err != nil {
 		return err
 	}
-	b.tables[i] = t
+	b.episodes[i] = t
 	b.present(i, out)
 	return nil
 }
 
 // clone leaves the house bots behind.
-func (t *table) clone() table {
-	c := table{match: t.match.Clone(), seed: t.seed}
+func (t *episode) clone() episode {
+	c := episode{Table: *t.Clone(), seed: t.seed}
 	for _, p := range t.players {
-		c.players = append(c.players, player{p.MoveTo(c.match), p.number})
+		c.players = append(c.players, player{p.MoveTo(c.Match()), p.number})
 	}
 	return c
 }

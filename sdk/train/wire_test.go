@@ -45,25 +45,20 @@ func linkedRemote(t *testing.T, b *Batch, seed int64, format string) remote {
 		if b.Game == "sshfighter" {
 			must(0, client.Hear(fmt.Appendf(nil, `{"t":"matchStart","role":%q}`, wire.SideNames[p.number])))
 		}
-		r.players, links = append(r.players, client), append(links, must(twin.match.NewLink(p.number, format, nil)))
+		r.players, links = append(r.players, client), append(links, must(twin.Match().NewLink(p.number, format, nil)))
 	}
 	hear()
 	r.tick = func() {
-		if twin.match.Status() != games.Running {
+		if twin.Match().Status() != games.Running {
 			return
 		}
 		for i, link := range links {
 			input, answered, err := link.Receive(nil, r.players[i].(Client).Reply(nil))
-			if !answered || err != nil || twin.match.Input(twin.players[i].number, input) != nil {
+			if !answered || err != nil || twin.Input(twin.players[i].number, input) != nil {
 				t.Fatalf("the reply was not an answer: %v", err)
 			}
 		}
-		for _, house := range twin.bots {
-			if input := house.Act(nil); len(input) > 0 {
-				must(0, twin.match.Input(house.number, input))
-			}
-		}
-		twin.match.Step()
+		twin.Step()
 		hear()
 	}
 	return r

@@ -16,6 +16,7 @@ import (
 	"github.com/alecthomas/kong"
 	"go.uber.org/zap"
 
+	"github.com/arenad/arenad/front/host"
 	"github.com/arenad/arenad/front/udp"
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/botstrikes"
@@ -75,16 +76,16 @@ func (c *hostCommand) Run(ctx context.Context) error {
 	if err := errors.Join(err, uri.CheckWritable(c.SaveReplay)); err != nil {
 		return err
 	}
-	run, err := match.New(config)
+	seats, err := host.NewSeats(config, log)
 	if err != nil {
 		return err
 	}
-	table, closeTable, err := c.open(run, config.Setup, log)
+	table, closeTable, err := c.open(seats, config.Setup, log)
 	if err != nil {
 		return err
 	}
 	defer closeTable()
-	folder := &udp.TokenFolder{Table: table, Dir: c.Tokens, Log: log}
+	folder := &udp.TokenFolder{Server: table, Seats: seats, Dir: c.Tokens, Log: log}
 	for _, seat := range config.Setup.Seats[:c.Players+c.AIPlayers] {
 		folder.Names = append(folder.Names, seat.Name)
 	}
@@ -106,7 +107,7 @@ func (c *hostCommand) Run(ctx context.Context) error {
 		}
 	}
 	pace.Poll = table.Poll
-	return c.report(run.Drive(ctx, pace), table, log)
+	return c.report(seats.Match.Run.Drive(ctx, pace), table, log)
 }
 
 func (c *hostCommand) prepare(ctx context.Context, log *zap.Logger) (config match.Config, err error) {
@@ -157,7 +158,7 @@ func (c *hostCommand) prepare(ctx context.Context, log *zap.Logger) (config matc
 
 // open opens the UDP port, and if it can, the same number on TCP. That one is a convenience: it
 // lets the SDK fetch the map and learn that a token is spent.
-func (c *hostCommand) open(run *match.Run, setup games.Setup, log *zap.Logger) (*udp.Table, func(), error) {
+func (c *hostCommand) open(seats *host.Seats, setup games.Setup, log *zap.Logger) (*udp.Server, func(), error) {
 	offered, err := withBuiltInMaps(setup.Map)
 	if err != nil {
 		return nil, nil, err
@@ -173,7 +174,7 @@ func (c *hostCommand) open(run *match.Run, setup games.Setup, log *zap.Logger) (
 		number := toolkit.Port(listener.Addr().(*net.TCPAddr).Port)
 		config.URL = "http://" + number.On(cmp.Or(c.PublicHost, config.Public[0].Addr().String()))
 	}
-	table, err := udp.OpenTable(config, run, len(setup.Seats), log)
+	table, err := udp.Open(config, seats, log)
 	if err != nil {
 		return nil, nil, fmt.Errorf("%w (choose another address with --listen)", err)
 	}
@@ -189,7 +190,7 @@ func (c *hostCommand) open(run *match.Run, setup games.Setup, log *zap.Logger) (
 }
 
 // report prints the result as one line of JSON.
-func (c *hostCommand) report(outcome match.Outcome, table *udp.Table, log *zap.Logger) error {
+func (c *hostCommand) report(outcome match.Outcome, table *udp.Server, log *zap.Logger) error {
 	for _, reason := range netcode.Drops() {
 		if count := table.Dropped(reason); count > 0 {
 			log.Info("dropped datagrams", zap.Stringer("reason", reason), zap.Uint64("count", count))

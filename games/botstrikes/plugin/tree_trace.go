@@ -17,6 +17,7 @@ import (
 	"github.com/arenad/arenad/games/botstrikes/treebot"
 	"github.com/arenad/arenad/games/botstrikes/treefile"
 	"github.com/arenad/arenad/games/botstrikes/wire"
+	"github.com/arenad/arenad/table"
 )
 
 type treeTraceCommand struct {
@@ -61,30 +62,41 @@ func (c *treeTraceCommand) Run() error {
 		return err
 	}
 	var messages []string
-	match, bots, err := c.deal(loaded.Tree, func(_ tree.Severity, message string) { messages = append(messages, treeLogPrefix+message) })
+	t, bots, err := c.deal(loaded.Tree, func(_ tree.Severity, message string) {
+		messages = append(messages, treeLogPrefix+message)
+	})
 	if err != nil {
 		return err
 	}
-	followed, out := match.TreeBot(c.Seat), bufio.NewWriter(os.Stdout)
-	var input []byte
-	for tick := 1; match.Status() != games.Over && err == nil; tick++ {
+	followed := t.Match().(*botstrikes.Match).TreeBot(c.Seat)
+	out := bufio.NewWriter(os.Stdout)
+	for seat, bot := range bots {
+		t.Sit(seat, bot)
+	}
+	t.Sit(c.Seat, botFunc(func(dst []byte) []byte {
+		tick := t.Ticks() // from 1, after the warmup's
 		if followed.Trace == nil && float64(tick) >= c.From*wire.TickRate {
 			followed.Trace = &tree.Trace{}
 		}
-		for seat, bot := range bots {
-			messages = nil // keep only the followed bot's
-			input = bot.Act(input[:0])
-			if err = errors.Join(err, match.Input(seat, input)); seat == c.Seat && followed.Trace != nil {
-				err = errors.Join(err, c.print(out, traceTick(tick, followed, messages)))
-			}
+		messages = nil // keep only the followed bot's
+		dst = bots[c.Seat].Act(dst)
+		if followed.Trace != nil {
+			err = c.print(out, traceTick(tick, followed, messages))
 		}
-		match.Step()
+		return dst
+	}))
+	for !t.Over() && err == nil && t.Err() == nil {
+		t.Step()
 	}
-	return errors.Join(err, out.Flush())
+	return errors.Join(err, t.Err(), out.Flush())
 }
 
-// deal starts a match with a bot in every seat.
-func (c *treeTraceCommand) deal(traced *tree.Tree, log func(tree.Severity, string)) (*botstrikes.Match, []games.Bot, error) {
+type botFunc func(dst []byte) []byte
+
+func (f botFunc) Act(dst []byte) []byte { return f(dst) }
+
+// deal starts a match, and makes a bot for every seat.
+func (c *treeTraceCommand) deal(traced *tree.Tree, log func(tree.Severity, string)) (*table.Table, []games.Bot, error) {
 	skill, err := treebot.FindSkill(c.Skill)
 	if err != nil {
 		return nil, nil, err
@@ -106,7 +118,7 @@ func (c *treeTraceCommand) deal(traced *tree.Tree, log func(tree.Severity, strin
 	if err != nil {
 		return nil, nil, err
 	}
-	match, err := game.NewMatch(setup)
+	t, err := table.New(table.Config{Game: game, Setup: setup})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -116,13 +128,13 @@ func (c *treeTraceCommand) deal(traced *tree.Tree, log func(tree.Severity, strin
 		if c.Mode == botstrikes.FreeForAll || who.Side == setup.Seats[c.Seat].Side {
 			spec.Program = botstrikes.Program{Tree: traced, Skill: skill}
 		}
-		if bots[seat], err = match.NewBot(seat, spec); err != nil {
+		if bots[seat], err = t.Match().NewBot(seat, spec); err != nil {
 			return nil, nil, err
 		}
-		match.Seat(seat, games.Joined)
+		t.Join(seat)
 	}
-	match.Step() // past the warmup
-	return match.(*botstrikes.Match), bots, nil
+	t.Step() // past the warmup
+	return t, bots, nil
 }
 
 func traceTick(tick int, bot *treebot.Bot, messages []string) *tracedTick {

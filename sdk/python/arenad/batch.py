@@ -35,13 +35,15 @@ class Batch(Native):
         frame_skip: int = 1,
         observation: str = "features",
         auto_reset: bool = True,
+        openings: bool = False,
         setup: Mapping[str, object] | None = None,
     ) -> None:
         """Make a batch, which has no matches until it is reset.
 
         seats are the caller's, and the house level (the weakest, by default) plays the rest. picks names
         each seat's fighter; the seed draws any that are left out. With rotate, the seed also moves everyone
-        round the table, so that sides vary. setup is the game's own options.
+        round the table, so that sides vary. With openings, the seed plays everybody's first moves, as in a
+        duel, and actions have no effect meanwhile. setup is the game's own options.
         """
         super().__init__()
         config = {
@@ -54,6 +56,7 @@ class Batch(Native):
             "frameSkip": frame_skip,
             "observation": observation,
             "autoReset": auto_reset,
+            "openings": openings,
             "setup": dict(setup or {}),
         }
         opened = self._ask("arena_batch_open", json.dumps(config, default=operator.index).encode())
