@@ -7,7 +7,7 @@ linters:
   settings:
     misspell:
       ignore-rules: [strat] # as in decorator_find_utility_strat
-    # Imports point down the table in docs/architecture.md. Tests may start whole arenas.
+    # Imports point down the table in docs/develop/architecture.md. Tests may start whole arenas.
     depguard:
       rules:
         leaves:

@@ -1,4 +1,4 @@
-# Three nodes of one arena on one machine, with PostgreSQL, NATS and monitoring. See docs/cluster.md.
+# Three nodes of one arena on one machine, with PostgreSQL, NATS and monitoring. See docs/operate/cluster.md.
 # Join URLs and invitations name a node, so each has ports of its own, the same inside and outside.
 name: arenad-cluster
 

@@ -1,4 +1,4 @@
-# One arena, with Prometheus and Grafana. See docs/operating.md.
+# One arena, with Prometheus and Grafana. See docs/operate/operating.md.
 name: arenad
 
 services:

@@ -31,17 +31,17 @@ func TestTheDashboardAlertsAndDocsUseRealMetrics(t *testing.T) {
 
 	read := func(name string) string { return string(must(os.ReadFile(filepath.Join(testenv.Root(t), name)))) }
 	names := regexp.MustCompile(`\b(arenad|process|go)_[a-z_]+`)
-	for _, file := range []string{"deploy/grafana/dashboard.json", "deploy/prometheus/alerts.yml", "docs/operating.md", "bench/soak/arena.go"} {
+	for _, file := range []string{"deploy/grafana/dashboard.json", "deploy/prometheus/alerts.yml", "docs/operate/operating.md", "bench/soak/arena.go"} {
 		for _, name := range names.FindAllString(read(file), -1) {
 			if !regexp.MustCompile(`(?m)^(# TYPE )?`+name+`[ {]`).MatchString(exported) && (runtime.GOOS == "linux" || !strings.HasPrefix(name, "process_")) {
 				t.Errorf("%s uses %s, which the arena does not export", file, name)
 			}
 		}
 	}
-	documented := names.FindAllString(read("docs/operating.md"), -1)
+	documented := names.FindAllString(read("docs/operate/operating.md"), -1)
 	for _, found := range regexp.MustCompile(`# TYPE (arenad_\w+)`).FindAllStringSubmatch(exported, -1) {
 		if !slices.Contains(documented, found[1]) {
-			t.Errorf("docs/operating.md leaves out %s", found[1])
+			t.Errorf("docs/operate/operating.md leaves out %s", found[1])
 		}
 	}
 }

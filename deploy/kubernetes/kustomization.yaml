@@ -1,4 +1,4 @@
-# kubectl apply -k deploy/kubernetes, after making the secrets that docs/operating.md lists.
+# kubectl apply -k deploy/kubernetes, after making the secrets that docs/operate/operating.md lists.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: arenad

@@ -7,7 +7,7 @@ import (
 	"github.com/arenad/arenad/scene"
 )
 
-// Ids on the wire; docs/crewrift.md lists them all.
+// Ids on the wire; docs/play/crewrift.md lists them all.
 const (
 	mapObject, iconObject, cursorObject = 1, 5008, 10000
 	firstBubble, firstArrow             = 3000, 7000 // plus the task's id

@@ -15,7 +15,7 @@ import (
 	"slices"
 )
 
-// message has the fields that this bot reads; docs/sshfighter.md lists them all.
+// message has the fields that this bot reads; docs/reference/sshfighter.md lists them all.
 type message struct {
 	T, Msg   string
 	Frame    int

@@ -13,7 +13,7 @@ import (
 
 func TestEveryErrorCodeIsInTheSchemaAndTheManual(t *testing.T) {
 	schema, _ := json.Marshal(sshfighter.Schema(nil))
-	manual, _ := os.ReadFile("../../docs/sshfighter.md")
+	manual, _ := os.ReadFile("../../docs/reference/sshfighter.md")
 	here, _ := filepath.Glob("*.go")
 	inLobby, _ := filepath.Glob("../../lobby/*.go")
 	found := 0

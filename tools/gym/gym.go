@@ -1,5 +1,5 @@
 // Package gym plays a game in lockstep over a pair of streams: one JSON request a line, each
-// answered by one line. docs/gym.md describes the messages.
+// answered by one line. docs/bots/gym.md describes the messages.
 package gym
 
 import (

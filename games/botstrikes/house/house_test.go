@@ -343,7 +343,7 @@ func TestTheHouseTreesPassTheChecker(t *testing.T) {
 }
 
 func TestTheManualsFirstTreePlays(t *testing.T) {
-	page, err := os.ReadFile(filepath.Join(testenv.Root(t), "docs", "behavior-trees.md"))
+	page, err := os.ReadFile(filepath.Join(testenv.Root(t), "docs/bots/behavior-trees.md"))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,5 +1,5 @@
 // Package level reads BotStrikes maps, and answers what rays and bodies meet in them.
-// docs/botstrikes-maps.md describes the format.
+// docs/reference/botstrikes-maps.md describes the format.
 package level
 
 import (

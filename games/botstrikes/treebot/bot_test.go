@@ -39,9 +39,9 @@ func TestEveryNodeTypeHasATest(t *testing.T) {
 }
 
 func TestTheReferencePageIsCurrent(t *testing.T) {
-	page, err := os.ReadFile(filepath.Join(testenv.Root(t), "docs", "behavior-tree-nodes.md"))
+	page, err := os.ReadFile(filepath.Join(testenv.Root(t), "docs/reference/behavior-tree-nodes.md"))
 	if err != nil || strings.ReplaceAll(string(page), "\r\n", "\n") != treebot.Reference() {
-		t.Errorf("run: go run ./cmd/arenad tree reference > docs/behavior-tree-nodes.md (%v)", err)
+		t.Errorf("run: go run ./cmd/arenad tree reference > docs/reference/behavior-tree-nodes.md (%v)", err)
 	}
 }
 

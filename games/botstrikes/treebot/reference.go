@@ -9,7 +9,7 @@ import (
 
 const referenceHead = `# Behavior tree nodes
 
-Every node, blackboard key and config key of a BotStrikes tree. [Behavior trees](behavior-trees.md)
+Every node, blackboard key and config key of a BotStrikes tree. [Behavior trees](../bots/behavior-trees.md)
 explains how they run. This page is the output of ` + "`arenad tree reference`" + `.
 
 A key in **bold** is required. The others default to 0, to the first value of an enum, or to the

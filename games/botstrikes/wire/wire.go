@@ -1,5 +1,5 @@
 // Package wire is BotStrikes protocol 15: commands, snapshots and chat as plain structs, with
-// encoders and validating decoders that do not allocate. docs/botstrikes-protocol.md has the layout.
+// encoders and validating decoders that do not allocate. docs/reference/botstrikes-protocol.md has the layout.
 //
 // Encoders trust their input. A decoder's error is always a Rule, and leaves its receiver undefined.
 package wire

@@ -1,4 +1,4 @@
-// The client's end of a Sprite v1 stream: see docs/sprite-protocol.md.
+// The client's end of a Sprite v1 stream: see docs/reference/sprite-protocol.md.
 
 import { make } from "./dom.js";
 import { unsnappy } from "./snappy.js";

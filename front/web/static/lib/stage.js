@@ -1,5 +1,5 @@
 // The interface between a page and a game's viewer, which is the module games/NAME.js.
-// docs/web.md describes it.
+// docs/play/web.md describes it.
 
 import { find } from "./dom.js";
 

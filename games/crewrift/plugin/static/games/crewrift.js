@@ -6,7 +6,7 @@ import { SpriteViewer } from "../lib/sprite-viewer.js";
 /** @import { Context, GameModule } from "../lib/stage.js" */
 /** @import { Scene } from "../lib/scene.js" */
 
-// Object ids, as docs/sprite-protocol.md lists them.
+// Object ids, as docs/reference/sprite-protocol.md lists them.
 const FIRST_CHAT_TEXT = 9001;
 const FIRST_SPEAKER = 9200;
 const CHAT_PANEL = 10003;

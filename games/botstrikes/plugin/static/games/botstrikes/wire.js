@@ -1,4 +1,4 @@
-// Protocol 15, as docs/botstrikes-protocol.md lays it out. Names and units are those of the Go
+// Protocol 15, as docs/reference/botstrikes-protocol.md lays it out. Names and units are those of the Go
 // package games/botstrikes/wire. The server is trusted, so nothing is validated.
 
 /** @import { Vec } from "./math.js" */
