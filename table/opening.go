@@ -6,52 +6,58 @@ import (
 	"github.com/arenad/arenad/games"
 )
 
-// opening puts a games.Opening between the players and the match.
+// opening is a match whose players give way to a games.Opening.
 type opening struct {
+	games.Match
 	moves games.Opening
+	ticks int
 	// withheld is each seat's latest input during the opening. It is played afterwards unless a newer
 	// one comes, because a bot may send only changes.
 	withheld [][]byte
 	input    []byte // scratch
 }
 
-func newOpening(match games.Match, config *Config) *opening {
+// addOpening wraps the target, if the config asks for an opening and the game needs one.
+func (t *Table) addOpening() {
+	if !t.config.Opening {
+		return
+	}
 	var moves games.Opening
-	if opener, ok := match.(games.Opener); ok {
+	if opener, ok := t.match.(games.Opener); ok {
 		moves = opener.NewOpening()
 	} else {
-		moves = &houseOpening{match: match, info: config.Game.Info(), seed: config.Setup.Seed}
+		moves = &houseOpening{match: t.match, info: t.config.Game.Info(), seed: t.config.Setup.Seed}
 	}
-	if moves == nil {
-		return nil
+	if moves != nil {
+		t.target = &opening{Match: t.target, moves: moves, ticks: t.ticks, withheld: make([][]byte, len(t.seats))}
 	}
-	return &opening{moves: moves, withheld: make([][]byte, len(config.Setup.Seats))}
 }
 
-// intercept reports whether an input is kept from the match.
-func (o *opening) intercept(seat int, input []byte, ticks int) bool {
-	playing := o.moves.Playing(ticks)
+func (o *opening) Input(seat int, input []byte) error {
 	o.withheld[seat] = o.withheld[seat][:0]
-	if playing {
-		o.withheld[seat] = append(o.withheld[seat], input...)
+	if !o.moves.Playing(o.ticks) {
+		return o.Match.Input(seat, input)
 	}
-	return playing
+	o.withheld[seat] = append(o.withheld[seat], input...)
+	return nil
 }
 
-// play gives the match the opening's inputs for the next tick, or else those that were withheld.
-func (o *opening) play(match games.Match, ticks int) {
-	playing := o.moves.Playing(ticks)
+// Step first gives the match the opening's inputs, or else those that were withheld.
+func (o *opening) Step() {
+	playing := o.moves.Playing(o.ticks)
 	for seat, input := range o.withheld {
 		if playing {
-			o.input = o.moves.Act(o.input[:0], seat, ticks)
+			o.input = o.moves.Act(o.input[:0], seat, o.ticks)
 			input = o.input
 		} else {
 			o.withheld[seat] = input[:0]
 		}
 		if len(input) > 0 {
-			_ = match.Input(seat, input) // it may be passed over, like any other
+			_ = o.Match.Input(seat, input) // it may be passed over, like any other
 		}
 	}
+	o.Match.Step()
+	o.ticks++
 }
 
 // houseOpening is for a game without its own. For a second, the seed decides on each tick whether a

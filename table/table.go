@@ -12,9 +12,6 @@ import (
 	"github.com/arenad/arenad/games/replay"
 )
 
-// fingerprintTicks is how often a fingerprint takes the match's hash.
-const fingerprintTicks = 4
-
 // Config describes a table.
 type Config struct {
 	Game   games.Game
@@ -33,15 +30,16 @@ type Config struct {
 
 // Table is a match and those who sit at it. One goroutine at a time may use it.
 type Table struct {
-	target  games.Match // match, or the recorder around it
-	opening *opening    // nil for none
-	bots    []seatedBot // in the order of their seats
-	ticks   int
-	match   games.Match
+	// target is match, inside whichever of the recorder, the fingerprint and the opening were asked
+	// for. So a table pays nothing for those that it lacks.
+	target games.Match
+	match  games.Match
+	ticks  int
+	bots   []seatedBot // in the order of their seats
 
 	input       []byte // scratch
 	refused     int
-	fingerprint uint64
+	fingerprint *fingerprint // or nil
 	seats       []Seat
 	replay      *replay.Replay
 	config      *Config
@@ -72,9 +70,11 @@ func New(config Config) (*Table, error) {
 		}
 		t.match, t.target = match, match
 	}
-	if config.Opening {
-		t.opening = newOpening(t.match, t.config)
+	if config.Fingerprint {
+		t.fingerprint = &fingerprint{Match: t.target}
+		t.target = t.fingerprint
 	}
+	t.addOpening()
 	return t, nil
 }
 
@@ -141,16 +141,10 @@ func (t *Table) Leave(seat int) error {
 // Input takes a seat's input for the next tick. An empty one is no input. An error means that the
 // match has passed it over, and goes on.
 func (t *Table) Input(seat int, input []byte) error {
-	if len(input) == 0 {
-		return nil
+	if len(input) > 0 {
+		return t.target.Input(seat, input)
 	}
-	if t.opening != nil {
-		withheld := t.opening.intercept(seat, input, t.ticks)
-		if withheld {
-			return nil
-		}
-	}
-	return t.target.Input(seat, input)
+	return nil
 }
 
 // Step has the bots act, and runs one tick. A bot that fails leaves, with a Fault.
@@ -158,28 +152,14 @@ func (t *Table) Step() {
 	if len(t.bots) > 0 {
 		t.runBots()
 	}
-	if t.opening != nil {
-		t.opening.play(t.target, t.ticks)
-	}
 	t.target.Step()
 	t.ticks++
-	if t.ticks%fingerprintTicks == 0 && t.config.Fingerprint {
-		const prime = 1099511628211 // FNV's
-		t.fingerprint = (t.fingerprint ^ t.match.Hash()) * prime
-	}
 }
 
-// Fingerprint is the same for two matches that have gone alike, and in practice for no others. A final
-// hash is not enough for that: different games can end in one position.
-func (t *Table) Fingerprint() uint64 { return t.fingerprint + uint64(t.ticks) }
-
-// Clone copies the table, without its bots or recording.
+// Clone copies the table, without its bots, recording or fingerprint.
 func (t *Table) Clone() *Table {
 	match := t.match.Clone()
 	clone := &Table{match: match, target: match, ticks: t.ticks, seats: slices.Clone(t.seats), config: t.config}
-	clone.fingerprint = t.fingerprint
-	if t.opening != nil {
-		clone.opening = newOpening(match, t.config)
-	}
+	clone.addOpening()
 	return clone
 }

@@ -26,7 +26,7 @@ type Options struct {
 	Matches  int           `default:"10" help:"How many matches to keep going."`
 	Warmup   time.Duration `default:"3s" help:"Time to let pass, once everybody is playing, before measuring."`
 	Duration time.Duration `default:"20s" help:"How long to measure."`
-	PID      []int         `name:"pid" help:"The server's processes on this machine, to report their CPU time and memory."`
+	PID      []int         `name:"pid" help:"The server's local processes, to report their CPU time and memory."`
 	JSON     bool          `name:"json" help:"Print the report as JSON."`
 }
 

@@ -56,7 +56,8 @@ func (r Report) Print(w io.Writer, asJSON bool) error {
 		"gap between observations: p50 %.1f ms, p99 %.1f ms, longest %.1f ms\n",
 		r.Clients, r.MatchSeconds, r.Seconds, r.BytesPerClientSecond/1000, r.GapP50Ms, r.GapP99Ms, r.GapMaxMs)
 	if r.ResidentMB > 0 {
-		text += fmt.Sprintf("server: %.2f ms of CPU per match-second, %.0f MB resident\n", r.CPUMsPerMatchSecond, r.ResidentMB)
+		text += fmt.Sprintf("server: %.2f ms of CPU per match-second, %.0f MB resident\n",
+			r.CPUMsPerMatchSecond, r.ResidentMB)
 	}
 	_, err := io.WriteString(w, text)
 	return err

@@ -51,7 +51,8 @@ func (t *Table) operator(next http.HandlerFunc) http.HandlerFunc {
 			next(w, r)
 			return
 		}
-		http.Error(w, "from another address this route needs the --operator-token, as a Bearer token or as ?key=", http.StatusForbidden)
+		const why = "from another address this route needs the --operator-token, as a Bearer token or as ?key="
+		http.Error(w, why, http.StatusForbidden)
 	}
 }
 
@@ -68,7 +69,8 @@ func isLocal(r *http.Request) bool {
 			return false
 		}
 	}
-	return isLoopback(r.RemoteAddr) && r.Header.Get("Forwarded")+r.Header.Get("X-Forwarded-For")+r.Header.Get("X-Real-Ip") == ""
+	proxied := r.Header.Get("Forwarded")+r.Header.Get("X-Forwarded-For")+r.Header.Get("X-Real-Ip") != ""
+	return isLoopback(r.RemoteAddr) && !proxied
 }
 
 // viewer serves an all-seeing stream. What it receives moves nothing but its own picture.
@@ -89,7 +91,9 @@ func (t *Table) viewer(format string) http.HandlerFunc {
 
 // connect upgrades a request, calls prepare and joins the socket to the match. It returns nil if it
 // has answered in another way. With no format, the request may choose. It needs the table's lock.
-func (t *Table) connect(w http.ResponseWriter, r *http.Request, slot int, format string, prepare func()) (*ws.Conn, *match.Conn) {
+func (t *Table) connect(
+	w http.ResponseWriter, r *http.Request, slot int, format string, prepare func(),
+) (*ws.Conn, *match.Conn) {
 	kind := ws.Text
 	if format == "" {
 		kind, format = ws.Binary, cmp.Or(strings.ToLower(r.URL.Query().Get("protocol")), crewrift.Sprite)

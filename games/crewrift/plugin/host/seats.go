@@ -56,11 +56,16 @@ func (r *refusal) send(w http.ResponseWriter) { http.Error(w, r.text, r.status) 
 
 func readClaim(r *http.Request) (claim, *refusal) {
 	query := r.URL.Query()
-	c := claim{slot: rules.None, token: strings.TrimSpace(query.Get("token")), name: crewrift.CleanName(query.Get("name"))}
+	c := claim{
+		slot:  rules.None,
+		token: strings.TrimSpace(query.Get("token")),
+		name:  crewrift.CleanName(query.Get("name")),
+	}
 	c.address, _, _ = net.SplitHostPort(r.RemoteAddr) // the server always sets both
 	if text := strings.TrimSpace(query.Get("slot")); text != "" {
 		var err error
-		if c.slot, err = strconv.Atoi(text); err != nil || c.slot < 0 || c.slot >= rules.MaxSeats {
+		c.slot, err = strconv.Atoi(text)
+		if err != nil || c.slot < 0 || c.slot >= rules.MaxSeats {
 			return c, badSlot
 		}
 	}
@@ -68,7 +73,8 @@ func readClaim(r *http.Request) (claim, *refusal) {
 }
 
 func (t *Table) servePlayer(w http.ResponseWriter, r *http.Request) {
-	if slot, socket, conn := t.seatPlayer(w, r); socket != nil {
+	slot, socket, conn := t.seatPlayer(w, r)
+	if socket != nil {
 		t.serve(socket, conn, t.config.Log.With(zap.Int("slot", slot)), func() {
 			if t.seats[slot].socket == socket {
 				t.seats[slot].socket = nil
@@ -109,7 +115,8 @@ func (t *Table) place(c claim) (slot int, name string, refused *refusal) {
 	if t.game == nil {
 		return 0, "", showingReplay
 	}
-	if slot, refused = t.findSlot(c); refused != nil {
+	slot, refused = t.findSlot(c)
+	if refused != nil {
 		return 0, "", refused
 	}
 	held := t.seats[slot]
@@ -166,7 +173,9 @@ func (t *Table) findSlot(c claim) (int, *refusal) {
 		return t.openSlot(c)
 	}
 	name := t.configuredName(slot)
-	if t.configuredToken(slot) != "" && owner != slot || name != "" && c.name != name && (c.name != "" || owner != slot) {
+	wrongToken := t.configuredToken(slot) != "" && owner != slot
+	wrongName := name != "" && c.name != name && (c.name != "" || owner != slot)
+	if wrongToken || wrongName {
 		return 0, mismatch
 	}
 	return slot, nil

@@ -74,13 +74,15 @@ func (t *Table) arrange() (games.Setup, map[int]games.BotSpec, error) {
 	file := *t.config.File
 	needed := file.Needed()
 	if t.config.House < 0 || t.config.House > needed {
-		return games.Setup{}, nil, fmt.Errorf("--house must be from 0 to %d, the number of players that this table needs", needed)
+		return games.Setup{}, nil, fmt.Errorf(
+			"--house must be from 0 to %d, the number of players that this table needs", needed)
 	}
 	t.seats = make([]seat, rules.MaxSeats)
 	if file.ClosedRoster {
 		t.seats = t.seats[:needed]
 		if slot := slices.Index(file.Tokens[:needed-t.config.House], ""); slot >= 0 {
-			return games.Setup{}, nil, fmt.Errorf("closedRoster needs a token for every slot, but slot %d has none", slot)
+			return games.Setup{}, nil, fmt.Errorf(
+				"closedRoster needs a token for every slot, but slot %d has none", slot)
 		}
 	}
 	house, seats := map[int]games.BotSpec{}, make([]games.Seat, len(t.seats))
@@ -140,7 +142,8 @@ func (t *Table) serve(socket *ws.Conn, conn *match.Conn, log *zap.Logger, releas
 	var ignored int
 	reason := socket.Serve(func(message []byte) {
 		if err := conn.Receive(message); err != nil {
-			if ignored++; ignored == 1 {
+			ignored++
+			if ignored == 1 {
 				log.Warn("bad message ignored; any more are only counted", zap.Error(err))
 			}
 		}

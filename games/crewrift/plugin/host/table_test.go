@@ -30,7 +30,8 @@ type host struct {
 func newHost(t *testing.T, options string, change func(*Config)) host {
 	t.Helper()
 	file := rules.NewFile()
-	if err := file.ReadStrict([]byte(`{"startWaitTicks": 0, "roleRevealTicks": 0, "minPlayers": 2` + options + `}`)); err != nil {
+	text := `{"startWaitTicks": 0, "roleRevealTicks": 0, "minPlayers": 2` + options + `}`
+	if err := file.ReadStrict([]byte(text)); err != nil {
 		t.Fatal(err)
 	}
 	packed, _ := crewrift.ReadMap("")
@@ -147,7 +148,8 @@ func TestAClosedRosterAdmitsOnlyItsTokens(t *testing.T) {
 	}
 	second := h.dial("/player?token=b")
 	h.run.Tick()
-	if _, frame, _ := second.ReadMessage(); !bytes.Contains(frame, []byte("walkability map")) || !strings.Contains(closeText(first), "taken over") {
+	if _, frame, _ := second.ReadMessage(); !bytes.Contains(frame, []byte("walkability map")) ||
+		!strings.Contains(closeText(first), "taken over") {
 		t.Error("the second connection did not replace the first")
 	}
 }
@@ -224,18 +226,23 @@ func TestKickAndRestartAreInTheReplay(t *testing.T) {
 func TestRolesAndControlsNeedTheOperator(t *testing.T) {
 	h := newHost(t, "", func(c *Config) { c.OperatorToken = "key" })
 	remote := func(r *http.Request) { r.RemoteAddr = "192.0.2.1:1" }
-	for _, route := range []string{"GET /global", "GET /admin", "GET /replay", "GET /reward", "POST /control/restart", "POST /control/kick"} {
+	for _, route := range []string{
+		"GET /global", "GET /admin", "GET /replay", "GET /reward", "POST /control/restart", "POST /control/kick",
+	} {
 		method, path, _ := strings.Cut(route, " ")
 		for name, c := range map[string]struct {
 			query   string
 			change  func(*http.Request)
 			allowed bool
 		}{
-			"loopback":       {allowed: true},
-			"remote":         {change: remote},
-			"wrong key":      {query: "?key=kex", change: remote},
-			"key":            {query: "?key=key", change: remote, allowed: true},
-			"bearer":         {change: func(r *http.Request) { remote(r); r.Header.Set("Authorization", "Bearer key") }, allowed: true},
+			"loopback":  {allowed: true},
+			"remote":    {change: remote},
+			"wrong key": {query: "?key=kex", change: remote},
+			"key":       {query: "?key=key", change: remote, allowed: true},
+			"bearer": {
+				change:  func(r *http.Request) { remote(r); r.Header.Set("Authorization", "Bearer key") },
+				allowed: true,
+			},
 			"proxied":        {change: func(r *http.Request) { r.Header.Set("X-Forwarded-For", "192.0.2.1") }},
 			"a foreign page": {change: func(r *http.Request) { r.Header.Set("Origin", "https://example.com") }},
 		} {
@@ -247,7 +254,9 @@ func TestRolesAndControlsNeedTheOperator(t *testing.T) {
 	if got := newHost(t, "", nil).request("GET", "/reward?key=", remote); !strings.HasPrefix(got, "403") {
 		t.Errorf("with no operator token: %s", got)
 	}
-	for path, want := range map[string]string{"/healthz": "200 healthy", "/nothing": "404", "/player": "426", "/global?token=key": "403"} {
+	for path, want := range map[string]string{
+		"/healthz": "200 healthy", "/nothing": "404", "/player": "426", "/global?token=key": "403",
+	} {
 		if got := h.request("GET", path, nil); !strings.HasPrefix(got, want) {
 			t.Errorf("%s: %s", path, got)
 		}
