@@ -13,7 +13,8 @@ type Limit[T ~int | ~int32 | ~int64] struct {
 // allowance is full again. Any time up to now is a fresh speaker.
 func (l Limit[T]) Take(full *T, now T) (wait T) {
 	start := max(*full, now)
-	if wait = start - now - T(l.Burst-1)*l.Every; wait > 0 {
+	wait = start - now - T(l.Burst-1)*l.Every
+	if wait > 0 {
 		return wait
 	}
 	*full = start + l.Every

@@ -108,7 +108,8 @@ func (i *Info) FindHouse(name string) (int, error) {
 		}
 		names = append(names, house.Name)
 	}
-	return 0, fmt.Errorf("%s has no house level %.40q%s; its levels are %s", i.Name, name, spell.Hint(name, names), strings.Join(names, ", "))
+	return 0, fmt.Errorf("%s has no house level %.40q%s; its levels are %s",
+		i.Name, name, spell.Hint(name, names), strings.Join(names, ", "))
 }
 
 // Purpose says what a match is for, which selects the game's defaults.

@@ -46,7 +46,8 @@ type Estimate struct {
 // taken to have dropped half a point.
 func (p Pairs) Estimate() Estimate {
 	const halfChiSquared95 = 3.841459 / 2
-	score, margin := p.Score(), 0.25/float64(max(p.Count(), 1))
+	score := p.Score()
+	margin := 0.25 / float64(max(p.Count(), 1))
 	plausible := func(mean float64) bool { return p.misfit(mean) <= halfChiSquared95 }
 	return Estimate{
 		Elo:  Lead(max(margin, min(score, 1-margin))),

@@ -63,7 +63,8 @@ func TestSPRTKeepsItsErrorRates(t *testing.T) {
 	test := SPRT{0, 50, 0.05, 0.05}
 	for name, m := range models {
 		for wrong, lead := range map[Verdict]float64{Passed: test.Elo0, Failed: test.Elo1} {
-			random, errors := rand.New(rand.NewPCG(1, 2)), 0
+			random := rand.New(rand.NewPCG(1, 2))
+			errors := 0
 			m.lead = lead
 			for range runs {
 				if verdict, _ := runTest(test, math.MaxInt, func() int { return m.pair(random) }); verdict == wrong {
@@ -82,7 +83,8 @@ func TestSPRTKeepsItsErrorRates(t *testing.T) {
 func TestTheIntervalCoversTheTrueLead(t *testing.T) {
 	const runs = 400
 	for name, m := range models {
-		random, covered := rand.New(rand.NewPCG(3, 4)), 0
+		random := rand.New(rand.NewPCG(3, 4))
+		covered := 0
 		m.lead = 60
 		for range runs {
 			var pairs Pairs
@@ -134,7 +136,10 @@ func TestFitRecoversTheRatings(t *testing.T) {
 }
 
 func TestSPRTRefusesWhatCannotBeRun(t *testing.T) {
-	for _, test := range []SPRT{{5, 5, 0.05, 0.05}, {math.NaN(), 5, 0.05, 0.05}, {0, math.Inf(1), 0.05, 0.05}, {0, 5, 0, 0.05}, {0, 5, 0.05, 0.5}} {
+	for _, test := range []SPRT{
+		{5, 5, 0.05, 0.05}, {math.NaN(), 5, 0.05, 0.05}, {0, math.Inf(1), 0.05, 0.05}, {0, 5, 0,
+			0.05}, {0, 5, 0.05, 0.5},
+	} {
 		if test.Check() == nil {
 			t.Errorf("%+v was accepted", test)
 		}

@@ -36,7 +36,8 @@ type Rules struct {
 // Check refuses settings under which the ladder would not work.
 func (r Rules) Check() error {
 	if r.K < 1 || r.Established < 0 || r.DailyCap < 1 || r.HouseGap < 1 {
-		return errors.New("rating-k, rating-daily-cap and rating-house-gap must be above 0, and rating-established not below")
+		return errors.New(
+			"rating-k, rating-daily-cap and rating-house-gap must be above 0, and rating-established not below")
 	}
 	return nil
 }
@@ -206,7 +207,8 @@ func (r Rules) eloStep(m *Match, e Entry) float64 {
 
 // learn is the step that the uncertainty warrants.
 func learn(m *Match, e Entry) Change {
-	lead, share := m.lead(e.Side), m.share(e)
+	lead := m.lead(e.Side)
+	share := m.share(e)
 	found := weigh(lead, e.Score)
 	reach := share * e.Variance
 	change := Change{Mean: reach * found.pull, Variance: -reach * reach * found.narrowing}

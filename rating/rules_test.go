@@ -107,7 +107,8 @@ func TestAnEntryWithEverySeatOfASideLearnsAsInADuel(t *testing.T) {
 	for range 4 {
 		team.Entries = append(team.Entries, team.Entries[1])
 	}
-	got, want := defaults.Rate(team)[0], defaults.Rate(versus(newcomer(), house(1400)))[0]
+	got := defaults.Rate(team)[0]
+	want := defaults.Rate(versus(newcomer(), house(1400)))[0]
 	if math.Abs(got.Mean-want.Mean) > 1e-6 {
 		t.Errorf("got %+v, want %+v", got, want)
 	}

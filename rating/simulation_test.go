@@ -17,7 +17,8 @@ type player struct {
 func newPlayer(kind Kind, truth float64) *player {
 	p := &player{Entry: Entry{Kind: kind, Rating: New(10)}, truth: truth, taken: map[*player]float64{}}
 	if kind == House {
-		p.Rating, p.Strongest = Anchor(int(truth)), true
+		p.Rating = Anchor(int(truth))
+		p.Strongest = true
 	}
 	return p
 }
@@ -50,7 +51,9 @@ func settle(sides [2][]*player, winner int, forfeit bool) {
 	for side, players := range sides {
 		for _, p := range players {
 			e := p.Entry
-			e.Side, e.Left, e.Taken = side, forfeit && side != winner, math.Inf(-1)
+			e.Side = side
+			e.Left = forfeit && side != winner
+			e.Taken = math.Inf(-1)
 			if side == winner {
 				e.Score = 1
 			}
@@ -63,7 +66,9 @@ func settle(sides [2][]*player, winner int, forfeit bool) {
 	changes := defaults.Rate(m)
 	for i, p := range slices.Concat(sides[0], sides[1]) {
 		p.Rating = p.Apply(changes[i])
-		rivals := slices.DeleteFunc(slices.Clone(sides[1-m.Entries[i].Side]), func(r *player) bool { return r.Kind == House })
+		rivals := slices.DeleteFunc(slices.Clone(sides[1-m.Entries[i].Side]), func(r *player) bool {
+			return r.Kind == House
+		})
 		for _, rival := range rivals {
 			p.taken[rival] += changes[i].PerRival(len(rivals))
 		}
@@ -151,7 +156,9 @@ func TestIntervalsHoldTheTruthOfFixedBotsAmongEachOther(t *testing.T) {
 		for range 20 {
 			p := newPlayer(Hosted, 700+1200*random.Float64())
 			for range 200 {
-				few := []*player{pool[random.IntN(len(pool))], pool[random.IntN(len(pool))], pool[random.IntN(len(pool))]}
+				few := []*player{
+					pool[random.IntN(len(pool))], pool[random.IntN(len(pool))], pool[random.IntN(len(pool))],
+				}
 				play(random, p, p.nearest(few))
 			}
 			pool = append(pool, p)
@@ -185,7 +192,9 @@ func TestIntervalsHoldTheTruthInMixedTeams(t *testing.T) {
 }
 
 func TestAFixedBotGetsEverSurer(t *testing.T) {
-	random, p, even := seeded(), newPlayer(Hosted, 1500), newPlayer(House, 1500)
+	random := seeded()
+	p := newPlayer(Hosted, 1500)
+	even := newPlayer(House, 1500)
 	for range 500 {
 		play(random, p, even)
 	}
@@ -205,7 +214,8 @@ func TestAFixedBotGetsEverSurer(t *testing.T) {
 
 func TestASilentGainOf300IsFollowed(t *testing.T) {
 	const runs = 100
-	random, followed := seeded(), 0
+	random := seeded()
+	followed := 0
 	for range runs {
 		p := newPlayer(Connected, 1400)
 		playHouse(random, p, 150)
@@ -223,7 +233,8 @@ func TestASilentGainOf300IsFollowed(t *testing.T) {
 
 func TestHonestRivalsKeepTheirRatings(t *testing.T) {
 	random := seeded()
-	a, b := newPlayer(Connected, 1500), newPlayer(Connected, 1500)
+	a := newPlayer(Connected, 1500)
+	b := newPlayer(Connected, 1500)
 	a.Entry, b.Entry = placed(1500), placed(1500)
 	for range 2000 {
 		play(random, a, b)
@@ -240,7 +251,8 @@ func TestThrowawayKeysLiftNobody(t *testing.T) {
 			for range 200 {
 				key := newPlayer(Connected, 0)
 				for range 10 {
-					settle([2][]*player{append([]*player{friend}, teammates...), append([]*player{key}, teammates...)}, 0, forfeit)
+					settle([2][]*player{append([]*player{friend}, teammates...), append([]*player{key}, teammates...)},
+						0, forfeit)
 				}
 			}
 			if friend.Mean > 1300 || !friend.Provisional() {
@@ -254,10 +266,12 @@ func TestAnAccompliceGainsItsFriendUnder150(t *testing.T) {
 	for _, forfeit := range []bool{true, false} {
 		for _, friendsMatches := range []int{0, 10, 100} {
 			random := seeded()
-			friend, accomplice := newPlayer(Connected, 1200), newPlayer(Connected, 1900)
+			friend := newPlayer(Connected, 1200)
+			accomplice := newPlayer(Connected, 1900)
 			playHouse(random, friend, friendsMatches)
 			playHouse(random, accomplice, 30)
-			before, lastStep := friend.Mean, math.Inf(1)
+			before := friend.Mean
+			lastStep := math.Inf(1)
 			for range 500 {
 				was := friend.Mean
 				settle([2][]*player{{friend}, {accomplice}}, 0, forfeit)

@@ -34,7 +34,9 @@ func (e *CellEncoder) Append(dst []byte, g *Grid, trueColor bool) []byte {
 	if g.Bounds() != e.shown.Bounds() || trueColor != e.trueColor {
 		e.shown.Resize(g.Width, g.Height)
 		clear(e.shown.Cells)
-		e.trueColor, e.cursor, e.pen = trueColor, image.Pt(-1, -1), Cell{}
+		e.trueColor = trueColor
+		e.cursor = image.Pt(-1, -1)
+		e.pen = Cell{}
 		dst = append(dst, "\x1b[m"...)
 	}
 	e.xterm = xtermTable()
@@ -108,7 +110,8 @@ func (e *CellEncoder) cheapest(c Cell, tolerance int) Cell {
 	case e.alike(c.Ink, c.Paper, flatTolerance):
 		c.Rune = ' '
 	case inverses[i] != 0 && (e.alike(c.Ink, e.pen.Paper, tolerance) || e.alike(c.Paper, e.pen.Ink, tolerance)):
-		c.Rune, c.Ink, c.Paper = inverses[i], c.Paper, c.Ink
+		c.Rune = inverses[i]
+		c.Ink, c.Paper = c.Paper, c.Ink
 	}
 	if c.Rune == ' ' {
 		c.Ink, c.Bold = e.pen.Ink, e.pen.Bold

@@ -35,7 +35,9 @@ const (
 func Nearest(c color.NRGBA) uint8 {
 	best, least := 0, 1<<30
 	for i, p := range Palette {
-		r, g, b := int(c.R)-int(p.R), int(c.G)-int(p.G), int(c.B)-int(p.B)
+		r := int(c.R) - int(p.R)
+		g := int(c.G) - int(p.G)
+		b := int(c.B) - int(p.B)
 		if distance := r*r + g*g + b*b; distance < least {
 			best, least = i, distance
 		}
@@ -53,7 +55,9 @@ type indexedImage struct {
 }
 
 func (m *indexedImage) reduce(img *image.NRGBA) *indexedImage {
-	m.pix, m.width, m.opaque = resized(m.pix, len(img.Pix)/4), img.Rect.Dx(), true
+	m.pix = resized(m.pix, len(img.Pix)/4)
+	m.width = img.Rect.Dx()
+	m.opaque = true
 	// Pixel art repeats its colours, so most pixels need no search.
 	last, index := color.NRGBA{}, uint8(0)
 	for i := range m.pix {
@@ -105,7 +109,8 @@ func (e *BitscreenEncoder) Encode(s *Scene) []byte {
 		sprite.pixels.drawIndexed(&e.screen, at, clip)
 	})
 	for y := range e.screen {
-		row, out := &e.screen[y], (*[ScreenSize / 2]byte)(e.frame[y*ScreenSize/2:])
+		row := &e.screen[y]
+		out := (*[ScreenSize / 2]byte)(e.frame[y*ScreenSize/2:])
 		for x := 0; x <= ScreenSize-8; x += 8 {
 			// Close the gaps between eight indices, each in a byte of its own.
 			v := binary.LittleEndian.Uint64(row[x:])

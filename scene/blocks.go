@@ -42,13 +42,15 @@ var shapes = [...][]shape{
 var olderBlocks = map[shape]rune{
 	0x00: ' ', 0xFF: '█', 0x0F: '▀', 0xF0: '▄', 0x55: '▌', 0xAA: '▐', 0xC0: '▂', 0xFC: '▆',
 	0x05: '▘', 0x0A: '▝', 0x50: '▖', 0xA0: '▗', 0xA5: '▚', 0x5A: '▞', 0x5F: '▛', 0xAF: '▜', 0xF5: '▙', 0xFA: '▟',
-	0x01: 0x1CEA8, 0x02: 0x1CEAB, 0x40: 0x1CEA3, 0x80: 0x1CEA0, 0x03: 0x1FB82, 0x3F: 0x1FB85, 0x14: 0x1FBE6, 0x28: 0x1FBE7,
+	0x01: 0x1CEA8, 0x02: 0x1CEAB, 0x40: 0x1CEA3, 0x80: 0x1CEA0, 0x03: 0x1FB82, 0x3F: 0x1FB85,
+	0x14: 0x1FBE6, 0x28: 0x1FBE7,
 }
 
 var shapeRunes = func() (runes [256]rune) {
 	next := rune(0x1CD00)
 	for s := range runes {
-		if runes[s] = olderBlocks[shape(s)]; runes[s] == 0 {
+		runes[s] = olderBlocks[shape(s)]
+		if runes[s] == 0 {
 			runes[s] = next
 			next++
 		}
@@ -71,7 +73,8 @@ func (b Blocks) fit(s *samples) Cell {
 		best = s.closest(shapes[b], all)
 	}
 	if best != 0 {
-		part, inked := s.sum(best), bits.OnesCount8(uint8(best))
+		part := s.sum(best)
+		inked := bits.OnesCount8(uint8(best))
 		if ink, paper := part.mean(inked), (all - part).mean(len(s)-inked); difference(ink, paper) >= flatBelow {
 			return Cell{Rune: shapeRunes[best], Ink: ink, Paper: paper}
 		}
@@ -93,8 +96,11 @@ func (s *samples) closest(candidates []shape, all sum) (best shape) {
 	var bestScore int64
 	for _, c := range candidates {
 		inked := bits.OnesCount8(uint8(c))
-		part, share := (rows[0][c&3]+rows[1][c>>2&3]+rows[2][c>>4&3]+rows[3][c>>6])*sum(len(s)), all*sum(inked)
-		r, g, b := part.channel(0)-share.channel(0), part.channel(1)-share.channel(1), part.channel(2)-share.channel(2)
+		part := (rows[0][c&3] + rows[1][c>>2&3] + rows[2][c>>4&3] + rows[3][c>>6]) * sum(len(s))
+		share := all * sum(inked)
+		r := part.channel(0) - share.channel(0)
+		g := part.channel(1) - share.channel(1)
+		b := part.channel(2) - share.channel(2)
 		if score := int64(r*r+g*g+b*b) * weights[inked]; score > bestScore {
 			best, bestScore = c, score
 		}
@@ -111,7 +117,9 @@ func (s *samples) threshold() (split shape) {
 			low, high = min(low, sample.channel(c)), max(high, sample.channel(c))
 		}
 		if high-low >= widest {
-			channel, widest, middle = c, high-low, (low+high)/2
+			channel = c
+			widest = high - low
+			middle = (low + high) / 2
 		}
 	}
 	for i, sample := range s {

@@ -58,7 +58,8 @@ func TestACellTakesTheShapeOfItsPixels(t *testing.T) {
 
 func TestAMosaicBlendsTranslucentPixels(t *testing.T) {
 	s := still(sprite("b"), sprite("h"))
-	if got := new(scene.Mosaic).Fit(s, s.Bounds(), image.Pt(1, 1), scene.Quadrants).Cells[0].Paper; got != scene.RGB(0x7f007f) {
+	got := new(scene.Mosaic).Fit(s, s.Bounds(), image.Pt(1, 1), scene.Quadrants).Cells[0].Paper
+	if got != scene.RGB(0x7f007f) {
 		t.Errorf("half red over blue is %v", got)
 	}
 }
@@ -68,12 +69,14 @@ func TestAMosaicThatIsReusedMatchesAFreshOne(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := still(sprite(strings.Repeat(strings.Repeat("rbbwb", 6)+" ", 20)), sprite("w.r .hw rrr"), sprite("bw"))
 		size := image.Pt(rapid.IntRange(1, 40).Draw(t, "columns"), rapid.IntRange(1, 12).Draw(t, "rows"))
-		window, blocks := s.Bounds().Inset(rapid.IntRange(0, 9).Draw(t, "inset")), scene.Blocks(rapid.IntRange(0, 2).Draw(t, "blocks"))
+		window := s.Bounds().Inset(rapid.IntRange(0, 9).Draw(t, "inset"))
+		blocks := scene.Blocks(rapid.IntRange(0, 2).Draw(t, "blocks"))
 		var reused scene.Mosaic
 		for range 4 {
 			s.Objects[1].X, s.Objects[1].Y = rapid.IntRange(-3, 30).Draw(t, "x"), rapid.IntRange(-3, 20).Draw(t, "y")
 			s.Objects[2].Z = rapid.IntRange(-1, 2).Draw(t, "z")
-			if !slices.Equal(reused.Fit(s, window, size, blocks).Cells, new(scene.Mosaic).Fit(s, window, size, blocks).Cells) {
+			if !slices.Equal(reused.Fit(s, window, size, blocks).Cells,
+				new(scene.Mosaic).Fit(s, window, size, blocks).Cells) {
 				t.Fatal("they differ")
 			}
 		}
@@ -132,7 +135,8 @@ func TestOnlyChangedCellsAreSent(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	grid.Fill(grid.Bounds(), blue)
-	if encoder.Forget(); string(encoder.Append(nil, &grid, false)) != whole {
+	encoder.Forget()
+	if string(encoder.Append(nil, &grid, false)) != whole {
 		t.Error("no whole frame after Forget")
 	}
 }
@@ -158,10 +162,11 @@ func TestASteadyFrameOfCellsAllocatesNothing(t *testing.T) {
 	var mosaic scene.Mosaic
 	var encoder scene.CellEncoder
 	buffer := make([]byte, 0, 1<<12)
-	if allocations := testing.AllocsPerRun(100, func() {
+	allocations := testing.AllocsPerRun(100, func() {
 		s.Objects[1].X = (s.Objects[1].X + 1) % 8
 		buffer = encoder.Append(buffer[:0], mosaic.Fit(s, s.Bounds(), image.Pt(8, 4), scene.Quadrants), true)
-	}); allocations > 0 {
+	})
+	if allocations > 0 {
 		t.Errorf("%v allocations a frame", allocations)
 	}
 }

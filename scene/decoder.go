@@ -21,7 +21,9 @@ type Decoder struct {
 // Apply reads one message, and keeps no reference to it. After an error the earlier records stand.
 func (d *Decoder) Apply(message []byte) error {
 	if d.sprites == nil {
-		d.sprites, d.objects, d.layers = map[uint16]*Sprite{}, map[uint16]Object{}, map[uint8]Layer{}
+		d.sprites = map[uint16]*Sprite{}
+		d.objects = map[uint16]Object{}
+		d.layers = map[uint8]Layer{}
 	}
 	for r, err := range Records(message) {
 		if err != nil {
@@ -38,11 +40,15 @@ func (d *Decoder) Apply(message []byte) error {
 			clear(d.objects)
 		case SetViewport:
 			l := d.layers[r.Layer]
-			l.ID, l.Width, l.Height = r.Layer, r.Width, r.Height
+			l.ID = r.Layer
+			l.Width = r.Width
+			l.Height = r.Height
 			d.layers[r.Layer] = l
 		case DefineLayer:
 			l := d.layers[r.Layer]
-			l.ID, l.Anchor, l.Flags = r.Layer, r.Anchor, r.Flags
+			l.ID = r.Layer
+			l.Anchor = r.Anchor
+			l.Flags = r.Flags
 			d.layers[r.Layer] = l
 		}
 	}
@@ -52,7 +58,9 @@ func (d *Decoder) Apply(message []byte) error {
 // received makes a sprite that is decompressed only if someone looks at its pixels. Pixels that
 // then prove corrupt are transparent.
 func received(r *Record) *Sprite {
-	width, height, block := r.Width, r.Height, slices.Clone(r.Pixels)
+	width := r.Width
+	height := r.Height
+	block := slices.Clone(r.Pixels)
 	rgba := sync.OnceValue(func() *image.NRGBA {
 		img := NewImage(width, height)
 		if _, err := snappy.DecodeStrict(img.Pix, block); err != nil {
@@ -82,7 +90,9 @@ func (d *Decoder) Object(id uint16) (Object, bool) {
 
 // Scene is what the client would now draw, with layers and objects by rising id.
 func (d *Decoder) Scene() *Scene {
-	s := &Scene{Layers: slices.SortedFunc(maps.Values(d.layers), func(a, b Layer) int { return cmp.Compare(a.ID, b.ID) })}
+	s := &Scene{Layers: slices.SortedFunc(maps.Values(d.layers), func(a, b Layer) int {
+		return cmp.Compare(a.ID, b.ID)
+	})}
 	for _, id := range slices.Sorted(maps.Keys(d.objects)) {
 		if o, ok := d.Object(id); ok {
 			s.Add(o)

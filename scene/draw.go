@@ -50,7 +50,8 @@ func Frame(img *image.NRGBA, r image.Rectangle, c color.NRGBA) {
 
 // Ellipse paints the ellipse that fits a rectangle.
 func Ellipse(img *image.NRGBA, r image.Rectangle, c color.NRGBA) {
-	w, h := r.Dx(), r.Dy()
+	w := r.Dx()
+	h := r.Dy()
 	for y := range h {
 		for x := range w {
 			// Twice the offset of the pixel's middle from the centre, to stay in whole numbers.
@@ -98,7 +99,8 @@ func Mirror(src *image.NRGBA) *image.NRGBA {
 // Outline paints the transparent pixels that have an opaque one above, below or beside them.
 func Outline(img *image.NRGBA, c color.NRGBA) {
 	// A mask with a clear border spares every test of bounds.
-	width, height := img.Rect.Dx(), img.Rect.Dy()
+	width := img.Rect.Dx()
+	height := img.Rect.Dy()
 	stride := width + 2
 	solid := make([]uint8, stride*(height+2))
 	for y := range height {
@@ -108,7 +110,9 @@ func Outline(img *image.NRGBA, c color.NRGBA) {
 		}
 	}
 	for y := range height {
-		above, row, below := solid[y*stride+1:][:width], solid[(y+1)*stride:][:stride], solid[(y+2)*stride+1:][:width]
+		above := solid[y*stride+1:][:width]
+		row := solid[(y+1)*stride:][:stride]
+		below := solid[(y+2)*stride+1:][:width]
 		for x := range width {
 			if row[x]|row[x+2]|above[x]|below[x] != 0 && row[x+1] == 0 {
 				img.SetNRGBA(img.Rect.Min.X+x, img.Rect.Min.Y+y, c)
@@ -122,7 +126,8 @@ type Inks map[byte]color.NRGBA
 
 // Pattern makes an image from rows of characters, which are separated by white space.
 func Pattern(art string, inks Inks) *image.NRGBA {
-	rows, width := strings.Fields(art), 0
+	rows := strings.Fields(art)
+	width := 0
 	for _, row := range rows {
 		width = max(width, len(row))
 	}

@@ -74,7 +74,9 @@ func (e *SpriteEncoder) Encode(s *Scene, extra []byte) []byte {
 	first := !e.started || s.Background != e.background
 	if first {
 		e.started, e.background = true, s.Background
-		e.layers, e.objects, e.sprites = e.layers[:0], e.objects[:0], map[uint16]sentSprite{}
+		e.layers = e.layers[:0]
+		e.objects = e.objects[:0]
+		e.sprites = map[uint16]sentSprite{}
 		out = append(out, byte(DeleteObjects))
 	}
 	out = e.appendLayers(out, s.Layers)

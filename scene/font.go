@@ -18,7 +18,8 @@ func Advance(char byte) int { return font()[char].advance }
 
 // TextWidth is the width of one line, without spacing after its last character.
 func TextWidth[T Text](text T) int {
-	glyphs, width := font(), 0
+	glyphs := font()
+	width := 0
 	for i := range len(text) {
 		width += glyphs[text[i]].advance
 	}

@@ -20,7 +20,9 @@ type Grid struct {
 
 // Resize leaves the cells undefined.
 func (g *Grid) Resize(width, height int) {
-	g.Width, g.Height, g.Cells = width, height, resized(g.Cells, width*height)
+	g.Width = width
+	g.Height = height
+	g.Cells = resized(g.Cells, width*height)
 }
 
 // Bounds is the grid's rectangle, with its corner at the origin.
@@ -69,7 +71,9 @@ func (g *Grid) Print(x, y int, text string, ink color.NRGBA, bold bool) int {
 			r = '?'
 		}
 		if cell := g.At(x, y); cell != nil {
-			cell.Rune, cell.Ink, cell.Bold = r, ink, bold
+			cell.Rune = r
+			cell.Ink = ink
+			cell.Bold = bold
 		}
 		x++
 	}
@@ -94,7 +98,8 @@ func (g *Grid) Plot(x, halfRow int, c color.NRGBA) {
 		cell.Paper = Mix(cell.Ink, cell.Paper, 50)
 		cell.Ink = cell.Paper
 	}
-	if cell.Rune, cell.Bold = '▀', false; halfRow&1 == 0 {
+	cell.Rune, cell.Bold = '▀', false
+	if halfRow&1 == 0 {
 		cell.Ink = c
 	} else {
 		cell.Paper = c

@@ -40,7 +40,8 @@ func (m *Mosaic) Fit(s *Scene, window image.Rectangle, size image.Point, blocks 
 	if fresh {
 		m.reshape(window, size, blocks)
 	}
-	if m.place(s); fresh {
+	m.place(s)
+	if fresh {
 		m.damage = append(m.damage[:0], window)
 	}
 	for _, area := range m.damage {
@@ -78,13 +79,15 @@ func (m *Mosaic) reshape(window image.Rectangle, size image.Point, blocks Blocks
 	m.window, m.blocks = window, blocks
 	m.grid.Resize(size.X, size.Y)
 	m.pixels, m.last = resized(m.pixels, 4*window.Dx()*window.Dy()), resized(m.last, 4*window.Dx()*window.Dy())
-	m.columns, m.rows = spans(m.columns, window.Dx(), size.X*sampleColumns), spans(m.rows, window.Dy(), size.Y*sampleRows)
+	m.columns, m.rows = spans(m.columns, window.Dx(), size.X*sampleColumns), spans(m.rows,
+		window.Dy(), size.Y*sampleRows)
 	m.changed = resized(m.changed, window.Dx())
 }
 
 // place lists the scene's objects, and the damage done by those that differ from the last frame's.
 func (m *Mosaic) place(s *Scene) {
-	m.were, m.placed, m.damage = m.placed, m.were[:0], m.damage[:0]
+	m.were, m.placed = m.placed, m.were[:0]
+	m.damage = m.damage[:0]
 	s.paint(m.window, func(sprite *Sprite, at image.Point, clip image.Rectangle) {
 		m.placed = append(m.placed, placement{sprite, sprite.version, at, clip})
 	})
@@ -100,7 +103,9 @@ func (m *Mosaic) place(s *Scene) {
 func (m *Mosaic) addDamage(area image.Rectangle) {
 	for i := 0; i < len(m.damage); i++ {
 		if area.Overlaps(m.damage[i]) {
-			area, m.damage, i = area.Union(m.damage[i]), slices.Delete(m.damage, i, i+1), -1
+			area = area.Union(m.damage[i])
+			m.damage = slices.Delete(m.damage, i, i+1)
+			i = -1 // the larger area may now overlap an earlier one
 		}
 	}
 	m.damage = append(m.damage, area)
@@ -153,7 +158,8 @@ func (m *Mosaic) blend(sprite *Sprite, at image.Point, clip image.Rectangle) {
 			case 255:
 				*under = *over
 			default:
-				c := Mix(color.NRGBA{R: under[0], G: under[1], B: under[2]}, color.NRGBA{R: over[0], G: over[1], B: over[2]}, int(over[3])*100/255)
+				c := Mix(color.NRGBA{R: under[0], G: under[1], B: under[2]},
+					color.NRGBA{R: over[0], G: over[1], B: over[2]}, int(over[3])*100/255)
 				*under = [4]byte{c.R, c.G, c.B, 255}
 			}
 		}

@@ -62,7 +62,8 @@ func (r *Record) Append(dst []byte) []byte {
 }
 
 func appendSpriteHead(dst []byte, id uint16, width, height int) []byte {
-	return append(dst, byte(DefineSprite), byte(id), byte(id>>8), byte(width), byte(width>>8), byte(height), byte(height>>8))
+	return append(dst, byte(DefineSprite), byte(id), byte(id>>8), byte(width), byte(width>>8),
+		byte(height), byte(height>>8))
 }
 
 func appendText(dst, text []byte) []byte {
@@ -79,7 +80,9 @@ func appendSprite(dst []byte, id uint16, s *Sprite) []byte {
 }
 
 func appendObject(dst []byte, o *Object) []byte {
-	x, y, z := clamp16(o.X), clamp16(o.Y), clamp16(o.Z)
+	x := clamp16(o.X)
+	y := clamp16(o.Y)
+	z := clamp16(o.Z)
 	return append(dst, byte(PlaceObject), byte(o.ID), byte(o.ID>>8), byte(x), byte(x>>8), byte(y), byte(y>>8),
 		byte(z), byte(z>>8), o.Layer, byte(o.SpriteID), byte(o.SpriteID>>8))
 }
@@ -106,21 +109,32 @@ func (in *reader) record() (Record, error) {
 	r := Record{Type: RecordType(in.U8())}
 	switch r.Type {
 	case DefineSprite:
-		r.ID, r.Width, r.Height = in.U16(), int(in.U16()), int(in.U16())
+		r.ID = in.U16()
+		r.Width = int(in.U16())
+		r.Height = int(in.U16())
 		r.Pixels = in.Take(in.U32())
 		r.Label = in.Text()
 		if !in.Short {
 			return r, r.checkPixels()
 		}
 	case PlaceObject:
-		r.ID, r.X, r.Y, r.Z, r.Layer, r.SpriteID = in.U16(), in.I16(), in.I16(), in.I16(), in.U8(), in.U16()
+		r.ID = in.U16()
+		r.X = in.I16()
+		r.Y = in.I16()
+		r.Z = in.I16()
+		r.Layer = in.U8()
+		r.SpriteID = in.U16()
 	case DeleteObject:
 		r.ID = in.U16()
 	case DeleteObjects:
 	case SetViewport:
-		r.Layer, r.Width, r.Height = in.U8(), int(in.U16()), int(in.U16())
+		r.Layer = in.U8()
+		r.Width = int(in.U16())
+		r.Height = int(in.U16())
 	case DefineLayer:
-		r.Layer, r.Anchor, r.Flags = in.U8(), Anchor(in.U8()), in.U8()
+		r.Layer = in.U8()
+		r.Anchor = Anchor(in.U8())
+		r.Flags = in.U8()
 	default:
 		return r, fmt.Errorf("unknown Sprite v1 record type 0x%02x", uint8(r.Type))
 	}

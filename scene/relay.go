@@ -22,8 +22,11 @@ type relayedSprite struct {
 
 // Apply takes the stream's next message, and keeps no reference to it.
 func (r *Relay) Apply(message []byte) error {
-	if r.messages++; r.sprites == nil {
-		r.sprites, r.objects, r.layers = map[uint16]relayedSprite{}, map[uint16]Record{}, map[[2]uint8]Record{}
+	r.messages++
+	if r.sprites == nil {
+		r.sprites = map[uint16]relayedSprite{}
+		r.objects = map[uint16]Record{}
+		r.layers = map[[2]uint8]Record{}
 	}
 	for record, err := range Records(message) {
 		if err != nil {
@@ -49,7 +52,9 @@ func (r *Relay) Apply(message []byte) error {
 func (r *Relay) AppendCatchUp(dst []byte, seen int) []byte {
 	dst = append(dst, byte(DeleteObjects))
 	// A layer is defined before it is sized, and DefineLayer is the higher number.
-	for _, key := range slices.SortedFunc(maps.Keys(r.layers), func(a, b [2]uint8) int { return slices.Compare(b[:], a[:]) }) {
+	for _, key := range slices.SortedFunc(maps.Keys(r.layers), func(a, b [2]uint8) int {
+		return slices.Compare(b[:], a[:])
+	}) {
 		record := r.layers[key]
 		dst = record.Append(dst)
 	}

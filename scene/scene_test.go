@@ -44,8 +44,12 @@ func TestObjectRecordLayout(t *testing.T) {
 }
 
 func TestEncoderSendsOnlyWhatTheReaderLacks(t *testing.T) {
-	known, other := block("known", 2, 2, red), block("other", 2, 2, white)
-	s := &Scene{Layers: screen, Background: NewBackground([]Object{{SpriteID: 1, Sprite: known}, {ID: 9, SpriteID: 9, Sprite: other}})}
+	known := block("known", 2, 2, red)
+	other := block("other", 2, 2, white)
+	s := &Scene{
+		Layers:     screen,
+		Background: NewBackground([]Object{{SpriteID: 1, Sprite: known}, {ID: 9, SpriteID: 9, Sprite: other}}),
+	}
 	var e SpriteEncoder
 	expect := func(want ...RecordType) {
 		t.Helper()
@@ -94,7 +98,8 @@ func TestReaderEndsUpWithTheSceneWhateverIsSkipped(t *testing.T) {
 			}
 			got := d.Scene()
 			same := slices.EqualFunc(got.Objects, s.Objects, func(a, b Object) bool {
-				sameSprite := a.Sprite.Label() == b.Sprite.Label() && bytes.Equal(a.Sprite.Image().Pix, b.Sprite.Image().Pix)
+				sameSprite := a.Sprite.Label() == b.Sprite.Label() &&
+					bytes.Equal(a.Sprite.Image().Pix, b.Sprite.Image().Pix)
 				a.Sprite = b.Sprite
 				return sameSprite && a == b
 			})
@@ -110,7 +115,8 @@ func TestShadeCompressesToItsPixels(t *testing.T) {
 	testenv.Seed(t)
 	rapid.Check(t, func(t *rapid.T) {
 		shade := NewShade("shadow", color.NRGBA{R: 1, G: 2, B: 3, A: 200})
-		mask, fill := shade.Redraw(), word.Draw(t, "fill")
+		mask := shade.Redraw()
+		fill := word.Draw(t, "fill")
 		for i := range mask {
 			mask[i] = fill
 		}
@@ -127,13 +133,22 @@ func TestShadeCompressesToItsPixels(t *testing.T) {
 func TestBitscreenShowsWhatTheImageShows(t *testing.T) {
 	testenv.Seed(t)
 	rapid.Check(t, func(t *rapid.T) {
-		s := &Scene{Layers: append(screen[:1:1], Layer{ID: 1, Anchor: Anchor(rapid.IntRange(0, 9).Draw(t, "anchor")), Width: 31, Height: 40})}
+		s := &Scene{Layers: append(screen[:1:1], Layer{
+			ID: 1, Anchor: Anchor(rapid.IntRange(0, 9).Draw(t, "anchor")), Width: 31, Height: 40,
+		})}
 		s.Add(Object{Z: -1, Sprite: block("", ScreenSize, ScreenSize, Palette[emptyIndex])})
 		place := rapid.IntRange(-30, 140)
 		for id := range uint16(8) {
 			img := NewImage(25, 30)
 			Ellipse(img, img.Rect, Palette[rapid.IntRange(0, 15).Draw(t, "colour")])
-			s.Add(Object{ID: id, X: place.Draw(t, "x"), Y: place.Draw(t, "y"), Z: int(id % 3), Layer: uint8(id % 2), Sprite: NewSprite("", img)})
+			s.Add(Object{
+				ID:     id,
+				X:      place.Draw(t, "x"),
+				Y:      place.Draw(t, "y"),
+				Z:      int(id % 3),
+				Layer:  uint8(id % 2),
+				Sprite: NewSprite("", img),
+			})
 		}
 		got, err := DecodeBitscreen(new(BitscreenEncoder).Encode(s))
 		if err != nil {
@@ -154,7 +169,9 @@ func TestBitscreenNibblesShadesAndFallbacks(t *testing.T) {
 	s := &Scene{Layers: screen}
 	s.Add(Object{Sprite: block("", 4, 1, red)})
 	s.Add(Object{X: 1, Z: 1, Sprite: &shade.Sprite})
-	s.Add(Object{X: 1, Z: 2, Sprite: NewSpriteWithFallback("", block("", 1, 1, red).Image(), block("", 1, 1, white).Image())})
+	s.Add(Object{
+		X: 1, Z: 2, Sprite: NewSpriteWithFallback("", block("", 1, 1, red).Image(), block("", 1, 1, white).Image()),
+	})
 	got := new(BitscreenEncoder).Encode(s)
 	if want := []byte{0x23, 0x35, 0xC0, 0xCC}; len(got) != 8192 || !bytes.HasPrefix(got, want) {
 		t.Errorf("%d bytes that start % x, want 8192 and % x", len(got), got[:4], want)
@@ -190,18 +207,23 @@ func TestDrawing(t *testing.T) {
 		"ellipse":    {func(m *image.NRGBA) { Ellipse(m, m.Rect, red) }, ".rr. rrrr rrrr .rr."},
 		"line":       {func(m *image.NRGBA) { Line(m, image.Pt(3, 0), image.Pt(0, 1), red) }, "..rr rr.. .... ...."},
 		"text":       {func(m *image.NRGBA) { DrawText(m, 0, 0, "1!", red) }, ".r.r rr.r .r.r .r.."},
-		"mirror":     {func(m *image.NRGBA) { Stamp(m, image.Pt(1, 1), Mirror(Pattern("rw.", inks))) }, ".... ..wr .... ...."},
-		"outline":    {func(m *image.NRGBA) { m.SetNRGBA(1, 1, red); Outline(m, white) }, ".w.. wrw. .w.. ...."},
+		"mirror": {func(m *image.NRGBA) {
+			Stamp(m, image.Pt(1, 1), Mirror(Pattern("rw.", inks)))
+		}, ".... ..wr .... ...."},
+		"outline": {func(m *image.NRGBA) { m.SetNRGBA(1, 1, red); Outline(m, white) }, ".w.. wrw. .w.. ...."},
 	} {
 		img := NewImage(4, 4)
-		if c.draw(img); !bytes.Equal(img.Pix, Pattern(c.want, inks).Pix) {
+		c.draw(img)
+		if !bytes.Equal(img.Pix, Pattern(c.want, inks).Pix) {
 			t.Errorf("%s: the picture is not %s", name, c.want)
 		}
 	}
 }
 
 func TestTextWidth(t *testing.T) {
-	for text, want := range map[string]int{"": 0, "WAITING": 28, "NEED MORE!": 43, "vote cyan, saw them vent": 95, "\xff": 3} {
+	for text, want := range map[string]int{
+		"": 0, "WAITING": 28, "NEED MORE!": 43, "vote cyan, saw them vent": 95, "\xff": 3,
+	} {
 		if got := TextWidth(text); got != want {
 			t.Errorf("%q is %d wide, want %d", text, got, want)
 		}

@@ -79,7 +79,8 @@ func (s *Shade) appendSnappy(dst []byte) []byte {
 			dst = appendCopy(dst, done, start-earlier.start)
 		} else {
 			c := colors[kind&1]
-			dst, done = append(dst, literalPixel, c.R, c.G, c.B, c.A), 1
+			dst = append(dst, literalPixel, c.R, c.G, c.B, c.A)
+			done = 1
 		}
 		left := uint(length - done)
 		if left >= pixelsPerCopy {

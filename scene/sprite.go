@@ -93,7 +93,9 @@ type Canvas struct {
 // Redraw resizes the canvas, to at least one pixel each way, and returns it blank. Draw on the
 // result before the scene is next encoded.
 func (c *Canvas) Redraw(width, height int) *image.NRGBA {
-	c.width, c.height, c.pixels = max(width, 1), max(height, 1), c
+	c.width = max(width, 1)
+	c.height = max(height, 1)
+	c.pixels = c
 	c.version++
 	c.compressed, c.reduced = c.compressed[:0], false
 	c.rgba = image.NRGBA{Pix: resized(c.rgba.Pix, 4*c.width*c.height), Stride: 4 * c.width, Rect: c.Bounds()}

@@ -14,17 +14,30 @@ func TestPackets(t *testing.T) {
 		want    []Packet
 		fails   bool
 	}{
-		"empty":               {message: ""},
-		"several":             {message: "\x84\x21\x81\x02\x00hi\x85", want: []Packet{press, {Type: Chat, Data: []byte("hi")}, {Type: Ready}}},
-		"top bit dropped":     {message: "\x84\xff", want: []Packet{{Type: Buttons, Buttons: 0x7f}}},
-		"mouse with layer":    {message: "\x82\xff\xff\x02\x00\x07\x83\x01\x01", want: []Packet{{Type: MousePosition, X: -1, Y: 2, Layer: 7}, {Type: MouseButton, Buttons: 1, Down: true}}},
-		"mouse without layer": {message: "\x82\x01\x00\x02\x00\x84\x21", want: []Packet{{Type: MousePosition, X: 1, Y: 2}, press}},
-		"debug":               {message: "\x86\x01\x00\x00\x00\x09\x84\x21", want: []Packet{{Type: DebugSprites, Data: []byte{9}}, press}},
-		"unknown type":        {message: "\x84\x21\x00\x01", want: []Packet{press}, fails: true},
-		"truncated":           {message: "\x84\x21\x86\xff\xff\xff\xff", want: []Packet{press}, fails: true},
-		"bitscreen buttons":   {message: "\x00\xa1", want: []Packet{press}},
-		"bitscreen chat":      {message: "\x01hi", want: []Packet{{Type: Chat, Data: []byte("hi")}}},
-		"bitscreen too long":  {message: "\x00\x21\x00", fails: true},
+		"empty": {message: ""},
+		"several": {
+			message: "\x84\x21\x81\x02\x00hi\x85",
+			want:    []Packet{press, {Type: Chat, Data: []byte("hi")}, {Type: Ready}},
+		},
+		"top bit dropped": {message: "\x84\xff", want: []Packet{{Type: Buttons, Buttons: 0x7f}}},
+		"mouse with layer": {
+			message: "\x82\xff\xff\x02\x00\x07\x83\x01\x01",
+			want: []Packet{
+				{Type: MousePosition, X: -1, Y: 2, Layer: 7}, {Type: MouseButton, Buttons: 1, Down: true},
+			},
+		},
+		"mouse without layer": {
+			message: "\x82\x01\x00\x02\x00\x84\x21", want: []Packet{{Type: MousePosition, X: 1, Y: 2}, press},
+		},
+		"debug": {
+			message: "\x86\x01\x00\x00\x00\x09\x84\x21",
+			want:    []Packet{{Type: DebugSprites, Data: []byte{9}}, press},
+		},
+		"unknown type":       {message: "\x84\x21\x00\x01", want: []Packet{press}, fails: true},
+		"truncated":          {message: "\x84\x21\x86\xff\xff\xff\xff", want: []Packet{press}, fails: true},
+		"bitscreen buttons":  {message: "\x00\xa1", want: []Packet{press}},
+		"bitscreen chat":     {message: "\x01hi", want: []Packet{{Type: Chat, Data: []byte("hi")}}},
+		"bitscreen too long": {message: "\x00\x21\x00", fails: true},
 	} {
 		got, err := readPackets([]byte(c.message))
 		if !reflect.DeepEqual(got, c.want) || (err != nil) != c.fails {

@@ -14,7 +14,8 @@ func XtermColor(index uint8) color.NRGBA {
 	if grey := int(index) - 232; grey >= 0 {
 		return RGB(0x010101 * uint32(8+10*grey))
 	}
-	levels, cube := [6]uint8{0, 95, 135, 175, 215, 255}, index-firstFixedColor
+	levels := [6]uint8{0, 95, 135, 175, 215, 255}
+	cube := index - firstFixedColor
 	return color.NRGBA{R: levels[cube/36], G: levels[cube/6%6], B: levels[cube%6], A: 255}
 }
 
@@ -29,7 +30,8 @@ var xtermTable = sync.OnceValue(func() *nearestColors {
 	var table nearestColors
 	for key := range table {
 		level := func(shift int) uint8 { return uint8(key >> shift & 31 * 255 / 31) }
-		wanted, least := appearance(color.NRGBA{R: level(10), G: level(5), B: level(0)}), int32(math.MaxInt32)
+		wanted := appearance(color.NRGBA{R: level(10), G: level(5), B: level(0)})
+		least := int32(math.MaxInt32)
 		// The cube has nothing between 0 and 95, so without a lean to hue most dark colours turn grey.
 		wanted[1], wanted[2] = wanted[1]*4/3, wanted[2]*4/3
 		for index := firstFixedColor; index < len(palette); index++ {
@@ -45,7 +47,9 @@ var xtermTable = sync.OnceValue(func() *nearestColors {
 
 // appearance is brightness and two axes of hue.
 func appearance(c color.NRGBA) [3]int32 {
-	r, g, b := int32(c.R), int32(c.G), int32(c.B)
+	r := int32(c.R)
+	g := int32(c.G)
+	b := int32(c.B)
 	return [3]int32{(3*r + 6*g + b) * 3 / 10, 2 * (r - g), r + g - 2*b}
 }
 

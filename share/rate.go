@@ -101,7 +101,8 @@ func (r *Rate) exempts(client Client) bool {
 	if r == nil {
 		return true
 	}
-	player, address := client.accounts()[0], client.accounts()[1]
+	player := client.accounts()[0]
+	address := client.accounts()[1]
 	return r.limit.Total == 0 && !r.counts(player) && !r.counts(address)
 }
 

@@ -22,7 +22,8 @@ func fill(take func() error) (count int, refusal *Refusal) {
 func TestPastATenthOnlyWhileHalfIsFree(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		limit := Limit{Name: "things", What: "things", Total: 100}
-		pool, rate := NewRegistry(nil).Pool(limit), NewRegistry(nil).Rate(limit, time.Minute)
+		pool := NewRegistry(nil).Pool(limit)
+		rate := NewRegistry(nil).Rate(limit, time.Minute)
 		for name, take := range map[string]func(Client) error{
 			"pool": func(c Client) error { _, err := pool.Take(c, 1); return err },
 			"rate": func(c Client) error { return rate.Take(c, 1) },
@@ -38,7 +39,8 @@ func TestPastATenthOnlyWhileHalfIsFree(t *testing.T) {
 				{func() Client { return From("127.0.0.1:1").As("ann") }, 10, Player},
 				{func() Client { return From("[::1]:1") }, 30, Total},
 			} {
-				if got, refusal := fill(func() error { return take(c.who()) }); got != c.want || refusal.Scope != c.scope {
+				got, refusal := fill(func() error { return take(c.who()) })
+				if got != c.want || refusal.Scope != c.scope {
 					t.Errorf("%s: %v got %d, then %v", name, c.who(), got, refusal)
 				}
 			}
@@ -54,7 +56,8 @@ func TestAnIPv6NetworkIsOneAddress(t *testing.T) {
 
 func TestAReservedSeatIsReachedThroughAFullPool(t *testing.T) {
 	registry := NewRegistry(nil)
-	pool, ann := registry.Pool(Limit{Total: 1, ForSeats: true}), other.As("ann")
+	pool := registry.Pool(Limit{Total: 1, ForSeats: true})
+	ann := other.As("ann")
 	first := pool.Force(hog, 1)
 	seat := registry.Reserve(ann)
 	if _, err := pool.Take(other.As("bob"), 1); err == nil {

@@ -29,7 +29,8 @@ func (s *Store) AddChat(ctx context.Context, from Player, message string) (line 
 
 // Chat returns the latest messages, oldest first.
 func (s *Store) Chat(ctx context.Context, limit int) ([]ChatLine, error) {
-	lines, err := all(ctx, s.reader, func(l *ChatLine) []any { return []any{&l.ID, &l.Username, &l.Message, &l.CreatedAt} },
+	lines, err := all(ctx, s.reader,
+		func(l *ChatLine) []any { return []any{&l.ID, &l.Username, &l.Message, &l.CreatedAt} },
 		`SELECT id, username, message, created_at FROM chat ORDER BY id DESC LIMIT $1`, limit)
 	slices.Reverse(lines)
 	return lines, err

@@ -35,9 +35,11 @@ type job struct {
 // write runs work in a transaction, which is committed unless work fails. work may be run several
 // times, all but the last to no effect. Every write goes through it, and so takes the write lock.
 func (s *Store) write(ctx context.Context, work func(*sql.Tx) error) error {
-	q, j := &s.writes, &job{work: work, done: make(chan error, 1)}
+	q := &s.writes
+	j := &job{work: work, done: make(chan error, 1)}
 	q.mu.Lock()
-	if q.waiting = append(q.waiting, j); !q.running {
+	q.waiting = append(q.waiting, j)
+	if !q.running {
 		q.running = true
 		go s.commitAll()
 	}

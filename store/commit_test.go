@@ -61,7 +61,8 @@ func TestAMigrationMayTakeLongerThanAnyOtherWrite(t *testing.T) {
 		s := must(Open(t.Context(), t.TempDir()))
 		defer s.Close()
 		err := s.migrateTo(t.Context(), scripts)
-		if version := must(one(t.Context(), s.reader, value[int], selectVersion)); err != nil || version != len(scripts) {
+		version := must(one(t.Context(), s.reader, value[int], selectVersion))
+		if err != nil || version != len(scripts) {
 			t.Errorf("version %d: %v", version, err)
 		}
 	})
@@ -69,16 +70,20 @@ func TestAMigrationMayTakeLongerThanAnyOtherWrite(t *testing.T) {
 
 func TestTextThatPostgresRefusesIsStoredReadably(t *testing.T) {
 	const hostile, want = "a\x00b\xffc", "a\ufffdb\ufffdc"
-	f, ctx := open(t, t.TempDir()), t.Context()
+	f := open(t, t.TempDir())
+	ctx := t.Context()
 	ann := f.signIn("ann", true)
 	record := win("m", ann, f.signIn("bob", true))
-	record.Region, record.Seats[0].Role, record.Seats[0].Stats = hostile, hostile, Stats{hostile: 1}
+	record.Region = hostile
+	record.Seats[0].Role = hostile
+	record.Seats[0].Stats = Stats{hostile: 1}
 	f.settle(record, rules)
 	must(f.AddChat(ctx, ann, hostile))
 	must(f.SaveProgram(ctx, ann.ID, "tug", hostile, Upload{Bundle: []byte(hostile), Args: []string{hostile}}, 9))
 	stored := must(f.Program(ctx, ann.ID, "tug"))
 	err := errors.Join(f.BenchProgram(ctx, stored, hostile), f.SavePreferences(ctx, ann.ID, hostile))
-	m, program := must(f.Match(ctx, "m")), must(f.Program(ctx, ann.ID, "tug"))
+	m := must(f.Match(ctx, "m"))
+	program := must(f.Program(ctx, ann.ID, "tug"))
 	if err != nil || m.Region != want || m.Seats[0].Role != want || program.Title != want || program.Problem != want {
 		t.Errorf("%+v, %+v, %v", m, program, err)
 	}

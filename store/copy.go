@@ -16,7 +16,8 @@ func (s *Store) CopyTo(ctx context.Context, target *Store, report func(table str
 		return fmt.Errorf("%d results in %s are not in the database, so a copy would lose them", waiting, s.journal)
 	}
 	// In the order of their making, a table comes after those that it refers to.
-	tables, err := all(ctx, s.reader, value[string], `SELECT name FROM sqlite_schema WHERE type = 'table' AND name <> 'migrations' ORDER BY rowid`)
+	tables, err := all(ctx, s.reader, value[string],
+		`SELECT name FROM sqlite_schema WHERE type = 'table' AND name <> 'migrations' ORDER BY rowid`)
 	if err != nil {
 		return err
 	}
@@ -27,7 +28,10 @@ func (s *Store) CopyTo(ctx context.Context, target *Store, report func(table str
 	defer conn.Close(ctx)
 	return pgx.BeginFunc(ctx, conn, func(tx pgx.Tx) error {
 		var used bool
-		if err := tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM players) OR EXISTS (SELECT FROM matches) FROM pg_advisory_xact_lock($1)`, writeLock).Scan(&used); err != nil {
+		err := tx.QueryRow(ctx,
+			`SELECT EXISTS (SELECT FROM players) OR EXISTS (SELECT FROM matches) FROM pg_advisory_xact_lock($1)`,
+			writeLock).Scan(&used)
+		if err != nil {
 			return err
 		}
 		if used {
@@ -61,12 +65,14 @@ func (s *Store) copyTable(ctx context.Context, tx pgx.Tx, table string) (int64, 
 	for i, column := range types {
 		names[i] = column.Name()
 	}
-	count, err := tx.CopyFrom(ctx, pgx.Identifier{table}, names, pgx.CopyFromFunc(func() ([]any, error) { return nextRow(rows, types) }))
+	count, err := tx.CopyFrom(ctx, pgx.Identifier{table}, names,
+		pgx.CopyFromFunc(func() ([]any, error) { return nextRow(rows, types) }))
 	if err != nil || types[0].DatabaseTypeName() != "INTEGER" {
 		return count, err
 	}
 	// New rows are numbered after the copied ones. Where the column has no sequence, this does nothing.
-	_, err = tx.Exec(ctx, `SELECT setval(pg_get_serial_sequence($1, $2), MAX(`+names[0]+`)) FROM `+table, table, names[0])
+	_, err = tx.Exec(ctx, `SELECT setval(pg_get_serial_sequence($1, $2), MAX(`+names[0]+`)) FROM `+table, table,
+		names[0])
 	return count, err
 }
 
@@ -75,7 +81,8 @@ func nextRow(rows *sql.Rows, types []*sql.ColumnType) ([]any, error) {
 	if !rows.Next() {
 		return nil, rows.Err()
 	}
-	row, targets := make([]any, len(types)), make([]any, len(types))
+	row := make([]any, len(types))
+	targets := make([]any, len(types))
 	for i := range row {
 		targets[i] = &row[i]
 	}

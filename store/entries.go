@@ -62,7 +62,8 @@ func (s *Store) Standing(ctx context.Context, entry Entry) (Standing, error) {
 func saveRating(b *batch, season int64, entry Entry, guess float64, s Standing) {
 	b.exec(`INSERT INTO entries
 		(player_id, season, game, version, bot, listed, guess, mean, variance, proven, placed, elo, label, peak_elo)
-		VALUES ($1, $2, $3, $4, $5 OR (SELECT is_bot FROM players WHERE id = $1), TRUE, $6, $7, $8, $9, $10, $11, $12, $13)
+		VALUES ($1, $2, $3, $4, $5 OR (SELECT is_bot FROM players WHERE id = $1), TRUE,
+			$6, $7, $8, $9, $10, $11, $12, $13)
 		ON CONFLICT (player_id, season, game, version) DO UPDATE SET
 		mean = $7, variance = $8, proven = $9, placed = $10, elo = $11, label = $12, peak_elo = $13`,
 		entry.key(season, entry.Version > 0, guess, s.Mean, s.Variance, s.Proven, !s.Provisional(), s.Elo(),
@@ -86,7 +87,8 @@ func (s *Store) NameVersion(ctx context.Context, playerID int64, game, label str
 		if err != nil || standing.Label == label || season.FrozenAt != nil {
 			return err
 		}
-		standing.Rating, standing.Label = standing.Afresh(), label
+		standing.Rating = standing.Afresh()
+		standing.Label = label
 		b := &batch{ctx: ctx, tx: tx}
 		saveRating(b, season.ID, entry, standing.Mean, standing)
 		return b.err

@@ -39,10 +39,12 @@ func checkHandle(ctx context.Context, tx *sql.Tx, playerID int64, handle string)
 	if len(handle) < MinHandle || len(handle) > MaxHandle || notInHandle.MatchString(handle) {
 		return ErrBadHandle
 	}
-	if upper := strings.ToUpper(handle); strings.HasPrefix(upper, HousePrefix) || strings.HasPrefix(upper, GuestPrefix) {
+	upper := strings.ToUpper(handle)
+	if strings.HasPrefix(upper, HousePrefix) || strings.HasPrefix(upper, GuestPrefix) {
 		return ErrReservedHandle
 	}
-	taken, err := exists(ctx, tx, `SELECT 1 FROM players WHERE handle_key = $1 AND id <> $2`, strings.ToLower(handle), playerID)
+	taken, err := exists(ctx, tx, `SELECT 1 FROM players WHERE handle_key = $1 AND id <> $2`,
+		strings.ToLower(handle), playerID)
 	if taken {
 		return ErrHandleTaken
 	}

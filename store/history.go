@@ -7,14 +7,18 @@ import (
 
 // MatchesBefore is a page of a game's matches: those older than the match with id before, or the
 // latest if there is none. They are one player's unless playerID is 0.
-func (s *Store) MatchesBefore(ctx context.Context, game string, playerID int64, before string, limit int) ([]Match, error) {
+func (s *Store) MatchesBefore(
+	ctx context.Context, game string, playerID int64, before string, limit int,
+) ([]Match, error) {
 	const cursor = `COALESCE((SELECT seq FROM matches WHERE id = $2), 9223372036854775807)`
 	if playerID == 0 {
 		return findMatches(ctx, s.reader,
-			`SELECT seq FROM matches WHERE game = $1 AND seq < `+cursor+` ORDER BY seq DESC LIMIT $3`, game, before, limit)
+			`SELECT seq FROM matches WHERE game = $1 AND seq < `+cursor+
+				` ORDER BY seq DESC LIMIT $3`, game, before, limit)
 	}
 	return findMatches(ctx, s.reader, `SELECT match_seq FROM seats WHERE game = $1 AND match_seq < `+cursor+`
-		AND player_id = $4 AND version = 0 AND NOT further ORDER BY match_seq DESC LIMIT $3`, game, before, limit, playerID)
+		AND player_id = $4 AND version = 0 AND NOT further ORDER BY match_seq DESC LIMIT $3`, game,
+		before, limit, playerID)
 }
 
 // RatingHistory is a player's rating before and after each rated match among its latest, oldest

@@ -22,13 +22,16 @@ func recordedWin(id string, winner, loser Player) Record {
 		recording.Setup.Seats = append(recording.Setup.Seats, games.Seat{Name: "as the game spells it"})
 		recording.Result.Seats = append(recording.Result.Seats, games.SeatResult{Side: i})
 	}
-	record.Replay, record.MapHash, record.MapData = must(recording.Encode()), "", nil
+	record.Replay = must(recording.Encode())
+	record.MapHash = ""
+	record.MapData = nil
 	return record
 }
 
 func TestADamagedJournalFileIsSetAsideAndHoldsUpNoOther(t *testing.T) {
 	f := open(t, t.TempDir())
-	ann, bob := f.signIn("ann", true), f.signIn("bob", true)
+	ann := f.signIn("ann", true)
+	bob := f.signIn("bob", true)
 	f.signIn("cat", true)
 	whole := must(json.Marshal(recordedWin("bad", ann, bob)))
 	change := func(from, to string) []byte { return bytes.Replace(whole, []byte(from), []byte(to), 1) }
@@ -62,7 +65,8 @@ func TestADamagedJournalFileIsSetAsideAndHoldsUpNoOther(t *testing.T) {
 }
 
 func TestPostgresCopiesAnyTextButLeavesNoJournalBehind(t *testing.T) {
-	source, target := open(t, t.TempDir()), openPostgres(t, pgtest.Database(t))
+	source := open(t, t.TempDir())
+	target := openPostgres(t, pgtest.Database(t))
 	ann := source.signIn("ann", true)
 	must(source.AddChat(t.Context(), ann, "hello"))
 	must(source.writer.Exec(`UPDATE chat SET message = $1`, "a\x00b\xffc")) // as the first release could store it
@@ -77,7 +81,8 @@ func TestPostgresCopiesAnyTextButLeavesNoJournalBehind(t *testing.T) {
 	if err := copyAll(); err != nil {
 		t.Fatal(err)
 	}
-	chat, m := must(target.Chat(t.Context(), 1)), must(target.Match(t.Context(), "m"))
+	chat := must(target.Chat(t.Context(), 1))
+	m := must(target.Match(t.Context(), "m"))
 	if chat[0].Message != "a\ufffdb\ufffdc" || m.Void {
 		t.Errorf("%+v, %+v", chat, m)
 	}

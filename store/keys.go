@@ -16,7 +16,8 @@ const (
 )
 
 // ErrTooManyKeys refuses one more API key.
-const ErrTooManyKeys Refusal = "you have 100 API keys in use: see them with `token list` and remove some with `token revoke`"
+const ErrTooManyKeys Refusal = "you have 100 API keys in use: see them with `token list` and remove some with " +
+	"`token revoke`"
 
 // Key describes an API key without revealing it.
 type Key struct {
@@ -44,7 +45,8 @@ func (s *Store) MintKey(ctx context.Context, playerID int64) (key, evicted strin
 		}
 		b := batch{ctx: ctx, tx: tx}
 		if len(keys) >= maxKeys {
-			if evicted = oldestUnused(keys); evicted == "" {
+			evicted = oldestUnused(keys)
+			if evicted == "" {
 				return ErrTooManyKeys
 			}
 			b.exec(deleteKey, playerID, evicted)

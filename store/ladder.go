@@ -44,7 +44,9 @@ func (s *Store) Leaderboard(ctx context.Context, game string, scope Scope, limit
 }
 
 // SeasonLeaderboard does so for a named season, and returns ErrNotFound if there is none.
-func (s *Store) SeasonLeaderboard(ctx context.Context, seasonName, game string, scope Scope, limit int) ([]Rank, error) {
+func (s *Store) SeasonLeaderboard(
+	ctx context.Context, seasonName, game string, scope Scope, limit int,
+) ([]Rank, error) {
 	season, err := s.Season(ctx, seasonName)
 	if err != nil {
 		return nil, err
@@ -96,13 +98,15 @@ func (r *RoleRecord) columns() []any { return []any{&r.Role, &r.Rival, &r.Games,
 // Roles lists a game's roles, most played first.
 func (s *Store) Roles(ctx context.Context, game string) ([]RoleRecord, error) {
 	return all(ctx, s.reader, (*RoleRecord).columns,
-		`SELECT role, '', SUM(games), SUM(wins) FROM matchups WHERE game = $1 AND games > 0 GROUP BY role ORDER BY 3 DESC, 4 DESC, 1`, game)
+		`SELECT role, '', SUM(games), SUM(wins) FROM matchups WHERE game = $1 AND games > 0 GROUP BY role ORDER BY `+
+			`3 DESC, 4 DESC, 1`, game)
 }
 
 // Matchups lists each pair of roles that has met one to one, in both orders.
 func (s *Store) Matchups(ctx context.Context, game string) ([]RoleRecord, error) {
 	return all(ctx, s.reader, (*RoleRecord).columns,
-		`SELECT role, rival, games, wins FROM matchups WHERE game = $1 AND rival <> '' AND games > 0 ORDER BY 3 DESC, 4 DESC, 1, 2`, game)
+		`SELECT role, rival, games, wins FROM matchups WHERE game = $1 AND rival <> '' AND games > 0 ORDER BY 3 `+
+			`DESC, 4 DESC, 1, 2`, game)
 }
 
 // Profile is what a player has done in one game.
@@ -120,7 +124,8 @@ func (s *Store) Profile(ctx context.Context, playerID int64, game string) (p Pro
 	}
 	p.PeakElo = max(p.PeakElo, p.Elo())
 	if p.Roles, err = all(ctx, s.reader, (*RoleRecord).columns,
-		`SELECT role, '', games, wins FROM player_roles WHERE player_id = $1 AND game = $2 AND games > 0 ORDER BY 3 DESC, 1`, playerID, game); err != nil {
+		`SELECT role, '', games, wins FROM player_roles WHERE player_id = $1 AND game = $2 AND games > 0 ORDER `+
+			`BY 3 DESC, 1`, playerID, game); err != nil {
 		return p, err
 	}
 	type row struct {

@@ -29,7 +29,8 @@ func (s *Store) VoidMatch(ctx context.Context, id string) (m Match, err error) {
 			return err
 		}
 		tallyResult(b, &m, -1)
-		b.exec(`UPDATE matches SET void = TRUE, unrated = $1, winner = $2 WHERE seq = $3`, VoidedByOperator, games.Draw, m.seq)
+		b.exec(`UPDATE matches SET void = TRUE, unrated = $1, winner = $2 WHERE seq = $3`,
+			VoidedByOperator, games.Draw, m.seq)
 		// The elo columns stay, as the record of what was taken back.
 		b.exec(`UPDATE seats SET outcome = $1, unrated = $2 WHERE match_seq = $3`, Void, VoidedByOperator, m.seq)
 		return b.err
@@ -94,7 +95,8 @@ func (s *Store) Audit(ctx context.Context) ([]Discrepancy, error) {
 		SELECT handle, game, name, version, CAST(elo AS INTEGER), matches, wins, losses,
 			CAST(ROUND(l_mean) AS INTEGER), l_matches, l_wins, l_losses
 		FROM compared JOIN players ON players.id = player_id JOIN seasons ON seasons.id = season
-		WHERE ABS(mean - l_mean) > $4 OR ABS(elo - mean) > 0.5 OR (matches, wins, losses) <> (l_matches, l_wins, l_losses)
+		WHERE ABS(mean - l_mean) > $4 OR ABS(elo - mean) > 0.5
+			OR (matches, wins, losses) <> (l_matches, l_wins, l_losses)
 		ORDER BY 3, 2, 1, 4`,
 		rating.Start, Win, Loss, tolerance)
 }

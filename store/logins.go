@@ -9,7 +9,8 @@ import (
 )
 
 // ErrBot keeps a bot out of the seats for people.
-const ErrBot Refusal = "this key has played as a bot, so it cannot take a human seat: use another key, or play as a guest"
+const ErrBot Refusal = "this key has played as a bot, so it cannot take a human seat: use another key, or " +
+	"play as a guest"
 
 // LoginKind is a kind of secret by which a browser shows who it is. Only hashes are stored.
 type LoginKind string
@@ -38,8 +39,10 @@ func (k LoginKind) kept() int {
 func addLogin(b *batch, playerID int64, kind LoginKind) (secret string) {
 	secret = rand.Text()
 	b.exec(`DELETE FROM logins WHERE player_id = $1 AND kind = $2 AND hash NOT IN
-		(SELECT hash FROM logins WHERE player_id = $1 AND kind = $2 ORDER BY expires_at DESC LIMIT $3)`, playerID, kind, kind.kept()-1)
-	b.exec(`INSERT INTO logins VALUES ($1, $2, $3, $4)`, hashKey(secret), playerID, kind, time.Now().Add(kind.Life()).UnixMilli())
+		(SELECT hash FROM logins WHERE player_id = $1 AND kind = $2 ORDER BY expires_at DESC LIMIT $3)`,
+		playerID, kind, kind.kept()-1)
+	b.exec(`INSERT INTO logins VALUES ($1, $2, $3, $4)`, hashKey(secret), playerID, kind,
+		time.Now().Add(kind.Life()).UnixMilli())
 	return secret
 }
 
@@ -70,7 +73,8 @@ func (s *Store) Claim(ctx context.Context, handle string) (session, recovery str
 
 // loginOwner finds the player of a session, or else of a link of either kind.
 func loginOwner(ctx context.Context, db querier, secret string, session bool) (Player, error) {
-	id, err := one(ctx, db, value[int64], `SELECT player_id FROM logins WHERE hash = $1 AND (kind = $2) = $3 AND expires_at > $4`,
+	id, err := one(ctx, db, value[int64],
+		`SELECT player_id FROM logins WHERE hash = $1 AND (kind = $2) = $3 AND expires_at > $4`,
 		hashKey(secret), Session, session, time.Now().UnixMilli())
 	if err != nil {
 		return Player{}, err

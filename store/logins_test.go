@@ -7,7 +7,8 @@ import (
 )
 
 func TestALoginServesOnlyAsItsOwnKindAndOnlyForItsLife(t *testing.T) {
-	ctx, s := t.Context(), open(t, t.TempDir())
+	ctx := t.Context()
+	s := open(t, t.TempDir())
 	session, recovery, err := s.Claim(ctx, "Ann")
 	if err != nil {
 		t.Fatal(err)
@@ -27,7 +28,8 @@ func TestALoginServesOnlyAsItsOwnKindAndOnlyForItsLife(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := s.writer.ExecContext(ctx, `UPDATE logins SET expires_at = expires_at - $1`, (11 * time.Minute).Milliseconds()); err != nil {
+	if _, err := s.writer.ExecContext(ctx, `UPDATE logins SET expires_at = expires_at - $1`,
+		(11 * time.Minute).Milliseconds()); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := s.FollowLink(ctx, link); !errors.Is(err, ErrNotFound) {

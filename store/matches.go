@@ -179,8 +179,10 @@ const (
 
 // columns serves both reading and writing, in the order of matchColumns.
 func (m *Match) columns() []any {
-	return []any{&m.ID, &m.Game, &m.Mode, &m.Season, &m.Arena, &m.Seed, &m.Region, &m.Engine, &m.Build.Commit, &m.Build.Dirty,
-		&m.Winner, &m.End, &m.Void, &m.Unrated, &m.Ticks, &m.StartedAt, &m.EndedAt}
+	return []any{
+		&m.ID, &m.Game, &m.Mode, &m.Season, &m.Arena, &m.Seed, &m.Region, &m.Engine, &m.Build.Commit, &m.Build.Dirty,
+		&m.Winner, &m.End, &m.Void, &m.Unrated, &m.Ticks, &m.StartedAt, &m.EndedAt,
+	}
 }
 
 // columns serves both reading and writing, in the order of seatColumns.
@@ -235,9 +237,11 @@ func (s *Store) Match(ctx context.Context, id string) (Match, error) {
 // Matches lists a game's latest matches, of one mode unless that is empty.
 func (s *Store) Matches(ctx context.Context, game, mode string, limit int) ([]Match, error) {
 	if mode == "" {
-		return findMatches(ctx, s.reader, `SELECT seq FROM matches WHERE game = $1 ORDER BY seq DESC LIMIT $2`, game, limit)
+		return findMatches(ctx, s.reader, `SELECT seq FROM matches WHERE game = $1 ORDER BY seq DESC LIMIT $2`, game,
+			limit)
 	}
-	return findMatches(ctx, s.reader, `SELECT seq FROM matches WHERE game = $1 AND mode = $2 ORDER BY seq DESC LIMIT $3`, game, mode, limit)
+	return findMatches(ctx, s.reader,
+		`SELECT seq FROM matches WHERE game = $1 AND mode = $2 ORDER BY seq DESC LIMIT $3`, game, mode, limit)
 }
 
 // Replay returns a match's replay file, with its map.

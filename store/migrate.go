@@ -36,7 +36,8 @@ func (s *Store) migrateTo(ctx context.Context, migrations fs.ReadFileFS) error {
 			return err
 		}
 		if version > len(files) {
-			return fmt.Errorf("it has schema version %d and this arenad knows %d: run a newer arenad", version, len(files))
+			return fmt.Errorf("it has schema version %d and this arenad knows %d: run a newer arenad",
+				version, len(files))
 		}
 		for ; version < len(files); version++ {
 			script, err := migrations.ReadFile(files[version])

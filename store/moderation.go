@@ -39,7 +39,8 @@ func setMark(ctx context.Context, tx *sql.Tx, playerID int64, mark Mark, set boo
 func (s *Store) ForceRename(ctx context.Context, playerID int64, handle string) error {
 	return s.write(ctx, func(tx *sql.Tx) error {
 		b := batch{ctx: ctx, tx: tx, err: checkHandle(ctx, tx, playerID, handle)}
-		b.exec(`UPDATE players SET handle = $1, handle_key = $2, renamed = TRUE WHERE id = $3`, handle, strings.ToLower(handle), playerID)
+		b.exec(`UPDATE players SET handle = $1, handle_key = $2, renamed = TRUE WHERE id = $3`, handle,
+			strings.ToLower(handle), playerID)
 		b.exec(`UPDATE seats SET name = $1 WHERE player_id = $2`, handle, playerID)
 		b.exec(`UPDATE chat SET username = $1 WHERE player_id = $2`, handle, playerID)
 		return b.err
@@ -48,7 +49,8 @@ func (s *Store) ForceRename(ctx context.Context, playerID int64, handle string) 
 
 // RevokeKeys removes all of a player's API keys, and says how many there were.
 func (s *Store) RevokeKeys(ctx context.Context, playerID int64) (int, error) {
-	labels, err := writeAll(ctx, s, value[string], `DELETE FROM api_keys WHERE player_id = $1 RETURNING label`, playerID)
+	labels, err := writeAll(ctx, s, value[string], `DELETE FROM api_keys WHERE player_id = $1 RETURNING label`,
+		playerID)
 	return len(labels), err
 }
 
@@ -57,7 +59,8 @@ func (s *Store) BanNetwork(ctx context.Context, network netip.Prefix, banned boo
 	if banned {
 		err = s.exec(ctx, `INSERT INTO banned_networks VALUES ($1) ON CONFLICT DO NOTHING`, network.String())
 	} else {
-		_, err = first(writeAll(ctx, s, value[string], `DELETE FROM banned_networks WHERE network = $1 RETURNING network`, network.String()))
+		_, err = first(writeAll(ctx, s, value[string],
+			`DELETE FROM banned_networks WHERE network = $1 RETURNING network`, network.String()))
 	}
 	return err
 }

@@ -40,8 +40,11 @@ type Player struct {
 // findPlayer looks a player up by one of the table's unique columns.
 func findPlayer(ctx context.Context, db querier, column string, key any) (Player, error) {
 	p, err := one(ctx, db, func(p *Player) []any {
-		return []any{&p.ID, &p.Fingerprint, &p.Handle, &p.Renamed, &p.Bot, &p.Banned, &p.Muted, &p.CreatedAt, &p.LastSeen}
-	}, `SELECT id, COALESCE(fingerprint, ''), handle, renamed, is_bot, banned, muted, created_at, last_seen FROM players WHERE `+column+` = $1`, key)
+		return []any{
+			&p.ID, &p.Fingerprint, &p.Handle, &p.Renamed, &p.Bot, &p.Banned, &p.Muted, &p.CreatedAt, &p.LastSeen,
+		}
+	}, `SELECT id, COALESCE(fingerprint, ''), handle, renamed, is_bot, banned, muted, created_at, last_seen FROM `+
+		`players WHERE `+column+` = $1`, key)
 	if err != nil {
 		return p, err
 	}
@@ -86,7 +89,8 @@ func (s *Store) SignIn(ctx context.Context, fingerprint, wish string, asBot bool
 				return err
 			}
 			// Another connection with the same key may have got here first.
-			if err := execute(ctx, tx, `INSERT INTO players (fingerprint, handle, handle_key, is_bot, created_at, last_seen)
+			if err := execute(ctx, tx,
+				`INSERT INTO players (fingerprint, handle, handle_key, is_bot, created_at, last_seen)
 				VALUES ($1, $2, $3, $4, $5, $5) ON CONFLICT (fingerprint) DO NOTHING`,
 				fingerprint, handle, strings.ToLower(handle), asBot, now); err != nil {
 				return err
@@ -117,7 +121,8 @@ func (s *Store) noteSeen(playerID int64, keyHash string) {
 	go func() { // a locked SQLite database does not heed ctx
 		defer cancel()
 		_ = s.write(ctx, func(tx *sql.Tx) error {
-			now, b := time.Now().UnixMilli(), batch{ctx: ctx, tx: tx}
+			now := time.Now().UnixMilli()
+			b := batch{ctx: ctx, tx: tx}
 			b.exec(`UPDATE api_keys SET last_used = $1 WHERE hash = $2`, now, keyHash)
 			b.exec(`UPDATE players SET last_seen = $1 WHERE id = $2`, now, playerID)
 			return b.err

@@ -41,8 +41,10 @@ func TestPostgresPassesTheSameTests(t *testing.T) {
 }
 
 func TestPostgresTakesACopyAndGoesOnFromIt(t *testing.T) {
-	source, target := open(t, t.TempDir()), openPostgres(t, pgtest.Database(t))
-	ann, bob := source.signIn("ann", true), source.signIn("bob", false)
+	source := open(t, t.TempDir())
+	target := openPostgres(t, pgtest.Database(t))
+	ann := source.signIn("ann", true)
+	bob := source.signIn("bob", false)
 	source.settle(win("m1", ann, bob), rules)
 	must(source.AddChat(t.Context(), ann, "hello"))
 	copyAll := func() error { return source.CopyTo(t.Context(), target.Store, func(string, int64) {}) }
@@ -56,7 +58,8 @@ func TestPostgresTakesACopyAndGoesOnFromIt(t *testing.T) {
 		cat := f.signIn("cat", true)
 		next := f.settle(win("m2", cat, ann), rules)
 		return []any{
-			cat.ID, next, must(f.Match(t.Context(), "m1")), must(f.Replay(t.Context(), "m1")), must(f.Chat(t.Context(), 9)),
+			cat.ID, next, must(f.Match(t.Context(), "m1")), must(f.Replay(t.Context(), "m1")),
+			must(f.Chat(t.Context(), 9)),
 			must(f.Leaderboard(t.Context(), "tug", Everyone, 9)), must(f.Audit(t.Context())),
 		}
 	}
@@ -67,7 +70,8 @@ func TestPostgresTakesACopyAndGoesOnFromIt(t *testing.T) {
 
 func TestPostgresElectsOneLeaderAtATime(t *testing.T) {
 	f := openPostgres(t, pgtest.Database(t))
-	first, second := f.Election(), f.Election()
+	first := f.Election()
+	second := f.Election()
 	defer second.Resign()
 	term := must(first.Stand(t.Context()))
 	if term == 0 || must(second.Stand(t.Context())) != 0 || must(first.Stand(t.Context())) != term {

@@ -6,7 +6,8 @@ import (
 )
 
 func TestChoosingAHandleLeavesTheRename(t *testing.T) {
-	f, ctx := open(t, t.TempDir()), t.Context()
+	f := open(t, t.TempDir())
+	ctx := t.Context()
 	ann := f.signIn("root", false)
 	f.signIn("bob", false)
 	for _, step := range []struct {
@@ -26,7 +27,8 @@ func TestChoosingAHandleLeavesTheRename(t *testing.T) {
 }
 
 func TestPreferencesAreKept(t *testing.T) {
-	f, ctx := open(t, t.TempDir()), t.Context()
+	f := open(t, t.TempDir())
+	ctx := t.Context()
 	ann := f.signIn("ann", false)
 	if _, err := f.Preferences(ctx, ann.ID); !errors.Is(err, ErrNotFound) {
 		t.Errorf("a newcomer's preferences: %v", err)

@@ -36,7 +36,9 @@ type Upload struct {
 
 // SaveProgram stores a player's program in place of any earlier one, unless limit programs of other
 // players are stored already.
-func (s *Store) SaveProgram(ctx context.Context, playerID int64, game, title string, upload Upload, limit int) (replaced bool, err error) {
+func (s *Store) SaveProgram(
+	ctx context.Context, playerID int64, game, title string, upload Upload, limit int,
+) (replaced bool, err error) {
 	err = s.write(ctx, func(tx *sql.Tx) error {
 		if replaced, err = exists(ctx, tx, deleteProgram, playerID, game); err != nil {
 			return err
@@ -46,8 +48,10 @@ func (s *Store) SaveProgram(ctx context.Context, playerID int64, game, title str
 			return ErrProgramsFull
 		}
 		b := batch{ctx: ctx, tx: tx, err: err}
-		b.exec(`INSERT INTO programs (player_id, game, title, bytes, submitted_at, args, bundle) VALUES (`+placeholders(7)+`)`,
-			playerID, game, title, len(upload.Bundle), time.Now().UnixMilli(), strings.Join(upload.Args, " "), upload.Bundle)
+		b.exec(`INSERT INTO programs (player_id, game, title, bytes, submitted_at, args, bundle) VALUES (`+
+			placeholders(7)+`)`,
+			playerID, game, title, len(upload.Bundle), time.Now().UnixMilli(),
+			strings.Join(upload.Args, " "), upload.Bundle)
 		return b.err
 	})
 	return replaced, err
@@ -63,15 +67,18 @@ func (s *Store) WithdrawProgram(ctx context.Context, playerID int64, game string
 
 // Program describes a player's program.
 func (s *Store) Program(ctx context.Context, playerID int64, game string) (Program, error) {
-	return one(ctx, s.reader, (*Program).columns, `SELECT `+programColumns+` FROM programs WHERE player_id = $1 AND game = $2`, playerID, game)
+	return one(ctx, s.reader, (*Program).columns,
+		`SELECT `+programColumns+` FROM programs WHERE player_id = $1 AND game = $2`, playerID, game)
 }
 
 // DuePrograms lists a game's working programs that have had fewer than placement matches, or none
 // since a time. Those that have waited longest come first.
 func (s *Store) DuePrograms(ctx context.Context, game string, placement int, since time.Time) ([]Program, error) {
-	return all(ctx, s.reader, (*Program).columns, `SELECT `+programColumns+` FROM programs JOIN players ON players.id = player_id
+	return all(ctx, s.reader, (*Program).columns,
+		`SELECT `+programColumns+` FROM programs JOIN players ON players.id = player_id
 		WHERE game = $1 AND NOT banned AND problem = '' AND (matches < $2 OR played_at <= $3)
-		ORDER BY CASE WHEN played_at > 0 THEN played_at ELSE submitted_at END, player_id`, game, placement, since.UnixMilli())
+		ORDER BY CASE WHEN played_at > 0 THEN played_at ELSE submitted_at END, player_id`, game,
+		placement, since.UnixMilli())
 }
 
 const sameProgram = ` WHERE player_id = $1 AND game = $2 AND submitted_at = $3`

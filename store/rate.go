@@ -70,7 +70,9 @@ func readRatings(ctx context.Context, db querier, season Season, record *Record)
 }
 
 // readEntry fills in what a player's entry has done so far, against these opponents and in all.
-func readEntry(ctx context.Context, db querier, season Season, m *Match, seat *Seat, e *rating.Entry) (Standing, error) {
+func readEntry(
+	ctx context.Context, db querier, season Season, m *Match, seat *Seat, e *rating.Entry,
+) (Standing, error) {
 	entry := m.entry(seat)
 	if seat.Version > 0 {
 		e.Kind = rating.Hosted
@@ -103,13 +105,15 @@ func readEntry(ctx context.Context, db querier, season Season, m *Match, seat *S
 		return standing, nil // nobody chooses the opponents of a hosted match
 	}
 	for i, rival := range rivals {
-		today, err := one(ctx, db, value[int], `SELECT matches FROM meetings WHERE day = $1 AND game = $2 AND low = $3 AND high = $4`,
+		today, err := one(ctx, db, value[int],
+			`SELECT matches FROM meetings WHERE day = $1 AND game = $2 AND low = $3 AND high = $4`,
 			day(m), m.Game, min(seat.PlayerID, rival), max(seat.PlayerID, rival))
 		if err != nil && !errors.Is(err, ErrNotFound) {
 			return standing, err
 		}
 		taken, err := one(ctx, db, value[float64],
-			`SELECT COALESCE(SUM(taken), 0) FROM rivalries WHERE `+isEntry+` AND rival_id = $5`, entry.key(season.ID, rival)...)
+			`SELECT COALESCE(SUM(taken), 0) FROM rivalries WHERE `+isEntry+` AND rival_id = $5`,
+			entry.key(season.ID, rival)...)
 		if err != nil {
 			return standing, err
 		}
@@ -124,7 +128,9 @@ func readEntry(ctx context.Context, db querier, season Season, m *Match, seat *S
 // hasOwnBot reports whether one player is behind two entries.
 func (m *Match) hasOwnBot() bool {
 	return slices.ContainsFunc(m.Seats, func(a Seat) bool {
-		return slices.ContainsFunc(m.Seats, func(b Seat) bool { return a.PlayerID == b.PlayerID && a.Version != b.Version })
+		return slices.ContainsFunc(m.Seats, func(b Seat) bool {
+			return a.PlayerID == b.PlayerID && a.Version != b.Version
+		})
 	})
 }
 
@@ -163,8 +169,12 @@ func rate(b *batch, season Season, record *Record, rules rating.Rules) error {
 
 // tell notes an entry's rating as its player will hear it.
 func (s *Seat) tell(before rating.Rating, after Standing) {
-	s.EloBefore, s.EloAfter, s.EloDelta = before.Elo(), after.Elo(), after.Elo()-before.Elo()
-	s.Variance, s.Proven, s.Needed = after.Variance, after.Proven, after.Needed
+	s.EloBefore = before.Elo()
+	s.EloAfter = after.Elo()
+	s.EloDelta = after.Elo() - before.Elo()
+	s.Variance = after.Variance
+	s.Proven = after.Proven
+	s.Needed = after.Needed
 	s.Label = after.Label
 }
 

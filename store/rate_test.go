@@ -54,7 +54,8 @@ func (f fixture) checkAudit() {
 
 func TestProvisionalEntriesFollowTheRankedOnes(t *testing.T) {
 	f := open(t, t.TempDir())
-	ann, bob := f.signIn("ann", true), f.signIn("bob", true)
+	ann := f.signIn("ann", true)
+	bob := f.signIn("bob", true)
 	f.place(ann)
 	told := f.win([]Seat{seatOf(bob)}, houseSeat).Seats[0]
 	if got := told.Rating().String(); got != "1669 ±882 (provisional, 1 of 10)" {
@@ -87,7 +88,8 @@ func TestAVoidTakesBackTheStepAndTheSureness(t *testing.T) {
 
 func TestAnAccompliceIsSoonWorthNothing(t *testing.T) {
 	f := open(t, t.TempDir())
-	friend, accomplice := f.signIn("ann", true), f.signIn("bob", true)
+	friend := f.signIn("ann", true)
+	accomplice := f.signIn("bob", true)
 	f.place(friend)
 	f.place(accomplice)
 	before := f.standing(friend).Mean
@@ -138,7 +140,8 @@ func TestANewVersionKeepsTheNumberAndIsMeasuredAfresh(t *testing.T) {
 
 func TestTheStakesAreWhatTheMatchThenGives(t *testing.T) {
 	f := open(t, t.TempDir())
-	ann, rival := f.signIn("ann", true), houseSeat
+	ann := f.signIn("ann", true)
+	rival := houseSeat
 	f.place(ann)
 	rival.Side = 1
 	record := Record{Match: Match{Game: "tug", Mode: Versus, Seats: []Seat{seatOf(ann), rival}}}

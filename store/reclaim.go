@@ -14,7 +14,8 @@ import (
 // behind, without a key, and the key becomes a new player whose handle is like wanted.
 func (s *Store) Reclaim(ctx context.Context, bot Player, wanted string) (person Player, err error) {
 	err = s.write(ctx, func(tx *sql.Tx) error {
-		rated, err := exists(ctx, tx, `SELECT 1 FROM entries WHERE player_id = $1 AND version = 0 AND rated > 0`, bot.ID)
+		rated, err := exists(ctx, tx, `SELECT 1 FROM entries WHERE player_id = $1 AND version = 0 AND rated > 0`,
+			bot.ID)
 		b := batch{ctx: ctx, tx: tx, err: err}
 		b.exec(`DELETE FROM api_keys WHERE player_id = $1`, bot.ID)
 		b.exec(`DELETE FROM programs WHERE player_id = $1`, bot.ID)

@@ -27,7 +27,8 @@ func (s *Store) VoidOrphans(ctx context.Context, rules rating.Rules, alive func(
 		return err
 	}
 	for _, node := range slices.DeleteFunc(nodes, alive) {
-		open, err := all(ctx, s.reader, value[[]byte], `SELECT record FROM open_matches WHERE node = $1 ORDER BY id`, node)
+		open, err := all(ctx, s.reader, value[[]byte], `SELECT record FROM open_matches WHERE node = $1 ORDER BY id`,
+			node)
 		if err != nil {
 			return err
 		}

@@ -42,7 +42,8 @@ func (s *Store) Season(ctx context.Context, name string) (Season, error) {
 }
 
 func findSeason(ctx context.Context, db querier, name string) (Season, error) {
-	return one(ctx, db, (*Season).columns, selectSeasons+` WHERE $1 IN ('', name) ORDER BY id DESC LIMIT 1`, strings.ToLower(name))
+	return one(ctx, db, (*Season).columns, selectSeasons+` WHERE $1 IN ('', name) ORDER BY id DESC LIMIT 1`,
+		strings.ToLower(name))
 }
 
 var validSeason = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]{0,31}$`)
@@ -51,7 +52,8 @@ const freezeSeason = `UPDATE seasons SET frozen_at = $1 WHERE frozen_at IS NULL`
 
 // StartSeason freezes the current season and begins another.
 func (s *Store) StartSeason(ctx context.Context, name string) error {
-	if name = strings.ToLower(name); !validSeason.MatchString(name) {
+	name = strings.ToLower(name)
+	if !validSeason.MatchString(name) {
 		return ErrBadSeason
 	}
 	return s.write(ctx, func(tx *sql.Tx) error {
@@ -61,7 +63,8 @@ func (s *Store) StartSeason(ctx context.Context, name string) error {
 		} else if !errors.Is(err, ErrNotFound) {
 			return err
 		}
-		now, b := time.Now().UnixMilli(), batch{ctx: ctx, tx: tx}
+		now := time.Now().UnixMilli()
+		b := batch{ctx: ctx, tx: tx}
 		b.exec(freezeSeason, now)
 		b.exec(`INSERT INTO seasons (id, name, started_at, needed)
 			SELECT id + 1, $1, $2, needed FROM seasons ORDER BY id DESC LIMIT 1`, name, now)

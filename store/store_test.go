@@ -68,7 +68,8 @@ func TestHandles(t *testing.T) {
 		{"名前", `^player\d\d$`},
 		{"house-easy", `^player\d+$`},
 	} {
-		if got := must(f.SignIn(t.Context(), fmt.Sprint("key", i), c.wish, false)).Handle; !regexp.MustCompile(c.want).MatchString(got) {
+		got := must(f.SignIn(t.Context(), fmt.Sprint("key", i), c.wish, false)).Handle
+		if !regexp.MustCompile(c.want).MatchString(got) {
 			t.Errorf("%q became %q", c.wish, got)
 		}
 	}
@@ -76,7 +77,10 @@ func TestHandles(t *testing.T) {
 	for _, c := range []struct {
 		handle string
 		want   error
-	}{{"ann", ErrHandleTaken}, {"b b", ErrBadHandle}, {"Guest-1", ErrReservedHandle}, {"Bob", nil}, {"Bob", nil}, {"rob", ErrAlreadyRenamed}} {
+	}{
+		{"ann", ErrHandleTaken}, {"b b", ErrBadHandle}, {"Guest-1", ErrReservedHandle}, {"Bob", nil}, {"Bob", nil},
+		{"rob", ErrAlreadyRenamed},
+	} {
 		if err := f.Rename(t.Context(), bob.ID, c.handle); !errors.Is(err, c.want) {
 			t.Errorf("renaming to %q: %v, want %v", c.handle, err, c.want)
 		}
@@ -100,7 +104,8 @@ func TestARatedHumanCannotBecomeABot(t *testing.T) {
 
 func TestKeys(t *testing.T) {
 	f := open(t, t.TempDir())
-	ann, bob := f.signIn("ann", false), f.signIn("bob", false)
+	ann := f.signIn("ann", false)
+	bob := f.signIn("bob", false)
 	key, _, _ := f.MintKey(t.Context(), ann.ID)
 	if p := must(f.BotByKey(t.Context(), key)); p.ID != ann.ID || !p.Bot {
 		t.Errorf("%+v", p)
@@ -109,7 +114,8 @@ func TestKeys(t *testing.T) {
 		t.Error("the key is stored in the clear")
 	}
 	for i := 1; i <= maxKeys; i++ {
-		if _, evicted, err := f.MintKey(t.Context(), ann.ID); err != nil || (evicted != "") != (i == maxKeys) || evicted == key[:labelLength] {
+		_, evicted, err := f.MintKey(t.Context(), ann.ID)
+		if err != nil || (evicted != "") != (i == maxKeys) || evicted == key[:labelLength] {
 			t.Fatalf("key %d evicted %q: %v", i, evicted, err)
 		}
 	}
@@ -130,14 +136,17 @@ func TestAKnownPlayerSignsInWhileWritesAreHeldUp(t *testing.T) {
 	key, _, _ := f.MintKey(t.Context(), ann.ID)
 	must(f.writer.ExecContext(t.Context(), `UPDATE players SET last_seen = 0`))
 	defer must(f.writer.Conn(t.Context())).Close() // the only one
-	if bySSH, byKey := f.signIn("ann", true), must(f.BotByKey(t.Context(), key)); bySSH.ID != ann.ID || byKey.ID != ann.ID {
+	bySSH := f.signIn("ann", true)
+	byKey := must(f.BotByKey(t.Context(), key))
+	if bySSH.ID != ann.ID || byKey.ID != ann.ID {
 		t.Errorf("%+v, %+v", bySSH, byKey)
 	}
 }
 
 func TestConcurrentAndRepeatedResultsCountOnce(t *testing.T) {
 	f := open(t, t.TempDir())
-	ann, bob := f.signIn("ann", true), f.signIn("bob", true)
+	ann := f.signIn("ann", true)
+	bob := f.signIn("bob", true)
 	var wg sync.WaitGroup
 	for i := range 24 {
 		wg.Go(func() { f.settle(win(strings.Repeat("m", 1+i%8), ann, bob), rules) })
@@ -167,7 +176,9 @@ func TestConcurrentAndRepeatedResultsCountOnce(t *testing.T) {
 
 func TestTheDailyCapEndsWithTheDay(t *testing.T) {
 	f := open(t, t.TempDir())
-	ann, bob, capped := f.signIn("ann", true), f.signIn("bob", true), rules
+	ann := f.signIn("ann", true)
+	bob := f.signIn("bob", true)
+	capped := rules
 	capped.DailyCap = 2
 	for i, want := range []string{"", "", rating.DailyCap, rating.DailyCap, ""} {
 		record := win(fmt.Sprint(i), ann, bob)
@@ -193,7 +204,8 @@ func TestForfeitsEstablishNobody(t *testing.T) {
 func TestRecoverySettlesTheJournalAndVoidsTheRest(t *testing.T) {
 	dir := t.TempDir()
 	f := open(t, dir)
-	ann, bob := f.signIn("ann", true), f.signIn("bob", true)
+	ann := f.signIn("ann", true)
+	bob := f.signIn("bob", true)
 	for _, id := range []string{"told", "lost"} {
 		void := win(id, ann, bob).Match
 		void.Void, void.Unrated = true, "crash"
@@ -207,8 +219,10 @@ func TestRecoverySettlesTheJournalAndVoidsTheRest(t *testing.T) {
 	f = open(t, dir)
 	must(f.Recover(t.Context(), rules))
 	must(f.Recover(t.Context(), rules))
-	told, lost := must(f.Match(t.Context(), "told")), must(f.Match(t.Context(), "lost"))
-	if profile := must(f.Profile(t.Context(), ann.ID, "tug")); told.Void || !lost.Void || profile.Matches != 1 || profile.Elo() != 1216 {
+	told := must(f.Match(t.Context(), "told"))
+	lost := must(f.Match(t.Context(), "lost"))
+	profile := must(f.Profile(t.Context(), ann.ID, "tug"))
+	if told.Void || !lost.Void || profile.Matches != 1 || profile.Elo() != 1216 {
 		t.Errorf("told %+v, lost %+v, profile %+v", told, lost, profile)
 	}
 }
@@ -223,17 +237,20 @@ func TestANewerDatabaseIsRefused(t *testing.T) {
 
 func TestPruningKeepsResultsAndWhatIsNewer(t *testing.T) {
 	f := open(t, t.TempDir())
-	ann, bob := f.signIn("ann", true), f.signIn("bob", true)
+	ann := f.signIn("ann", true)
+	bob := f.signIn("bob", true)
 	for i := range 3 {
 		record := win(fmt.Sprint(i), ann, bob)
 		record.EndedAt = int64(i)
 		f.settle(record, rules)
 	}
 	must(f.AddChat(t.Context(), ann, "hello"))
-	replays, kept := must(f.PruneReplays(t.Context(), time.UnixMilli(2))), must(f.PruneChat(t.Context(), time.UnixMilli(2)))
+	replays := must(f.PruneReplays(t.Context(), time.UnixMilli(2)))
+	kept := must(f.PruneChat(t.Context(), time.UnixMilli(2)))
 	lines := must(f.PruneChat(t.Context(), time.Now().Add(time.Second)))
 	counts := must(f.Counts(t.Context(), "tug"))
-	if _, err := f.Replay(t.Context(), "2"); err != nil || replays != 2 || kept != 0 || lines != 1 || counts.Matches != 3 || counts.Replays != 1 {
+	_, err := f.Replay(t.Context(), "2")
+	if err != nil || replays != 2 || kept != 0 || lines != 1 || counts.Matches != 3 || counts.Replays != 1 {
 		t.Errorf("pruned %d replays, %d and %d lines, leaving %+v: %v", replays, kept, lines, counts, err)
 	}
 }
@@ -242,54 +259,70 @@ func TestATrueResultReplacesTheVoidOfANodeTakenForDead(t *testing.T) {
 	f := open(t, t.TempDir())
 	record := win("m", f.signIn("ann", true), f.signIn("bob", true))
 	void := record.Match
-	void.Void, void.End, void.Unrated = true, Crashed, Crashed
+	void.Void = true
+	void.End = Crashed
+	void.Unrated = Crashed
 	if err := f.Begin(t.Context(), "node", void); err != nil {
 		t.Fatal(err)
 	}
 	must(f.Recover(t.Context(), rules))
-	if _, err := f.Match(t.Context(), "m\x00\xff"); !errors.Is(err, ErrNotFound) || must(f.Counts(t.Context(), "tug")).Matches != 0 {
+	_, err := f.Match(t.Context(), "m\x00\xff")
+	if !errors.Is(err, ErrNotFound) || must(f.Counts(t.Context(), "tug")).Matches != 0 {
 		t.Fatalf("another node's match was settled, or %v", err)
 	}
-	if err := f.VoidOrphans(t.Context(), rules, func(string) bool { return false }); err != nil || !must(f.Match(t.Context(), "m")).Void {
+	if err := f.VoidOrphans(t.Context(), rules, func(string) bool {
+		return false
+	}); err != nil || !must(f.Match(t.Context(), "m")).Void {
 		t.Fatalf("not voided: %v", err)
 	}
 	f.settle(record, rules)
-	if m := f.settle(Record{Match: void}, rules); m.Seats[0].EloAfter != 1216 || must(f.Counts(t.Context(), "tug")).Matches != 1 {
+	m := f.settle(Record{Match: void}, rules)
+	if m.Seats[0].EloAfter != 1216 || must(f.Counts(t.Context(), "tug")).Matches != 1 {
 		t.Errorf("%+v", m)
 	}
 }
 
 func TestSeasonsAndVoidingKeepTheLedgerTrue(t *testing.T) {
 	f := open(t, t.TempDir())
-	ann, bob := f.signIn("ann", true), f.signIn("bob", true)
+	ann := f.signIn("ann", true)
+	bob := f.signIn("bob", true)
 	f.settle(win("m1", ann, bob), rules)
 	f.settle(win("m2", ann, bob), rules)
-	if err := errors.Join(f.StartSeason(t.Context(), "Cup"), f.ForceRename(t.Context(), ann.ID, "Anna"), f.Probe(t.Context(), true)); err != nil {
+	err := errors.Join(f.StartSeason(t.Context(), "Cup"), f.ForceRename(t.Context(), ann.ID, "Anna"),
+		f.Probe(t.Context(), true))
+	if err != nil {
 		t.Fatal(err)
 	}
 	must(f.VoidMatch(t.Context(), "m1"))
 	spanning := f.settle(win("m3", ann, bob), rules)
 	first := must(f.SeasonLeaderboard(t.Context(), "first", "tug", Bots, 9))
-	if spanning.Unrated != OffSeason || first[0].Handle != "Anna" || first[0].Elo() != 1215 || len(must(f.Audit(t.Context()))) > 0 {
+	if spanning.Unrated != OffSeason || first[0].Handle != "Anna" || first[0].Elo() != 1215 ||
+		len(must(f.Audit(t.Context()))) > 0 {
 		t.Errorf("%+v, %+v", spanning, first)
 	}
-	if roles, pairs := must(f.Roles(t.Context(), "tug")), must(f.Matchups(t.Context(), "tug")); roles[0].Games != 2 || pairs[0].Rival != "weak" {
+	roles := must(f.Roles(t.Context(), "tug"))
+	pairs := must(f.Matchups(t.Context(), "tug"))
+	if roles[0].Games != 2 || pairs[0].Rival != "weak" {
 		t.Errorf("%+v, %+v", roles, pairs)
 	}
 }
 
 func TestTheLastDaysMatchesAreCountedToTheMinute(t *testing.T) {
 	f := open(t, t.TempDir())
-	ann, bob := f.signIn("ann", true), f.signIn("bob", false)
+	ann := f.signIn("ann", true)
+	bob := f.signIn("bob", false)
 	for _, minutesAgo := range []time.Duration{0, 90, 23 * 60, 24*60 - 2, 24*60 + 2, 26 * 60} {
 		record := win(fmt.Sprint(minutesAgo), ann, bob)
 		record.EndedAt = time.Now().Add(-minutesAgo * time.Minute).UnixMilli()
 		f.settle(record, rules)
 	}
-	if got, want := must(f.Counts(t.Context(), "tug")), (Counts{Players: 2, Bots: 1, Matches: 6, VersusMatches: 6, Replays: 6, Matches24h: 4}); got != want {
+	got := must(f.Counts(t.Context(), "tug"))
+	want := (Counts{Players: 2, Bots: 1, Matches: 6, VersusMatches: 6, Replays: 6, Matches24h: 4})
+	if got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
-	if err := f.SetMark(t.Context(), ann.ID, IsBot, false); err != nil || len(must(f.Leaderboard(t.Context(), "tug", Humans, 9))) != 2 {
+	err := f.SetMark(t.Context(), ann.ID, IsBot, false)
+	if err != nil || len(must(f.Leaderboard(t.Context(), "tug", Humans, 9))) != 2 {
 		t.Errorf("a cleared bot is not among the humans: %v", err)
 	}
 }

@@ -15,7 +15,8 @@ const hourMs = 3600_000
 
 func countMatch(b *batch, m *Match, matches, replays int) {
 	b.exec(`INSERT INTO match_counts VALUES ($1, $2, $3, $4) ON CONFLICT (game, mode) DO UPDATE SET
-		matches = match_counts.matches + excluded.matches, replays = match_counts.replays + excluded.replays`, m.Game, m.Mode, matches, replays)
+		matches = match_counts.matches + excluded.matches, replays = match_counts.replays + excluded.replays`, m.Game,
+		m.Mode, matches, replays)
 	b.exec(`INSERT INTO hourly_counts VALUES ($1, $2, $3) ON CONFLICT (game, hour) DO UPDATE SET
 		matches = hourly_counts.matches + excluded.matches`, m.Game, m.EndedAt/hourMs, matches)
 }
@@ -69,7 +70,8 @@ func tallyStanding(b *batch, m *Match, seat *Seat, sign int) {
 }
 
 func tallyRivals(b *batch, m *Match, seat *Seat, sign int) {
-	rivals, players := m.rivals(seat), 0
+	rivals := m.rivals(seat)
+	players := 0
 	for _, rival := range rivals {
 		players += count(rival.PlayerID != 0)
 	}
@@ -96,7 +98,8 @@ func tallyPlayer(b *batch, m *Match, seat *Seat, sign int) {
 		seat.PlayerID, m.Game, seat.Role, sign, sign*count(seat.Outcome == Win))
 	for name, amount := range seat.Stats {
 		if amount != 0 {
-			b.exec(`INSERT INTO player_stats VALUES ($1, $2, $3, $4, $5) ON CONFLICT (player_id, game, name) DO UPDATE SET
+			b.exec(
+				`INSERT INTO player_stats VALUES ($1, $2, $3, $4, $5) ON CONFLICT (player_id, game, name) DO UPDATE SET
 				total = player_stats.total + excluded.total,
 				best = CASE WHEN excluded.best > player_stats.best THEN excluded.best ELSE player_stats.best END`,
 				seat.PlayerID, m.Game, name, sign*amount, amount)

@@ -38,7 +38,8 @@ func (s *Store) PruneChat(ctx context.Context, before time.Time) (total int, err
 	for {
 		ids, err := writeAll(ctx, s, value[int64], `DELETE FROM chat WHERE created_at < $1
 			AND id IN (SELECT id FROM chat ORDER BY id LIMIT $2) RETURNING id`, before.UnixMilli(), pruneBatch)
-		if total += len(ids); len(ids) == 0 {
+		total += len(ids)
+		if len(ids) == 0 {
 			return total, err
 		}
 	}

@@ -16,7 +16,8 @@ func main() {
 	sshAddress := flag.String("ssh", "127.0.0.1:2223", "where to listen for SSH")
 	httpAddress := flag.String("http", "127.0.0.1:8080", "where to listen for WebSockets")
 	flag.Parse()
-	sshPort, httpPort := must(net.Listen("tcp", *sshAddress)), must(net.Listen("tcp", *httpAddress))
+	sshPort := must(net.Listen("tcp", *sshAddress))
+	httpPort := must(net.Listen("tcp", *httpAddress))
 	fmt.Printf("  ssh ssh://%s\n  http http://%s\nCtrl-C stops it.\n", sshPort.Addr(), httpPort.Addr())
 	go func() { log.Fatal(http.Serve(httpPort, crewrift())) }()
 	log.Fatal(serveSSH(sshPort))
@@ -47,7 +48,7 @@ func (b *beat) follow(write func() error) {
 	b.writers[tick] = true
 	b.mu.Unlock()
 	for range tick {
-		if write() != nil {
+		if err := write(); err != nil {
 			break
 		}
 	}

@@ -16,7 +16,8 @@ const stateBytes = 950
 // serveSSH plays the fighter, and gives out the other games' keys and invitations.
 func serveSSH(listener net.Listener) error {
 	state := []byte(`{"t":"state","":"` + strings.Repeat("x", stateBytes-20) + "\"}\n")
-	ticks, udp := newBeat(30), sync.OnceValue(listenUDP)
+	ticks := newBeat(30)
+	udp := sync.OnceValue(listenUDP)
 	server := ssh.Server{
 		ServerConfigCallback: func(ssh.Context) *gossh.ServerConfig {
 			return &gossh.ServerConfig{Config: gossh.Config{Ciphers: []string{gossh.CipherAES128GCM}}}

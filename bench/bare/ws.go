@@ -10,7 +10,8 @@ import (
 const frameBytes = 2700
 
 func crewrift() http.HandlerFunc {
-	frame, ticks := make([]byte, frameBytes), newBeat(24)
+	frame := make([]byte, frameBytes)
+	ticks := newBeat(24)
 	upgrader := websocket.Upgrader{WriteBufferSize: 8 << 10}
 	return func(w http.ResponseWriter, r *http.Request) {
 		socket, err := upgrader.Upgrade(w, r, nil)

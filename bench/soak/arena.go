@@ -37,21 +37,28 @@ func startArena(ctx context.Context, binary string) (a *arena, err error) {
 	}
 	if binary == "" {
 		binary = filepath.Join(a.dir, "arenad")
-		if out, err := exec.CommandContext(ctx, "go", "build", "-o", binary, "github.com/arenad/arenad/cmd/arenad").CombinedOutput(); err != nil {
+		out, err := exec.CommandContext(ctx, "go", "build", "-o", binary,
+			"github.com/arenad/arenad/cmd/arenad").CombinedOutput()
+		if err != nil {
 			return nil, errors.Join(fmt.Errorf("building arenad: %w\n%s", err, out), os.RemoveAll(a.dir))
 		}
 	}
 	// Matches are short, so that many of them end and are stored.
-	a.cmd = exec.Command(binary, "serve", "--data", a.dir, "--listen=127.0.0.1", "--public-host=127.0.0.1", "--metrics-listen=127.0.0.1",
-		"--ssh-port=0", "--http-port=0", "--udp-port=0", "--bot-port=0", "--metrics-port=0", "--log-level=warn", "--house-fill=1s",
-		"--grace=crewrift=2s,botstrikes=2s", "--crewrift-length=30s", "--botstrikes-rounds=1", "--sshfighter-max-rounds=3",
+	a.cmd = exec.Command(binary, "serve", "--data", a.dir, "--listen=127.0.0.1", "--public-host=127.0.0.1",
+		"--metrics-listen=127.0.0.1",
+		"--ssh-port=0", "--http-port=0", "--udp-port=0", "--bot-port=0", "--metrics-port=0",
+		"--log-level=warn", "--house-fill=1s",
+		"--grace=crewrift=2s,botstrikes=2s", "--crewrift-length=30s", "--botstrikes-rounds=1",
+		"--sshfighter-max-rounds=3",
 		"--trusted-proxies="+hogProxy, "--proxy-protocol=ssh,bot")
 	a.cmd.Stderr = os.Stderr
 	out, err := a.cmd.StdoutPipe()
 	if err = errors.Join(err, a.cmd.Start()); err != nil {
 		return nil, errors.Join(err, os.RemoveAll(a.dir))
 	}
-	addresses := map[string]*string{"ssh": &a.ssh, "http": &a.http, "udp": &a.udp, "bots": &a.bots, "metrics": &a.metrics}
+	addresses := map[string]*string{
+		"ssh": &a.ssh, "http": &a.http, "udp": &a.udp, "bots": &a.bots, "metrics": &a.metrics,
+	}
 	announcement := regexp.MustCompile(`^  (\w+) +\w+://([^/]+)`)
 	for lines := bufio.NewScanner(out); lines.Scan(); {
 		if found := announcement.FindStringSubmatch(lines.Text()); found != nil && addresses[found[1]] != nil {
@@ -130,12 +137,15 @@ func (a *arena) measureAtRest(ctx context.Context) (footprint, error) {
 		}
 		if quietLooks == 3 {
 			return footprint{
-				sum(metrics, "go_goroutines"), sum(metrics, "process_open_fds"), sum(metrics, "go_memstats_heap_objects"),
-				sum(metrics, "go_memstats_heap_alloc_bytes") / (1 << 20), sum(metrics, "process_resident_memory_bytes") / (1 << 20),
+				sum(metrics, "go_goroutines"), sum(metrics, "process_open_fds"), sum(metrics,
+					"go_memstats_heap_objects"),
+				sum(metrics, "go_memstats_heap_alloc_bytes") / (1 << 20),
+				sum(metrics, "process_resident_memory_bytes") / (1 << 20),
 			}, nil
 		}
 		if time.Now().After(deadline) {
-			return footprint{}, a.withStacks(ctx, fmt.Errorf("the arena is not empty %v after its clients left", restLimit))
+			return footprint{}, a.withStacks(ctx,
+				fmt.Errorf("the arena is not empty %v after its clients left", restLimit))
 		}
 	}
 }
@@ -152,12 +162,14 @@ func (a *arena) check(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	counts := regexp.MustCompile(`(?m)^(arenad_matches_total|arenad_disconnects_total|arenad_dropped_inputs_total|arenad_udp_dropped_total|arenad_refused_total)\S* [1-9].*\n`)
+	counts := regexp.MustCompile(`(?m)^(arenad_matches_total|arenad_disconnects_total|arenad_dropped_inputs_total|` +
+		`arenad_udp_dropped_total|arenad_refused_total)\S* [1-9].*\n`)
 	fmt.Print(strings.Join(counts.FindAllString(metrics, -1), ""))
 	if sum(metrics, `arenad_matches_total\{end="server_|arenad_disconnects_total\S+"server_fault`) > 0 {
 		return errors.New("the arena ended matches or connections by its own fault")
 	}
-	if out, err := exec.CommandContext(ctx, a.cmd.Path, "admin", "--data", a.dir, "audit").CombinedOutput(); err != nil {
+	out, err := exec.CommandContext(ctx, a.cmd.Path, "admin", "--data", a.dir, "audit").CombinedOutput()
+	if err != nil {
 		return fmt.Errorf("the audit: %w\n%s", err, out)
 	}
 	return nil

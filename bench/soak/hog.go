@@ -122,7 +122,8 @@ func (h *hog) dialSSH(ctx context.Context) (*ssh.Client, error) {
 }
 
 func (h *hog) dialSocket(ctx context.Context, path string) (*websocket.Conn, error) {
-	socket, _, err := websocket.DefaultDialer.DialContext(ctx, "ws://"+h.http+path, http.Header{"X-Forwarded-For": {hogAddress}})
+	socket, _, err := websocket.DefaultDialer.DialContext(ctx, "ws://"+h.http+path,
+		http.Header{"X-Forwarded-For": {hogAddress}})
 	if err == nil {
 		context.AfterFunc(ctx, func() { _ = socket.Close() })
 	}
@@ -142,7 +143,8 @@ func (h *hog) stuffSSH(ctx context.Context) error {
 	client, err := h.dialSSH(ctx)
 	for err == nil {
 		var channel ssh.Channel
-		if channel, _, err = client.OpenChannel("session", nil); err == nil {
+		channel, _, err = client.OpenChannel("session", nil)
+		if err == nil {
 			_, err = channel.Write(make([]byte, 2<<20))
 		}
 	}
@@ -270,7 +272,8 @@ func drain(socket *websocket.Conn) error {
 
 // idleOnUDP waits for human opponents, of whom there are none, in a waiting room if it gets one.
 func (h *hog) idleOnUDP(ctx context.Context) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://"+h.http+"/api/invites?opponents=humans", nil)
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost,
+		"http://"+h.http+"/api/invites?opponents=humans", nil)
 	if err != nil {
 		return err
 	}

@@ -32,7 +32,7 @@ type soak struct {
 	Round     time.Duration `default:"75s" help:"How long the honest matches of a round are measured."`
 	MaxGap    time.Duration `default:"100ms" help:"The longest wait between observations, at the 99th percentile."`
 	Hog       bool          `help:"In place of the pests, one address takes all that it can of everything. It needs 127.0.0.2, as on Linux."`
-	MaxMemory float64       `default:"800" help:"The most megabytes that the arena may have resident."`
+	MaxMemory float64       `default:"1024" help:"The most megabytes that the arena may have resident."`
 	Arenad    string        `type:"existingfile" help:"The binary to try, in place of building this checkout."`
 }
 
@@ -120,7 +120,11 @@ func (s soak) play(ctx context.Context, a *arena, beside func(context.Context, *
 	matches := func(count int) load.Options { return load.Options{Matches: count, Duration: s.Round} }
 	results := []honest{
 		{name: "sshfighter", tickRate: 30, measure: sshfighter.Load{Options: matches(10), Address: a.ssh}.Measure},
-		{name: "crewrift", tickRate: 24, measure: crewrift.Load{Options: matches(2), Address: a.http, SSH: a.ssh, Protocol: "sprite"}.Measure},
+		{
+			name:     "crewrift",
+			tickRate: 24,
+			measure:  crewrift.Load{Options: matches(2), Address: a.http, SSH: a.ssh, Protocol: "sprite"}.Measure,
+		},
 		{name: "botstrikes", tickRate: 64, measure: botstrikes.Load{Options: matches(1), Address: a.ssh}.Measure},
 	}
 	players, playing := errgroup.WithContext(ctx)

@@ -25,11 +25,11 @@ type link struct {
 	valid   string // a message that the arena accepts on it
 }
 
-// A way is one way into the arena.
-type way func(context.Context, *arena) (link, error)
+// A dialer makes one kind of connection to the arena.
+type dialer func(context.Context, *arena) (link, error)
 
-// A vice is one way to misbehave, kept up for some time below its limit.
-type vice struct {
+// A misbehavior is one way to misbehave, kept up for some time below its limit.
+type misbehavior struct {
 	limit   time.Duration
 	reads   bool
 	burst   int // messages every burstEvery
@@ -38,21 +38,21 @@ type vice struct {
 
 const burstEvery = 50 * time.Millisecond
 
-var vices = []vice{
+var misbehaviors = []misbehavior{
 	{limit: time.Second, reads: true, burst: 1},                     // churn
 	{limit: 3 * time.Second, reads: true, burst: 300},               // a flood, past the limit of 5,000 a second
 	{limit: 30 * time.Second, burst: 1},                             // a stalled reader
 	{limit: 3 * time.Second, reads: true, burst: 10, garbage: true}, // garbage
 }
 
-// releasePests keeps two clients of each vice at work until ctx ends, each going through the ways in turn.
+// releasePests keeps two clients of each misbehavior at work until ctx ends, each using the dialers in turn.
 func releasePests(ctx context.Context, a *arena, pests *sync.WaitGroup) {
-	ways := []way{fighter, lounger, terminal, crewmate, spectator, striker, stranger}
-	for _, v := range vices {
+	dialers := []dialer{fighter, lounger, terminal, crewmate, spectator, striker, stranger}
+	for _, v := range misbehaviors {
 		for range 2 {
 			pests.Go(func() {
-				for turn := random.IntN(len(ways)); ctx.Err() == nil; turn++ {
-					v.indulge(ctx, a, ways[turn%len(ways)])
+				for turn := random.IntN(len(dialers)); ctx.Err() == nil; turn++ {
+					v.run(ctx, a, dialers[turn%len(dialers)])
 				}
 			})
 		}
@@ -60,12 +60,12 @@ func releasePests(ctx context.Context, a *arena, pests *sync.WaitGroup) {
 	pests.Go(func() { browse(ctx, a) })
 }
 
-// indulge reports nothing, since being refused or cut off is a pest's due.
-func (v vice) indulge(ctx context.Context, a *arena, enter way) {
+// run reports nothing, since being refused or cut off is a pest's due.
+func (v misbehavior) run(ctx context.Context, a *arena, connect dialer) {
 	ctx, cancel := context.WithTimeout(ctx, burstEvery+random.N(v.limit))
 	defer cancel()
 	defer func() { <-ctx.Done() }() // so that a refused pest does not spin
-	l, err := enter(ctx, a)
+	l, err := connect(ctx, a)
 	if err != nil {
 		return
 	}
@@ -83,7 +83,7 @@ func (v vice) indulge(ctx context.Context, a *arena, enter way) {
 				rand.Read(noise)
 				message = append(message[:random.IntN(len(message))], noise...)
 			}
-			if l.send(message) != nil {
+			if err := l.send(message); err != nil {
 				return
 			}
 		}

@@ -29,7 +29,8 @@ func main() {
 
 func play(tokenFile, mapName string) error {
 	if tokenFile == "" {
-		return errors.New("give -token a file from `ssh HOST invite botstrikes`, or one from the --tokens folder of `arenad host botstrikes`")
+		return errors.New("give -token a file from `ssh HOST invite botstrikes`, or one from the --tokens folder of " +
+			"`arenad host botstrikes`")
 	}
 	token, err := os.ReadFile(tokenFile)
 	if err != nil {

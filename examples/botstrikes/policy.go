@@ -55,7 +55,8 @@ func (p *policy) act(o *botstrikes.Observation) botstrikes.Action {
 	if o.Player.Tick < p.noiseUntil {
 		action.Yaw = lookAt(o, p.noise).Yaw
 	}
-	if action.Weapon = bestWeapon(&o.Player); o.Player.Rifle.Magazine < 15 {
+	action.Weapon = bestWeapon(&o.Player)
+	if o.Player.Rifle.Magazine < 15 {
 		action.Keys |= wire.Reload
 	}
 	return action

@@ -14,7 +14,8 @@ func selfPlay(t *testing.T, seed int64, setup string) (result games.Result, tota
 	if err != nil {
 		t.Fatal(err)
 	}
-	policies, actions := make([]*policy, gym.Seats()), make([]botstrikes.Action, gym.Seats())
+	policies := make([]*policy, gym.Seats())
+	actions := make([]botstrikes.Action, gym.Seats())
 	for seat := range policies {
 		policies[seat] = newPolicy(gym.Map(), uint64(seed)<<8|uint64(seat))
 	}
@@ -29,7 +30,8 @@ func selfPlay(t *testing.T, seed int64, setup string) (result games.Result, tota
 			attackers, swaps = now, swaps+1
 		}
 	}
-	result, totals = gym.Result(), map[string]int{}
+	result = gym.Result()
+	totals = map[string]int{}
 	for _, seat := range result.Seats {
 		for name, count := range seat.Stats {
 			totals[name] += count

@@ -93,7 +93,10 @@ func (b *bot) station(task int) image.Rectangle {
 var directions = []struct {
 	step   image.Point
 	button uint8
-}{{image.Pt(0, -1), scene.ButtonUp}, {image.Pt(0, 1), scene.ButtonDown}, {image.Pt(-1, 0), scene.ButtonLeft}, {image.Pt(1, 0), scene.ButtonRight}}
+}{
+	{image.Pt(0, -1), scene.ButtonUp}, {image.Pt(0, 1), scene.ButtonDown}, {image.Pt(-1, 0), scene.ButtonLeft},
+	{image.Pt(1, 0), scene.ButtonRight},
+}
 
 // walk presses every direction that leads closer. A ghost that has drifted into a wall flies straight.
 func (b *bot) walk(me image.Point, station image.Rectangle) (buttons uint8) {

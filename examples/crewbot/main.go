@@ -48,7 +48,8 @@ func play(url string) (goodbye string, err error) {
 		defer close(frames)
 		for {
 			var frame []byte
-			if _, frame, ended = socket.ReadMessage(); ended != nil {
+			_, frame, ended = socket.ReadMessage()
+			if ended != nil {
 				return
 			}
 			frames <- frame

@@ -34,7 +34,8 @@ type input map[string]any
 
 // decide chooses one tick's input, playing BYU.
 func decide(you, opp fighter) input {
-	gap, forward := math.Abs(opp.X-you.X), map[int]string{+1: "R", -1: "L"}[you.Facing]
+	gap := math.Abs(opp.X - you.X)
+	forward := map[int]string{+1: "R", -1: "L"}[you.Facing]
 	switch {
 	case opp.MovePhase == "startup" || opp.MovePhase == "active":
 		return input{"moveX": -you.Facing} // holding away blocks
@@ -62,7 +63,8 @@ func listen(from io.Reader, inbox chan<- message) {
 
 // play fights one match after another, until the connection ends.
 func play(from io.Reader, to io.Writer) error {
-	inbox, replies := make(chan message, 1024), json.NewEncoder(to)
+	inbox := make(chan message, 1024)
+	replies := json.NewEncoder(to)
 	go listen(from, inbox)
 	for {
 		var err error

@@ -22,7 +22,8 @@ type action struct {
 // Action implements games.Explaining. It is the newest command that the seat sent, which waits in
 // its queue before it is applied; or if it sent none, the one that it is going on with.
 func (m *Match) Action(seat int, inputs [][]byte) any {
-	cmd, chat := m.world.Applied(seat), ""
+	cmd := m.world.Applied(seat)
+	chat := ""
 	for _, data := range inputs {
 		var in input
 		_ = in.decode(data, 0) // the match has taken it

@@ -10,10 +10,15 @@ import (
 )
 
 func TestContract(t *testing.T) {
-	packet := wire.Commands{Count: 2, Cmds: [wire.MaxCommands]wire.UserCmd{{Sequence: 1}, {Sequence: 2, Buttons: wire.Forward | wire.Fire}}}
-	request, maxTicks := private(`{"rounds":1}`), sim.LiveTicks+sim.FuseTicks+1000
+	packet := wire.Commands{
+		Count: 2,
+		Cmds:  [wire.MaxCommands]wire.UserCmd{{Sequence: 1}, {Sequence: 2, Buttons: wire.Forward | wire.Fire}},
+	}
+	request := private(`{"rounds":1}`)
+	maxTicks := sim.LiveTicks + sim.FuseTicks + 1000
 	if testing.Short() {
-		request, maxTicks = private(`{"rounds":1,"seconds":25}`), 25*wire.TickRate
+		request = private(`{"rounds":1,"seconds":25}`)
+		maxTicks = 25 * wire.TickRate
 	}
 	request.Purpose = games.Ladder
 	gametest.Run(t, openGame(t), gametest.Options{

@@ -65,7 +65,9 @@ func (c *client) moveTo(match games.Match, seat int) {
 		c.t.Fatal(err)
 	}
 	match.Seat(seat, games.Joined)
-	c.match, c.seat, c.link = match, seat, link
+	c.match = match
+	c.seat = seat
+	c.link = link
 }
 
 func (c *client) observe() *wire.Snapshot {
@@ -116,7 +118,12 @@ type brawler struct {
 }
 
 func newBrawler(m *botstrikes.Match, seed uint64, restless bool) *brawler {
-	b := &brawler{arena: m.Arena(), follower: nav.NewFollower(m.Arena().Mesh()), random: rand.New(rand.NewPCG(seed, 1)), restless: restless}
+	b := &brawler{
+		arena:    m.Arena(),
+		follower: nav.NewFollower(m.Arena().Mesh()),
+		random:   rand.New(rand.NewPCG(seed, 1)),
+		restless: restless,
+	}
 	b.roam()
 	return b
 }
@@ -134,7 +141,10 @@ func (b *brawler) Think(view *wire.Snapshot) botstrikes.Orders {
 	if b.restless && b.random.IntN(24) == 0 {
 		b.fidget = wire.UserCmd{}
 		if b.random.IntN(3) == 0 {
-			b.fidget = wire.UserCmd{Buttons: wire.Buttons(b.random.Uint32()&b.random.Uint32()) & wire.AllButtons, Weapon: wire.Weapon(b.random.IntN(4))}
+			b.fidget = wire.UserCmd{
+				Buttons: wire.Buttons(b.random.Uint32()&b.random.Uint32()) & wire.AllButtons,
+				Weapon:  wire.Weapon(b.random.IntN(4)),
+			}
 		}
 	}
 	cmd := b.fidget
@@ -148,7 +158,8 @@ func (b *brawler) Think(view *wire.Snapshot) botstrikes.Orders {
 	if steering.Progress != nav.Moving && b.random.IntN(64) == 0 {
 		b.roam()
 	}
-	target, eye := steering.Look.Up(physics.StandEye), physics.Eye(p.Position, p.Crouched)
+	target := steering.Look.Up(physics.StandEye)
+	eye := physics.Eye(p.Position, p.Crouched)
 	for _, body := range view.RemoteList() {
 		if body.Alive && (p.Team == wire.NoTeam || view.Roster[body.Seat].Team != p.Team) {
 			target = physics.HitBox(body.Position, body.Crouched, wire.Torso).Center()

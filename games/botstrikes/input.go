@@ -66,7 +66,8 @@ func appendCheats(dst []byte, cheats sim.Cheats) []byte {
 func decodeCheats(record []byte) sim.Cheats {
 	metres := func(i int) float32 { return math.Float32frombits(binary.LittleEndian.Uint32(record[1+4*i:])) }
 	cheats := sim.Cheats{Refill: record[0]&cheatRefill != 0, Suicide: record[0]&cheatSuicide != 0}
-	if to := (geom.Vec{X: metres(0), Y: metres(1), Z: metres(2)}); record[0]&cheatTeleport != 0 && to.Len() < 2*level.MaxCoordinate {
+	to := (geom.Vec{X: metres(0), Y: metres(1), Z: metres(2)})
+	if record[0]&cheatTeleport != 0 && to.Len() < 2*level.MaxCoordinate {
 		cheats.Teleport, cheats.To = true, to
 	}
 	return cheats
@@ -85,7 +86,8 @@ func (in *input) decode(data []byte, tick uint32) error {
 			in.commands.Count++
 			data = rest[commandBytes:]
 		case tag == tagCheats && len(rest) >= cheatsBytes:
-			in.cheats, data = decodeCheats(rest), rest[cheatsBytes:]
+			in.cheats = decodeCheats(rest)
+			data = rest[cheatsBytes:]
 		case tag == tagChat:
 			return in.say.Decode(data)
 		default:

@@ -41,7 +41,9 @@ func (m *Match) NewLink(seat int, format string, previous games.Counters) (games
 	if format != "" && format != Format {
 		return nil, fmt.Errorf("unknown format %.40q: BotStrikes has only %s", format, Format)
 	}
-	l := &link{world: m.world, seat: seat, reader: seat, onlooker: seat == games.AllSeeing, nextLine: m.world.ChatCount()}
+	l := &link{
+		world: m.world, seat: seat, reader: seat, onlooker: seat == games.AllSeeing, nextLine: m.world.ChatCount(),
+	}
 	if seat == games.Public || seat == games.AllSeeing {
 		l.reader = sim.AllSeeing
 	} else if !m.hasSeat(seat) {
@@ -49,7 +51,10 @@ func (m *Match) NewLink(seat int, format string, previous games.Counters) (games
 	}
 	nextID := uint16(1)
 	if len(previous) == 4 {
-		l.sentTick, l.commandAck, l.passed, nextID = previous[0], previous[1], previous[2], uint16(previous[3])
+		l.sentTick = previous[0]
+		l.commandAck = previous[1]
+		l.passed = previous[2]
+		nextID = uint16(previous[3])
 		l.stale, l.tickOffset = l.passed, max(l.sentTick+1, m.world.Tick())-m.world.Tick()
 	}
 	l.nextEvent = m.world.EventCount(l.reader)
@@ -128,7 +133,8 @@ func (l *link) Observe(send func(message []byte)) {
 		if l.onlooker && !s.HasMotor {
 			// A person is never told where they are looking.
 			cmd := l.world.Applied(l.seat)
-			s.HasMotor, s.Motor = true, wire.Motor{Buttons: cmd.Buttons, Yaw: cmd.Yaw, Pitch: cmd.Pitch}
+			s.HasMotor = true
+			s.Motor = wire.Motor{Buttons: cmd.Buttons, Yaw: cmd.Yaw, Pitch: cmd.Pitch}
 		}
 	}
 	s.Player.Tick += l.tickOffset

@@ -45,7 +45,8 @@ func TestRepeatsAreLeftOutAndSteadyInputsAreAlike(t *testing.T) {
 }
 
 func TestEveryEventArrivesThroughLoss(t *testing.T) {
-	match, random := startMatch(t, games.Request{}), rand.New(rand.NewPCG(1, 1))
+	match := startMatch(t, games.Request{})
+	random := rand.New(rand.NewPCG(1, 1))
 	c := connect(t, match, 0)
 	var ids []uint16
 	for tick := range 3000 {
@@ -67,7 +68,8 @@ func TestEveryEventArrivesThroughLoss(t *testing.T) {
 			}
 		}
 	}
-	if shots := match.Result().Seats[0].Stats["shots"]; shots < 100 || len(ids) != shots || int(ids[shots-1]) != shots || c.view.EventCount > 0 {
+	shots := match.Result().Seats[0].Stats["shots"]
+	if shots < 100 || len(ids) != shots || int(ids[shots-1]) != shots || c.view.EventCount > 0 {
 		t.Errorf("%d shots, %d still repeated, ids %v", shots, c.view.EventCount, ids)
 	}
 }
@@ -103,13 +105,15 @@ func TestCountersGoOnFromTheWarmupToTheMatch(t *testing.T) {
 
 	c.moveTo(startMatch(t, games.Request{Purpose: games.Ladder}), 7)
 	if p := c.observe().Player; p.Tick != before.Player.Tick+1 || p.CommandAck != before.Player.CommandAck {
-		t.Errorf("tick %d and ack %d after %d and %d", p.Tick, p.CommandAck, before.Player.Tick, before.Player.CommandAck)
+		t.Errorf("tick %d and ack %d after %d and %d",
+			p.Tick, p.CommandAck, before.Player.Tick, before.Player.CommandAck)
 	}
 	for c.view.EventCount == 0 {
 		c.play(1, firing)
 	}
 	if c.view.Events[0].ID != before.Events[0].ID+1 || c.view.Player.CommandAck != c.sent-2 {
-		t.Errorf("event %+v after %+v, ack %d of %d", c.view.Events[0], before.Events[0], c.view.Player.CommandAck, c.sent)
+		t.Errorf("event %+v after %+v, ack %d of %d",
+			c.view.Events[0], before.Events[0], c.view.Player.CommandAck, c.sent)
 	}
 }
 
@@ -118,24 +122,33 @@ func TestAResumedSeatStartsItsSequenceAfresh(t *testing.T) {
 	old := connect(t, match, 0)
 	old.play(50, wire.UserCmd{Buttons: wire.Forward})
 	match.Seat(0, games.Dropped)
-	if match.Step(); old.observe().Motor.Buttons != 0 {
+	match.Step()
+	if old.observe().Motor.Buttons != 0 {
 		t.Error("a dropped seat holds its keys")
 	}
 	match.Seat(0, games.Resumed)
 	fresh := connect(t, match, 0)
-	if fresh.play(3, wire.UserCmd{Buttons: wire.Crouch}); fresh.view.Player.CommandAck != 1 || !fresh.view.Player.Crouched {
+	fresh.play(3, wire.UserCmd{Buttons: wire.Crouch})
+	if fresh.view.Player.CommandAck != 1 || !fresh.view.Player.Crouched {
 		t.Errorf("after resuming: %+v", fresh.view.Player)
 	}
 }
 
 func TestWhatOnlookersSee(t *testing.T) {
 	match := startMatch(t, private(`{"players":2}`))
-	first, second := connect(t, match, 0), connect(t, match, 1)
-	public, all := connect(t, match, games.Public), connect(t, match, games.AllSeeing)
+	first := connect(t, match, 0)
+	second := connect(t, match, 1)
+	public := connect(t, match, games.Public)
+	all := connect(t, match, games.AllSeeing)
 	first.send((&wire.ChatSay{Text: []byte("rush B")}).Append(nil))
 	first.play(3, firing)
 
-	want := wire.Snapshot{Seat: 15, Player: wire.Player{Tick: 3, Weapon: wire.Rifle}, Round: first.view.Round, Roster: first.view.Roster}
+	want := wire.Snapshot{
+		Seat:   15,
+		Player: wire.Player{Tick: 3, Weapon: wire.Rifle},
+		Round:  first.view.Round,
+		Roster: first.view.Roster,
+	}
 	if *public.observe() != want {
 		t.Errorf("the public sees %+v", public.view)
 	}
@@ -144,14 +157,16 @@ func TestWhatOnlookersSee(t *testing.T) {
 	}
 	second.observe()
 	if len(first.heard) != 1 || len(all.heard) != 1 || len(second.heard)+len(public.heard) > 0 {
-		t.Errorf("team chat: sender %q, all-seeing %q, enemy %q, public %q", first.heard, all.heard, second.heard, public.heard)
+		t.Errorf("team chat: sender %q, all-seeing %q, enemy %q, public %q",
+			first.heard, all.heard, second.heard, public.heard)
 	}
 }
 
 // A client that runs each command itself gets the server's bits.
 func TestPredictionIsExact(t *testing.T) {
 	match := startMatch(t, private(`{"players":2}`))
-	c, brain := connect(t, match, 0), newBrawler(match, 1, true)
+	c := connect(t, match, 0)
+	brain := newBrawler(match, 1, true)
 	match.Seat(1, games.Joined)
 	var commands []wire.UserCmd
 	for range 6000 {
@@ -164,7 +179,8 @@ func TestPredictionIsExact(t *testing.T) {
 			continue // nothing was applied, or it has just spawned
 		}
 		physics.Predict(match.Arena().Level, &predicted, commands[got.Player.CommandAck-1])
-		if p := predicted.Player; p.Position != got.Player.Position || p.Velocity != got.Player.Velocity || predicted.Motor != got.Motor {
+		p := predicted.Player
+		if p.Position != got.Player.Position || p.Velocity != got.Player.Velocity || predicted.Motor != got.Motor {
 			t.Fatalf("predicted %+v, got %+v", p, got.Player)
 		}
 	}
@@ -178,7 +194,8 @@ func FuzzInput(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		match := startMatch(t, private(`{"players":2,"sandbox":true}`))
 		c := connect(t, match, 0)
-		if before := match.Hash(); match.Input(0, data) != nil && match.Hash() != before {
+		before := match.Hash()
+		if err := match.Input(0, data); err != nil && match.Hash() != before {
 			t.Fatal("a refused input changed the match")
 		}
 		if input, _, err := c.link.Receive(nil, data); err == nil && match.Input(0, input) != nil {

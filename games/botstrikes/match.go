@@ -20,7 +20,7 @@ type Match struct {
 	config  sim.Config
 	arena   *maps.Map
 	world   *sim.World
-	trees   *treebot.Table // nil until the first bot
+	trees   *treebot.MatchState // nil until the first bot
 }
 
 var (
@@ -113,8 +113,10 @@ func (m *Match) Result() games.Result {
 	for i, seat := range m.setup.Seats {
 		stats := m.world.Stats(i)
 		row := games.SeatResult{Side: seat.Side, Role: "solo", Score: stats.Kills, Stats: map[string]int{
-			"kills": stats.Kills, "deaths": stats.Deaths, "headshots": stats.Headshots, "shots": stats.Shots, "hits": stats.Hits,
-			"damage": int(stats.Damage), "plants": stats.Plants, "defuses": stats.Defuses, games.ChatDropped: stats.ChatDropped,
+			"kills": stats.Kills, "deaths": stats.Deaths, "headshots": stats.Headshots,
+			"shots": stats.Shots, "hits": stats.Hits,
+			"damage": int(stats.Damage), "plants": stats.Plants, "defuses": stats.Defuses,
+			games.ChatDropped: stats.ChatDropped,
 		}}
 		if team := m.config.Seats[i].Team; team != wire.NoTeam {
 			row.Role, row.Score = strings.ToLower(sides[seat.Side]), m.world.Score(team)

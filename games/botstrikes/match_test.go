@@ -28,13 +28,16 @@ func TestEverySnapshotPassesTheDecoder(t *testing.T) {
 		for seat := range sim.MaxSeats {
 			request.Seats = append(request.Seats, games.Seat{Side: seat % 2, Human: seat > 7})
 		}
-		match, random := startMatch(t, request), rand.New(rand.NewPCG(uint64(seed), 2))
+		match := startMatch(t, request)
+		random := rand.New(rand.NewPCG(uint64(seed), 2))
 		match.OnEvent(func(e games.Event) { events[e.Type]++ })
-		public, all := connect(t, match, games.Public), connect(t, match, games.AllSeeing)
+		public := connect(t, match, games.Public)
+		all := connect(t, match, games.AllSeeing)
 		var clients []*client
 		var brains []*brawler
 		for seat := range sim.MaxSeats {
-			clients, brains = append(clients, connect(t, match, seat)), append(brains, newBrawler(match, uint64(seat), true))
+			clients, brains = append(clients, connect(t, match, seat)), append(brains,
+				newBrawler(match, uint64(seat), true))
 		}
 		for match.Status() != games.Over {
 			for seat, c := range clients {
@@ -86,7 +89,8 @@ func TestTheEngineIsPinned(t *testing.T) {
 	if err := os.WriteFile(arena, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	match, random := startMatch(t, private(fmt.Sprintf(`{"map":%q}`, arena))), rand.New(rand.NewPCG(1, 1))
+	match := startMatch(t, private(fmt.Sprintf(`{"map":%q}`, arena)))
+	random := rand.New(rand.NewPCG(1, 1))
 	var clients [sim.MaxSeats]*client
 	for seat := range clients {
 		clients[seat] = connect(t, match, seat)
@@ -94,7 +98,11 @@ func TestTheEngineIsPinned(t *testing.T) {
 	for range 200 {
 		for _, c := range clients {
 			bits := random.Uint64()
-			c.play(3, wire.UserCmd{Buttons: wire.Buttons(bits) & wire.AllButtons, Yaw: wire.Yaw(bits >> 16), Weapon: wire.Weapon(bits >> 62)})
+			c.play(3, wire.UserCmd{
+				Buttons: wire.Buttons(bits) & wire.AllButtons,
+				Yaw:     wire.Yaw(bits >> 16),
+				Weapon:  wire.Weapon(bits >> 62),
+			})
 		}
 	}
 	if engine, hash := openGame(t).Info().Engine, match.Hash(); engine != "bs-1" || hash != 0xff7bb6d9ecc67099 {
@@ -129,7 +137,8 @@ func TestBadOptionsNameTheCause(t *testing.T) {
 }
 
 func TestTheDefaultMapHasTheGuidesSites(t *testing.T) {
-	flags := private(`{"map":"crucible","bomb_site_a":"-36.9,0,12.6,-26.9,3,22.6","bomb_site_b":"23.6,0,11.5,33.6,3,21.5"}`)
+	flags := private(
+		`{"map":"crucible","bomb_site_a":"-36.9,0,12.6,-26.9,3,22.6","bomb_site_b":"23.6,0,11.5,33.6,3,21.5"}`)
 	want := [2]wire.BombSite{
 		{ID: wire.SiteA, Min: wire.Tenths{-369, 0, 126}, Max: wire.Tenths{-269, 30, 226}},
 		{ID: wire.SiteB, Min: wire.Tenths{236, 0, 115}, Max: wire.Tenths{336, 30, 215}},
@@ -154,7 +163,8 @@ func TestWhenTheWarmupEnds(t *testing.T) {
 		"an empty ladder table":            {games.Ladder, 0, 20 * wire.TickRate},
 		"the queue":                        {games.Waiting, 10, never},
 	} {
-		match, ticks := startMatch(t, games.Request{Purpose: c.purpose}), 0
+		match := startMatch(t, games.Request{Purpose: c.purpose})
+		ticks := 0
 		for seat := range c.joined {
 			match.Seat(seat, games.Joined)
 		}
@@ -170,7 +180,8 @@ func TestWhenTheWarmupEnds(t *testing.T) {
 func TestALadderMatchEndsEvenIfNobodyComes(t *testing.T) {
 	match := startMatch(t, games.Request{Purpose: games.Ladder})
 	for tick := 0; match.Status() != games.Over; tick++ {
-		if match.Step(); tick > 20000 {
+		match.Step()
+		if tick > 20000 {
 			t.Fatal("still running")
 		}
 	}
@@ -181,7 +192,8 @@ func TestTheLastPlayerToLeaveForfeits(t *testing.T) {
 	stays := connect(t, match, 1)
 	match.Seat(0, games.Joined)
 	match.Seat(2, games.Joined)
-	if match.Seat(0, games.Left); match.Status() != games.Running {
+	match.Seat(0, games.Left)
+	if match.Status() != games.Running {
 		t.Fatal("ended with a teammate still there")
 	}
 	match.Seat(2, games.Left)
@@ -201,10 +213,13 @@ func (suicidal) Think(*wire.Snapshot) botstrikes.Orders {
 }
 
 func TestCheatsNeedASandbox(t *testing.T) {
-	sandbox, plain := startMatch(t, private(`{"sandbox":true}`)), startMatch(t, private(`{}`))
-	inSandbox, inPlain := connect(t, sandbox, 0), connect(t, plain, 0)
+	sandbox := startMatch(t, private(`{"sandbox":true}`))
+	plain := startMatch(t, private(`{}`))
+	inSandbox := connect(t, sandbox, 0)
+	inPlain := connect(t, plain, 0)
 	input := sandbox.Drive(0, suicidal{}).Act(nil)
-	if err := sandbox.Input(0, input); err != nil || inSandbox.observe().Player.Alive || sandbox.Result().Unrated == "" {
+	err := sandbox.Input(0, input)
+	if err != nil || inSandbox.observe().Player.Alive || sandbox.Result().Unrated == "" {
 		t.Errorf("in a sandbox: %v, %+v", err, inSandbox.view.Player)
 	}
 	if err := plain.Input(0, input); err == nil || !inPlain.observe().Player.Alive {

@@ -57,7 +57,8 @@ func readOptions(text json.RawMessage) (o Options, err error) {
 
 // complete fills in the defaults.
 func (o *Options) complete(purpose games.Purpose, rounds int) {
-	if o.Mode = cmp.Or(o.Mode, Teams); o.Mode == FreeForAll {
+	o.Mode = cmp.Or(o.Mode, Teams)
+	if o.Mode == FreeForAll {
 		rounds = 0
 	}
 	o.Rounds = cmp.Or(o.Rounds, &rounds)
@@ -89,7 +90,8 @@ func (o *Options) config(l *level.Level) (config sim.Config, err error) {
 	case o.WarmupSeconds < 0 || o.WarmupSeconds > maxWarmupSeconds:
 		return config, fmt.Errorf("warmup_seconds must be from 0 to %d, not %g", maxWarmupSeconds, o.WarmupSeconds)
 	case o.Start != sim.WhenReady && o.Start != sim.OnTime && o.Start != sim.Never:
-		return config, fmt.Errorf("start must be %s, %s or %s, not %.40q", sim.WhenReady, sim.OnTime, sim.Never, o.Start)
+		return config, fmt.Errorf("start must be %s, %s or %s, not %.40q",
+			sim.WhenReady, sim.OnTime, sim.Never, o.Start)
 	}
 	config = sim.Config{
 		Level: l, RoundsToWin: *o.Rounds, Sites: l.Sites, Start: o.Start,

@@ -80,7 +80,8 @@ func readProgramArgs(args []string) (entry string, skill int, err error) {
 		case entry == "" && !strings.HasPrefix(args[i], "-"):
 			entry = args[i]
 		default:
-			err = fmt.Errorf("unexpected %.40q: the arguments are [--skill LEVEL] [PATH OF THE TREE IN THE BUNDLE]", args[i])
+			err = fmt.Errorf("unexpected %.40q: the arguments are [--skill LEVEL] [PATH OF THE TREE IN THE BUNDLE]",
+				args[i])
 		}
 	}
 	return entry, skill, err
@@ -96,7 +97,9 @@ func (m *Match) NewBot(seat int, spec games.BotSpec) (games.Bot, error) {
 		return nil, fmt.Errorf("there is no seat %d", seat)
 	}
 	if m.trees == nil {
-		m.trees = treebot.NewTable(treebot.Rules{Seed: m.setup.Seed, Map: m.arena, Sites: m.config.Sites, Sandbox: m.options.Sandbox})
+		m.trees = treebot.NewMatchState(treebot.Rules{
+			Seed: m.setup.Seed, Map: m.arena, Sites: m.config.Sites, Sandbox: m.options.Sandbox,
+		})
 	}
 	bot, err := m.trees.NewBot(seat, m.config.Seats[seat].Team, options)
 	if err != nil {
@@ -107,10 +110,17 @@ func (m *Match) NewBot(seat int, spec games.BotSpec) (games.Bot, error) {
 
 func (m *Match) treeOptions(spec games.BotSpec) (treebot.Options, error) {
 	settings := m.game.house
-	options := treebot.Options{Tree: settings.Tree, Skill: m.game.firstSkill + spec.Level, Rated: spec.Rated, Owner: spec.Owner, Log: settings.Log}
+	options := treebot.Options{
+		Tree:  settings.Tree,
+		Skill: m.game.firstSkill + spec.Level,
+		Rated: spec.Rated,
+		Owner: spec.Owner,
+		Log:   settings.Log,
+	}
 	switch program, ours := spec.Program.(Program); {
 	case ours:
-		options.Tree, options.Skill = func() *tree.Tree { return program.Tree }, program.Skill
+		options.Tree = func() *tree.Tree { return program.Tree }
+		options.Skill = program.Skill
 		if spec.Owner != "" {
 			options.Log = nil // a stranger's tree does not write to the operator's log
 		}

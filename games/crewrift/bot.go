@@ -11,10 +11,10 @@ import (
 
 // bot shows a house bot its seat's view, and turns its answer into packets.
 type bot struct {
-	game *rules.Game
-	slot int
-	mind *house.Bot
-	view rules.View
+	game  *rules.Game
+	slot  int
+	house *house.Bot
+	view  rules.View
 }
 
 // NewBot implements games.Match.
@@ -25,12 +25,12 @@ func (m *Match) NewBot(slot int, spec games.BotSpec) (games.Bot, error) {
 	if slot < 0 || slot >= len(m.seats) {
 		return nil, fmt.Errorf("there is no seat %d", slot)
 	}
-	return &bot{game: m.game, slot: slot, mind: house.New(spec.Level, m.seed, slot)}, nil
+	return &bot{game: m.game, slot: slot, house: house.New(spec.Level, m.seed, slot)}, nil
 }
 
 func (b *bot) Act(dst []byte) []byte {
 	b.game.View(b.slot, &b.view)
-	buttons, say := b.mind.Act(&b.view)
+	buttons, say := b.house.Act(&b.view)
 	if p := b.game.Player(b.slot); p != nil && p.Held() != buttons {
 		dst = (&scene.Packet{Type: scene.Buttons, Buttons: uint8(buttons)}).Append(dst)
 	}

@@ -48,7 +48,10 @@ type Settings struct {
 // Open checks the settings and reads the files that they name.
 func (s Settings) Open() (games.Game, error) {
 	file := rules.NewFile()
-	file.KillCooldownTicks, file.TimeLimitDraws, file.ShowPlayerLabels, file.GameOverTicks = 500, true, false, 120
+	file.KillCooldownTicks = 500
+	file.TimeLimitDraws = true
+	file.ShowPlayerLabels = false
+	file.GameOverTicks = 120
 	if s.Rules != "" {
 		text, err := jsonfield.ReadFile(s.Rules)
 		if err == nil {
@@ -59,14 +62,20 @@ func (s Settings) Open() (games.Game, error) {
 		}
 	}
 	if s.Length != 0 {
-		if file.MaxTicks = int(s.Length.Seconds() * rules.TickRate); file.MaxTicks < 1 {
+		file.MaxTicks = int(s.Length.Seconds() * rules.TickRate)
+		if file.MaxTicks < 1 {
 			return nil, fmt.Errorf("the Crewrift match length is %v, but must be at least one tick", s.Length)
 		}
 	}
 	g := &game{ladder: file.Config}
 	// A ladder game is one game in real time, with seats that the arena fills and keeps.
 	c := &g.ladder
-	c.MaxGames, c.Speed, c.FastMode, c.Slots, c.Players, c.ClosedRoster = 1, 1, false, nil, nil, false
+	c.MaxGames = 1
+	c.Speed = 1
+	c.FastMode = false
+	c.Slots = nil
+	c.Players = nil
+	c.ClosedRoster = false
 	c.DisconnectTimeoutTicks = rules.MaxSetting
 	if s.Map == "" && s.Rules == "" {
 		return g, c.Check() // the built-in map is not parsed until it is played
@@ -79,7 +88,9 @@ func (s Settings) Open() (games.Game, error) {
 	return g, err
 }
 
-var builtinMap = sync.OnceValue(func() *games.Map { return shipmap.Pack(builtin.Name, builtin.Resources, builtin.Aseprite) })
+var builtinMap = sync.OnceValue(func() *games.Map {
+	return shipmap.Pack(builtin.Name, builtin.Resources, builtin.Aseprite)
+})
 
 // ReadMap reads a map's two files. The empty path and the built-in map's name give that map.
 func ReadMap(path string) (*games.Map, error) {
@@ -125,7 +136,8 @@ func (g *game) Prepare(request games.Request) (games.Setup, error) {
 	if file.Seed == rules.RandomSeed {
 		file.Seed = request.Seed
 	}
-	packed, err := g.packed, error(nil)
+	packed := g.packed
+	err := error(nil)
 	if packed == nil || file.MapPath != "" {
 		if packed, err = ReadMap(file.MapPath); err != nil {
 			return games.Setup{}, err

@@ -23,9 +23,12 @@ const quickStart = `"startWaitTicks": 0, "roleRevealTicks": 0`
 
 func TestContract(t *testing.T) {
 	gametest.Run(t, crewrift.New(), gametest.Options{
-		Request:  games.Request{Options: []byte(`{` + quickStart + `, "killCooldownTicks": 300, "maxTicks": 700, "gameOverTicks": 24}`)},
+		Request: games.Request{Options: []byte(`{` + quickStart +
+			`, "killCooldownTicks": 300, "maxTicks": 700, "gameOverTicks": 24}`)},
 		MaxTicks: 5000, SteadyTick: 80,
-		Messages: [][]byte{{0x84, 0x08, 0x85}, {0x00, 0x21}, []byte("\x01red sus"), []byte("\x81\x02\x00hi"), debugPacket(40)},
+		Messages: [][]byte{
+			{0x84, 0x08, 0x85}, {0x00, 0x21}, []byte("\x01red sus"), []byte("\x81\x02\x00hi"), debugPacket(40),
+		},
 	})
 }
 
@@ -75,12 +78,15 @@ func frame(link games.Link) (message []byte) {
 }
 
 func TestPurposesHaveTheirOwnDefaults(t *testing.T) {
-	ladder, private := seated(games.Request{Purpose: games.Ladder}).Game().Config, seated(games.Request{}).Game().Config
-	if ladder.KillCooldownTicks != 500 || !ladder.TimeLimitDraws || ladder.VoteTimerTicks != 7200 || ladder.FastMode || ladder.ShowPlayerLabels {
+	ladder := seated(games.Request{Purpose: games.Ladder}).Game().Config
+	private := seated(games.Request{}).Game().Config
+	if ladder.KillCooldownTicks != 500 || !ladder.TimeLimitDraws || ladder.VoteTimerTicks != 7200 || ladder.FastMode ||
+		ladder.ShowPlayerLabels {
 		t.Errorf("ladder: %+v", ladder)
 	}
 	want := rules.DefaultConfig()
-	if want.MaxGames = 1; !reflect.DeepEqual(*private, want) {
+	want.MaxGames = 1
+	if !reflect.DeepEqual(*private, want) {
 		t.Errorf("private: %+v", private)
 	}
 	waiting := seated(games.Request{Purpose: games.Waiting, Seats: []games.Seat{{Name: "alone"}}})
@@ -102,7 +108,9 @@ func TestSettings(t *testing.T) {
 	if c.MaxTicks != 1440 || c.VoteTimerTicks != 600 || c.MaxGames != 1 {
 		t.Errorf("got %+v", c)
 	}
-	for _, bad := range []crewrift.Settings{{Length: -time.Second}, {Map: "no/such.resources"}, {Rules: "no/such.json"}} {
+	for _, bad := range []crewrift.Settings{
+		{Length: -time.Second}, {Map: "no/such.resources"}, {Rules: "no/such.json"},
+	} {
 		if _, err := bad.Open(); err == nil {
 			t.Errorf("%+v opens", bad)
 		}
@@ -111,7 +119,8 @@ func TestSettings(t *testing.T) {
 
 func TestSetupHoldsNoTokens(t *testing.T) {
 	setup := must(crewrift.New().Prepare(games.Request{
-		Options: []byte(`{"minPlayers": 2, "closedRoster": true, "tokens": ["secret-a"], "slots": [{}, {"token": "secret-b"}]}`),
+		Options: []byte(
+			`{"minPlayers": 2, "closedRoster": true, "tokens": ["secret-a"], "slots": [{}, {"token": "secret-b"}]}`),
 	}))
 	if text := must(json.Marshal(setup)); bytes.Contains(text, []byte("secret")) || len(setup.Seats) != 2 {
 		t.Errorf("setup %s", text)
@@ -124,7 +133,8 @@ func TestPrepareNamesWhatIsWrong(t *testing.T) {
 		`{"tasksPerPlayer": 42}`: "only 41 task stations",
 		`{"mapPath": "nowhere"}`: "nowhere.resources",
 	} {
-		if _, err := crewrift.New().Prepare(games.Request{Options: []byte(options)}); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := crewrift.New().Prepare(games.Request{Options: []byte(options)})
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", options, err, want)
 		}
 	}
@@ -205,21 +215,24 @@ func TestALateBotCatchesUpBeforeItCountsAsReady(t *testing.T) {
 
 func TestDebugSpritesAreRecordedUpToTheLimitAndAlwaysEchoed(t *testing.T) {
 	m := playing("")
-	link, watcher := must(m.NewLink(0, "", nil)), must(m.NewLink(0, "", nil))
+	link := must(m.NewLink(0, "", nil))
+	watcher := must(m.NewLink(0, "", nil))
 	echoed := func(link games.Link) (found bool) {
 		for r, err := range scene.Records(frame(link)) {
 			found = found || err == nil && r.Type == scene.PlaceObject && r.ID == 55000
 		}
 		return found
 	}
-	message, recorded := append(debugPacket(5000), 0x84, 0x01), 0
+	message := append(debugPacket(5000), 0x84, 0x01)
+	recorded := 0
 	for range 20 {
 		input, _, err := link.Receive(nil, message)
 		if err != nil || !bytes.HasSuffix(input, []byte{0x84, 0x01}) || m.Input(0, input) != nil {
 			t.Fatalf("the buttons were lost: %v", err)
 		}
 		recorded += len(input)
-		if m.Step(); !echoed(link) || echoed(watcher) != (len(input) > 2) {
+		m.Step()
+		if !echoed(link) || echoed(watcher) != (len(input) > 2) {
 			t.Fatalf("wrong echo after %d bytes", recorded)
 		}
 	}
@@ -237,7 +250,8 @@ func TestChatPacketsAreJoinedAndTheLastMessageCounts(t *testing.T) {
 	_ = m.Input(1, []byte("\x81\x05\x00first"))
 	_ = m.Input(1, []byte("\x81\x04\x00red \x81\x03\x00sus"))
 	_ = m.Input(2, []byte("\x81\x05\x00muted"))
-	if m.Step(); len(m.Game().Meeting.Chat) != 1 || m.Game().Meeting.Chat[0].Text != "red sus" {
+	m.Step()
+	if len(m.Game().Meeting.Chat) != 1 || m.Game().Meeting.Chat[0].Text != "red sus" {
 		t.Errorf("got %+v", m.Game().Meeting.Chat)
 	}
 }
@@ -252,7 +266,8 @@ func TestSeatsAreAdmittedAgainAfterARestartAndBetweenGames(t *testing.T) {
 	}
 	totals := string(frame(must(m.NewLink(games.AllSeeing, crewrift.Rewards, nil))))
 	a := m.Game().Standing(0)
-	if a.CrewGames+a.ImposterGames != 3 || strings.Count(totals, "\n") != 8*12 || !strings.HasPrefix(totals, "reward Player1 ") {
+	if a.CrewGames+a.ImposterGames != 3 || strings.Count(totals, "\n") != 8*12 ||
+		!strings.HasPrefix(totals, "reward Player1 ") {
 		t.Errorf("account %+v, totals\n%s", a, totals)
 	}
 	if _, err := m.NewLink(games.Public, crewrift.Rewards, nil); err == nil {
@@ -262,7 +277,8 @@ func TestSeatsAreAdmittedAgainAfterARestartAndBetweenGames(t *testing.T) {
 
 func TestSpeedRunsSeveralTicksAFrame(t *testing.T) {
 	m := playing(`, "speed": 4`)
-	if m.Step(); m.Game().Tick != 8 {
+	m.Step()
+	if m.Game().Tick != 8 {
 		t.Errorf("tick %d after two frames", m.Game().Tick)
 	}
 }
@@ -270,7 +286,8 @@ func TestSpeedRunsSeveralTicksAFrame(t *testing.T) {
 func TestSummaryHidesUnreportedKills(t *testing.T) {
 	m := playing("")
 	before := m.Summary()
-	if m.Game().Players[0].Alive = false; m.Summary() != before {
+	m.Game().Players[0].Alive = false
+	if m.Summary() != before {
 		t.Errorf("the summary went from %+v to %+v", before, m.Summary())
 	}
 }
@@ -280,7 +297,8 @@ func TestSummaryHidesUnreportedKills(t *testing.T) {
 func BenchmarkFurtherGame(b *testing.B) {
 	var held [][]games.Link
 	play := func() {
-		m, links := playing(""), make([]games.Link, 8)
+		m := playing("")
+		links := make([]games.Link, 8)
 		for seat := range links {
 			links[seat] = must(m.NewLink(seat, "", nil))
 		}

@@ -66,7 +66,9 @@ func (m *Match) Input(slot int, input []byte) error {
 		return m.hostInput(slot, input[0], input[1:])
 	}
 	// All the packets are checked before any is applied, so that an error changes nothing.
-	s, debugBytes, packets := &m.seats[slot], 0, make([]scene.Packet, 0, 4)
+	s := &m.seats[slot]
+	debugBytes := 0
+	packets := make([]scene.Packet, 0, 4)
 	for packet, err := range scene.Packets(input) {
 		if err == nil && packet.Type == scene.DebugSprites {
 			debugBytes += len(packet.Data)
@@ -95,7 +97,8 @@ func (m *Match) Input(slot int, input []byte) error {
 			if s.debugAt != m.steps {
 				s.debug, s.debugAt = s.debug[:0], m.steps
 			}
-			s.debug, s.debugRecorded = append(s.debug, packet.Data...), s.debugRecorded+len(packet.Data)
+			s.debug = append(s.debug, packet.Data...)
+			s.debugRecorded = s.debugRecorded + len(packet.Data)
 		}
 	}
 	return nil

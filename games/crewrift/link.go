@@ -63,7 +63,8 @@ func (l *link) Receive(dst, message []byte) (input []byte, answered bool, err er
 			dst = packet.Append(dst)
 		case scene.Chat:
 			packet.Data = packet.Data[:min(len(packet.Data), maxChatInput-chatBytes)]
-			if chatBytes += len(packet.Data); len(packet.Data) > 0 {
+			chatBytes += len(packet.Data)
+			if len(packet.Data) > 0 {
 				dst = packet.Append(dst)
 			}
 		case scene.DebugSprites:
@@ -110,7 +111,8 @@ func (l *rewardLink) Observe(send func([]byte)) {
 			total int
 		}{
 			{"reward", a.Reward}, {"wins_imposter", a.ImposterWins}, {"wins_crewmate", a.CrewWins},
-			{"games_imposter", a.ImposterGames}, {"games_crewmate", a.CrewGames}, {"kills", a.Kills}, {"tasks", a.Tasks},
+			{"games_imposter", a.ImposterGames}, {"games_crewmate", a.CrewGames}, {"kills",
+				a.Kills}, {"tasks", a.Tasks},
 			{"vote_players", a.PlayerVotes}, {"vote_skip", a.SkipVotes}, {"vote_timeout", a.MissedVotes},
 			{"connect_timeout", a.ConnectTimeouts}, {"disconnect_timeout", a.DisconnectTimeouts},
 		} {

@@ -69,7 +69,8 @@ func (m *Match) Seat(slot int, event games.SeatEvent) {
 		if m.game.Decided() {
 			return // the closing screen keeps everyone
 		}
-		if m.game.Drop(slot); event == games.Left {
+		m.game.Drop(slot)
+		if event == games.Left {
 			m.game.Forfeit(slot)
 			m.game.Remove(slot)
 		}
@@ -104,7 +105,8 @@ func (m *Match) Step() {
 		if len(s.chat) > 0 && !s.muted && !m.game.Say(slot, s.chat) {
 			s.chatDropped++
 		}
-		if s.chat, s.earned = s.chat[:0], 0; s.present {
+		s.chat, s.earned = s.chat[:0], 0
+		if s.present {
 			m.admit(slot)
 		}
 	}

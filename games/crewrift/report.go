@@ -19,7 +19,13 @@ func sideOf(role rules.Role) int {
 // Result implements games.Match.
 func (m *Match) Result() games.Result {
 	g := m.game
-	result := games.Result{End: string(g.Ending), Winner: games.Draw, Unrated: notDealt, Advantage: house.CrewAdvantage, Arena: m.arena}
+	result := games.Result{
+		End:       string(g.Ending),
+		Winner:    games.Draw,
+		Unrated:   notDealt,
+		Advantage: house.CrewAdvantage,
+		Arena:     m.arena,
+	}
 	if g.Winner != rules.NoRole {
 		result.Winner = sideOf(g.Winner)
 	}
@@ -56,7 +62,9 @@ type Summary struct {
 func (m *Match) Summary() any {
 	var view rules.View
 	m.game.View(games.Public, &view)
-	summary := Summary{Phase: view.Phase.String(), Tick: view.Tick, Players: len(view.Players), TasksLeft: view.TasksLeft}
+	summary := Summary{
+		Phase: view.Phase.String(), Tick: view.Tick, Players: len(view.Players), TasksLeft: view.TasksLeft,
+	}
 	for _, p := range view.Players {
 		if p.Dead {
 			summary.KnownDead++

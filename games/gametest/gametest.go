@@ -53,17 +53,18 @@ func (s suite) setup(t *testing.T, seed int64) games.Setup {
 	return setup
 }
 
-func (s suite) table(t *testing.T, seed int64) *table {
+func (s suite) testMatch(t *testing.T, seed int64) *testMatch {
 	setup := s.setup(t, seed)
 	match, err := s.game.NewMatch(setup)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return newTable(t, match, setup)
+	return newTestMatch(t, match, setup)
 }
 
 func (s suite) deterministic(t *testing.T) {
-	plain, watched := s.table(t, 1).withBots(s.info), s.table(t, 1).withBots(s.info)
+	plain := s.testMatch(t, 1).withBots(s.info)
+	watched := s.testMatch(t, 1).withBots(s.info)
 	for _, format := range s.info.Formats {
 		for _, seat := range []int{0, games.Public, games.AllSeeing} {
 			watched.link(seat, format)
@@ -93,14 +94,17 @@ func mustEncode(t *testing.T, value any) {
 }
 
 func (s suite) clone(t *testing.T) {
-	tb := s.table(t, 3).withBots(s.info)
+	tb := s.testMatch(t, 3).withBots(s.info)
 	for range s.SteadyTick {
 		tb.step()
 	}
-	untouched, twin, before := tb.match.Clone(), tb.match.Clone(), tb.match.Hash()
+	untouched := tb.match.Clone()
+	twin := tb.match.Clone()
+	before := tb.match.Hash()
 	tb.match = both{tb.match, twin}
 	for tick := 0; tick < 300 && tb.match.Status() != games.Over; tick++ {
-		if tb.step(); tb.match.Hash() != twin.Hash() {
+		tb.step()
+		if tb.match.Hash() != twin.Hash() {
 			t.Fatalf("the clone differs after %d ticks", tick+1)
 		}
 	}
@@ -129,7 +133,7 @@ func (b both) Step() {
 
 func (s suite) garbage(t *testing.T) {
 	random := rand.New(rand.NewPCG(4, 4))
-	tb := s.table(t, 4).withBots(s.info)
+	tb := s.testMatch(t, 4).withBots(s.info)
 	for seat := range tb.seats {
 		tb.link(seat, s.info.Formats[seat%len(s.info.Formats)])
 	}
@@ -138,7 +142,7 @@ func (s suite) garbage(t *testing.T) {
 		input, _, _ := tb.links[seat].Receive(nil, s.mangle(random))
 		for _, input := range [][]byte{input, damage(random, slices.Clone(input)), s.mangle(random)} {
 			before := tb.match.Hash()
-			if tb.match.Input(seat, input) != nil && tb.match.Hash() != before {
+			if err := tb.match.Input(seat, input); err != nil && tb.match.Hash() != before {
 				t.Fatalf("the refused input %x changed the match", input)
 			}
 		}
@@ -182,17 +186,18 @@ func damage(random *rand.Rand, message []byte) []byte {
 }
 
 func (s suite) idle(t *testing.T) {
-	s.table(t, 5).finish(s.MaxTicks, nil)
+	s.testMatch(t, 5).finish(s.MaxTicks, nil)
 }
 
 func (s suite) decided(t *testing.T) {
-	tb := s.table(t, 6).withBots(s.info)
+	tb := s.testMatch(t, 6).withBots(s.info)
 	var decided *games.Result
 	final := tb.finish(s.MaxTicks, func(int) {
 		if decided != nil || tb.match.Status() == games.Running {
 			return
 		}
-		decided, tb.bots = new(tb.match.Result()), nil
+		decided = new(tb.match.Result())
+		tb.bots = nil
 		for seat, result := range decided.Seats {
 			if result.Side == decided.Winner {
 				tb.match.Seat(seat, games.Left)
@@ -208,7 +213,7 @@ func (s suite) allocations(t *testing.T) {
 	if racecheck.Enabled {
 		t.Skip("the race detector allocates")
 	}
-	tb := s.table(t, 7).withBots(s.info)
+	tb := s.testMatch(t, 7).withBots(s.info)
 	for seat := range tb.seats {
 		tb.link(seat, "")
 	}
@@ -243,7 +248,7 @@ func (s suite) refusals(t *testing.T) {
 	if _, err := s.game.NewMatch(crowded); err == nil {
 		t.Error("NewMatch accepts too many seats")
 	}
-	tb := s.table(t, 8)
+	tb := s.testMatch(t, 8)
 	if _, err := tb.match.NewLink(0, "no such format", nil); err == nil {
 		t.Error("NewLink accepts an unknown format")
 	}

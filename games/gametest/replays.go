@@ -20,7 +20,7 @@ func (s suite) record(t *testing.T) ([]byte, games.Result) {
 		t.Fatal(err)
 	}
 	events := map[int]games.SeatEvent{s.SteadyTick: games.Dropped, s.SteadyTick + 20: games.Resumed}
-	want := newTable(t, recorder, setup).withBots(s.info).finish(s.MaxTicks, func(tick int) {
+	want := newTestMatch(t, recorder, setup).withBots(s.info).finish(s.MaxTicks, func(tick int) {
 		if event, ok := events[tick]; ok {
 			recorder.Seat(0, event)
 		}
@@ -57,7 +57,8 @@ func (s suite) golden(t *testing.T) {
 	file, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		file, _ = s.record(t)
-		if err = errors.Join(os.MkdirAll("testdata", 0o755), os.WriteFile(path, file, 0o644)); err == nil {
+		err = errors.Join(os.MkdirAll("testdata", 0o755), os.WriteFile(path, file, 0o644))
+		if err == nil {
 			t.Fatalf("recorded %s for the new engine: commit it in place of any older one", path)
 		}
 	}
@@ -65,6 +66,7 @@ func (s suite) golden(t *testing.T) {
 		t.Fatal(err)
 	}
 	if _, err := s.replay(file); err != nil {
-		t.Errorf("%s: %v\nA change of rules needs a new Info.Engine. If this one was never released, delete the file and test again.", path, err)
+		t.Errorf("%s: %v\nA change of rules needs a new Info.Engine. If this one was never released, delete the "+
+			"file and test again.", path, err)
 	}
 }

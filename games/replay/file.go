@@ -64,7 +64,8 @@ func (r *Replay) Bytes() int { return len(r.tape) + len(r.checks) }
 // The options are constants, so neither constructor can fail.
 var (
 	encoder = sync.OnceValue(func() *zstd.Encoder {
-		e, _ := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(256<<10), zstd.WithLowerEncoderMem(true))
+		e, _ := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(256<<10),
+			zstd.WithLowerEncoderMem(true))
 		return e
 	})
 	decoder = sync.OnceValue(func() *zstd.Decoder {
@@ -116,7 +117,8 @@ func Decode(file []byte) (*Replay, error) {
 	var header []byte
 	var r Replay
 	for _, block := range []*[]byte{&header, &r.tape, &r.checks} {
-		if *block, body, ok = cutBlock(body); !ok {
+		*block, body, ok = cutBlock(body)
+		if !ok {
 			return nil, errDamaged
 		}
 	}

@@ -45,7 +45,8 @@ func (r *Replay) Play(catalog games.Catalog) (*Player, error) {
 		return nil, err
 	}
 	if engine := game.Info().Engine; r.Engine != engine {
-		return nil, fmt.Errorf("the replay is from engine %.40q and this arenad has %q: play it with the arenad that recorded it (commit %.40q)",
+		return nil, fmt.Errorf("the replay is from engine %.40q and this arenad has %q: play it with the arenad "+
+			"that recorded it (commit %.40q)",
 			r.Engine, engine, r.Commit)
 	}
 	match, err := game.NewMatch(r.Setup)
@@ -79,13 +80,14 @@ func (p *Player) Step() (bool, error) {
 			rest = rest[1:]
 		default:
 			var ok bool
-			if p.last[seat], rest, ok = cutInput(rest, kind, p.last[seat]); !ok {
+			p.last[seat], rest, ok = cutInput(rest, kind, p.last[seat])
+			if !ok {
 				return false, errDamaged
 			}
 			if p.OnInput != nil {
 				p.OnInput(seat, p.last[seat])
 			}
-			if p.Match.Input(seat, p.last[seat]) != nil {
+			if err := p.Match.Input(seat, p.last[seat]); err != nil {
 				return false, &MismatchError{Tick: p.tick + 1}
 			}
 		}
@@ -102,7 +104,8 @@ func (p *Player) runTick() error {
 		return errDamaged
 	}
 	p.Match.Step()
-	hash, check := p.Match.Hash(), binary.LittleEndian.Uint16(p.replay.checks[2*p.tick:])
+	hash := p.Match.Hash()
+	check := binary.LittleEndian.Uint16(p.replay.checks[2*p.tick:])
 	p.tick++
 	if fold(hash) != check || p.tick == p.replay.Ticks() && hash != p.replay.FinalHash {
 		return &MismatchError{Tick: p.tick}
@@ -148,6 +151,8 @@ func (r *Replay) Extend(more []byte) error {
 	if !ok {
 		return errDamaged
 	}
-	r.FinalHash, r.tape, r.checks = binary.LittleEndian.Uint64(more), append(r.tape, tape...), append(r.checks, checks...)
+	r.FinalHash = binary.LittleEndian.Uint64(more)
+	r.tape = append(r.tape, tape...)
+	r.checks = append(r.checks, checks...)
 	return nil
 }

@@ -58,7 +58,8 @@ func (r *Rerun) Seat(seat int, event games.SeatEvent) {
 // Input has the seat's bot choose again, and passes the recorded input on.
 func (r *Rerun) Input(seat int, input []byte) error {
 	if bot := r.bots[seat]; bot != nil {
-		if r.input = bot.Act(r.input[:0]); !bytes.Equal(r.input, input) {
+		r.input = bot.Act(r.input[:0])
+		if !bytes.Equal(r.input, input) {
 			r.bots[seat] = nil
 		}
 	}

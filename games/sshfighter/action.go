@@ -19,6 +19,7 @@ func (m *match) Action(seat int, _ [][]byte) any {
 	in := m.used[seat]
 	return action{
 		T: "input", MoveX: in.MoveX, Down: in.Has(rules.DownButton), Jump: in.Has(rules.JumpButton),
-		Punch: in.Has(rules.PunchButton), Kick: in.Has(rules.KickButton), Throw: in.Has(rules.ThrowButton), Motion: in.Motion.String(),
+		Punch: in.Has(rules.PunchButton), Kick: in.Has(rules.KickButton), Throw: in.Has(rules.ThrowButton),
+		Motion: in.Motion.String(),
 	}
 }

@@ -84,7 +84,8 @@ func (g *game) Prepare(request games.Request) (games.Setup, error) {
 	if chosen.Chars == nil {
 		for _, seat := range seats {
 			if seat.Pick < 0 || seat.Pick >= len(rules.Roster) {
-				return games.Setup{}, fmt.Errorf("there is no fighter %d: the roster runs from 0 to %d", seat.Pick, len(rules.Roster)-1)
+				return games.Setup{}, fmt.Errorf("there is no fighter %d: the roster runs from 0 to %d",
+					seat.Pick, len(rules.Roster)-1)
 			}
 			chosen.Chars = append(chosen.Chars, rules.Roster[seat.Pick].Name)
 		}
@@ -95,7 +96,9 @@ func (g *game) Prepare(request games.Request) (games.Setup, error) {
 	}
 	chosen.Stage = rules.Stages[stage]
 	for side, cursor := range config.Cursors {
-		seats[side].Side, seats[side].Pick, chosen.Chars[side] = side, cursor, rules.Roster[cursor].Name
+		seats[side].Side = side
+		seats[side].Pick = cursor
+		chosen.Chars[side] = rules.Roster[cursor].Name
 	}
 	complete, err := json.Marshal(chosen)
 	return games.Setup{Seed: request.Seed, Seats: seats, Options: complete}, err

@@ -111,7 +111,8 @@ func (m *match) Result() games.Result {
 		result.Seats[result.Winner].Score = rules.RoundsToWin
 	case f.Phase != rules.MatchOver:
 	case f.Winner() == rules.Nobody:
-		result.End, result.Unrated = EndRoundLimit, fmt.Sprintf("still undecided after %d rounds", f.MaxRounds)
+		result.End = EndRoundLimit
+		result.Unrated = fmt.Sprintf("still undecided after %d rounds", f.MaxRounds)
 	case f.KnockedOut():
 		result.End, result.Winner = EndKO, f.Winner()
 	default:
@@ -196,7 +197,9 @@ func (m *match) Summary() any {
 }
 
 func (m *match) Clone() games.Match {
-	clone := &match{fight: new(rules.Fight), seed: m.seed, stage: m.stage, names: m.names, leaver: m.leaver, used: m.used}
+	clone := &match{
+		fight: new(rules.Fight), seed: m.seed, stage: m.stage, names: m.names, leaver: m.leaver, used: m.used,
+	}
 	clone.fight.CopyFrom(m.fight)
 	return clone
 }

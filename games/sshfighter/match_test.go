@@ -12,7 +12,7 @@ import (
 const countdownTicks = 90
 
 // beat has seat a walk up and kick until done.
-func (tb *table) beat(done func() bool) {
+func (tb *testMatch) beat(done func() bool) {
 	for tick := 0; !done(); tick++ {
 		if tick > 10000 {
 			tb.t.Fatal("it never happened")
@@ -24,7 +24,7 @@ func (tb *table) beat(done func() bool) {
 }
 
 func TestAKnockOutIsScoredReportedAndRewarded(t *testing.T) {
-	tb := newTable(t, "")
+	tb := newTestMatch(t, "")
 	counts, rewards := map[string]int{}, [2]float64{}
 	tb.OnEvent(func(e games.Event) { counts[e.Type]++ })
 	tb.beat(func() bool {
@@ -36,7 +36,8 @@ func TestAKnockOutIsScoredReportedAndRewarded(t *testing.T) {
 	if result.End != EndKO || result.Winner != 0 || result.Seats[0].Score != 2 || result.Seats[1].Role != "MEN" {
 		t.Errorf("%+v", result)
 	}
-	if dealt, taken := result.Seats[0].Stats, result.Seats[1].Stats; dealt["damage_dealt"] != 200 || taken["damage_taken"] != 200 || dealt["hits"] != 16 {
+	dealt, taken := result.Seats[0].Stats, result.Seats[1].Stats
+	if dealt["damage_dealt"] != 200 || taken["damage_taken"] != 200 || dealt["hits"] != 16 {
 		t.Errorf("dealt %v, taken %v", dealt, taken)
 	}
 	if want := map[string]int{"hit": 16, "ko": 2, "round": 2}; !reflect.DeepEqual(counts, want) {
@@ -49,7 +50,7 @@ func TestAKnockOutIsScoredReportedAndRewarded(t *testing.T) {
 
 // The public server reported these three events for this opening.
 func TestEventsAreNumberedAsOnThePublicServer(t *testing.T) {
-	tb := newTable(t, `{"chars":["MNEME","AJAX"]}`)
+	tb := newTestMatch(t, `{"chars":["MNEME","AJAX"]}`)
 	var events []string
 	tb.OnEvent(func(e games.Event) { events = append(events, asJSON(t, e)) })
 	tb.run(countdownTicks)
@@ -64,7 +65,7 @@ func TestEventsAreNumberedAsOnThePublicServer(t *testing.T) {
 }
 
 func TestBlocksAreCounted(t *testing.T) {
-	tb := newTable(t, "")
+	tb := newTestMatch(t, "")
 	tb.send(1, `{"t":"input","moveX":1}`)
 	tb.beat(func() bool { return tb.state(1, "you.hp").Int() <= 94 })
 	if blocks := tb.Result().Seats[1].Stats["blocks"]; blocks != 2 {
@@ -73,21 +74,23 @@ func TestBlocksAreCounted(t *testing.T) {
 }
 
 func TestIdlePlayersDrawUnratedAtTheRoundLimit(t *testing.T) {
-	tb := newTable(t, "")
+	tb := newTestMatch(t, "")
 	tb.run(20000)
 	result := tb.Result()
-	if tb.Status() != games.Over || tb.state(0, "round").Int() != 9 || result.Winner != games.Draw || result.Unrated == "" {
+	if tb.Status() != games.Over || tb.state(0, "round").Int() != 9 || result.Winner != games.Draw ||
+		result.Unrated == "" {
 		t.Errorf("round %s, %+v", tb.state(0, "round"), result)
 	}
 }
 
 func TestLeavingForfeitsOnlyAnUndecidedMatch(t *testing.T) {
-	tb := newTable(t, "")
+	tb := newTestMatch(t, "")
 	tb.beat(func() bool { return tb.state(0, "you.wins").Int() == 1 })
 	early := tb.Clone()
 	early.Seat(0, games.Left)
 	early.Seat(1, games.Left)
-	if r := early.Result(); early.Status() != games.Over || r.End != games.Forfeit || r.Winner != 1 || r.Seats[1].Score != 2 {
+	r := early.Result()
+	if early.Status() != games.Over || r.End != games.Forfeit || r.Winner != 1 || r.Seats[1].Score != 2 {
 		t.Errorf("%+v", r)
 	}
 	tb.beat(func() bool { return tb.Status() == games.Decided })
@@ -98,7 +101,7 @@ func TestLeavingForfeitsOnlyAnUndecidedMatch(t *testing.T) {
 }
 
 func TestADropLetsGoOfTheKeys(t *testing.T) {
-	tb := newTable(t, "")
+	tb := newTestMatch(t, "")
 	tb.send(0, `{"t":"input","moveX":1,"down":true}`)
 	tb.Seat(0, games.Dropped)
 	tb.run(countdownTicks + 5)
@@ -108,7 +111,7 @@ func TestADropLetsGoOfTheKeys(t *testing.T) {
 }
 
 func TestInputsWithinOneTickMerge(t *testing.T) {
-	tb := newTable(t, "")
+	tb := newTestMatch(t, "")
 	tb.run(countdownTicks)
 	tb.send(0, `{"t":"input","punch":true,"motion":"DR"}`)
 	tb.send(0, `{"t":"input","motion":""}`)
@@ -121,7 +124,8 @@ func TestInputsWithinOneTickMerge(t *testing.T) {
 }
 
 func TestAckCountsPerConnectionButStartsEachMatchAtZero(t *testing.T) {
-	first, second := newTable(t, ""), newTable(t, "")
+	first := newTestMatch(t, "")
+	second := newTestMatch(t, "")
 	for range 3 {
 		first.send(0, `{"t":"input"}`)
 	}
@@ -139,7 +143,7 @@ func TestAckCountsPerConnectionButStartsEachMatchAtZero(t *testing.T) {
 }
 
 func TestPracticeIsEndlessAndItsDummyStill(t *testing.T) {
-	tb := newTable(t, `{"practice":true}`)
+	tb := newTestMatch(t, `{"practice":true}`)
 	tb.send(1, `{"t":"input","moveX":1}`)
 	tb.run(3000)
 	if got := tb.state(0, "[opp.x,roundTime,round]").Raw; got != "[158.4,60,1]" {

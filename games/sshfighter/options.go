@@ -43,7 +43,8 @@ func (o *options) resolve(seats []games.Seat) (config rules.Config, stage int, e
 
 func checkMaxRounds(rounds int) error {
 	if rounds < rules.RoundsToWin || rounds > highestMaxRounds {
-		return fmt.Errorf("a fight's round limit must be from %d to %d, not %d", rules.RoundsToWin, highestMaxRounds, rounds)
+		return fmt.Errorf("a fight's round limit must be from %d to %d, not %d",
+			rules.RoundsToWin, highestMaxRounds, rounds)
 	}
 	return nil
 }

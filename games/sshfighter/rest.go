@@ -41,7 +41,8 @@ type restSheet struct {
 
 // SceneOf describes a match's setting.
 func SceneOf(of games.Match) RESTScene {
-	m, sheet := of.(*match), restSheet{IdleH: rules.FighterHeight}
+	m := of.(*match)
+	sheet := restSheet{IdleH: rules.FighterHeight}
 	return RESTScene{
 		Stage: rules.Stages[m.stage],
 		AChar: m.fight.Fighters[0].Character.Name, BChar: m.fight.Fighters[1].Character.Name,
@@ -139,7 +140,9 @@ func (r *RESTReplay) Add(of games.Match) {
 		side := func(f *rules.Fighter) KeyframeFighter {
 			return KeyframeFighter{rules.Round(f.X), rules.Round(f.Y), f.HP, f.Wins, int(f.Facing)}
 		}
-		r.Keyframes = append(r.Keyframes, Keyframe{r.FrameCount, f.Round, f.Phase.String(), side(&f.Fighters[0]), side(&f.Fighters[1])})
+		r.Keyframes = append(r.Keyframes, Keyframe{
+			r.FrameCount, f.Round, f.Phase.String(), side(&f.Fighters[0]), side(&f.Fighters[1]),
+		})
 	}
 	for _, in := range m.used {
 		r.Frames = append(r.Frames, wire.Flags(in), r.motionIndex(in.Motion))

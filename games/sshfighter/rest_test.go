@@ -18,7 +18,7 @@ func asJSON(t *testing.T, value any) string {
 }
 
 func TestRESTSceneAndPicture(t *testing.T) {
-	tb := newTable(t, `{"chars":["MNEME","AJAX"],"stage":"dojo"}`)
+	tb := newTestMatch(t, `{"chars":["MNEME","AJAX"],"stage":"dojo"}`)
 	tb.Step()
 	want := `{"a":[81.6,0,1,100],"b":[158.4,0,-1,100],"asp":"idle_1","aa":"none","aAct":false,` +
 		`"bsp":"idle_1","ba":"none","bAct":false,"pr":[],"ph":"countdown","rd":1,"msg":"ROUND 1"}`
@@ -40,7 +40,8 @@ func TestRESTSceneAndPicture(t *testing.T) {
 
 func TestRESTReplayPlaysTheSameFight(t *testing.T) {
 	tr := readTrace(t, "testdata/03-mneme-xenon.jsonl.gz")
-	played, again := newTable(t, string(tr.setup)), newTable(t, string(tr.setup))
+	played := newTestMatch(t, string(tr.setup))
+	again := newTestMatch(t, string(tr.setup))
 	var body RESTReplay
 	for _, tick := range tr.ticks {
 		played.play(tick)
@@ -54,8 +55,9 @@ func TestRESTReplayPlaysTheSameFight(t *testing.T) {
 	motions := body.Motions()
 	for i := 0; i < len(body.Frames); i += 2 {
 		flags, seat := int(body.Frames[i]), i/2%2
-		again.send(seat, fmt.Sprintf(`{"t":"input","moveX":%d,"jump":%d,"down":%d,"punch":%d,"kick":%d,"throw":%d,"motion":%q}`,
-			flags&3-1, flags&4, flags&8, flags&16, flags&32, flags&64, motions[body.Frames[i+1]]))
+		again.send(seat,
+			fmt.Sprintf(`{"t":"input","moveX":%d,"jump":%d,"down":%d,"punch":%d,"kick":%d,"throw":%d,"motion":%q}`,
+				flags&3-1, flags&4, flags&8, flags&16, flags&32, flags&64, motions[body.Frames[i+1]]))
 		if seat == 1 {
 			again.Step()
 		}

@@ -46,7 +46,7 @@ func tracesIn(t testing.TB, dir string, want int) []string {
 	return paths
 }
 
-func (tb *table) play(tick traceTick) {
+func (tb *testMatch) play(tick traceTick) {
 	for seat, line := range tick.Inputs {
 		if string(line) != "null" {
 			tb.send(seat, string(line))
@@ -60,7 +60,7 @@ func replayTraces(t *testing.T, paths []string) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
 			tr := readTrace(t, path)
-			tb := newTable(t, string(tr.setup))
+			tb := newTestMatch(t, string(tr.setup))
 			for i, tick := range tr.ticks {
 				if tb.Status() == games.Over {
 					t.Fatalf("over after frame %d of %d", i, len(tr.ticks))
@@ -105,7 +105,7 @@ func benchmarkTicks(b *testing.B, encode bool) {
 	var recordings []recording
 	for _, path := range tracesIn(b, "testdata", 3) {
 		tr := readTrace(b, path)
-		tb := newTable(b, string(tr.setup))
+		tb := newTestMatch(b, string(tr.setup))
 		r := recording{start: tb.Match, inputs: make([][2][]byte, len(tr.ticks))}
 		for i, tick := range tr.ticks {
 			for seat, link := range tb.links {

@@ -12,7 +12,7 @@ import (
 
 func TestASpriteStreamShowsWhatAFreshPainterDoes(t *testing.T) {
 	tr := readTrace(t, "testdata/02-megawatts-ajax.jsonl.gz")
-	tb := newTable(t, string(tr.setup))
+	tb := newTestMatch(t, string(tr.setup))
 	if testing.Short() {
 		tr.ticks = tr.ticks[:200]
 	}
@@ -27,7 +27,8 @@ func TestASpriteStreamShowsWhatAFreshPainterDoes(t *testing.T) {
 				t.Fatal(err)
 			}
 		})
-		if i%41 == 0 && !bytes.Equal(client.Scene().Image().Pix, new(picture.Painter).Paint(ViewOf(tb.Match), picture.All).Image().Pix) {
+		if i%41 == 0 && !bytes.Equal(client.Scene().Image().Pix,
+			new(picture.Painter).Paint(ViewOf(tb.Match), picture.All).Image().Pix) {
 			t.Fatalf("the pictures differ at frame %d", i+1)
 		}
 	}
@@ -40,7 +41,7 @@ func TestASpriteStreamShowsWhatAFreshPainterDoes(t *testing.T) {
 }
 
 func TestAPersonsButtonsMakeSpecials(t *testing.T) {
-	tb := newTable(t, "")
+	tb := newTestMatch(t, "")
 	tb.links[0] = tb.link(0, FormatSprite, nil)
 	tb.run(countdownTicks)
 	for _, mask := range []byte{scene.ButtonDown, scene.ButtonDown | scene.ButtonRight, scene.ButtonRight} {
@@ -54,11 +55,11 @@ func TestAPersonsButtonsMakeSpecials(t *testing.T) {
 	}
 }
 
-func benchmarkPicture(b *testing.B, frame func(*table) func()) {
+func benchmarkPicture(b *testing.B, frame func(*testMatch) func()) {
 	tr := readTrace(b, "testdata/02-megawatts-ajax.jsonl.gz")
 	defer timeTicks(b)()
 	for done := 0; done < b.N; {
-		tb := newTable(b, string(tr.setup))
+		tb := newTestMatch(b, string(tr.setup))
 		show := frame(tb)
 		for _, tick := range tr.ticks[:min(len(tr.ticks), b.N-done)] {
 			tb.play(tick)
@@ -69,7 +70,7 @@ func benchmarkPicture(b *testing.B, frame func(*table) func()) {
 }
 
 func BenchmarkSpriteFrame(b *testing.B) {
-	benchmarkPicture(b, func(tb *table) func() {
+	benchmarkPicture(b, func(tb *testMatch) func() {
 		link := tb.link(games.Public, FormatSprite, nil)
 		return func() { link.Observe(func([]byte) {}) }
 	})
@@ -78,7 +79,7 @@ func BenchmarkSpriteFrame(b *testing.B) {
 func BenchmarkImageWithoutHUD(b *testing.B) {
 	var painter picture.Painter
 	screen := image.NewRGBA(image.Rect(0, 0, picture.Width, picture.Height))
-	benchmarkPicture(b, func(tb *table) func() {
+	benchmarkPicture(b, func(tb *testMatch) func() {
 		return func() { painter.Paint(ViewOf(tb.Match), 0).Draw(screen) }
 	})
 }

@@ -16,9 +16,11 @@ func TestEachWayOfBuildingNamesItsCommit(t *testing.T) {
 		want              string
 		digits            int
 	}{
-		"go run":                 {"$", "(devel)", nil, "e@unknown", 0},
-		"a clean checkout":       {"$", "v0.0.0-20270102030405-0123456789ab", checkout(commit, "false"), "e@0123456789ab", 40},
-		"a changed checkout":     {"$", "v0.0.0-20270102030405-0123456789ab+dirty", checkout(commit, "true"), "e@0123456789ab+dirty", 40},
+		"go run": {"$", "(devel)", nil, "e@unknown", 0},
+		"a clean checkout": {"$", "v0.0.0-20270102030405-0123456789ab", checkout(commit, "false"),
+			"e@0123456789ab", 40},
+		"a changed checkout": {"$", "v0.0.0-20270102030405-0123456789ab+dirty", checkout(commit, "true"),
+			"e@0123456789ab+dirty", 40},
 		"a module":               {"$", "v0.0.0-20270102030405-0123456789ab", nil, "e@0123456789ab", 12},
 		"a module after a tag":   {"$", "v1.2.4-0.20270102030405-0123456789ab", nil, "e@0123456789ab", 12},
 		"an archive":             {commit, "(devel)", nil, "e@0123456789ab", 40},

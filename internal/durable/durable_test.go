@@ -17,7 +17,8 @@ func TestSaveKeepsEveryEarlierFileAndAFailureChangesNothing(t *testing.T) {
 			t.Errorf("%s: kept %q, %v", c.text, earlier, err)
 		}
 	}
-	if _, err := Save(path, Shared, func(io.Writer) error { return io.ErrShortWrite }); !errors.Is(err, io.ErrShortWrite) {
+	_, err := Save(path, Shared, func(io.Writer) error { return io.ErrShortWrite })
+	if !errors.Is(err, io.ErrShortWrite) {
 		t.Errorf("got %v", err)
 	}
 	files := map[string]string{}

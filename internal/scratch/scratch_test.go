@@ -18,7 +18,8 @@ func TestSweepTakesOnlyAbandonedFolders(t *testing.T) {
 		}
 		return d
 	}
-	inUse, abandoned := filled(), filled()
+	inUse := filled()
+	abandoned := filled()
 	defer inUse.Remove()
 	_ = abandoned.lock.Close() // as the death of its process does
 	usersOwn := filepath.Join(parent, "backup-2025")

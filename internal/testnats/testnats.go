@@ -40,7 +40,9 @@ func (s *Server) Restart(options *server.Options) {
 
 func (s *Server) start(options *server.Options) {
 	s.t.Helper()
-	options.Host, options.Port, options.NoSigs = "127.0.0.1", s.port, true
+	options.Host = "127.0.0.1"
+	options.Port = s.port
+	options.NoSigs = true
 	var err error
 	if s.running, err = server.NewServer(options); err != nil {
 		s.t.Fatal(err)

@@ -21,7 +21,9 @@ func TestWriteThenRead(t *testing.T) {
 	}))
 	defer server.Close()
 	dir := t.TempDir()
-	for _, name := range []string{filepath.Join(dir, "new", "a"), "file://" + dir + "/with%20space", server.URL + "/c?signature=1"} {
+	for _, name := range []string{
+		filepath.Join(dir, "new", "a"), "file://" + dir + "/with%20space", server.URL + "/c?signature=1",
+	} {
 		if err := uri.CheckWritable(name); err != nil {
 			t.Fatal(err)
 		}

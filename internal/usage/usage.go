@@ -29,7 +29,8 @@ func Of(pid int) (used Usage, err error) {
 	for _, family := range families {
 		switch metric := family.GetMetric()[0]; family.GetName() {
 		case "process_cpu_seconds_total":
-			used.CPU, err = time.Duration(metric.GetCounter().GetValue()*float64(time.Second)), nil
+			used.CPU = time.Duration(metric.GetCounter().GetValue() * float64(time.Second))
+			err = nil
 		case "process_resident_memory_bytes":
 			used.ResidentBytes = int64(metric.GetGauge().GetValue())
 		}

@@ -69,10 +69,12 @@ func (s *Screen) apply(p []byte) (answers string) {
 		r, n := utf8.DecodeRune(rest)
 		if r != ansi.ESC {
 			s.print(r)
-		} else if n = sequenceLength(rest); n > 0 {
-			answers += s.control(string(rest[1:n]))
 		} else {
-			break
+			n = sequenceLength(rest)
+			if n <= 0 {
+				break
+			}
+			answers += s.control(string(rest[1:n]))
 		}
 		rest = rest[n:]
 	}

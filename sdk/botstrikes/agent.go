@@ -35,7 +35,7 @@ type Options struct {
 // An Agent is one bot's connection. It stays connected however long the bot thinks. One goroutine
 // at a time may use it.
 type Agent struct {
-	mind
+	clientState
 	invitation *invitation
 	ended      error // why the connection did
 	client     *netcode.Client
@@ -80,7 +80,8 @@ func (a *Agent) Poll(timeout time.Duration) (*Observation, error) {
 			a.early = nil
 			return &a.observation, nil
 		}
-		if timeout = time.Until(deadline); err != nil || timeout <= 0 {
+		timeout = time.Until(deadline)
+		if err != nil || timeout <= 0 {
 			return nil, err
 		}
 	}

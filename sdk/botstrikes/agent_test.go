@@ -19,7 +19,9 @@ func TestASlowHandshakeIsNotTakenForASpentInvitation(t *testing.T) {
 	tb := newTable(t, `{"players":1}`)
 	// The third leg spends the token before the diagnosis, and the fourth ends after it.
 	relay := netcodetest.NewRelay(t, tb.Addr(), netcodetest.Weather{Delay: diagnoseAfter * 2 / 7}, 1)
-	agent := tb.connect(edited(tb.Invite(0), func(token *netcode.Token) { token.Servers = []netip.AddrPort{relay.Addr} }))
+	agent := tb.connect(edited(tb.Invite(0), func(token *netcode.Token) {
+		token.Servers = []netip.AddrPort{relay.Addr}
+	}))
 	tb.play(match.Pace{})
 	if _, err := agent.Next(t.Context()); err != nil {
 		t.Error(err)
@@ -29,21 +31,28 @@ func TestASlowHandshakeIsNotTakenForASpentInvitation(t *testing.T) {
 func TestPlayStaysCorrectInBadWeather(t *testing.T) {
 	t.Parallel()
 	tb := newTable(t, `{"players":1}`)
-	weather := netcodetest.Weather{Loss: 0.1, Duplicates: 0.1, Delay: 150 * time.Millisecond, Jitter: 40 * time.Millisecond}
+	weather := netcodetest.Weather{
+		Loss: 0.1, Duplicates: 0.1, Delay: 150 * time.Millisecond, Jitter: 40 * time.Millisecond,
+	}
 	relay := netcodetest.NewRelay(t, tb.Addr(), weather, 1)
-	agent := tb.connect(edited(tb.Invite(0), func(token *netcode.Token) { token.Servers = []netip.AddrPort{relay.Addr} }))
-	upBefore, sentBefore := relay.Up.Bytes.Load(), relay.Up.Datagrams.Load()
+	agent := tb.connect(edited(tb.Invite(0), func(token *netcode.Token) {
+		token.Servers = []netip.AddrPort{relay.Addr}
+	}))
+	upBefore := relay.Up.Bytes.Load()
+	sentBefore := relay.Up.Datagrams.Load()
 	tb.play(match.Pace{})
 
 	// It walks a path while it empties a magazine, and then stands until the last event has come.
 	start := until(t, agent, Action{}, func(*Observation) bool { return true }).Player.Position
-	follower, site := nav.NewFollower(agent.Map().Mesh()), agent.Map().Sites[0].Center()
+	follower := nav.NewFollower(agent.Map().Mesh())
+	site := agent.Map().Sites[0].Center()
 	var tick uint32
 	var ids []uint16
 	observations, calm := 0, 0
 	for calm < wire.TickRate {
 		o := must(agent.Next(t.Context()))
-		if observations++; o.Player.Tick <= tick {
+		observations++
+		if o.Player.Tick <= tick {
 			t.Fatalf("tick %d came after %d", o.Player.Tick, tick)
 		}
 		tick = o.Player.Tick

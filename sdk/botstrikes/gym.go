@@ -26,7 +26,7 @@ type Gym struct {
 }
 
 type gymSeat struct {
-	mind
+	clientState
 	link    games.Link
 	house   bool
 	receive func(message []byte)
@@ -44,7 +44,8 @@ func NewGym(seed int64, setup string, house ...string) (*Gym, error) {
 		return nil, err
 	}
 	if len(house) > len(prepared.Seats) {
-		return nil, fmt.Errorf("house levels are given for %d seats, and the table has %d", len(house), len(prepared.Seats))
+		return nil, fmt.Errorf("house levels are given for %d seats, and the table has %d",
+			len(house), len(prepared.Seats))
 	}
 	t, err := table.New(table.Config{Game: rules, Setup: prepared})
 	if err != nil {
@@ -135,7 +136,7 @@ func (g *Gym) Say(seat int, scope wire.Scope, text string) error {
 }
 
 func (g *Gym) deliver(seat int, message []byte) {
-	g.input, _, _ = g.seats[seat].link.Receive(g.input[:0], message) // a mind makes only valid ones
+	g.input, _, _ = g.seats[seat].link.Receive(g.input[:0], message) // clientState encodes only valid ones
 	_ = g.table.Input(seat, g.input)                                 // the match may pass it over, as on the wire
 }
 

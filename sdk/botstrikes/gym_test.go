@@ -12,12 +12,18 @@ import (
 
 func wander(random *rand.Rand, action *Action) {
 	if random.IntN(12) == 0 {
-		*action = Action{Keys: wire.Buttons(random.IntN(int(wire.Reload))), Yaw: 360 * random.Float32(), Weapon: wire.Weapon(random.IntN(4))}
+		*action = Action{
+			Keys:   wire.Buttons(random.IntN(int(wire.Reload))),
+			Yaw:    360 * random.Float32(),
+			Weapon: wire.Weapon(random.IntN(4)),
+		}
 	}
 }
 
 func TestPredictionIsWhatTheServerThenDoes(t *testing.T) {
-	gym, random, actions := must(NewGym(1, `{"players":1}`)), rand.New(rand.NewPCG(1, 2)), make([]Action, 1)
+	gym := must(NewGym(1, `{"players":1}`))
+	random := rand.New(rand.NewPCG(1, 2))
+	actions := make([]Action, 1)
 	predicted, checked := map[uint32]geom.Vec{}, 0
 	for range 2000 {
 		wander(random, &actions[0])
@@ -26,7 +32,8 @@ func TestPredictionIsWhatTheServerThenDoes(t *testing.T) {
 		}
 		o := gym.Observation(0)
 		if want, ok := predicted[o.Player.CommandAck]; ok && o.Unacknowledged > 0 {
-			if checked++; o.ServerPosition != want {
+			checked++
+			if o.ServerPosition != want {
 				t.Fatalf("tick %d: at %v, predicted %v", o.Player.Tick, o.ServerPosition, want)
 			}
 		}
@@ -67,7 +74,7 @@ func TestGymRefusesAndChangesNothing(t *testing.T) {
 	gym := must(NewGym(1, `{"players":2,"seconds":1}`))
 	before := *gym.Observation(0)
 	for _, actions := range [][]Action{nil, {{Keys: wire.Fire}, {Keys: 1 << 12}}, {{}, {Weapon: 4}}} {
-		if gym.Step(actions) == nil || *gym.Observation(0) != before {
+		if err := gym.Step(actions); err == nil || *gym.Observation(0) != before {
 			t.Errorf("%v was taken", actions)
 		}
 	}
@@ -80,13 +87,15 @@ func TestGymRefusesAndChangesNothing(t *testing.T) {
 			heard += line.String()
 		}
 	}
-	if !errors.Is(gym.Step(make([]Action, 2)), ErrOver) || heard != "hi" || !gym.Observation(1).IsEnemy(0) {
+	if err := gym.Step(make([]Action, 2)); !errors.Is(err, ErrOver) || heard != "hi" || !gym.Observation(1).IsEnemy(0) {
 		t.Errorf("heard %q", heard)
 	}
 }
 
 func crowdedGym() (step func()) {
-	gym, random, actions := must(NewGym(1, `{"mode":"ffa","seconds":1e6}`)), rand.New(rand.NewPCG(1, 2)), make([]Action, 10)
+	gym := must(NewGym(1, `{"mode":"ffa","seconds":1e6}`))
+	random := rand.New(rand.NewPCG(1, 2))
+	actions := make([]Action, 10)
 	return func() {
 		for seat := range actions {
 			wander(random, &actions[seat])

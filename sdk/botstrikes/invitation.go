@@ -68,7 +68,8 @@ func checkProtocol(whose string, id uint64) error {
 	case id>>32 != wire.ProtocolID>>32:
 		return fmt.Errorf("%w: %s has protocol id %#x, which is not BotStrikes", ErrVersion, whose, id)
 	}
-	return fmt.Errorf("%w: %s has protocol %d and this SDK has %d; update the older one", ErrVersion, whose, uint32(id), wire.Version)
+	return fmt.Errorf("%w: %s has protocol %d and this SDK has %d; update the older one",
+		ErrVersion, whose, uint32(id), wire.Version)
 }
 
 // chooseMap checks the bot's map against the server's, or finds the server's if the bot has none.
@@ -136,7 +137,8 @@ func (i *invitation) dial(ctx context.Context) (*netcode.Client, error) {
 }
 
 func (i *invitation) expired() error {
-	return fmt.Errorf("%w: it was good until %s; get a new one", ErrExpired, i.token.Expires.Format(time.DateTime+" MST"))
+	return fmt.Errorf("%w: it was good until %s; get a new one",
+		ErrExpired, i.token.Expires.Format(time.DateTime+" MST"))
 }
 
 // diagnose finds what is wrong with the invitation, or returns nil if it cannot tell.

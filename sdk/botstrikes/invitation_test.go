@@ -18,7 +18,8 @@ import (
 
 func TestABadInvitationSaysWhy(t *testing.T) {
 	t.Parallel()
-	tb, before := newTable(t, ""), newTable(t, "")
+	tb := newTable(t, "")
+	before := newTable(t, "")
 	spent := tb.Invite(0)
 	tb.connect(spent).Close()
 	// The same address, as after a restart.
@@ -74,7 +75,8 @@ func TestMapsAreFetchedAndCompared(t *testing.T) {
 	tb := newTable(t, fmt.Sprintf(`{"mode":"ffa","map":%q}`, save("my map.bsm", text)))
 
 	inBase64 := base64.StdEncoding.EncodeToString(tb.Invite(0)) + "\r\n"
-	if world := tb.connect([]byte(inBase64)).Map(); world == nil || world.Title != must(maps.Load(maps.Deathmatch)).Title {
+	world := tb.connect([]byte(inBase64)).Map()
+	if world == nil || world.Title != must(maps.Load(maps.Deathmatch)).Title {
 		t.Error("the map was not fetched")
 	}
 	fromWindows := save("copy.bsm", append([]byte("\ufeff"), bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))...))
@@ -91,7 +93,12 @@ func TestMapsAreFetchedAndCompared(t *testing.T) {
 }
 
 func FuzzReadInvitation(f *testing.F) {
-	token := &netcode.Token{ProtocolID: wire.ProtocolID, Created: time.Unix(1, 0), Expires: time.Unix(2, 0), Note: []byte(`{"map":"kiln"}`)}
+	token := &netcode.Token{
+		ProtocolID: wire.ProtocolID,
+		Created:    time.Unix(1, 0),
+		Expires:    time.Unix(2, 0),
+		Note:       []byte(`{"map":"kiln"}`),
+	}
 	token.Servers = []netip.AddrPort{netip.MustParseAddrPort("127.0.0.1:1")}
 	f.Add(must(token.Marshal()))
 	f.Add(base64.StdEncoding.AppendEncode(nil, must(token.Marshal())))

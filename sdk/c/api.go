@@ -62,7 +62,8 @@ func bs_agent_create(mapName *C.bs_const_char) C.bs_handle {
 //export bs_agent_connect
 func bs_agent_connect(handle C.bs_handle, token *C.bs_const_void, size C.size_t) C.int {
 	return call(handle, func(s *session) (int, error) {
-		agent, err := botstrikes.Connect(context.Background(), unsafe.Slice((*byte)(unsafe.Pointer(token)), size), s.options)
+		agent, err := botstrikes.Connect(context.Background(),
+			unsafe.Slice((*byte)(unsafe.Pointer(token)), size), s.options)
 		if err == nil {
 			s.replace(agent, nil, agent.Map())
 		}
@@ -89,14 +90,16 @@ func bs_agent_observe(handle C.bs_handle, timeout_ms C.int, observation *C.struc
 //
 //export bs_agent_act
 func bs_agent_act(handle C.bs_handle, action *C.bs_const_action) C.int {
-	return call(handle, func(s *session) (int, error) { return 0, s.agent.Act(readAction(action)) }, connected, given(action != nil))
+	return call(handle, func(s *session) (int, error) { return 0, s.agent.Act(readAction(action)) }, connected,
+		given(action != nil))
 }
 
 // bs_agent_say sends 1 to 120 bytes of UTF-8 to a bs_scope.
 //
 //export bs_agent_say
 func bs_agent_say(handle C.bs_handle, scope C.uint8_t, line *C.bs_const_char) C.int {
-	return call(handle, func(s *session) (int, error) { return 0, s.agent.Say(wire.Scope(scope), text(line)) }, connected)
+	return call(handle, func(s *session) (int, error) { return 0, s.agent.Say(wire.Scope(scope), text(line)) },
+		connected)
 }
 
 // bs_agent_destroy disconnects and frees an agent.
@@ -132,7 +135,8 @@ func bs_gym_observe(handle C.bs_handle, observations *C.struct_bs_observation, r
 	return call(handle, func(s *session) (int, error) {
 		seats := s.gym.Seats()
 		for seat := range seats {
-			unsafe.Slice((*botstrikes.Observation)(unsafe.Pointer(observations)), seats)[seat] = *s.gym.Observation(seat)
+			unsafe.Slice((*botstrikes.Observation)(unsafe.Pointer(observations)),
+				seats)[seat] = *s.gym.Observation(seat)
 			if rewards != nil {
 				unsafe.Slice(rewards, seats)[seat] = C.float(s.gym.Reward(seat))
 			}
@@ -160,7 +164,8 @@ func bs_gym_step(handle C.bs_handle, actions *C.bs_const_action) C.int {
 //
 //export bs_gym_say
 func bs_gym_say(handle C.bs_handle, seat C.int, scope C.uint8_t, line *C.bs_const_char) C.int {
-	return call(handle, func(s *session) (int, error) { return 0, s.gym.Say(int(seat), wire.Scope(scope), text(line)) }, started)
+	return call(handle, func(s *session) (int, error) { return 0, s.gym.Say(int(seat), wire.Scope(scope), text(line)) },
+		started)
 }
 
 // bs_gym_result describes the match so far as JSON, or returns NULL. The text lasts until the next
@@ -196,18 +201,23 @@ func bs_error(handle C.bs_handle) *C.bs_const_char {
 // It returns a bs_progress.
 //
 //export bs_map_steer
-func bs_map_steer(handle C.bs_handle, observation *C.bs_const_observation, goal *C.bs_const_vec, action *C.bs_action) C.int {
+func bs_map_steer(
+	handle C.bs_handle, observation *C.bs_const_observation, goal *C.bs_const_vec, action *C.bs_action,
+) C.int {
 	return call(handle, func(s *session) (int, error) {
 		o := (*botstrikes.Observation)(unsafe.Pointer(observation))
 		steering := s.follower(o.Seat).Steer(&o.Player, o.Yaw, readVec(goal))
-		action.forward, action.right = axis(steering.Keys, wire.Forward, wire.Back), axis(steering.Keys, wire.Right, wire.Left)
-		action.jump, action.crouch = C.int32_t(truth(steering.Keys&wire.Jump != 0)), C.int32_t(truth(steering.Keys&wire.Crouch != 0))
+		action.forward, action.right = axis(steering.Keys, wire.Forward, wire.Back), axis(steering.Keys,
+			wire.Right, wire.Left)
+		action.jump, action.crouch = C.int32_t(
+			truth(steering.Keys&wire.Jump != 0)), C.int32_t(truth(steering.Keys&wire.Crouch != 0))
 		action.walk = C.int32_t(truth(steering.Keys&wire.Walk != 0))
 		yaw := o.Yaw
 		if steering.Progress == nav.Moving {
 			yaw, _ = steering.Look.Sub(o.Player.Position).Angles()
 		}
-		action.yaw, action.pitch = C.float(yaw), 0
+		action.yaw = C.float(yaw)
+		action.pitch = 0
 		return int(steering.Progress), nil
 	}, mapped, given(observation != nil && goal != nil && action != nil))
 }
@@ -267,7 +277,8 @@ func call(handle C.bs_handle, work func(*session) (int, error), needs ...need) C
 	if err == nil {
 		return C.int(result)
 	}
-	if s.keep(err.Error()); errors.Is(err, botstrikes.ErrClosed) || errors.Is(err, botstrikes.ErrOver) {
+	s.keep(err.Error())
+	if errors.Is(err, botstrikes.ErrClosed) || errors.Is(err, botstrikes.ErrOver) {
 		return C.BS_CLOSED
 	}
 	return C.BS_ERROR
@@ -275,7 +286,9 @@ func call(handle C.bs_handle, work func(*session) (int, error), needs ...need) C
 
 func readAction(a *C.bs_const_action) botstrikes.Action {
 	const deadZone = 0.25
-	action := botstrikes.Action{Yaw: float32(a.yaw), Pitch: float32(a.pitch), Weapon: wire.Weapon(min(uint32(a.weapon), 255))}
+	action := botstrikes.Action{
+		Yaw: float32(a.yaw), Pitch: float32(a.pitch), Weapon: wire.Weapon(min(uint32(a.weapon), 255)),
+	}
 	for bit, held := range [wire.NumButtons]bool{
 		a.forward > deadZone, a.forward < -deadZone, a.right < -deadZone, a.right > deadZone,
 		a.jump != 0, a.crouch != 0, a.walk != 0, a.fire != 0, a.reload != 0, a.use != 0,

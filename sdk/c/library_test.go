@@ -18,13 +18,16 @@ func TestLibrary(t *testing.T) {
 	if racecheck.Enabled {
 		t.Skip("the race detector does not reach into other programs")
 	}
-	root, build := testenv.Root(t), t.TempDir()
-	library, arenad := filepath.Join(build, "libbotstrikes_agent.so"), filepath.Join(build, "arenad")
+	root := testenv.Root(t)
+	build := t.TempDir()
+	library := filepath.Join(build, "libbotstrikes_agent.so")
+	arenad := filepath.Join(build, "arenad")
 	run := func(t *testing.T, program string, args ...string) string {
 		t.Helper()
 		cmd := exec.CommandContext(t.Context(), program, args...)
 		cmd.Dir = root
-		cmd.Env = append(os.Environ(), "PYTHONPATH=sdk/python", "PYTHONDONTWRITEBYTECODE=1", "BOTSTRIKES_AGENT_LIB="+library, "ARENAD="+arenad)
+		cmd.Env = append(os.Environ(), "PYTHONPATH=sdk/python", "PYTHONDONTWRITEBYTECODE=1",
+			"BOTSTRIKES_AGENT_LIB="+library, "ARENAD="+arenad)
 		out, err := cmd.CombinedOutput()
 		if err != nil {
 			t.Fatalf("%s: %v\n%s", cmd, err, out)
@@ -34,11 +37,15 @@ func TestLibrary(t *testing.T) {
 	// host starts a table and returns its first token.
 	host := func(t *testing.T, flags ...string) string {
 		tokens := t.TempDir()
-		cmd := exec.Command(arenad, append([]string{"host", "botstrikes", "--listen", "127.0.0.1:0", "--tokens", tokens}, flags...)...)
+		cmd := exec.Command(arenad,
+			append([]string{"host", "botstrikes", "--listen", "127.0.0.1:0", "--tokens", tokens}, flags...)...)
 		cmd.Dir = root
 		stderr, err := cmd.StderrPipe()
-		if err != nil || cmd.Start() != nil {
-			t.Fatal("arenad did not start")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := cmd.Start(); err != nil {
+			t.Fatal(err)
 		}
 		t.Cleanup(func() { _, _ = cmd.Process.Kill(), cmd.Wait() })
 		if line, _ := bufio.NewReader(stderr).ReadString('\n'); !strings.Contains(line, "udp://") {
@@ -65,11 +72,15 @@ func TestLibrary(t *testing.T) {
 		guide, err := os.ReadFile(testenv.Shared(t, "sources/botstrikes-sdk-guide.txt"))
 		source := regexp.MustCompile(`(?s)"""A small, executable.*?raise SystemExit\(main\(\)\)\n`).Find(guide)
 		script := filepath.Join(build, "first_bot.py")
-		if err != nil || source == nil || os.WriteFile(script, source, 0o600) != nil {
+		if err != nil || source == nil {
 			t.Fatal("no first_bot.py in the guide")
 		}
+		if err := os.WriteFile(script, source, 0o600); err != nil {
+			t.Fatal(err)
+		}
 		const mapFile = "games/botstrikes/maps/kiln.bsm"
-		token := host(t, strings.Fields(`--players 0 --ai-players 1 --seconds 60 --map `+mapFile+` --mode teams --rounds 8
+		token := host(t,
+			strings.Fields(`--players 0 --ai-players 1 --seconds 60 --map `+mapFile+` --mode teams --rounds 8
 			--bomb-site-a -36.9,0,12.6,-26.9,3,22.6 --bomb-site-b 23.6,0,11.5,33.6,3,21.5`)...)
 		out := run(t, testenv.Program(t, "python3"), script, "--token", token, "--map", mapFile, "--seconds", "2")
 		if !regexp.MustCompile(`^Joined observations: [1-9]`).MatchString(out) {

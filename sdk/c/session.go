@@ -60,7 +60,10 @@ func (s *session) replace(agent *botstrikes.Agent, gym *botstrikes.Gym, world *m
 	if s.agent != nil {
 		s.agent.Close()
 	}
-	s.agent, s.gym, s.world, s.followers = agent, gym, world, [wire.MaxSeats]*nav.Follower{}
+	s.agent = agent
+	s.gym = gym
+	s.world = world
+	s.followers = [wire.MaxSeats]*nav.Follower{}
 }
 
 func (s *session) keep(text string) *C.char {

@@ -91,7 +91,8 @@ func arena_batch_open(handle C.uint64_t, config *C.arena_const_char) C.int {
 //
 //export arena_batch_reset
 func arena_batch_reset(handle C.uint64_t, seed C.int64_t, out *C.arena_const_buffers) C.int {
-	return call(handle, func(s *session) (int, error) { return 0, s.batch.Reset(int64(seed), s.buffers(out)) }, batched, filled(out))
+	return call(handle, func(s *session) (int, error) { return 0, s.batch.Reset(int64(seed), s.buffers(out)) },
+		batched, filled(out))
 }
 
 // arena_batch_step plays an action for each row.

@@ -93,7 +93,8 @@ func arena_client_hear(handle C.uint64_t, message *C.arena_const_void, size C.si
 //export arena_client_reply
 func arena_client_reply(handle C.uint64_t, message unsafe.Pointer, room C.size_t) C.int {
 	return with(handle, messageClient, func(s *session, c train.Client) (int, error) {
-		if s.reply = c.Reply(s.reply[:0]); len(s.reply) > int(room) {
+		s.reply = c.Reply(s.reply[:0])
+		if len(s.reply) > int(room) {
 			return 0, fmt.Errorf("the reply has %d bytes, and there is room for %d", len(s.reply), room)
 		}
 		return copy(unsafe.Slice((*byte)(message), room), s.reply), nil
@@ -156,7 +157,9 @@ func arena_crew_press(handle C.uint64_t, mask C.uint8_t) C.int {
 //
 //export arena_crew_pursue
 func arena_crew_pursue(handle C.uint64_t, goal *C.arena_const_text) C.int {
-	return with(handle, spriteClient, func(_ *session, c *train.CrewClient) (int, error) { return 0, c.Pursue(text(goal)) })
+	return with(handle, spriteClient, func(_ *session, c *train.CrewClient) (int, error) {
+		return 0, c.Pursue(text(goal))
+	})
 }
 
 // arena_crew_report leaves what the seat knows in arena_text: an object, or with prose set a string.

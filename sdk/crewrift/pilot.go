@@ -17,7 +17,8 @@ import (
 )
 
 // Goals lists what Pursue understands.
-const Goals = "do task N, do tasks, go to ROOM, follow COLOUR, kill COLOUR, report, press button, vent, vote COLOUR, vote skip, stop"
+const Goals = "do task N, do tasks, go to ROOM, follow COLOUR, kill COLOUR, report, press button, vent, vote " +
+	"COLOUR, vote skip, stop"
 
 const followGap = 24 // pixels
 
@@ -81,15 +82,18 @@ func (p *Pilot) Stop() { p.end("stopped") }
 
 func (p *Pilot) end(outcome string) {
 	if p.step != nil {
-		p.goal, p.step, p.outcome = "", nil, fmt.Sprintf("%s (%s)", p.goal, outcome)
+		p.outcome = fmt.Sprintf("%s (%s)", p.goal, outcome)
+		p.goal, p.step = "", nil
 	}
 }
 
 // Buttons are what to hold after the latest frame. Call it once for each.
 func (p *Pilot) Buttons() rules.Buttons {
-	buttons, outcome := rules.Buttons(0), ""
+	buttons := rules.Buttons(0)
+	outcome := ""
 	if p.step != nil && p.View.Me() != nil {
-		if buttons, outcome = p.step(); outcome != "" {
+		buttons, outcome = p.step()
+		if outcome != "" {
 			p.end(outcome)
 		}
 	}
@@ -207,7 +211,8 @@ func (p *Pilot) goTo(name string) (step, error) {
 		}
 	}
 	rooms := p.Rooms()
-	return nil, fmt.Errorf("there is no room %.40q%s; the rooms are %s", name, spell.Hint(name, rooms), strings.Join(rooms, ", "))
+	return nil, fmt.Errorf("there is no room %.40q%s; the rooms are %s",
+		name, spell.Hint(name, rooms), strings.Join(rooms, ", "))
 }
 
 // Rooms names the map's rooms, each once.
@@ -298,7 +303,9 @@ func (p *Pilot) pressAt(at image.Point, inPlace func() bool, button rules.Button
 // pressNearest is pressAt for the nearest of some places, well within a range of it.
 func (p *Pilot) pressNearest(places []image.Point, reach int, button rules.Buttons) step {
 	me := p.View.Me().Pos
-	at := slices.MinFunc(places, func(a, b image.Point) int { return rules.SquaredDistance(me, a) - rules.SquaredDistance(me, b) })
+	at := slices.MinFunc(places, func(a, b image.Point) int {
+		return rules.SquaredDistance(me, a) - rules.SquaredDistance(me, b)
+	})
 	return p.pressAt(at, func() bool { return p.isNear(at, reach*3/4) }, button)
 }
 
@@ -327,7 +334,8 @@ func (p *Pilot) pressButton(string) (step, error) {
 		// A step inside the edge, as the player moves on before the press counts.
 		const margin = 3
 		here := p.View.Me().Pos
-		return ship.Button.Contains(here.Add(image.Pt(margin, margin))) && ship.Button.Contains(here.Sub(image.Pt(margin, margin)))
+		return ship.Button.Contains(here.Add(image.Pt(margin, margin))) &&
+			ship.Button.Contains(here.Sub(image.Pt(margin, margin)))
 	}, rules.A), nil
 }
 
@@ -355,7 +363,8 @@ func (p *Pilot) vote(whom string) (step, error) {
 	if v.Me().Dead {
 		return nil, errGhost
 	}
-	choice, err := len(v.Players), error(nil)
+	choice := len(v.Players)
+	err := error(nil)
 	if whom != "skip" {
 		choice, err = p.find(strings.TrimPrefix(whom, "for "))
 	}
@@ -367,7 +376,8 @@ func (p *Pilot) vote(whom string) (step, error) {
 		case p.held != 0 || v.Self.Cursor == from && v.Tick < pressedAt+stepPatience:
 			return 0, ""
 		}
-		if from, pressedAt = v.Self.Cursor, v.Tick; from == choice {
+		from, pressedAt = v.Self.Cursor, v.Tick
+		if from == choice {
 			return rules.A, ""
 		}
 		return rules.Right, ""

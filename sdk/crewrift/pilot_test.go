@@ -29,8 +29,8 @@ const (
 	orange
 )
 
-// table has a pilot in every seat, whose buttons arrive some ticks late.
-type table struct {
+// testMatch has a pilot in every seat, whose buttons arrive some ticks late.
+type testMatch struct {
 	*testing.T
 	match  *game.Match
 	pilots [orange + 1]crewrift.Pilot
@@ -38,11 +38,16 @@ type table struct {
 	onWire [][orange + 1]rules.Buttons
 }
 
-func newTable(t *testing.T, lagTicks int) *table {
-	const options = `{"minPlayers":5,"imposterCount":1,"autoImposterCount":false,"slots":[{"role":"imposter"}],"tasksPerPlayer":3,
+func newTestMatch(t *testing.T, lagTicks int) *testMatch {
+	const options = `{"minPlayers":5,"imposterCount":1,"autoImposterCount":false,
+	"slots":[{"role":"imposter"}],"tasksPerPlayer":3,
 		"startWaitTicks":2,"gameInfoTicks":2,"roleRevealTicks":2,"killCooldownTicks":20,"messageCooldownTicks":1}`
 	setup := must(game.New().Prepare(games.Request{Seed: 3, Options: []byte(options)}))
-	tb := &table{T: t, match: must(game.New().NewMatch(setup)).(*game.Match), onWire: make([][orange + 1]rules.Buttons, lagTicks)}
+	tb := &testMatch{
+		T:      t,
+		match:  must(game.New().NewMatch(setup)).(*game.Match),
+		onWire: make([][orange + 1]rules.Buttons, lagTicks),
+	}
 	for seat := range tb.pilots {
 		tb.match.Seat(seat, games.Joined)
 		tb.links = append(tb.links, must(tb.match.NewLink(seat, "", nil)))
@@ -51,7 +56,7 @@ func newTable(t *testing.T, lagTicks int) *table {
 	return tb
 }
 
-func (tb *table) tick() {
+func (tb *testMatch) tick() {
 	var buttons [orange + 1]rules.Buttons
 	for seat := range tb.pilots {
 		buttons[seat] = tb.pilots[seat].Buttons()
@@ -67,27 +72,28 @@ func (tb *table) tick() {
 	}
 }
 
-func (tb *table) until(what string, reached func() bool) {
+func (tb *testMatch) until(what string, reached func() bool) {
 	tb.Helper()
 	for ticks := 0; !reached(); ticks++ {
-		if tb.tick(); ticks > 3000 {
+		tb.tick()
+		if ticks > 3000 {
 			tb.Fatalf("no end to %s:\n%s\n%s", what, tb.pilots[red].Report(), tb.pilots[blue].Report())
 		}
 	}
 }
 
-func (tb *table) await(phase rules.Phase) {
+func (tb *testMatch) await(phase rules.Phase) {
 	tb.Helper()
 	tb.until("waiting for "+phase.String(), func() bool { return tb.pilots[red].View.Phase == phase })
 }
 
-func (tb *table) achieve(seat int, goal string) {
+func (tb *testMatch) achieve(seat int, goal string) {
 	tb.Helper()
 	must(0, tb.pilots[seat].Pursue(goal))
 	tb.until(goal, func() bool { return tb.pilots[seat].Goal() == "" })
 }
 
-func (tb *table) wantText(seat int, parts ...string) {
+func (tb *testMatch) wantText(seat int, parts ...string) {
 	tb.Helper()
 	text := tb.pilots[seat].Report().String()
 	for _, part := range parts {
@@ -97,16 +103,17 @@ func (tb *table) wantText(seat int, parts ...string) {
 	}
 }
 
-func eachLag(t *testing.T, play func(*table)) {
+func eachLag(t *testing.T, play func(*testMatch)) {
 	for _, lag := range []int{0, 2} {
-		t.Run(fmt.Sprint("lag", lag), func(t *testing.T) { play(newTable(t, lag)) })
+		t.Run(fmt.Sprint("lag", lag), func(t *testing.T) { play(newTestMatch(t, lag)) })
 	}
 }
 
 func TestTasksGetDoneWithAFollower(t *testing.T) {
-	eachLag(t, func(tb *table) {
+	eachLag(t, func(tb *testMatch) {
 		task := tb.pilots[blue].Report().Tasks[1].ID
-		tb.wantText(blue, "You are blue, crew, in Bridge.", fmt.Sprintf("Your task %d: in ", task), "Player red, in sight")
+		tb.wantText(blue, "You are blue, crew, in Bridge.", fmt.Sprintf("Your task %d: in ", task),
+			"Player red, in sight")
 		must(0, tb.pilots[green].Pursue("Follow Blue."))
 		tb.achieve(blue, fmt.Sprint("do task ", task))
 		if g := tb.match.Game(); !g.TaskDone(blue, task) || !rules.Within(g.Player(blue).Pos, g.Player(green).Pos, 30) {
@@ -118,7 +125,7 @@ func TestTasksGetDoneWithAFollower(t *testing.T) {
 }
 
 func TestAKillIsReportedAndVotedOn(t *testing.T) {
-	eachLag(t, func(tb *table) {
+	eachLag(t, func(tb *testMatch) {
 		tb.achieve(red, "kill pink")
 		tb.wantText(blue, "Body of pink: in Bridge")
 		tb.wantText(pink, "You are pink, crew, dead")
@@ -130,12 +137,14 @@ func TestAKillIsReportedAndVotedOn(t *testing.T) {
 			must(0, tb.match.Input(blue+i%2, (&scene.Packet{Type: scene.Chat, Data: []byte(lines[i])}).Append(nil)))
 			tb.tick()
 		}
-		if chat := tb.pilots[orange].Report().Chat; !slices.EqualFunc(chat, lines, func(l crewrift.Line, text string) bool { return l.Text == text }) {
+		chat := tb.pilots[orange].Report().Chat
+		if !slices.EqualFunc(chat, lines, func(l crewrift.Line, text string) bool { return l.Text == text }) {
 			tb.Errorf("orange heard %v", chat)
 		}
 		tb.achieve(red, "vote skip")
 		tb.achieve(green, "vote red")
-		tb.wantText(orange, "reported pink's body", `green said "red did it 5"`, "voted skip", "voted red", "Player pink, dead")
+		tb.wantText(orange, "reported pink's body", `green said "red did it 5"`, "voted skip",
+			"voted red", "Player pink, dead")
 		tb.achieve(blue, "vote for red")
 		tb.achieve(orange, "vote red")
 		tb.await(rules.GameOver)
@@ -144,7 +153,7 @@ func TestAKillIsReportedAndVotedOn(t *testing.T) {
 }
 
 func TestRoomsVentsAndTheButtonAreReached(t *testing.T) {
-	eachLag(t, func(tb *table) {
+	eachLag(t, func(tb *testMatch) {
 		vented := false
 		tb.match.OnEvent(func(e games.Event) { vented = vented || e.Type == "vent" })
 		tb.achieve(red, "vent")
@@ -160,11 +169,13 @@ func TestRoomsVentsAndTheButtonAreReached(t *testing.T) {
 }
 
 func TestAnImpossibleGoalSaysWhy(t *testing.T) {
-	p := &newTable(t, 0).pilots[blue]
+	p := &newTestMatch(t, 0).pilots[blue]
 	must(0, p.Pursue("do tasks"))
 	for goal, words := range map[string]string{
-		"dance": "the goals are", "reported": "is no goal", "do task 999": "not among your tasks", "go to brige": "Bridge",
-		"follow gray": "no living player", "follow blue": "you are blue", "follow rde": "unknown color", "kill red": "imposter",
+		"dance": "the goals are", "reported": "is no goal", "do task 999": "not among your tasks",
+		"go to brige": "Bridge",
+		"follow gray": "no living player", "follow blue": "you are blue", "follow rde": "unknown color",
+		"kill red":  "imposter",
 		"vote skip": "for the phase Voting", "report": "no body",
 	} {
 		if err := p.Pursue(goal); err == nil || !strings.Contains(err.Error(), words) || p.Goal() != "do tasks" {

@@ -70,8 +70,10 @@ type Line struct {
 func (p *Pilot) Report() Report {
 	v := &p.View
 	r := Report{
-		Tick: v.Tick, Phase: v.Phase.String(), TasksLeft: v.TasksLeft, Winner: v.Winner.String(), Goal: p.goal, LastGoal: p.outcome,
-		Others: []Player{}, Tasks: []Task{}, Bodies: []Body{}, Chat: []Line{}, Rooms: append([]string{}, p.Rooms()...), // never null
+		Tick: v.Tick, Phase: v.Phase.String(), TasksLeft: v.TasksLeft, Winner: v.Winner.String(),
+		Goal: p.goal, LastGoal: p.outcome,
+		// never null
+		Others: []Player{}, Tasks: []Task{}, Bodies: []Body{}, Chat: []Line{}, Rooms: append([]string{}, p.Rooms()...),
 	}
 	colorOf := func(index int) string {
 		if index == rules.Skip {

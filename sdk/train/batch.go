@@ -145,7 +145,9 @@ func (b *Batch) Matches() int { return b.config.Matches }
 // NewBuffers makes buffers of the batch's size.
 func (b *Batch) NewBuffers() Buffers {
 	rows := b.Matches() * len(b.Seats())
-	return Buffers{make([]byte, rows*b.ObservationBytes()), make([]float32, rows), make([]int8, rows), make([]bool, b.Matches())}
+	return Buffers{
+		make([]byte, rows*b.ObservationBytes()), make([]float32, rows), make([]int8, rows), make([]bool, b.Matches()),
+	}
 }
 
 // Reset starts every match. Match i gets seed+i, and each later match in its place Matches more.
@@ -165,7 +167,9 @@ func (b *Batch) Reset(seed int64, out Buffers) (err error) {
 
 func (b *Batch) start(seed int64) (t episode, err error) {
 	const stream = 0x747261696e // apart from the games' own uses of the seed
-	random, seats, turn := rand.New(rand.NewPCG(uint64(seed), stream)), slices.Clone(b.seats), 0
+	random := rand.New(rand.NewPCG(uint64(seed), stream))
+	seats := slices.Clone(b.seats)
+	turn := 0
 	if b.config.Rotate {
 		turn = random.IntN(len(seats))
 	}
@@ -175,7 +179,9 @@ func (b *Batch) start(seed int64) (t episode, err error) {
 		}
 		seats[(number+turn)%len(seats)].Pick = pick
 	}
-	setup, err := b.game.Prepare(games.Request{Purpose: games.Ladder, Seed: seed, Seats: seats, Options: b.config.Setup})
+	setup, err := b.game.Prepare(games.Request{
+		Purpose: games.Ladder, Seed: seed, Seats: seats, Options: b.config.Setup,
+	})
 	if err != nil {
 		return t, err
 	}
@@ -217,7 +223,8 @@ func (b *Batch) Step(actions []int64, out Buffers) error {
 		return errNotReset
 	}
 	if len(actions) != len(b.episodes)*seats {
-		return fmt.Errorf("there are %d actions for %d matches with %d seats each", len(actions), len(b.episodes), seats)
+		return fmt.Errorf("there are %d actions for %d matches with %d seats each",
+			len(actions), len(b.episodes), seats)
 	}
 	for row, action := range actions {
 		if uint(action) >= uint(len(b.Actions)) {
@@ -241,7 +248,8 @@ func (b *Batch) Step(actions []int64, out Buffers) error {
 
 // advance lets the match pass an input over, as it would on the wire.
 func (b *Batch) advance(t *episode, actions []int64, rewards []float32) (done bool) {
-	match, input := t.Match(), b.input
+	match := t.Match()
+	input := b.input
 	for i, p := range t.players {
 		p.Choose(int(actions[i]))
 	}

@@ -37,7 +37,9 @@ func wander(b *Batch, out Buffers, steps int) []byte {
 
 func TestARestoredStateHasOneFuture(t *testing.T) {
 	for _, config := range everyTask {
-		config.Matches, config.FrameSkip, config.Seats = 2, 4, []int{1}
+		config.Matches = 2
+		config.FrameSkip = 4
+		config.Seats = []int{1}
 		b, out := started(config, 1)
 		size := b.ObservationBytes()
 		saved := wander(b, out, 50)[:size]
@@ -53,14 +55,18 @@ func TestARestoredStateHasOneFuture(t *testing.T) {
 			}
 			futures[try] = wander(b, out, 50)
 		}
-		if future := futures[0]; !bytes.Equal(future, futures[1]) || !bytes.Equal(future[:size], future[size:]) || bytes.Equal(future[:size], saved) {
+		future := futures[0]
+		if !bytes.Equal(future, futures[1]) || !bytes.Equal(future[:size], future[size:]) ||
+			bytes.Equal(future[:size], saved) {
 			t.Errorf("%s: the futures differ, or nothing happened", config.Game)
 		}
 	}
 }
 
 func TestAMatchThatEndsStartsTheNextSeed(t *testing.T) {
-	config := Config{Game: "sshfighter", Matches: 3, Seats: []int{0}, House: "hard", Rotate: true, FrameSkip: 8, AutoReset: true}
+	config := Config{
+		Game: "sshfighter", Matches: 3, Seats: []int{0}, House: "hard", Rotate: true, FrameSkip: 8, AutoReset: true,
+	}
 	b, out := started(config, 10)
 	var total float32
 	for !out.Dones[1] {
@@ -77,7 +83,8 @@ func TestAMatchThatEndsStartsTheNextSeed(t *testing.T) {
 }
 
 func TestRotationKeepsThePickAndVariesTheRest(t *testing.T) {
-	b, out := started(Config{Game: "sshfighter", Matches: 64, Seats: []int{0}, Picks: []string{"byu"}, Rotate: true, FrameSkip: 1}, 0)
+	b, out := started(Config{Game: "sshfighter", Matches: 64, Seats: []int{0}, Picks: []string{"byu"},
+		Rotate: true, FrameSkip: 1}, 0)
 	sides, rivals := map[float32]bool{}, map[float32]bool{}
 	for row := range slices.Chunk(out.Observations, b.ObservationBytes()) {
 		f := func(name string) float32 { return *features.In[float32](row[4*slices.Index(b.Features, name):]) }
@@ -114,11 +121,12 @@ func TestMistakesAreNamed(t *testing.T) {
 	}
 	b, out := started(Config{Game: "sshfighter", Matches: 2, FrameSkip: 1}, 0)
 	before := b.episodes[0].Match().Hash()
-	if err := b.Step([]int64{1, 1, 1, -1}, out); err == nil || !strings.Contains(err.Error(), "match 1, seat 1") || b.episodes[0].Match().Hash() != before {
+	err := b.Step([]int64{1, 1, 1, -1}, out)
+	if err == nil || !strings.Contains(err.Error(), "match 1, seat 1") || b.episodes[0].Match().Hash() != before {
 		t.Errorf("a bad action gave %v, or changed the match", err)
 	}
 	other, _ := started(Config{Game: "crewrift", Matches: 1, FrameSkip: 1}, 0)
-	if b.Restore(0, must(other.Save(0)), out) == nil {
+	if err := b.Restore(0, must(other.Save(0)), out); err == nil {
 		t.Error("another game's state was restored")
 	}
 }

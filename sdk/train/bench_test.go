@@ -11,8 +11,8 @@ import (
 
 const tapeTicks = 8000
 
-// tape is the input of each seat on each tick.
-type tape [][][]byte
+// inputLog is the input of each seat on each tick.
+type inputLog [][][]byte
 
 // BenchmarkSimulation is what bench/python/batch_rate.py is measured against: bare matches, taking the
 // inputs that random actions made in every seat. Hashed is the simulation as a match runs it. With
@@ -21,21 +21,24 @@ func BenchmarkSimulation(b *testing.B) {
 	for _, game := range []string{"sshfighter", "crewrift", "botstrikes"} {
 		for _, skip := range []int{1, 4} {
 			batch := must(NewBatch(Config{Game: game, Matches: 1, FrameSkip: skip}))
-			tapes := make([]tape, 8)
+			tapes := make([]inputLog, 8)
 			for seed := range tapes {
 				tapes[seed] = recordRandomPlay(batch, int64(seed))
 			}
 			for _, work := range []string{"rules", "hashed", "views"} {
 				if work != "views" || game != "sshfighter" { // which has no secrets
-					b.Run(fmt.Sprintf("%s/skip%d/%s", game, skip, work), func(b *testing.B) { replay(b, batch, tapes, work) })
+					b.Run(fmt.Sprintf("%s/skip%d/%s", game, skip, work), func(b *testing.B) {
+						replay(b, batch, tapes, work)
+					})
 				}
 			}
 		}
 	}
 }
 
-func recordRandomPlay(b *Batch, seed int64) (played tape) {
-	t, random := must(b.start(seed)), rand.New(rand.NewPCG(uint64(seed), 1))
+func recordRandomPlay(b *Batch, seed int64) (played inputLog) {
+	t := must(b.start(seed))
+	random := rand.New(rand.NewPCG(uint64(seed), 1))
 	for tick := 0; tick < tapeTicks && t.Match().Status() == games.Running; tick++ {
 		var inputs [][]byte
 		for _, p := range t.players {
@@ -51,22 +54,24 @@ func recordRandomPlay(b *Batch, seed int64) (played tape) {
 	return played
 }
 
-func replay(b *testing.B, batch *Batch, tapes []tape, work string) {
+func replay(b *testing.B, batch *Batch, tapes []inputLog, work string) {
 	hashed, views := work == "hashed", work == "views"
 	var t episode
-	var left tape
+	var left inputLog
 	before := must(usage.Self())
 	for seed := 0; b.Loop(); left = left[1:] {
 		if len(left) == 0 {
 			seed = (seed + 1) % len(tapes)
-			t, left = must(batch.start(int64(seed))), tapes[seed]
+			t = must(batch.start(int64(seed)))
+			left = tapes[seed]
 		}
 		for number, input := range left[0] {
 			if len(input) > 0 {
 				_ = t.Input(number, input)
 			}
 		}
-		if t.Step(); hashed {
+		t.Step()
+		if hashed {
 			t.Match().Hash()
 		}
 		if views && len(left)%batch.config.FrameSkip == 0 {
@@ -89,7 +94,8 @@ func BenchmarkBatch(b *testing.B) {
 	for game, matches := range map[string]int{"sshfighter": 256, "crewrift": 48, "botstrikes": 16} {
 		b.Run(game, func(b *testing.B) {
 			batch := must(NewBatch(Config{Game: game, Matches: matches, FrameSkip: 1, AutoReset: true}))
-			out, random := batch.NewBuffers(), rand.New(rand.NewPCG(1, 1))
+			out := batch.NewBuffers()
+			random := rand.New(rand.NewPCG(1, 1))
 			rows := len(out.Rewards)
 			actions := make([]int64, 997*rows)
 			for i := range actions {

@@ -25,7 +25,8 @@ func (b *Batch) Restore(i int, state *State, out Buffers) error {
 	if err := b.checkMatch(i); err != nil {
 		return err
 	}
-	if state.game != b.Game || state.kind != b.kind() || state.seats != len(b.seats) || len(state.episode.players) != len(b.Seats()) {
+	if state.game != b.Game || state.kind != b.kind() || state.seats != len(b.seats) ||
+		len(state.episode.players) != len(b.Seats()) {
 		return errors.New("the state is from a batch with another game, observation, action set or number of seats")
 	}
 	t := state.episode.clone()

@@ -86,17 +86,22 @@ func gymRemote(b *Batch, seed int64) remote {
 
 // agree plays the same actions in a batch and on the wire, and notes the features that were ever set.
 func agree(t *testing.T, b *Batch, seed int64, r remote, steps int, used map[string]bool) {
-	out, seen := b.NewBuffers(), make([]byte, b.ObservationBytes())
+	out := b.NewBuffers()
+	seen := make([]byte, b.ObservationBytes())
 	must(0, b.Reset(seed, out))
-	random, actions := rand.New(rand.NewPCG(uint64(seed), 1)), make([]int64, len(r.players))
+	random := rand.New(rand.NewPCG(uint64(seed), 1))
+	actions := make([]int64, len(r.players))
 	for step := 0; step < steps && !out.Dones[0]; step++ {
 		for row, p := range r.players {
 			p.Observe(seen)
 			want := out.Observations[row*len(seen):][:len(seen)]
 			for i, name := range b.Features {
-				got, want := floats(seen)[i], floats(want)[i]
-				if used[name] = used[name] || got != 0; got != want {
-					t.Fatalf("seed %d, step %d, row %d: %s is %v on the wire and %v in the batch", seed, step, row, name, got, want)
+				got := floats(seen)[i]
+				want := floats(want)[i]
+				used[name] = used[name] || got != 0
+				if got != want {
+					t.Fatalf("seed %d, step %d, row %d: %s is %v on the wire and %v in the batch",
+						seed, step, row, name, got, want)
 				}
 			}
 			if b.Observation == Pixels && !bytes.Equal(seen, want) {
@@ -124,7 +129,8 @@ func wantUsed(t *testing.T, used map[string]bool, names ...string) {
 }
 
 func TestTheFighterIsTheSameOnTheWire(t *testing.T) {
-	b, used := must(NewBatch(Config{Game: "sshfighter", Matches: 1, Seats: []int{0}, Rotate: true, FrameSkip: 3})), map[string]bool{}
+	b := must(NewBatch(Config{Game: "sshfighter", Matches: 1, Seats: []int{0}, Rotate: true, FrameSkip: 3}))
+	used := map[string]bool{}
 	for seed := range int64(12) {
 		agree(t, b, seed, linkedRemote(t, b, seed, ""), 400, used)
 	}
@@ -133,7 +139,8 @@ func TestTheFighterIsTheSameOnTheWire(t *testing.T) {
 	}
 	b = must(NewBatch(Config{Game: "sshfighter", Matches: 1, FrameSkip: 1, Picks: []string{"MNEME", "AJAX"}}))
 	agree(t, b, 1, linkedRemote(t, b, 1, ""), 5000, used)
-	wantUsed(t, used, "shots.1.gap", "own_shots", "you.wins", "opp.armored", "you.immune", "opp.blocking", "side_a", "hit_stop")
+	wantUsed(t, used, "shots.1.gap", "own_shots", "you.wins", "opp.armored", "you.immune", "opp.blocking",
+		"side_a", "hit_stop")
 }
 
 func TestCrewriftIsTheSameOnTheWire(t *testing.T) {
@@ -147,7 +154,8 @@ func TestCrewriftIsTheSameOnTheWire(t *testing.T) {
 			return
 		}
 	}
-	wantUsed(t, used, "voting", "ghost", "kill_ready", "task.dx", "skip.cursor", "skip.votes", "players.1.votes", "players.1.dx")
+	wantUsed(t, used, "voting", "ghost", "kill_ready", "task.dx", "skip.cursor", "skip.votes",
+		"players.1.votes", "players.1.dx")
 }
 
 func TestPixelsAreTheSameOnTheWire(t *testing.T) {
@@ -161,5 +169,6 @@ func TestBotStrikesIsTheSameOnTheWire(t *testing.T) {
 		b := must(NewBatch(Config{Game: "botstrikes", Matches: 1, FrameSkip: 4, Setup: []byte(setup)}))
 		agree(t, b, 1, gymRemote(b, 1), 400, used)
 	}
-	wantUsed(t, used, "enemies.1.yaw", "friend.ahead", "sites.1.right", "bomb.carrying", "yaw_lag", "recoil_pitch", "forward")
+	wantUsed(t, used, "enemies.1.yaw", "friend.ahead", "sites.1.right", "bomb.carrying", "yaw_lag",
+		"recoil_pitch", "forward")
 }

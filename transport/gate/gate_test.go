@@ -76,7 +76,8 @@ func TestLoopbackIsExemptOnlyFromItsOwnLimit(t *testing.T) {
 	var conn net.Conn
 	for range 3 {
 		var got string
-		if got, conn = greet(from("192.0.2.1")); got != "127.0.0.1" {
+		got, conn = greet(from("192.0.2.1"))
+		if got != "127.0.0.1" {
 			t.Fatalf("an untrusted header gave %q", got)
 		}
 	}
@@ -114,10 +115,14 @@ func TestClientsBehindAProxyAreCountedAndBannedApart(t *testing.T) {
 }
 
 func TestForwardedForCountsOnlyFromTrustedProxies(t *testing.T) {
-	g, _ := New(Settings{MaxConnections: 1, MaxAddressConnections: 1, MaxAddressRequests: 1, TrustedProxies: networks("198.51.100.0/24")}, nil, zap.NewNop())
-	handler := g.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, Parse(r.RemoteAddr)) }), false)
+	g, _ := New(Settings{MaxConnections: 1, MaxAddressConnections: 1, MaxAddressRequests: 1,
+		TrustedProxies: networks("198.51.100.0/24")}, nil, zap.NewNop())
+	handler := g.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprint(w, Parse(r.RemoteAddr))
+	}), false)
 	ask := func(peer, forwarded string) *httptest.ResponseRecorder {
-		r, w := httptest.NewRequest(http.MethodGet, "/", nil), httptest.NewRecorder()
+		r := httptest.NewRequest(http.MethodGet, "/", nil)
+		w := httptest.NewRecorder()
 		r.RemoteAddr = peer + ":1"
 		r.Header.Set("X-Forwarded-For", forwarded)
 		handler.ServeHTTP(w, r)

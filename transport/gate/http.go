@@ -17,7 +17,8 @@ import (
 
 // HTTPRefusal is the Port.Refusal of an HTTP port.
 func HTTPRefusal(why string) string {
-	return fmt.Sprintf("HTTP/1.1 503 Service Unavailable\r\nContent-Type: text/plain\r\nContent-Length: %d\r\nConnection: close\r\n\r\n%s\n", len(why)+1, why)
+	return fmt.Sprintf("HTTP/1.1 503 Service Unavailable\r\nContent-Type: text/plain\r\nContent-Length: "+
+		"%d\r\nConnection: close\r\n\r\n%s\n", len(why)+1, why)
 }
 
 type connKey struct{}
@@ -81,7 +82,8 @@ func (g *Gate) clientOf(r *http.Request, peer netip.Addr, behindProxy bool) neti
 		if err != nil || !g.trusts(client) && !client.IsLoopback() {
 			break
 		}
-		client, named = addr.Unmap().WithZone(""), true
+		client = addr.Unmap().WithZone("")
+		named = true
 	}
 	forwarded := slices.ContainsFunc(proxyHeaders, func(name string) bool { return r.Header[name] != nil })
 	if peer.IsLoopback() && !named && (forwarded || behindProxy) {

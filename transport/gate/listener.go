@@ -71,7 +71,9 @@ type conn struct {
 }
 
 func (c *conn) enter() error {
-	g, port, peer := c.listener.gate, c.listener.port, Parse(c.remote.String())
+	g := c.listener.gate
+	port := c.listener.port
+	peer := Parse(c.remote.String())
 	c.proxied = g.trusts(peer) && slices.Contains(g.settings.ProxyProtocol, port.Name)
 	if peer.IsLoopback() && port.BehindProxy && !c.proxied {
 		c.remote = &net.TCPAddr{IP: g.unnamed(port.Name).AsSlice()}

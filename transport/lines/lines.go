@@ -31,7 +31,8 @@ func NewReader(source io.Reader, limit int) *Reader {
 func (r *Reader) Next() ([]byte, error) {
 	for r.midLine {
 		_, err := r.source.ReadSlice('\n')
-		if r.midLine = errors.Is(err, bufio.ErrBufferFull); err != nil && !r.midLine {
+		r.midLine = errors.Is(err, bufio.ErrBufferFull)
+		if err != nil && !r.midLine {
 			return nil, err
 		}
 	}
@@ -43,7 +44,8 @@ func (r *Reader) Next() ([]byte, error) {
 		return nil, err
 	}
 	// Some Windows tools start a stream with a byte order mark.
-	if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) > r.limit {
+	line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
+	if len(line) > r.limit {
 		return nil, ErrTooLong
 	}
 	return line, nil

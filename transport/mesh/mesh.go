@@ -153,7 +153,8 @@ func (m *Mesh[Status]) listen(handler Handler[Status]) {
 	ticker := time.NewTicker(BeatEvery)
 	defer ticker.Stop()
 	m.tell(beat[Status]{From: m.config.ID, Status: handler.Status()})
-	beatAt, workedAt := time.Now(), time.Now()
+	beatAt := time.Now()
+	workedAt := time.Now()
 	for {
 		select {
 		case <-m.stop:
@@ -205,7 +206,8 @@ func (m *Mesh[Status]) hear(handler Handler[Status], data []byte) {
 	}
 	m.mu.Lock()
 	p := m.peer(b.From)
-	p.status, p.heard = b.Status, time.Now()
+	p.status = b.Status
+	p.heard = time.Now()
 	up := p.up
 	m.mu.Unlock()
 	if !up {
@@ -227,7 +229,8 @@ func (m *Mesh[Status]) loseIf(handler Handler[Status], lost func(*peer[Status]) 
 	m.mu.Lock()
 	for id, p := range m.peers {
 		if lost(p) {
-			if delete(m.peers, id); p.up {
+			delete(m.peers, id)
+			if p.up {
 				were = append(were, id)
 			}
 		}

@@ -62,7 +62,8 @@ func (m *Mesh[Status]) Send(to string, kind byte, parts ...[]byte) bool {
 	if p == nil || !p.up {
 		return false
 	}
-	if p.overflowed = p.overflowed || len(p.out) > maxBacklog; p.overflowed {
+	p.overflowed = p.overflowed || len(p.out) > maxBacklog
+	if p.overflowed {
 		return false
 	}
 	size := 0
@@ -130,7 +131,8 @@ func (m *Mesh[Status]) receive(handler Handler[Status], packet []byte) {
 	if !open {
 		return
 	}
-	if p.received++; number != p.received {
+	p.received++
+	if number != p.received {
 		m.config.Log.Warn("NATS dropped a message", zap.String("from", p.id))
 		m.loseIf(handler, func(other *peer[Status]) bool { return other == p })
 		return
@@ -162,7 +164,8 @@ func (m *Mesh[Status]) agree(handler Handler[Status], id string, reset uint64) {
 	defer m.publishing.Unlock()
 	m.mu.Lock()
 	p := m.peer(id)
-	if p.up, p.theirReset = true, reset; old != nil {
+	p.up, p.theirReset = true, reset
+	if old != nil {
 		p.status = old.status
 	}
 	m.mu.Unlock()

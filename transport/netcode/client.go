@@ -60,7 +60,8 @@ func (d Dialer) Dial(ctx context.Context, token *Token) (*Client, error) {
 	var err error
 	for _, c.server = range token.Servers {
 		c.opener = opener{box: newBox(&token.serverKey, token.ProtocolID), takes: fromServer}
-		if err = c.connect(ctx, token); err == nil {
+		err = c.connect(ctx, token)
+		if err == nil {
 			return c, nil
 		}
 	}
@@ -89,14 +90,18 @@ func (c *Client) connect(ctx context.Context, token *Token) error {
 func (c *Client) handshake(ctx context.Context, token *Token) error {
 	var challenge []byte
 	var resendAt time.Time
-	c.next, c.in.count, c.lastHeard = 0, 0, time.Now()
+	c.next = 0
+	c.in.count = 0
+	c.lastHeard = time.Now()
 	for ctx.Err() == nil {
 		now := time.Now()
 		switch t, body, ok := c.read(); {
 		case ok && t == typeDenied:
 			return ErrDenied
 		case ok && t == typeChallenge && challenge == nil:
-			challenge, resendAt, c.lastHeard = bytes.Clone(body), now, now
+			challenge = bytes.Clone(body)
+			resendAt = now
+			c.lastHeard = now
 			if c.dialer.Challenged != nil {
 				c.dialer.Challenged()
 			}
@@ -124,7 +129,8 @@ func (c *Client) handshake(ctx context.Context, token *Token) error {
 
 func (c *Client) sendRequest(token *Token) {
 	d := &c.out.slots[0]
-	d.size, c.out.count = copy(d.data[:], token.request()), 1
+	d.size = copy(d.data[:], token.request())
+	c.out.count = 1
 	c.socket.write(c.out)
 }
 
@@ -133,7 +139,8 @@ func (c *Client) read() (t packetType, body []byte, ok bool) {
 	for {
 		if c.next == c.in.count {
 			c.next = 0
-			if c.socket.read(c.in); c.in.count == 0 {
+			c.socket.read(c.in)
+			if c.in.count == 0 {
 				return 0, nil, false
 			}
 		}

@@ -93,7 +93,8 @@ func (o *outbox) add(to netip.AddrPort, s *sealer, t packetType, body []byte) {
 			o.filling = newBatch(serverBatch)
 		}
 	}
-	if o.filling.seal(to, s, t, body); o.filling.full() {
+	o.filling.seal(to, s, t, body)
+	if o.filling.full() {
 		o.sendFilling()
 	}
 	o.mu.Unlock()

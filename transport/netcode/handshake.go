@@ -35,7 +35,8 @@ func (s *Server) handleRequest(from netip.AddrPort, packet []byte) Drop {
 		return DropConnected
 	}
 	use.from = from
-	if use, reason = s.history.note(use); reason != accepted {
+	use, reason = s.history.note(use)
+	if reason != accepted {
 		return reason
 	}
 	crowded := len(s.handshakes) >= max(minHandshakes, s.config.MaxClients)
@@ -109,7 +110,8 @@ func (s *Server) handleResponse(from netip.AddrPort, packet []byte) Drop {
 }
 
 func (s *Server) denyIfFull(to netip.AddrPort, g *grant) (full bool) {
-	if full = len(s.conns) >= s.config.MaxClients; full {
+	full = len(s.conns) >= s.config.MaxClients
+	if full {
 		s.greet(to, g, typeDenied, nil)
 	}
 	return full

@@ -74,7 +74,8 @@ func TestEchoOnEachKindOfSocket(t *testing.T) {
 						t.Fatalf("%d bytes came back as %d: %v", size, len(got), err)
 					}
 				}
-				if c.Close(); !errors.Is(<-closed, ErrDisconnected) || !errors.Is(c.Send([]byte{1}), net.ErrClosed) {
+				c.Close()
+				if !errors.Is(<-closed, ErrDisconnected) || !errors.Is(c.Send([]byte{1}), net.ErrClosed) {
 					t.Error("the close was not seen")
 				}
 				c = dial(t, s.Issue(&UserData{}, time.Minute))
@@ -118,7 +119,8 @@ func TestDialTriesTheNextServer(t *testing.T) {
 	s, _ := listen(t, Config{Public: []netip.AddrPort{other.Addr(), loopback(0)}})
 	token := s.Issue(&UserData{}, time.Minute)
 	token.Timeout = time.Second
-	if dial(t, token); other.Dropped(DropForged) == 0 {
+	dial(t, token)
+	if other.Dropped(DropForged) == 0 {
 		t.Error("the first server was not tried")
 	}
 }
@@ -130,7 +132,8 @@ func TestAnIdleClientStaysConnected(t *testing.T) {
 	relay := netcodetest.NewRelay(t, s.Addr(), netcodetest.Weather{}, 1)
 	token.Servers = []netip.AddrPort{relay.Addr}
 	dial(t, token)
-	for deadline := time.Now().Add(time.Minute); relay.Up.Datagrams.Load() < 6 || relay.Down.Datagrams.Load() < 6; time.Sleep(resendEvery) {
+	for deadline := time.Now().Add(time.Minute); relay.Up.Datagrams.Load() < 6 ||
+		relay.Down.Datagrams.Load() < 6; time.Sleep(resendEvery) {
 		if time.Now().After(deadline) {
 			t.Fatal("no keep-alives")
 		}
@@ -175,13 +178,17 @@ func (c counter) Closed(error)   {}
 
 // crowd connects clients, and returns one tick of the server's work and one of theirs.
 func crowd(t testing.TB, size int) (serve, answer func()) {
-	accepted, received := make(chan *Conn, size), 0
+	accepted := make(chan *Conn, size)
+	received := 0
 	s, _ := listen(t, Config{Accept: func(c *Conn) Handler { accepted <- c; return counter{&received} }})
-	conns, clients := make([]*Conn, size), make([]*Client, size)
+	conns := make([]*Conn, size)
+	clients := make([]*Client, size)
 	for i := range size {
-		clients[i], conns[i] = dial(t, s.Issue(&UserData{}, time.Minute)), <-accepted
+		clients[i] = dial(t, s.Issue(&UserData{}, time.Minute))
+		conns[i] = <-accepted
 	}
-	snapshot, commands := make([]byte, 400), make([]byte, 48)
+	snapshot := make([]byte, 400)
+	commands := make([]byte, 48)
 	serve = func() {
 		s.Poll()
 		for _, c := range conns {

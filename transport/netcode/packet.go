@@ -119,7 +119,8 @@ func (o *opener) open(packet []byte) (packetType, []byte, Drop) {
 	if len(packet) < 2+tagBytes || len(packet) > maxDatagram {
 		return 0, nil, DropMalformed
 	}
-	t, width := packetType(packet[0]&15), int(packet[0]>>4)
+	t := packetType(packet[0] & 15)
+	width := int(packet[0] >> 4)
 	if !o.takes.has(t) || width < 1 || width > 8 || len(packet) < 1+width+tagBytes {
 		return 0, nil, DropMalformed
 	}

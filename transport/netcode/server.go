@@ -90,7 +90,8 @@ type Server struct {
 func Listen(config Config) (*Server, error) {
 	config.MaxClients, config.Timeout = cmp.Or(config.MaxClients, 4096), cmp.Or(config.Timeout, 5*time.Second)
 	network := "udp"
-	if config.Listen = unmap(config.Listen); config.Listen.Addr().Is4() {
+	config.Listen = unmap(config.Listen)
+	if config.Listen.Addr().Is4() {
 		network = "udp4"
 	}
 	conn, err := net.ListenUDP(network, net.UDPAddrFromAddrPort(config.Listen))
@@ -158,7 +159,9 @@ func (s *Server) Issue(userData *UserData, lifetime time.Duration) *Token {
 		ProtocolID: s.config.ProtocolID,
 		Created:    time.Unix(now.Unix(), 0),
 		Expires:    time.Unix(now.Add(lifetime).Unix()+1, 0), // rounded up
-		Route:      Route{Timeout: s.config.Timeout, Servers: s.config.Public, clientKey: *randomKey(), serverKey: *randomKey()},
+		Route: Route{
+			Timeout: s.config.Timeout, Servers: s.config.Public, clientKey: *randomKey(), serverKey: *randomKey(),
+		},
 	}
 	rand.Read(t.nonce[:])
 	t.seal(s.tokenKey, s.clientID.Add(1), userData)
@@ -208,7 +211,8 @@ func (s *Server) Close() {
 
 func (s *Server) run() {
 	defer close(s.stopped)
-	pause, atOnce := time.NewTimer(0), make(chan time.Time)
+	pause := time.NewTimer(0)
+	atOnce := make(chan time.Time)
 	close(atOnce)
 	var nextSweep, busyUntil time.Time
 	for idle := false; ; {
@@ -254,7 +258,8 @@ func (s *Server) drain() (count int) {
 				s.drops[reason].Add(1)
 			}
 		}
-		if count += s.in.count; !s.in.full() {
+		count += s.in.count
+		if !s.in.full() {
 			break
 		}
 	}

@@ -95,7 +95,8 @@ func (c *caller) offer(packet []byte, want Drop) (answer []byte) {
 		c.t.Fatalf("the datagram was %v, not %v", got, want)
 	}
 	for i, sent := range c.take() {
-		if answer = sent; i > 0 || len(sent) >= len(packet) || want != accepted && want != DropFull {
+		answer = sent
+		if i > 0 || len(sent) >= len(packet) || want != accepted && want != DropFull {
 			c.t.Fatalf("a datagram of %d bytes (%v) drew answer %d of %d bytes", len(packet), want, i+1, len(sent))
 		}
 	}
@@ -135,7 +136,8 @@ func TestATokenWinsOneSlot(t *testing.T) {
 	c.offer(response, DropConnected)
 	c.offer(c.token.request(), DropConnected)
 	c.offer(c.seal(nil, typeDisconnect, nil), accepted)
-	if peer := b.peers[0]; !errors.Is(peer.reason, ErrDisconnected) || peer.UserData()[0] != 100 || !b.Spent(c.token.ID()) {
+	peer := b.peers[0]
+	if !errors.Is(peer.reason, ErrDisconnected) || peer.UserData()[0] != 100 || !b.Spent(c.token.ID()) {
 		t.Errorf("%+v", peer)
 	}
 	c.offer(response, DropStranger)
@@ -198,7 +200,8 @@ func TestFullTablesRefuseRatherThanForget(t *testing.T) {
 func TestGreetingsNeverShareANonceWithTheConnection(t *testing.T) {
 	c := newBench(t, 4).caller(100, nil)
 	for i := range uint64(3) {
-		if challenge := c.offer(c.token.request(), accepted); challenge[0] != 0x82 || le.Uint64(challenge[1:]) != 1<<63+i {
+		challenge := c.offer(c.token.request(), accepted)
+		if challenge[0] != 0x82 || le.Uint64(challenge[1:]) != 1<<63+i {
 			t.Errorf("challenge %d starts %x", i, challenge[:9])
 		}
 	}
@@ -242,7 +245,8 @@ func TestOnlyFreshAuthenticPacketsCount(t *testing.T) {
 	c.offer(c.seal(nil, typeDenied, nil), DropMalformed)
 	c.offer(nil, DropMalformed)
 	c.bench.caller(101, c.token).offer(c.payload("moved"), DropStranger)
-	if c.pass(time.Second); !errors.Is(peer.reason, ErrTimedOut) || len(peer.payloads) != 2 {
+	c.pass(time.Second)
+	if !errors.Is(peer.reason, ErrTimedOut) || len(peer.payloads) != 2 {
 		t.Errorf("%v, %q", peer.reason, peer.payloads)
 	}
 }

@@ -23,7 +23,7 @@ var newSocket = newBatchSocket
 type batchSocket struct {
 	mu          sync.RWMutex // held for writing only to close, so that no call meets a reused descriptor
 	fd          int          // -1 once closed
-	bell        *poller.Bell
+	waiter      *poller.Waiter
 	ipv6        bool
 	bufferBytes int
 	wasRefused  atomic.Bool
@@ -43,7 +43,7 @@ func newBatchSocket(conn *net.UDPConn, _ int) (socket, error) {
 	if err = errors.Join(controlErr, err); err != nil {
 		return nil, err
 	}
-	if s.bell, err = poller.NewBell(s.fd); err != nil {
+	if s.waiter, err = poller.NewWaiter(s.fd); err != nil {
 		return nil, errors.Join(err, unix.Close(s.fd))
 	}
 	return s, nil
@@ -72,7 +72,9 @@ func (b *batch) link() *batchHeaders {
 		for i := range n {
 			h.buffers[i].Base = &b.slots[i].data[0]
 			h.buffers[i].SetLen(len(b.slots[i].data))
-			h.messages[i].Msghdr = unix.Msghdr{Name: &h.names[i][0], Namelen: unix.SizeofSockaddrInet6, Iov: &h.buffers[i], Iovlen: 1}
+			h.messages[i].Msghdr = unix.Msghdr{
+				Name: &h.names[i][0], Namelen: unix.SizeofSockaddrInet6, Iov: &h.buffers[i], Iovlen: 1,
+			}
 		}
 	}
 	return h
@@ -82,7 +84,8 @@ func (b *batch) link() *batchHeaders {
 func (s *batchSocket) call(trap uintptr, messages []mmsghdr) (done int, errno unix.Errno) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	n, _, errno := unix.RawSyscall6(trap, uintptr(s.fd), uintptr(unsafe.Pointer(&messages[0])), uintptr(len(messages)), unix.MSG_DONTWAIT, 0, 0)
+	n, _, errno := unix.RawSyscall6(trap, uintptr(s.fd), uintptr(unsafe.Pointer(&messages[0])), uintptr(len(messages)),
+		unix.MSG_DONTWAIT, 0, 0)
 	if errno == unix.ECONNREFUSED {
 		s.wasRefused.Store(true)
 	}
@@ -96,7 +99,8 @@ func (s *batchSocket) read(b *batch) {
 	h := b.link()
 	var errno unix.Errno
 	// The kernel reports a refusal ahead of datagrams that came before it.
-	if b.count, errno = s.call(unix.SYS_RECVMMSG, h.messages); errno == unix.ECONNREFUSED {
+	b.count, errno = s.call(unix.SYS_RECVMMSG, h.messages)
+	if errno == unix.ECONNREFUSED {
 		b.count, _ = s.call(unix.SYS_RECVMMSG, h.messages)
 	}
 	for i := range b.count {
@@ -122,9 +126,9 @@ func (s *batchSocket) write(b *batch) (unsent int) {
 	return unsent
 }
 
-func (s *batchSocket) wait(timeout time.Duration) { s.bell.Wait(time.Now().Add(timeout)) }
+func (s *batchSocket) wait(timeout time.Duration) { s.waiter.Wait(time.Now().Add(timeout)) }
 
-func (s *batchSocket) stopWaiting() { s.bell.Close() }
+func (s *batchSocket) stopWaiting() { s.waiter.Close() }
 
 // room allows for the kernel's charging about a kilobyte for even the smallest datagram.
 func (s *batchSocket) room() int { return s.bufferBytes >> 10 }
@@ -134,7 +138,7 @@ func (s *batchSocket) refused() bool { return s.wasRefused.Load() }
 func (s *batchSocket) close() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.bell.Close()
+	s.waiter.Close()
 	unix.Close(s.fd)
 	s.fd = -1
 }

@@ -85,11 +85,13 @@ func ParseToken(data []byte) (*Token, error) {
 		return nil, fmt.Errorf("a connect token starts with %q, and this starts with %q", version, got)
 	}
 	t := &Token{ProtocolID: le.Uint64(r.Next(8))}
-	created, expires := le.Uint64(r.Next(8)), le.Uint64(r.Next(8))
+	created := le.Uint64(r.Next(8))
+	expires := le.Uint64(r.Next(8))
 	if created > expires {
 		return nil, errors.New("the connect token expires before it was made")
 	}
-	t.Created, t.Expires = time.Unix(int64(created), 0), time.Unix(int64(expires), 0)
+	t.Created = time.Unix(int64(created), 0)
+	t.Expires = time.Unix(int64(expires), 0)
 	copy(t.nonce[:], r.Next(tokenNonceBytes))
 	copy(t.private[:], r.Next(privateBytes))
 	if err := t.read(r); err != nil {
@@ -136,7 +138,7 @@ func openRequest(packet []byte, key cipher.AEAD, protocolID uint64, now time.Tim
 	}
 	r := bytes.NewBuffer(plain)
 	g := &grant{clientID: le.Uint64(r.Next(8))}
-	if g.read(r) != nil {
+	if err := g.read(r); err != nil {
 		return nil, nil, DropMalformed
 	}
 	copy(g.userData[:], r.Next(UserDataBytes))
@@ -146,7 +148,8 @@ func openRequest(packet []byte, key cipher.AEAD, protocolID uint64, now time.Tim
 func (r *Route) append(dst []byte) []byte {
 	dst = le.AppendUint32(le.AppendUint32(dst, uint32(r.Timeout/time.Second)), uint32(len(r.Servers)))
 	for _, server := range r.Servers {
-		ip, kind := server.Addr().AsSlice(), byte(addressIPv4)
+		ip := server.Addr().AsSlice()
+		kind := byte(addressIPv4)
 		if server.Addr().Is6() {
 			kind = addressIPv6
 			swapPairs(ip)

@@ -103,9 +103,11 @@ func TestKnownTokens(t *testing.T) {
 		if err != nil || fmt.Sprint(parsed) != fmt.Sprint(token) || !bytes.Equal(parsed.request(), v.Request) {
 			t.Errorf("parsed: %+v, %v", parsed, err)
 		}
-		g, use, reason := openRequest(bytes.Clone(v.Request), knownTokenKey, protocolID, token.Expires.Add(-time.Second))
+		g, use, reason := openRequest(bytes.Clone(v.Request), knownTokenKey, protocolID,
+			token.Expires.Add(-time.Second))
 		want := &grant{uint64(v.ClientID), token.Route, UserData(known.UserData)}
-		if reason != accepted || fmt.Sprint(g) != fmt.Sprint(want) || use.id != token.ID() || !use.expires.Equal(token.Expires) {
+		if reason != accepted || fmt.Sprint(g) != fmt.Sprint(want) || use.id != token.ID() ||
+			!use.expires.Equal(token.Expires) {
 			t.Errorf("request: %+v, %v", g, reason)
 		}
 	}
@@ -118,7 +120,8 @@ func TestKnownChallenge(t *testing.T) {
 	if !bytes.Equal(body[8:], known.Challenge.Sealed) || !c.answers(bytes.Clone(body), g) {
 		t.Errorf("challenge: %x", body)
 	}
-	if g.clientID++; c.answers(body, g) {
+	g.clientID++
+	if c.answers(body, g) {
 		t.Error("another client's challenge was taken")
 	}
 }
@@ -130,7 +133,8 @@ func TestKnownPackets(t *testing.T) {
 			t.Errorf("%s: sealed as %x", v.Name, got)
 		}
 		o := opener{box: knownBox(v.Key), takes: fromClient | fromServer}
-		if kind, body, reason := o.open(bytes.Clone(v.Packet)); reason != accepted || kind != v.Type || !bytes.Equal(body, v.Body) {
+		kind, body, reason := o.open(bytes.Clone(v.Packet))
+		if reason != accepted || kind != v.Type || !bytes.Equal(body, v.Body) {
 			t.Errorf("%s: opened as %d %x, %v", v.Name, kind, body, reason)
 		}
 	}
@@ -145,7 +149,8 @@ func TestKnownBadPacketsAreIgnored(t *testing.T) {
 	}
 	reasons := []Drop{DropExpired, DropMalformed, DropVersion, DropProtocol, DropForged, DropForged}
 	for i, v := range known.IgnoredRequests {
-		if _, _, reason := openRequest(bytes.Clone(v.Packet), knownTokenKey, protocolID, time.Unix(v.Now, 0)); reason != reasons[i] {
+		_, _, reason := openRequest(bytes.Clone(v.Packet), knownTokenKey, protocolID, time.Unix(v.Now, 0))
+		if reason != reasons[i] {
 			t.Errorf("%s: %v", v.Name, reason)
 		}
 	}
@@ -187,7 +192,8 @@ func TestBadTokensSayWhy(t *testing.T) {
 		"names 33":       func(b []byte) []byte { b[countAt] = 33; return b },
 		"unknown type 3": func(b []byte) []byte { b[countAt+4] = 3; return b },
 	} {
-		if _, err := ParseToken(edit(bytes.Clone(known.Tokens[0].Token))); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := ParseToken(edit(bytes.Clone(known.Tokens[0].Token)))
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want %q, got %v", want, err)
 		}
 	}

@@ -202,7 +202,10 @@ func (o *Outbox) signal() {
 
 func (o *Outbox) fail(cause error) {
 	if !o.failed {
-		o.closed, o.failed, o.pending, o.latest = true, true, Batch{}, nil
+		o.closed = true
+		o.failed = true
+		o.pending = Batch{}
+		o.latest = nil
 		release(o.holds)
 		o.holds = nil
 		o.signal()
@@ -219,10 +222,14 @@ func (o *Outbox) run() {
 		latest, holds := o.latest, o.holds
 		o.holds = nil
 		batch, o.pending = o.pending, Batch{batch.Bytes[:0], batch.Ends[:0]}
-		closed, o.latest, o.frames, o.behindSince = o.closed, nil, 0, time.Time{}
+		closed = o.closed
+		o.latest = nil
+		o.frames = 0
+		o.behindSince = time.Time{}
 		o.mu.Unlock()
 
-		if o.appendLatest(&batch, latest); len(batch.Ends) == 0 {
+		o.appendLatest(&batch, latest)
+		if len(batch.Ends) == 0 {
 			continue
 		}
 		err := o.wire.Write(batch)

@@ -10,7 +10,8 @@ import (
 
 // stalled is an outbox whose first write is waiting for the test to receive it.
 func stalled() (o *Outbox, written chan string, aborted chan error) {
-	written, aborted = make(chan string), make(chan error, 1)
+	written = make(chan string)
+	aborted = make(chan error, 1)
 	cut := make(chan struct{})
 	o = New(Wire{
 		Terminator: ";",

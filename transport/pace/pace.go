@@ -48,7 +48,8 @@ func New(conn any) Pacer {
 // Charge accounts for a message, and waits if the connection is ahead of its rate, or until stop is
 // closed.
 func (p *Pacer) Charge(cost, bytes int, stop <-chan struct{}) {
-	if p.owed += cost + bytes/bytesPerCost; p.owed < tab {
+	p.owed += cost + bytes/bytesPerCost
+	if p.owed < tab {
 		return
 	}
 	cost, p.owed = p.owed, 0

@@ -21,7 +21,7 @@ type conn struct {
 	drained bool        // the last read took all that there was; guarded by in
 	ending  atomic.Bool // the input has an end, or an error, to read
 	full    atomic.Bool // a write may be waiting for room
-	in, out way
+	in, out direction
 
 	poller        *epoll
 	local, remote net.Addr
@@ -35,11 +35,11 @@ func adopt(tcp *net.TCPConn) net.Conn {
 		return tcp
 	}
 	c := &conn{poller: poller, local: tcp.LocalAddr(), remote: tcp.RemoteAddr()}
-	c.in.news, c.out.news = make(chan struct{}, 1), make(chan struct{}, 1)
+	c.in.wakeup, c.out.wakeup = make(chan struct{}, 1), make(chan struct{}, 1)
 	if raw.Control(func(fd uintptr) { c.fd, err = unix.FcntlInt(fd, unix.F_DUPFD_CLOEXEC, 0) }) != nil || err != nil {
 		return tcp
 	}
-	if poller.add(c) != nil {
+	if err := poller.add(c); err != nil {
 		_ = unix.Close(c.fd)
 		return tcp
 	}
@@ -60,7 +60,7 @@ func (c *conn) notify(events uint32) {
 }
 
 // call never blocks, so the scheduler need not hear of it.
-func (c *conn) call(w *way, trap uintptr, p []byte, flags uintptr) (int, error) {
+func (c *conn) call(w *direction, trap uintptr, p []byte, flags uintptr) (int, error) {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	if c.fd < 0 {
@@ -83,7 +83,7 @@ func (c *conn) Read(p []byte) (int, error) {
 	// bytes, though, and then has no event of its own.
 	for wait := c.drained && !c.ending.Load() && c.in.overdue() == nil; len(p) > 0; wait = true {
 		if wait {
-			<-c.in.news
+			<-c.in.wakeup
 		}
 		switch n, err := c.call(&c.in, unix.SYS_RECVFROM, p, 0); {
 		case n > 0:
@@ -104,10 +104,12 @@ func (c *conn) Write(p []byte) (written int, err error) {
 	for written < len(p) && err == nil {
 		var n int
 		n, err = c.call(&c.out, unix.SYS_SENDTO, p[written:], unix.MSG_NOSIGNAL)
-		if written += n; err != nil && errors.Is(err, unix.EAGAIN) {
+		written += n
+		if err != nil && errors.Is(err, unix.EAGAIN) {
 			// Room may have come before the flag was up, so the first refusal is only tried again.
-			if err, waited = nil, true; c.full.Swap(true) {
-				<-c.out.news
+			err, waited = nil, true
+			if c.full.Swap(true) {
+				<-c.out.wakeup
 			}
 		}
 	}

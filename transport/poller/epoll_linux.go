@@ -27,12 +27,12 @@ var shared = sync.OnceValues(func() (*epoll, error) {
 	if err != nil {
 		return nil, err
 	}
-	bell, err := NewBell(set)
+	waiter, err := NewWaiter(set)
 	if err != nil {
 		return nil, errors.Join(err, unix.Close(set))
 	}
 	e := &epoll{set: set, conns: map[int32]*conn{}}
-	go e.run(bell)
+	go e.run(waiter)
 	return e, nil
 })
 
@@ -54,7 +54,7 @@ func (e *epoll) remove(fd int) {
 	delete(e.conns, int32(fd))
 }
 
-func (e *epoll) run(bell *Bell) {
+func (e *epoll) run(waiter *Waiter) {
 	events := make([]unix.EpollEvent, 256)
 	for {
 		switch found, crowded := e.look(events); {
@@ -62,7 +62,7 @@ func (e *epoll) run(bell *Bell) {
 		case found > 0 && crowded:
 			time.Sleep(pause)
 		default:
-			bell.Wait(time.Time{})
+			waiter.Wait(time.Time{})
 		}
 	}
 }

@@ -105,20 +105,21 @@ func TestABellRingsOnlyWhileThereIsSomethingToRead(t *testing.T) {
 	}
 	defer unix.Close(pipe[0])
 	defer unix.Close(pipe[1])
-	bell, err := NewBell(pipe[0])
+	waiter, err := NewWaiter(pipe[0])
 	if err != nil {
 		t.Fatal(err)
 	}
 	for range 3 {
 		deadline := time.Now().Add(5 * time.Millisecond)
-		if bell.Wait(deadline); time.Now().Before(deadline) {
+		waiter.Wait(deadline)
+		if time.Now().Before(deadline) {
 			t.Fatal("it rang for nothing")
 		}
 		go func() { _, _ = unix.Write(pipe[1], []byte{1}) }()
-		bell.Wait(time.Time{})
-		bell.Wait(time.Time{}) // the byte is still there
+		waiter.Wait(time.Time{})
+		waiter.Wait(time.Time{}) // the byte is still there
 		_, _ = unix.Read(pipe[0], make([]byte, 1))
 	}
-	go bell.Close()
-	bell.Wait(time.Time{})
+	go waiter.Close()
+	waiter.Wait(time.Time{})
 }

@@ -25,12 +25,14 @@ func TestInputThatNothingReadsIsNotKept(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			client := dialPipe(newServer(t, nil))
 			channel, _, err := client.OpenChannel("session", nil)
-			start, sent := time.Now(), 0
+			start := time.Now()
+			sent := 0
 			for data := make([]byte, piece); err == nil; sent += piece {
 				_, err = channel.Write(data)
 				time.Sleep(time.Microsecond)
 			}
-			if took := time.Since(start); sent > min(5000*piece, 4*maxBacklogBytes) || took > backlogPatience+time.Second {
+			took := time.Since(start)
+			if sent > min(5000*piece, 4*maxBacklogBytes) || took > backlogPatience+time.Second {
 				t.Errorf("%d bytes were taken in pieces of %d, for %v", sent, piece, took)
 			}
 			client.Close()

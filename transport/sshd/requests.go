@@ -15,9 +15,9 @@ const (
 	requestCost      = 10 // for the pacer
 )
 
-// screened is a session whose requests reach the library only if it can take them safely. It would
+// filteredSession is a session whose requests reach the library only if it can take them safely. It would
 // keep variables and signals of any size, and wait for ever on a resize that comes before the command.
-type screened struct {
+type filteredSession struct {
 	gossh.NewChannel
 	done <-chan struct{} // closed when the library has stopped taking requests
 	conn *throttledConn
@@ -27,7 +27,7 @@ type screened struct {
 	unused *time.Timer // closes a session that runs no command
 }
 
-func (s *screened) Accept() (gossh.Channel, <-chan *gossh.Request, error) {
+func (s *filteredSession) Accept() (gossh.Channel, <-chan *gossh.Request, error) {
 	channel, requests, err := s.NewChannel.Accept()
 	if err != nil {
 		return nil, nil, err
@@ -39,16 +39,18 @@ func (s *screened) Accept() (gossh.Channel, <-chan *gossh.Request, error) {
 	return channel, passed, nil
 }
 
-func (s *screened) close() {
+func (s *filteredSession) close() {
 	if s.input != nil {
 		s.input.queue.remove()
 		s.unused.Stop()
 	}
 }
 
-func (s *screened) screen(requests <-chan *gossh.Request, passed chan<- *gossh.Request) {
+func (s *filteredSession) screen(requests <-chan *gossh.Request, passed chan<- *gossh.Request) {
 	defer close(passed)
-	pacer, environBytes, started := pace.New(s.conn), 0, false
+	pacer := pace.New(s.conn)
+	environBytes := 0
+	started := false
 	queue := s.conn.newQueue()
 	defer queue.remove()
 	for request := range requests {

@@ -88,11 +88,13 @@ func serverConfig(ssh.Context) *gossh.ServerConfig {
 		}},
 		// The only source of an identity: this runs after the signature is checked, and its fresh
 		// Permissions reach the connection only if this very attempt succeeds.
-		VerifiedPublicKeyCallback: func(_ gossh.ConnMetadata, key gossh.PublicKey, _ *gossh.Permissions, _ string) (*gossh.Permissions, error) {
+		VerifiedPublicKeyCallback: func(_ gossh.ConnMetadata, key gossh.PublicKey, _ *gossh.Permissions,
+			_ string) (*gossh.Permissions, error) {
 			if certificate, ok := key.(*gossh.Certificate); ok {
 				key = certificate.Key
 			}
-			return &gossh.Permissions{Extensions: map[string]string{fingerprintExtension: gossh.FingerprintSHA256(key)}}, nil
+			return &gossh.Permissions{Extensions: map[string]string{fingerprintExtension: gossh.FingerprintSHA256(
+				key)}}, nil
 		},
 	}
 }
@@ -143,7 +145,7 @@ func (s *Server) openSession(_ *ssh.Server, conn *gossh.ServerConn, asked gossh.
 	}
 	done := make(chan struct{})
 	defer close(done)
-	screen := &screened{NewChannel: asked, done: done, conn: c.throttledConn}
+	screen := &filteredSession{NewChannel: asked, done: done, conn: c.throttledConn}
 	defer screen.close()
 	handle := func(raw ssh.Session) {
 		defer s.contain(c)

@@ -71,17 +71,20 @@ func (unsigned) Sign(io.Reader, []byte) (*ssh.Signature, error) {
 func TestOnlyAProvenKeyIsAnIdentity(t *testing.T) {
 	address, _ := start(t)
 	key := newKey()
-	if got := string(must(must(dial(address, ssh.PublicKeys(key)).NewSession()).Output(""))); got != ssh.FingerprintSHA256(key.PublicKey()) {
+	got := string(must(must(dial(address, ssh.PublicKeys(key)).NewSession()).Output("")))
+	if got != ssh.FingerprintSHA256(key.PublicKey()) {
 		t.Errorf("a proven key is %q", got)
 	}
-	if got := string(must(must(dial(address, ssh.PublicKeys(unsigned{key}), ssh.Password("")).NewSession()).Output(""))); got != "" {
+	if got := string(must(
+		must(dial(address, ssh.PublicKeys(unsigned{key}), ssh.Password("")).NewSession()).Output(""))); got != "" {
 		t.Errorf("an offered key is %q", got)
 	}
 }
 
 func TestAMalformedRequestEndsOnlyItsConnection(t *testing.T) {
 	address, _ := start(t)
-	bystander, client := dial(address, ssh.Password("")), dial(address, ssh.Password(""))
+	bystander := dial(address, ssh.Password(""))
+	client := dial(address, ssh.Password(""))
 	if ok, _ := must(client.NewSession()).SendRequest("pty-req", true, []byte{0xff, 0xff, 0xff, 0xfe, 0}); ok {
 		t.Error("accepted")
 	}
@@ -164,7 +167,9 @@ func TestASessionKeepsFewVariablesAndSurvivesAnEarlyResize(t *testing.T) {
 		return 0
 	})
 	session := must(dial(address, ssh.Password("")).NewSession())
-	if err := errors.Join(session.Setenv("LANG", "C"), session.RequestPty("xterm", 24, 80, nil), session.WindowChange(30, 90)); err != nil {
+	err := errors.Join(session.Setenv("LANG", "C"), session.RequestPty("xterm", 24, 80, nil),
+		session.WindowChange(30, 90))
+	if err != nil {
 		t.Fatal(err)
 	}
 	if session.Setenv("LARGE", string(make([]byte, maxEnvironBytes))) == nil {

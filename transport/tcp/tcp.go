@@ -48,9 +48,11 @@ func Serve(listener net.Listener, handle func(*Conn)) error {
 // closeGently reads what is left, because closing with unread input resets the connection, and the
 // client would lose our last message.
 func closeGently(conn net.Conn) {
-	if half, ok := conn.(interface{ CloseWrite() error }); ok && half.CloseWrite() == nil {
-		_ = conn.SetReadDeadline(time.Now().Add(lingerLimit))
-		_, _ = io.Copy(io.Discard, conn)
+	if half, ok := conn.(interface{ CloseWrite() error }); ok {
+		if err := half.CloseWrite(); err == nil {
+			_ = conn.SetReadDeadline(time.Now().Add(lingerLimit))
+			_, _ = io.Copy(io.Discard, conn)
+		}
 	}
 	_ = conn.Close()
 }

@@ -112,7 +112,8 @@ func (c *Conn) abort(cause error) {
 func (c *Conn) End(reason disconnect.Reason, text string) {
 	c.once.Do(func() {
 		text = cmp.Or(text, reason.Text())
-		c.reason, c.text = reason, strings.ToValidUTF8(text[:min(len(text), maxCloseText)], "")
+		c.reason = reason
+		c.text = strings.ToValidUTF8(text[:min(len(text), maxCloseText)], "")
 		close(c.ending)
 	})
 }
@@ -144,7 +145,8 @@ func (c *Conn) Serve(receive func(message []byte), release func()) disconnect.Re
 	if c.reason == disconnect.SlowReader {
 		deadline = time.Now().Add(outbox.FarewellPatience)
 	}
-	_ = c.socket.WriteControl(websocket.CloseMessage, websocket.FormatCloseMessage(closeCode(c.reason), c.text), deadline)
+	_ = c.socket.WriteControl(websocket.CloseMessage,
+		websocket.FormatCloseMessage(closeCode(c.reason), c.text), deadline)
 	// Closing with unread input would reset the connection, and could cost the client its last frames.
 	_ = c.socket.NetConn().SetReadDeadline(deadline)
 	<-read
@@ -169,7 +171,8 @@ func (c *Conn) read(receive func([]byte)) (reason disconnect.Reason) {
 	c.socket.SetPingHandler(func(data string) error { return errors.Join(charge(data), answer(data)) })
 	for {
 		kind, source, err := c.socket.NextReader()
-		if message.Reset(); err == nil {
+		message.Reset()
+		if err == nil {
 			limited = io.LimitedReader{R: source, N: MaxMessageBytes + 1}
 			_, err = message.ReadFrom(&limited)
 		}
@@ -178,7 +181,8 @@ func (c *Conn) read(receive func([]byte)) (reason disconnect.Reason) {
 			c.End(disconnect.TooLarge, "")
 			_, _ = io.Copy(io.Discard, c.socket.NetConn()) // until Serve's deadline, so that no reset follows
 			return disconnect.TooLarge
-		case websocket.IsCloseError(err, websocket.CloseNormalClosure, websocket.CloseGoingAway, websocket.CloseNoStatusReceived):
+		case websocket.IsCloseError(err, websocket.CloseNormalClosure, websocket.CloseGoingAway,
+			websocket.CloseNoStatusReceived):
 			return disconnect.Clean
 		case err != nil:
 			return disconnect.Lost

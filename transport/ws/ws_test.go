@@ -30,7 +30,8 @@ func pair(t *testing.T, receive func(*ws.Conn, []byte)) (*websocket.Conn, <-chan
 	if err != nil {
 		t.Fatal(err)
 	}
-	if h := response.Header; h.Get("Connection") != "Upgrade" || h.Get("Sec-WebSocket-Extensions")+h.Get("Sec-WebSocket-Protocol") != "" {
+	h := response.Header
+	if h.Get("Connection") != "Upgrade" || h.Get("Sec-WebSocket-Extensions")+h.Get("Sec-WebSocket-Protocol") != "" {
 		t.Errorf("the upgrade's headers are %v", h)
 	}
 	t.Cleanup(func() { client.Close() })
@@ -61,7 +62,8 @@ func TestQueuedMessagesComeBeforeTheCloseFrame(t *testing.T) {
 		t.Errorf("got %q", message)
 	}
 	_, _, err := client.ReadMessage()
-	if closed, ok := errors.AsType[*websocket.CloseError](err); !ok || closed.Code != websocket.CloseNormalClosure || closed.Text != strings.Repeat("é", 61) {
+	closed, ok := errors.AsType[*websocket.CloseError](err)
+	if !ok || closed.Code != websocket.CloseNormalClosure || closed.Text != strings.Repeat("é", 61) {
 		t.Errorf("closed with %v", err)
 	}
 	if reason := <-ended; reason != disconnect.Clean {
@@ -109,7 +111,8 @@ func TestEndingsAreNamed(t *testing.T) {
 
 func TestAPageOfAnotherSiteIsRefused(t *testing.T) {
 	client, _ := pair(t, nil)
-	_, response, err := websocket.DefaultDialer.Dial("ws://"+client.RemoteAddr().String(), http.Header{"Origin": {"https://elsewhere.test"}})
+	_, response, err := websocket.DefaultDialer.Dial("ws://"+client.RemoteAddr().String(),
+		http.Header{"Origin": {"https://elsewhere.test"}})
 	if err == nil || response.StatusCode != http.StatusForbidden {
 		t.Errorf("%v, %v", response, err)
 	}

@@ -46,7 +46,8 @@ func SinCos(degrees float32) (sin, cos float32) {
 
 // Atan2 is the angle of the point (x, y), from -180 to 180 degrees.
 func Atan2(y, x float32) float32 {
-	small, large := min(Abs(x), Abs(y)), max(Abs(x), Abs(y))
+	small := min(Abs(x), Abs(y))
+	large := max(Abs(x), Abs(y))
 	if large == 0 {
 		return 0
 	}

@@ -22,7 +22,8 @@ func TestAxes(t *testing.T) {
 	if ahead := Heading(90); ahead != (Vec{Z: 1}) || ahead.Right() != (Vec{X: -1}) {
 		t.Errorf("at yaw 90, ahead is %v and right is %v", ahead, ahead.Right())
 	}
-	if yaw, pitch := Direction(-120, 30).Angles(); Abs(yaw+120) > 1e-4 || Abs(pitch-30) > 1e-4 || Direction(0, 30).Y <= 0 {
+	yaw, pitch := Direction(-120, 30).Angles()
+	if Abs(yaw+120) > 1e-4 || Abs(pitch-30) > 1e-4 || Direction(0, 30).Y <= 0 {
 		t.Errorf("yaw %v, pitch %v", yaw, pitch)
 	}
 	if turn := Turn(350, 10); turn != 20 {

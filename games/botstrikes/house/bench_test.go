@@ -11,11 +11,14 @@ import (
 
 // BenchmarkHouseMatch plays whole ladder matches of ten house bots, hashing each tick as a recorder does.
 func BenchmarkHouseMatch(b *testing.B) {
-	for name, options := range map[string]string{"bomb": "", "ffa": `{"mode":"ffa"}`, "ffa on kiln": `{"mode":"ffa","map":"kiln"}`} {
+	for name, options := range map[string]string{
+		"bomb": "", "ffa": `{"mode":"ffa"}`, "ffa on kiln": `{"mode":"ffa","map":"kiln"}`,
+	} {
 		b.Run(name, func(b *testing.B) {
-			ticks, cpu := 0, usage.Stopwatch()
+			ticks := 0
+			cpu := usage.Stopwatch()
 			for seed := int64(5000); b.Loop(); seed++ {
-				tb := newTable(b, seed, options, level(treebot.DefaultSkill))
+				tb := newTestMatch(b, seed, options, level(treebot.DefaultSkill))
 				for tb.match.Status() == games.Running {
 					tb.step()
 					tb.match.Hash()

@@ -36,8 +36,8 @@ func sample(t *testing.T, few int) int {
 	return few
 }
 
-// table is a match of tree bots, and what has happened in it.
-type table struct {
+// testMatch is a match of tree bots, and what has happened in it.
+type testMatch struct {
 	match *botstrikes.Match
 	bots  []games.Bot
 	input []byte
@@ -63,7 +63,7 @@ type walk struct {
 	ticks int
 }
 
-func newTable(t testing.TB, seed int64, options string, spec func(side int) games.BotSpec) *table {
+func newTestMatch(t testing.TB, seed int64, options string, spec func(side int) games.BotSpec) *testMatch {
 	game, err := botstrikes.Settings{}.Open()
 	if err != nil {
 		t.Fatal(err)
@@ -76,7 +76,7 @@ func newTable(t testing.TB, seed int64, options string, spec func(side int) game
 	if err != nil {
 		t.Fatal(err)
 	}
-	tb := &table{match: match.(*botstrikes.Match), walks: make([]walk, len(setup.Seats))}
+	tb := &testMatch{match: match.(*botstrikes.Match), walks: make([]walk, len(setup.Seats))}
 	for seat, who := range setup.Seats {
 		bot, err := match.NewBot(seat, spec(who.Side))
 		if err != nil {
@@ -92,7 +92,7 @@ func level(skill int) func(int) games.BotSpec {
 	return func(int) games.BotSpec { return games.BotSpec{Level: skill, Rated: true} }
 }
 
-func (tb *table) step() {
+func (tb *testMatch) step() {
 	for seat, bot := range tb.bots {
 		tb.input = bot.Act(tb.input[:0])
 		if err := tb.match.Input(seat, tb.input); err != nil {
@@ -104,14 +104,15 @@ func (tb *table) step() {
 }
 
 // play finishes the match and adds it to a tally.
-func (tb *table) play(sum *tally) games.Result {
+func (tb *testMatch) play(sum *tally) games.Result {
 	tb.tally = sum
 	tb.match.OnEvent(tb.note)
 	link, _ := tb.match.NewLink(games.AllSeeing, "", nil)
 	var view wire.Snapshot
 	const every = 16
 	for tb.match.Status() == games.Running {
-		if tb.step(); tb.tick%every != 0 {
+		tb.step()
+		if tb.tick%every != 0 {
 			continue
 		}
 		link.Observe(func(message []byte) {
@@ -130,22 +131,25 @@ func (tb *table) play(sum *tally) games.Result {
 }
 
 // watch counts a bot as stuck while it means to walk and stays within a metre and a half.
-func (tb *table) watch(body *wire.Remote, phase wire.Phase, ticks int) {
+func (tb *testMatch) watch(body *wire.Remote, phase wire.Phase, ticks int) {
 	w, sum := &tb.walks[body.Seat], tb.tally
 	insight := tb.match.TreeBot(int(body.Seat)).Insight()
-	busy := len(insight.Running) > 0 && len(insight.Path) == 0 && !strings.Contains(fmt.Sprint(insight.Running), "move_to")
-	if w.ticks += ticks; busy || !body.Alive || phase == wire.PhaseFreeze || body.Position.Dist(w.from) > 1.5 {
+	busy := len(insight.Running) > 0 && len(insight.Path) == 0 &&
+		!strings.Contains(fmt.Sprint(insight.Running), "move_to")
+	w.ticks += ticks
+	if busy || !body.Alive || phase == wire.PhaseFreeze || body.Position.Dist(w.from) > 1.5 {
 		*w = walk{from: body.Position}
 	}
 	if w.ticks > sum.stuckTicks {
-		sum.stuckTicks, sum.stuckAt = w.ticks, fmt.Sprint(body.Position, insight.Running)
+		sum.stuckTicks = w.ticks
+		sum.stuckAt = fmt.Sprint(body.Position, insight.Running)
 	}
 	if phase != wire.PhaseWarmup {
 		sum.areas[tb.match.Arena().AreaAt(body.Position.Up(0.1))] = true
 	}
 }
 
-func (tb *table) note(event games.Event) {
+func (tb *testMatch) note(event games.Event) {
 	sum, data := tb.tally, event.Data.(map[string]any)
 	sum.count[event.Type]++
 	switch event.Type {
@@ -177,19 +181,23 @@ func (sum *tally) requireNobodyStuck(t *testing.T) {
 }
 
 func TestTheBombTreePlaysABalancedGame(t *testing.T) {
-	sum, count := newTally(), sample(t, 3)
+	sum := newTally()
+	count := sample(t, 3)
 	for seed := range count {
-		newTable(t, int64(seed), "", level(seed%len(treebot.Skills))).play(sum)
+		newTestMatch(t, int64(seed), "", level(seed%len(treebot.Skills))).play(sum)
 	}
 	won := sum.percent("attackers won", "round_end")
-	t.Logf("%d matches of %d s: attackers won %d%% of rounds, planted in %d%%, and %d%% of plants were defused; %d%% of kills were trades; longest stall %.1f s at %s\n%v",
-		count, sum.ticks/count/wire.TickRate, won, sum.percent("plant", "round_end"), sum.percent("defuse", "plant"), sum.percent("trade", "kill"),
+	t.Logf("%d matches of %d s: attackers won %d%% of rounds, planted in %d%%, and %d%% of plants were defused; "+
+		"%d%% of kills were trades; longest stall %.1f s at %s\n%v",
+		count, sum.ticks/count/wire.TickRate, won, sum.percent("plant", "round_end"), sum.percent("defuse", "plant"),
+		sum.percent("trade", "kill"),
 		float64(sum.stuckTicks)/wire.TickRate, sum.stuckAt, sum.count)
 	slack := 0
 	if count < 100 {
 		slack = 10
 	}
-	if won < 35-slack || won > 65+slack || sum.percent("plant", "round_end") < 40-slack || sum.percent("defuse", "plant") < 25-slack {
+	if won < 35-slack || won > 65+slack || sum.percent("plant", "round_end") < 40-slack ||
+		sum.percent("defuse", "plant") < 25-slack {
 		t.Error("the game is out of balance")
 	}
 	for _, what := range []string{"plant at A", "plant at B", "trade", "chat"} {
@@ -211,14 +219,15 @@ func duel(t *testing.T, weak, strong, count int) (matches, rounds float64) {
 	var wins, won, played int
 	for seed := range count {
 		side := seed % 2
-		tb := newTable(t, int64(1000*weak+seed), "", func(s int) games.BotSpec {
+		tb := newTestMatch(t, int64(1000*weak+seed), "", func(s int) games.BotSpec {
 			return level(map[bool]int{true: strong, false: weak}[s == side])(s)
 		})
 		for tb.match.Status() == games.Running {
 			tb.step()
 		}
 		score := tb.match.Summary().(botstrikes.Summary).Score
-		if won, played = won+score[side], played+score[0]+score[1]; score[side] > score[1-side] {
+		won, played = won+score[side], played+score[0]+score[1]
+		if score[side] > score[1-side] {
 			wins++
 		}
 	}
@@ -226,12 +235,14 @@ func duel(t *testing.T, weak, strong, count int) (matches, rounds float64) {
 }
 
 func TestTwoLevelsHigherWinsClearly(t *testing.T) {
-	count, pairs := sample(t, 2), len(treebot.Skills)-2
+	count := sample(t, 2)
+	pairs := len(treebot.Skills) - 2
 	var wins, rounds float64
 	for weak := range min(pairs, count) {
 		each := (count + pairs - 1 - weak) / pairs
 		won, share := duel(t, weak, weak+2, each)
-		t.Logf("%s beat %s in %.0f%% of %d matches and %.0f%% of rounds", treebot.Skills[weak+2], treebot.Skills[weak], 100*won, each, 100*share)
+		t.Logf("%s beat %s in %.0f%% of %d matches and %.0f%% of rounds",
+			treebot.Skills[weak+2], treebot.Skills[weak], 100*won, each, 100*share)
 		wins, rounds = wins+won*float64(each)/float64(count), rounds+share*float64(each)/float64(count)
 	}
 	t.Logf("in all, %.0f%% of %d matches and %.0f%% of rounds", 100*wins, count, 100*rounds)
@@ -260,7 +271,8 @@ func TestTheRatingsAreTheMeasuredOnes(t *testing.T) {
 	for weak := range len(levels) - 1 {
 		won, rounds := duel(t, weak, weak+1, each)
 		chance := firstToEight(rounds)
-		measured, stated := 400*math.Log10(chance/(1-chance)), levels[weak+1].Rating-levels[weak].Rating
+		measured := 400 * math.Log10(chance/(1-chance))
+		stated := levels[weak+1].Rating - levels[weak].Rating
 		t.Logf("%s beat %s in %.0f%% of %d matches and %.1f%% of rounds: %.0f points, and the table has %d",
 			levels[weak+1].Name, levels[weak].Name, 100*won, each, 100*rounds, measured, stated)
 		if math.Abs(measured-float64(stated)) > 1000/math.Sqrt(float64(each)) {
@@ -273,7 +285,7 @@ func TestTheRatingsAreTheMeasuredOnes(t *testing.T) {
 func requireAllHunt(t *testing.T, options string, spec func(int) games.BotSpec) {
 	t.Helper()
 	sum := newTally()
-	result := newTable(t, 1, options, spec).play(sum)
+	result := newTestMatch(t, 1, options, spec).play(sum)
 	killers := 0
 	for _, seat := range result.Seats {
 		killers += min(1, seat.Stats["kills"])

@@ -34,7 +34,8 @@ func Parse(name string, data []byte) (root *Value, warnings []Problem, err error
 	}
 	s.header()
 	value := s.value(0)
-	if s.skip(); s.rest != "" {
+	s.skip()
+	if s.rest != "" {
 		s.expected("the end of the file")
 	}
 	if s.err != nil {
@@ -85,7 +86,8 @@ func (s *scanner) value(depth int) Value {
 		case s.accept("#["):
 			v.Kind, v.Text = Blob, s.blob(v.Pos)
 		default:
-			if v.Text = s.word(); v.Text == "" {
+			v.Text = s.word()
+			if v.Text == "" {
 				s.expected("a value")
 			} else if s.accept(":") || s.accept("|") {
 				if !slices.Contains(flags, strings.ToLower(v.Text)) {
@@ -130,7 +132,8 @@ func (s *scanner) more(closing string, pos Pos, depth int) bool {
 		s.fail(pos, "tables and arrays are nested more than %d deep", MaxDepth)
 	case s.accept(closing):
 	case s.rest == "":
-		s.fail(s.pos, "the file ends before the %s that closes the bracket at line %d, column %d", closing, pos.Line, pos.Column)
+		s.fail(s.pos, "the file ends before the %s that closes the bracket at line %d, column %d",
+			closing, pos.Line, pos.Column)
 	default:
 		return true
 	}
@@ -156,8 +159,11 @@ func (s *scanner) table(pos Pos, depth int) (members []Value) {
 		keyPos, key := s.pos, ""
 		if s.atQuote() {
 			key = s.quoted()
-		} else if key = s.word(); key == "" {
-			s.expected(`a key, or "}" to close the table at line ` + strconv.Itoa(int(pos.Line)))
+		} else {
+			key = s.word()
+			if key == "" {
+				s.expected(`a key, or "}" to close the table at line ` + strconv.Itoa(int(pos.Line)))
+			}
 		}
 		s.expect("=")
 		member := s.value(depth)

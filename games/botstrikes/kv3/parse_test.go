@@ -14,7 +14,8 @@ import (
 	"github.com/arenad/arenad/internal/testenv"
 )
 
-const header = "<!-- kv3 encoding:text:version{e21c7f3c-8a33-41c5-9977-a76d3a32aa0d} format:generic:version{7412167c-06e9-4698-aff2-e63eb59037e7} -->\n"
+const header = "<!-- kv3 encoding:text:version{e21c7f3c-8a33-41c5-9977-a76d3a32aa0d} " +
+	"format:generic:version{7412167c-06e9-4698-aff2-e63eb59037e7} -->\n"
 
 // show writes a value in a compact form that tells the kinds apart.
 func show(v *Value) string {
@@ -72,7 +73,10 @@ func TestWarnings(t *testing.T) {
 	if err != nil || show(root) != "{A=3}" {
 		t.Fatal(root, err)
 	}
-	want := []string{"f:1:1: the <!-- kv3", "f:2:9: a comma is missing", "f:2:11: members", `f:3:2: key "A" on line 3 replaces the one on line 2`}
+	want := []string{
+		"f:1:1: the <!-- kv3", "f:2:9: a comma is missing", "f:2:11: members",
+		`f:3:2: key "A" on line 3 replaces the one on line 2`,
+	}
 	if len(warnings) != len(want) {
 		t.Fatal(warnings)
 	}
@@ -99,8 +103,9 @@ func TestErrorsNameTheirPlace(t *testing.T) {
 		"resorce:1":             `f:1:1: unknown flag "resorce" (did you mean "resource"?)`,
 		"\x033VK":               "f:1:1: binary KV3 is not read",
 		"<!-- kv3 encoding:binary:version{0} format:generic:version{0} --> 1": "f:1:9: the encoding is \"binary\"",
-		strings.Repeat("[", MaxDepth+1):                                       "f:1:257: tables and arrays are nested more than 256 deep",
-		strings.Repeat(" ", MaxBytes+1):                                       "f:1:1: the file is larger",
+		strings.Repeat("[", MaxDepth+
+			1): "f:1:257: tables and arrays are nested more than 256 deep",
+		strings.Repeat(" ", MaxBytes+1): "f:1:1: the file is larger",
 	} {
 		if _, _, err := Parse("f", []byte(text)); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %s", text, err, want)
@@ -167,7 +172,8 @@ func FuzzParse(f *testing.F) {
 
 func BenchmarkParse(b *testing.B) {
 	for _, nodes := range []int{100, 15000} {
-		data := []byte(header + "[" + strings.Repeat("{ type = \"action_wait\" wait_time_min = 0.5 }, // a node\n", nodes) + "]")
+		data := []byte(header + "[" +
+			strings.Repeat("{ type = \"action_wait\" wait_time_min = 0.5 }, // a node\n", nodes) + "]")
 		b.Run(fmt.Sprint(nodes), func(b *testing.B) {
 			b.SetBytes(int64(len(data)))
 			for b.Loop() {

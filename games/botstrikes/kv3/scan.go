@@ -129,7 +129,8 @@ func (s *scanner) quoted() string {
 		}
 		if c == '\\' && i+1 < len(s.rest) {
 			i++
-			switch c = s.rest[i]; c {
+			c = s.rest[i]
+			switch c {
 			case 'n':
 				c = '\n'
 			case 't':

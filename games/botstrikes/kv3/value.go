@@ -23,7 +23,9 @@ const (
 
 // String names the kind as a message would, with its article.
 func (k Kind) String() string {
-	return [...]string{"null", "a boolean", "an integer", "a decimal number", "a string", "a blob", "an array", "a table"}[k]
+	return [...]string{
+		"null", "a boolean", "an integer", "a decimal number", "a string", "a blob", "an array", "a table",
+	}[k]
 }
 
 // Pos is a place in a file. Lines and columns count from 1, and columns count characters.

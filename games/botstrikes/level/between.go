@@ -45,12 +45,14 @@ func (l *Level) Divides(a, b geom.Box, likeliest *Solid) bool {
 // divides takes the ray between the boxes' middles.
 func (s *Solid) divides(r *geom.Ray, a, b *geom.Box) bool {
 	inside := geom.Box{Min: s.Min.Add(margin), Max: s.Max.Sub(margin)}
-	if s.IsRamp() || a.Min.Y < inside.Min.Y || b.Min.Y < inside.Min.Y || a.Max.Y > inside.Max.Y || b.Max.Y > inside.Max.Y {
+	if s.IsRamp() || a.Min.Y < inside.Min.Y || b.Min.Y < inside.Min.Y || a.Max.Y > inside.Max.Y ||
+		b.Max.Y > inside.Max.Y {
 		return false
 	}
 	enter, exit := r.Clip(&inside)
 	middle := r.At((enter + exit) / 2)
-	return enter < exit && (screens(inside, middle.X, *a, *b) || screens(turned(inside), middle.Z, turned(*a), turned(*b)))
+	return enter < exit &&
+		(screens(inside, middle.X, *a, *b) || screens(turned(inside), middle.Z, turned(*a), turned(*b)))
 }
 
 // screens reports that every line from one box to the other crosses a plane of x within the wall.
@@ -71,6 +73,7 @@ func screens(wall geom.Box, x float32, a, b geom.Box) bool {
 
 // turned has x and z exchanged.
 func turned(b geom.Box) geom.Box {
-	b.Min.X, b.Min.Z, b.Max.X, b.Max.Z = b.Min.Z, b.Min.X, b.Max.Z, b.Max.X
+	b.Min.X, b.Min.Z = b.Min.Z, b.Min.X
+	b.Max.X, b.Max.Z = b.Max.Z, b.Max.X
 	return b
 }

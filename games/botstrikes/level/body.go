@@ -44,7 +44,8 @@ func (near Solids) Surface(p geom.Vec, radius float32) float32 {
 // Headroom is the clear height above a body's feet, which is negative if they are in a solid. It
 // also returns the solid that limits it, if any does.
 func (near Solids) Headroom(feet geom.Vec) (float32, *Solid) {
-	room, roof := float32(math.MaxFloat32), (*Solid)(nil)
+	room := float32(math.MaxFloat32)
+	roof := (*Solid)(nil)
 	for _, s := range near {
 		if s.Max.Y <= feet.Y+Skin {
 			break

@@ -36,14 +36,17 @@ func newGrid(bounds geom.Box, solids []Solid) (g grid, culprit int, err error) {
 	for i := range solids {
 		left, top := g.locate(solids[i].Min.Sub(pad))
 		right, bottom := g.locate(solids[i].Max.Add(pad))
-		if entries += (right - left + 1) * (bottom - top + 1); entries > maxEntries {
-			return g, i, fmt.Errorf("the map is too large: added up, its solids touch more than %d squares of %d m", maxEntries, cellSize)
+		entries += (right - left + 1) * (bottom - top + 1)
+		if entries > maxEntries {
+			return g, i, fmt.Errorf("the map is too large: added up, its solids touch more than %d squares of %d m",
+				maxEntries, cellSize)
 		}
 		for row := top; row <= bottom; row++ {
 			for column := left; column <= right; column++ {
 				cell := &g.cells[row*g.columns+column]
 				if len(*cell) == maxCellSolids {
-					return g, i, fmt.Errorf("more than %d solids crowd one %d m square of the map", maxCellSolids, cellSize)
+					return g, i, fmt.Errorf("more than %d solids crowd one %d m square of the map",
+						maxCellSolids, cellSize)
 				}
 				*cell = append(*cell, &solids[i])
 			}
@@ -92,7 +95,8 @@ func (g *grid) cast(r *geom.Ray, want query) (share float32, met *Solid) {
 				break
 			}
 			if at, ok := solid.hit(r); ok && at < share && (want != firstThick || !solid.Thin) {
-				if share, met = at, solid; want == anySolid {
+				share, met = at, solid
+				if want == anySolid {
 					return share, met
 				}
 			}
@@ -111,7 +115,8 @@ type walk struct {
 
 func (w *walk) start(g *grid, r *geom.Ray) {
 	w.grid = g
-	if w.at, w.end = r.Clip(&g.bounds); w.at < w.end {
+	w.at, w.end = r.Clip(&g.bounds)
+	if w.at < w.end {
 		w.column, w.row = g.locate(g.bounds.Nearest(r.At(w.at)))
 		w.stepX, w.nextX, w.strideX = crossings(w.column, r.From.X-g.bounds.Min.X, r.Inverse.X)
 		w.stepZ, w.nextZ, w.strideZ = crossings(w.row, r.From.Z-g.bounds.Min.Z, r.Inverse.Z)
@@ -127,9 +132,13 @@ func (w *walk) cell() []*Solid { return w.grid.cells[w.row*w.grid.columns+w.colu
 
 func (w *walk) advance() {
 	if w.nextX < w.nextZ {
-		w.at, w.nextX, w.column = w.nextX, w.nextX+w.strideX, w.column+w.stepX
+		w.at = w.nextX
+		w.nextX = w.nextX + w.strideX
+		w.column = w.column + w.stepX
 	} else {
-		w.at, w.nextZ, w.row = w.nextZ, w.nextZ+w.strideZ, w.row+w.stepZ
+		w.at = w.nextZ
+		w.nextZ = w.nextZ + w.strideZ
+		w.row = w.row + w.stepZ
 	}
 }
 

@@ -41,10 +41,12 @@ func TestSample(t *testing.T) {
 	if got, _ := l.Point("HOME"); got != home || l.Spawns[Defend][0] != home || l.Spawns[Free][0] != home {
 		t.Errorf("a spawn is put on the floor, named and lent to the other roles: %v, %v", got, l.Spawns)
 	}
-	if l.Materials[l.Solids[0].Material] != (Material{"stone", 0xa0b0c0}) || l.Sites[0] != (geom.Box{}) || l.Sites[1].Max.X != 9 {
+	if l.Materials[l.Solids[0].Material] != (Material{"stone", 0xa0b0c0}) || l.Sites[0] != (geom.Box{}) ||
+		l.Sites[1].Max.X != 9 {
 		t.Errorf("materials %v, sites %v", l.Materials, l.Sites)
 	}
-	if l.AreaAt(home.Position) != "middle" || l.AreaAt(geom.Vec{X: 9}) != "" || !l.Supplies[Attack].Contains(geom.Vec{}) || l.Supplies[Defend].Contains(geom.Vec{}) {
+	if l.AreaAt(home.Position) != "middle" || l.AreaAt(geom.Vec{X: 9}) != "" ||
+		!l.Supplies[Attack].Contains(geom.Vec{}) || l.Supplies[Defend].Contains(geom.Vec{}) {
 		t.Error("wrong area or supply zone")
 	}
 	bullet := geom.NewRay(geom.Vec{Y: 1}, geom.Vec{X: 8, Y: 1})
@@ -134,11 +136,14 @@ func anywhere(random *rand.Rand) geom.Vec {
 }
 
 func TestTheIndexAgreesWithTryingEverySolid(t *testing.T) {
-	l, random := kiln(t), rand.New(rand.NewPCG(1, 1))
+	l := kiln(t)
+	random := rand.New(rand.NewPCG(1, 1))
 	var blocker *Solid
 	for range 20000 {
-		from, to := anywhere(random), anywhere(random)
-		r, want := geom.NewRay(from, to), float32(1)
+		from := anywhere(random)
+		to := anywhere(random)
+		r := geom.NewRay(from, to)
+		want := float32(1)
 		for i := range l.Solids {
 			if share, ok := l.Solids[i].hit(&r); ok {
 				want = min(want, share)
@@ -151,8 +156,10 @@ func TestTheIndexAgreesWithTryingEverySolid(t *testing.T) {
 }
 
 func BenchmarkVisible(b *testing.B) {
-	l, random := kiln(b), rand.New(rand.NewPCG(1, 1))
+	l := kiln(b)
+	random := rand.New(rand.NewPCG(1, 1))
 	for b.Loop() {
-		l.Visible(l.Points[random.IntN(len(l.Points))].Position.Up(1.6), l.Points[random.IntN(len(l.Points))].Position.Up(1.6))
+		l.Visible(l.Points[random.IntN(len(l.Points))].Position.Up(1.6),
+			l.Points[random.IntN(len(l.Points))].Position.Up(1.6))
 	}
 }

@@ -96,9 +96,11 @@ func (p *parser) statement(w *words) error {
 	keyword := w.next("the statement")
 	s, ok := statements[keyword]
 	if !ok {
-		return fmt.Errorf("unknown statement %.40q%s", keyword, spell.Hint(keyword, slices.Collect(maps.Keys(statements))))
+		return fmt.Errorf("unknown statement %.40q%s",
+			keyword, spell.Hint(keyword, slices.Collect(maps.Keys(statements))))
 	}
-	if s.read(p, w); w.more() {
+	s.read(p, w)
+	if w.more() {
 		w.failf("unexpected %.40q", w.rest[0])
 	}
 	if w.err != nil {
@@ -142,8 +144,10 @@ func (p *parser) add(w *words, solids ...Solid) {
 	var material uint16
 	if w.more() {
 		name := w.next("the material")
-		if material = p.materials[name]; material == 0 {
-			w.failf("no material %.40q is defined above%s", name, spell.Hint(name, slices.Collect(maps.Keys(p.materials))))
+		material = p.materials[name]
+		if material == 0 {
+			w.failf("no material %.40q is defined above%s",
+				name, spell.Hint(name, slices.Collect(maps.Keys(p.materials))))
 		}
 	}
 	if len(p.level.Solids)+len(solids) > maxSolids {

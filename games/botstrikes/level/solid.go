@@ -40,8 +40,10 @@ func (s *Solid) hit(r *geom.Ray) (float32, bool) {
 	if enter >= exit || !s.IsRamp() {
 		return enter, enter < exit
 	}
-	first, last := r.At(enter), r.At(exit)
-	aboveFirst, aboveLast := first.Y-s.plane(first), last.Y-s.plane(last)
+	first := r.At(enter)
+	last := r.At(exit)
+	aboveFirst := first.Y - s.plane(first)
+	aboveLast := last.Y - s.plane(last)
 	switch {
 	case aboveFirst < 0:
 		return enter, true

@@ -27,7 +27,8 @@ func split(line string) words {
 		if !found || i == 2 && strings.EqualFold(all[0], "material") {
 			continue
 		}
-		if all = all[:i]; before != "" {
+		all = all[:i]
+		if before != "" {
 			all = append(all, before)
 		}
 		break

@@ -52,7 +52,8 @@ func TestTheDefaultMapsLayout(t *testing.T) {
 		}
 	}
 	for _, point := range m.Points {
-		if site, _, isPlant := strings.Cut(point.Name, "_plant_"); isPlant && !m.Sites[site[0]-'a'].Contains(point.Position) {
+		site, _, isPlant := strings.Cut(point.Name, "_plant_")
+		if isPlant && !m.Sites[site[0]-'a'].Contains(point.Position) {
 			t.Errorf("%s is outside its site", point.Name)
 		}
 		if m.AreaAt(point.Position) == "" {
@@ -67,12 +68,14 @@ func FuzzMap(f *testing.F) {
 		file, _ := BuiltIn(name)
 		f.Add(file.Data)
 	}
-	f.Add([]byte("bsm 1\nbox -3,-1,-3 3,0,3\nramp 0,0,0 2,1,2 +x\nstairs -3,0,0 -1,2,3 -z\nspawn free 1,0,-2 0\npoint p 1,1,1"))
+	f.Add([]byte(
+		"bsm 1\nbox -3,-1,-3 3,0,3\nramp 0,0,0 2,1,2 +x\nstairs -3,0,0 -1,2,3 -z\nspawn free 1,0,-2 0\npoint p 1,1,1"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		l, err := level.Parse("fuzz.bsm", data)
 		if err != nil {
 			var line int
-			if _, scanErr := fmt.Sscanf(err.Error(), "fuzz.bsm:%d:", &line); scanErr != nil && len(data) <= level.MaxBytes {
+			_, scanErr := fmt.Sscanf(err.Error(), "fuzz.bsm:%d:", &line)
+			if scanErr != nil && len(data) <= level.MaxBytes {
 				t.Fatalf("no line in %q", err)
 			}
 			return

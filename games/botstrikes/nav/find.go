@@ -133,7 +133,8 @@ func (s *span) crossing(from, to geom.Vec) geom.Vec {
 	if squared == 0 {
 		return s.left
 	}
-	before, after := geom.Abs(turn(s.left, s.right, from)), geom.Abs(turn(s.left, s.right, to))
+	before := geom.Abs(turn(s.left, s.right, from))
+	after := geom.Abs(turn(s.left, s.right, to))
 	if before > 0 {
 		from = from.Lerp(to, before/(before+after))
 	}

@@ -74,7 +74,8 @@ func (f *Follower) Path() []Waypoint {
 
 // Steer is called once a tick, with the player's own state and the yaw that it will move by.
 func (f *Follower) Steer(p *wire.Player, yaw float32, goal geom.Vec) Steering {
-	if f.waited++; f.waited > stallTicks && f.next > 0 {
+	f.waited++
+	if f.waited > stallTicks && f.next > 0 {
 		f.stall(p.Position)
 	}
 	if f.escape > 0 {
@@ -92,7 +93,9 @@ func (f *Follower) Steer(p *wire.Player, yaw float32, goal geom.Vec) Steering {
 	const leadSeconds = 0.06
 	soon := p.Position.Add(p.Velocity.Flat().Scale(leadSeconds))
 	for f.next < len(f.path)-1 && f.passed(p, soon) {
-		f.next, f.closest, f.waited = f.next+1, 2*level.MaxCoordinate, 0
+		f.next = f.next + 1
+		f.closest = 2 * level.MaxCoordinate
+		f.waited = 0
 	}
 	target := f.path[f.next]
 	distance := target.Position.Sub(soon).Flat().Len()
@@ -129,7 +132,8 @@ func (f *Follower) stall(at geom.Vec) {
 		f.stalls = 0
 	}
 	f.next, f.stalledAt = 0, at
-	if f.stalls++; f.stalls > 1 {
+	f.stalls++
+	if f.stalls > 1 {
 		f.escape = escapeTicks
 	}
 }
@@ -151,7 +155,8 @@ func (f *Follower) stale(p *wire.Player, goal geom.Vec) bool {
 
 // onLeg is the point of the current leg that is nearest to p, at height 0.
 func (f *Follower) onLeg(p geom.Vec) geom.Vec {
-	from, to := f.path[f.next-1].Position.Flat(), f.path[f.next].Position.Flat()
+	from := f.path[f.next-1].Position.Flat()
+	to := f.path[f.next].Position.Flat()
 	leg := to.Sub(from)
 	return from.Lerp(to, geom.Clamp(p.Sub(from).Dot(leg)/max(leg.Dot(leg), level.Skin), 0, 1))
 }
@@ -163,8 +168,12 @@ func (f *Follower) plan(from, goal geom.Vec) {
 	if len(path) == 1 {
 		path = append(path, path[0])
 	}
-	f.goal, f.path, f.failed = goal, path, !ok
-	f.next, f.closest, f.waited = 0, 2*level.MaxCoordinate, 0
+	f.goal = goal
+	f.path = path
+	f.failed = !ok
+	f.next = 0
+	f.closest = 2 * level.MaxCoordinate
+	f.waited = 0
 	if ok {
 		f.next = 1
 	}
@@ -203,7 +212,8 @@ func (f *Follower) look(from geom.Vec) geom.Vec {
 func KeysToward(direction geom.Vec, yaw float32) (keys wire.Buttons) {
 	const tanSixteenth = 0.41421356 // each of the eight directions owns an eighth of the turn
 	heading := geom.Heading(yaw)
-	ahead, right := direction.Dot(heading), direction.Dot(heading.Right())
+	ahead := direction.Dot(heading)
+	right := direction.Dot(heading.Right())
 	if least := geom.Abs(right) * tanSixteenth; ahead > least {
 		keys |= wire.Forward
 	} else if ahead < -least {

@@ -19,7 +19,9 @@ func (m *Mesh) Nearest(p geom.Vec, within float32) (ground geom.Vec, area int, o
 		return ground, 0, false
 	}
 	within = min(within, MaxSnap)
-	x, z, best := steps(p.X), steps(p.Z), float32(math.MaxFloat32)
+	x := steps(p.X)
+	z := steps(p.Z)
+	best := float32(math.MaxFloat32)
 	for ring := int32(0); float32(ring)-0.5 <= min(best, within)/spacing; ring++ {
 		for dz := -ring; dz <= ring; dz++ {
 			stride := int32(1)
@@ -30,14 +32,18 @@ func (m *Mesh) Nearest(p geom.Vec, within float32) (ground geom.Vec, area int, o
 				for i := m.column(x+dx, z+dz); i != none; i = m.cells[i].other {
 					at := place(x+dx, m.cells[i].y, z+dz)
 					if cost := m.snapCost(p, at, within, best); cost < best {
-						ground, area, best, ok = at, int(m.cells[i].area), cost, true
+						ground = at
+						area = int(m.cells[i].area)
+						best = cost
+						ok = true
 					}
 				}
 			}
 		}
 	}
 	if inside := p; ok {
-		if inside.Y = ground.Y; ground.Flat().Dist(p.Flat()) < spacing && m.Areas[area].Contains(inside) {
+		inside.Y = ground.Y
+		if ground.Flat().Dist(p.Flat()) < spacing && m.Areas[area].Contains(inside) {
 			ground = inside
 		}
 	}
@@ -76,7 +82,8 @@ func (m *Mesh) onFloor(p geom.Vec, area int32) geom.Vec {
 // AreasIn appends the indexes of the areas that reach into a box.
 func (m *Mesh) AreasIn(dst []int, box geom.Box) []int {
 	for i := range m.Areas {
-		if a := &m.Areas[i]; a.Min.X <= box.Max.X && a.Max.X >= box.Min.X && a.Min.Z <= box.Max.Z &&
+		a := &m.Areas[i]
+		if a.Min.X <= box.Max.X && a.Max.X >= box.Min.X && a.Min.Z <= box.Max.Z &&
 			a.Max.Z >= box.Min.Z && a.Min.Y <= box.Max.Y && a.Max.Y >= box.Min.Y {
 			dst = append(dst, i)
 		}
@@ -95,11 +102,13 @@ func (m *Mesh) RandomPoint(box geom.Box, random *rand.Rand) (geom.Vec, bool) {
 	const tries = 200
 	for range tries {
 		p := randomIn(box, random)
-		x, z := steps(p.X), steps(p.Z)
+		x := steps(p.X)
+		z := steps(p.Z)
 		floors := 0
 		for i := m.column(x, z); i != none; i = m.cells[i].other {
 			if at := place(x, m.cells[i].y, z); box.Contains(at) {
-				if floors++; random.IntN(floors) == 0 {
+				floors++
+				if random.IntN(floors) == 0 {
 					p = at
 				}
 			}

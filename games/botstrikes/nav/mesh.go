@@ -84,14 +84,17 @@ func (s *survey) claim(corner, id int32) Area {
 		return i != none && s.cells[i].area == none && s.plots[i].crouch == s.plots[corner].crouch
 	}
 	var rows [maxAreaCells][maxAreaCells]int32
-	bestWidth, bestDepth, width := 0, 0, maxAreaCells
+	bestWidth := 0
+	bestDepth := 0
+	width := maxAreaCells
 	for z, first := 0, corner; z < maxAreaCells && free(first); z, first = z+1, s.walkTo(first, plusZ) {
 		x := 0
 		for i := first; x < width && free(i) && (z == 0 || s.walkTo(rows[z-1][x], plusZ) == i); i = s.walkTo(i, plusX) {
 			rows[z][x] = i
 			x++
 		}
-		if width = x; width*(z+1) > bestWidth*bestDepth {
+		width = x
+		if width*(z+1) > bestWidth*bestDepth {
 			bestWidth, bestDepth = width, z+1
 		}
 	}
@@ -119,12 +122,15 @@ func (s *survey) gateFrom(first int32, way int) (gate, bool) {
 	// Where there is room, keep a cell away from walls and edges, so that nobody scrapes a corner.
 	move := s.plots[first].move[way]
 	cost := [...]float32{Jump: jumpCost, Drop: dropCost}[move]
-	brinkLeft, brinkRight := s.brink(first, way, left), s.brink(last, way, right)
+	brinkLeft := s.brink(first, way, left)
+	brinkRight := s.brink(last, way, right)
 	if brinkLeft && (width > 2 || width == 2 && !brinkRight) {
-		first, brinkLeft = s.abreast(first, way, right), false
+		first = s.abreast(first, way, right)
+		brinkLeft = false
 	}
 	if brinkRight && first != last && !brinkLeft {
-		last, brinkRight = s.abreast(last, way, left), false
+		last = s.abreast(last, way, left)
+		brinkRight = false
 	}
 	if brinkLeft || brinkRight {
 		cost += tightCost
@@ -140,11 +146,13 @@ func (s *survey) gateFrom(first int32, way int) (gate, bool) {
 
 // abreast is the cell to one side of i that belongs to the same gate, or none.
 func (s *survey) abreast(i int32, way, side int) int32 {
-	beside, to := s.walkTo(i, side), s.plots[i].next[way]
+	beside := s.walkTo(i, side)
+	to := s.plots[i].next[way]
 	if beside == none || s.cells[beside].area != s.cells[i].area || s.plots[beside].move[way] != s.plots[i].move[way] {
 		return none
 	}
-	if across := s.walkTo(to, side); across == none || across != s.plots[beside].next[way] || s.cells[across].area != s.cells[to].area {
+	across := s.walkTo(to, side)
+	if across == none || across != s.plots[beside].next[way] || s.cells[across].area != s.cells[to].area {
 		return none
 	}
 	return beside
@@ -170,7 +178,8 @@ func (s *survey) hides(i int32) bool {
 	}
 	ends := func(way int) bool { return s.walkTo(i, way) == none }
 	for way := range ways {
-		if next := (way + 1) % 4; ends(way) && ends(next) && !ends(way^2) && !ends(next^2) && walled(way) && walled(next) {
+		next := (way + 1) % 4
+		if ends(way) && ends(next) && !ends(way^2) && !ends(next^2) && walled(way) && walled(next) {
 			return true
 		}
 	}

@@ -69,7 +69,8 @@ func TestAFollowerGetsEverywhereWithoutDawdling(t *testing.T) {
 		trips = 30
 	}
 	for _, name := range maps.Names() {
-		m, random := load(t, name), rand.New(rand.NewPCG(1, 2))
+		m := load(t, name)
+		random := rand.New(rand.NewPCG(1, 2))
 		f := nav.NewFollower(m.Mesh())
 		for trip := range trips {
 			from, _ := m.Mesh().RandomPoint(m.Bounds, random)
@@ -91,14 +92,21 @@ func junkyard(t *testing.T, random *rand.Rand) *level.Level {
 	text := "box -20,-1,-20 20,0,20\nspawn free -19,0,-19 0\n"
 	between := func(low, high float64) float64 { return low + random.Float64()*(high-low) }
 	for i := range 40 {
-		x, z, width, depth := between(-17, 12), between(-17, 12), between(0.2, 5), between(0.2, 5)
-		kind, way, y, height := "box", "", 0.0, between(0.1, 2.5)
+		x := between(-17, 12)
+		z := between(-17, 12)
+		width := between(0.2, 5)
+		depth := between(0.2, 5)
+		kind := "box"
+		way := ""
+		y := 0.0
+		height := between(0.1, 2.5)
 		switch i % 5 {
 		case 0, 1:
 			kind, way = []string{"ramp", "stairs"}[i%5], []string{"+x", "-x", "+z", "-z"}[random.IntN(4)]
 			height = between(0.2, 0.9) * min(width, depth)
 		case 2:
-			y, height = between(1, 2.5), 0.2
+			y = between(1, 2.5)
+			height = 0.2
 		}
 		text += fmt.Sprintf("%s %.2f,%.2f,%.2f %.2f,%.2f,%.2f %s\n", kind, x, y, z, x+width, y+height, z+depth, way)
 	}
@@ -114,7 +122,8 @@ func TestAFollowerCrossesUntidyMaps(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		l := junkyard(t, random)
 		mesh := nav.Build(l)
-		f, home := nav.NewFollower(mesh), l.Spawns[level.Free][0].Position
+		f := nav.NewFollower(mesh)
+		home := l.Spawns[level.Free][0].Position
 		for trip := range 20 {
 			to, _ := mesh.RandomPoint(l.Bounds, random)
 			walk(t, l, f, home, to, float32(trip%3))
@@ -125,7 +134,8 @@ func TestAFollowerCrossesUntidyMaps(t *testing.T) {
 func TestEveryNamedPointAndSpawnIsReachable(t *testing.T) {
 	for _, name := range maps.Names() {
 		m := load(t, name)
-		f, home := nav.NewFollower(m.Mesh()), m.Spawns[level.Attack][0].Position
+		f := nav.NewFollower(m.Mesh())
+		home := m.Spawns[level.Attack][0].Position
 		for _, point := range slices.Concat(m.Points, m.Spawns[level.Free], m.Spawns[level.Defend]) {
 			walk(t, m.Level, f, home, point.Position, 0)
 			walk(t, m.Level, f, point.Position, home, 0)
@@ -135,7 +145,8 @@ func TestEveryNamedPointAndSpawnIsReachable(t *testing.T) {
 
 func TestWalkingLegsNeverCrossASolid(t *testing.T) {
 	for _, name := range maps.Names() {
-		m, random := load(t, name), rand.New(rand.NewPCG(3, 4))
+		m := load(t, name)
+		random := rand.New(rand.NewPCG(3, 4))
 		f := nav.NewFinder(m.Mesh())
 		for range 300 {
 			from, _ := m.Mesh().RandomPoint(m.Bounds, random)
@@ -146,7 +157,8 @@ func TestWalkingLegsNeverCrossASolid(t *testing.T) {
 				for path[i].Move == nav.Walk && feet.Flat().Dist(end.Flat()) > 0.1 {
 					feet = feet.Add(end.Sub(feet).Flat().Limit(0.1))
 					near := m.Near(feet)
-					if feet.Y = near.Floor(feet.Up(level.StepHeight)); !near.Fits(feet, physics.Height(path[i].Crouch)) {
+					feet.Y = near.Floor(feet.Up(level.StepHeight))
+					if !near.Fits(feet, physics.Height(path[i].Crouch)) {
 						t.Fatalf("%s: leg %d of %v is blocked at %v", name, i, path, feet)
 					}
 				}
@@ -178,13 +190,17 @@ func TestWhatAPathCanCross(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			l := parse(t, corridor+c.obstacle)
-			f, from, to := nav.NewFollower(nav.Build(l)), geom.Vec{X: -8}, geom.Vec{X: 8, Y: c.goalY}
+			f := nav.NewFollower(nav.Build(l))
+			from := geom.Vec{X: -8}
+			to := geom.Vec{X: 8, Y: c.goalY}
 			path, ok := f.Finder.Find(nil, from, to)
 			if ok == c.blocked {
 				t.Fatalf("path %v", path)
 			}
 			if ok {
-				if !slices.ContainsFunc(path, func(w nav.Waypoint) bool { return w.Move == c.move && w.Crouch == c.crouch }) {
+				if !slices.ContainsFunc(path, func(w nav.Waypoint) bool {
+					return w.Move == c.move && w.Crouch == c.crouch
+				}) {
 					t.Errorf("path %v has no move %d with crouch %v", path, c.move, c.crouch)
 				}
 				walk(t, l, f, from, to, 0)
@@ -195,7 +211,8 @@ func TestWhatAPathCanCross(t *testing.T) {
 }
 
 func TestOpenGroundIsCrossedNearlyStraight(t *testing.T) {
-	l, random := parse(t, "box -40,-1,-40 40,0,40\nspawn free 0,0,0 0"), rand.New(rand.NewPCG(5, 6))
+	l := parse(t, "box -40,-1,-40 40,0,40\nspawn free 0,0,0 0")
+	random := rand.New(rand.NewPCG(5, 6))
 	mesh := nav.Build(l)
 	f := nav.NewFinder(mesh)
 	for range 200 {
@@ -242,10 +259,12 @@ func TestFindingAllocatesNothing(t *testing.T) {
 		t.Skip("the race detector allocates")
 	}
 	m := load(t, maps.Default)
-	f, path := nav.NewFinder(m.Mesh()), []nav.Waypoint(nil)
-	if allocs := testing.AllocsPerRun(100, func() {
+	f := nav.NewFinder(m.Mesh())
+	path := []nav.Waypoint(nil)
+	allocs := testing.AllocsPerRun(100, func() {
 		path, _ = f.Find(path[:0], m.Spawns[level.Attack][0].Position, m.Sites[0].Min)
-	}); allocs > 0 {
+	})
+	if allocs > 0 {
 		t.Errorf("%v allocations", allocs)
 	}
 }
@@ -258,8 +277,10 @@ func BenchmarkBuild(b *testing.B) {
 }
 
 func BenchmarkFind(b *testing.B) {
-	m, random := load(b, maps.Default), rand.New(rand.NewPCG(7, 8))
-	f, path := nav.NewFinder(m.Mesh()), []nav.Waypoint(nil)
+	m := load(b, maps.Default)
+	random := rand.New(rand.NewPCG(7, 8))
+	f := nav.NewFinder(m.Mesh())
+	path := []nav.Waypoint(nil)
 	for b.Loop() {
 		from, _ := m.Mesh().RandomPoint(m.Bounds, random)
 		to, _ := m.Mesh().RandomPoint(m.Bounds, random)

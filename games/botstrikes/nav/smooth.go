@@ -23,10 +23,13 @@ func (f *Finder) smooth(dst []Waypoint, first int32, from, to geom.Vec) []Waypoi
 			// A leap, or a change of stance, is made straight on between two fixed points.
 			start := g.exit.crossing(f.nodes[f.nodes[g.to].from].at, f.nodes[g.to].at)
 			end := f.mesh.onFloor(geom.BoxOf(g.entry.left, g.entry.right).Nearest(start), g.to)
-			exit.span, exit.pinned = span{start, start}, true
-			entry.span, entry.pinned = span{end, end}, true
+			exit.span = span{start, start}
+			exit.pinned = true
+			entry.span = span{end, end}
+			entry.pinned = true
 		}
-		f.spans, crouch = append(f.spans, exit, entry), next.Crouch
+		f.spans = append(f.spans, exit, entry)
+		crouch = next.Crouch
 	}
 	f.spans = append(f.spans, passage{span: span{to, to}, crouch: crouch, pinned: true})
 
@@ -34,15 +37,18 @@ func (f *Finder) smooth(dst []Waypoint, first int32, from, to geom.Vec) []Waypoi
 	dst = append(dst, Waypoint{Position: from, Crouch: areas[first].Crouch})
 	for at := 0; at < len(f.spans)-1; {
 		var corner geom.Vec
-		if corner, at = nextCorner(f.spans, from, at); corner == from {
+		corner, at = nextCorner(f.spans, from, at)
+		if corner == from {
 			continue
 		}
 		// Some corners are only where one area meets the next. A detour from a threat is meant.
 		last := len(dst) - 1
-		if last > start && dst[last].Move == Walk && f.spans[at].move == Walk && len(f.Avoid) == 0 && f.mesh.open(dst[last-1].Position, corner) {
+		if last > start && dst[last].Move == Walk && f.spans[at].move == Walk && len(f.Avoid) == 0 &&
+			f.mesh.open(dst[last-1].Position, corner) {
 			dst = dst[:last]
 		}
-		dst, from = append(dst, Waypoint{corner, f.spans[at].move, f.spans[at].crouch}), corner
+		dst = append(dst, Waypoint{corner, f.spans[at].move, f.spans[at].crouch})
+		from = corner
 	}
 	return dst
 }
@@ -55,7 +61,8 @@ func (m *Mesh) open(from, to geom.Vec) bool {
 	samples := 1 + int(from.Dist(to)/spacing)
 	for sample := range samples + 1 {
 		p := from.Lerp(to, float32(sample)/float32(samples))
-		x, z := steps(p.X), steps(p.Z)
+		x := steps(p.X)
+		z := steps(p.Z)
 		for around := range int32(9) {
 			if i := m.cellOn(x+around%3-1, from.Y, z+around/3-1); i == none || m.Areas[m.cells[i].area].Crouch {
 				return false

@@ -46,7 +46,8 @@ func steps(metres float32) int32 { return int32(geom.Round(metres * (1 / spacing
 
 // column is the first cell at a lattice position.
 func (t *lattice) column(x, z int32) int32 {
-	if x, z = x-t.originX, z-t.originZ; x >= 0 && x < t.columns && z >= 0 && z < t.rows {
+	x, z = x-t.originX, z-t.originZ
+	if x >= 0 && x < t.columns && z >= 0 && z < t.rows {
 		return t.first[z*t.columns+x]
 	}
 	return none
@@ -84,7 +85,8 @@ func newSurvey(l *level.Level) *survey {
 	for i := range s.first {
 		s.first[i] = none
 	}
-	s.cells, s.plots = make([]cell, 0, len(s.first)/2), make([]plot, 0, len(s.first)/2)
+	s.cells = make([]cell, 0, len(s.first)/2)
+	s.plots = make([]plot, 0, len(s.first)/2)
 	for _, spawns := range l.Spawns {
 		for _, spawn := range spawns {
 			s.seed(spawn.Position)
@@ -101,7 +103,8 @@ func newSurvey(l *level.Level) *survey {
 }
 
 func (s *survey) seed(p geom.Vec) {
-	x, z := int32(math.Floor(float64(p.X/spacing))), int32(math.Floor(float64(p.Z/spacing)))
+	x := int32(math.Floor(float64(p.X / spacing)))
+	z := int32(math.Floor(float64(p.Z / spacing)))
 	for corner := range int32(4) {
 		if feet, ok := s.level.Stand(place(x+corner&1, p.Y, z+corner>>1)); ok {
 			s.cellAt(feet)
@@ -117,7 +120,8 @@ func (s *survey) position(i int32) geom.Vec { return place(s.plots[i].x, s.cells
 
 // cellAt finds or adds the cell where a body rests at feet. It is none if the body is not safe there.
 func (s *survey) cellAt(feet geom.Vec) int32 {
-	x, z := steps(feet.X), steps(feet.Z)
+	x := steps(feet.X)
+	z := steps(feet.Z)
 	if i := s.cellOn(x, feet.Y, z); i != none {
 		return i
 	}
@@ -128,7 +132,9 @@ func (s *survey) cellAt(feet geom.Vec) int32 {
 	}
 	first := &s.first[(z-s.originZ)*s.columns+x-s.originX]
 	s.cells = append(s.cells, cell{y: feet.Y, area: none, other: *first})
-	s.plots = append(s.plots, plot{x: x, z: z, next: [4]int32{none, none, none, none}, crouch: room < level.StandHeight-level.Skin})
+	s.plots = append(s.plots, plot{
+		x: x, z: z, next: [4]int32{none, none, none, none}, crouch: room < level.StandHeight-level.Skin,
+	})
 	*first = int32(len(s.cells) - 1)
 	return *first
 }
@@ -171,7 +177,8 @@ func (s *survey) walk(feet, stride geom.Vec) (geom.Vec, bool) {
 		if floor < feet.Y-level.StepHeight-level.Skin {
 			return feet, false
 		}
-		if feet.Y = floor; !near.Fits(feet, level.CrouchHeight) || !s.forgiving(last, feet, stride.Right()) {
+		feet.Y = floor
+		if !near.Fits(feet, level.CrouchHeight) || !s.forgiving(last, feet, stride.Right()) {
 			return feet, false
 		}
 	}

@@ -11,12 +11,18 @@ func HitBox(feet geom.Vec, crouched bool, zone wire.Zone) geom.Box {
 	const headHeight, hipShare = 0.3, 0.45
 	top := Height(crouched)
 	neck, hips := top-headHeight, float32(top*hipShare)
-	radius, low, high := float32(0.25), float32(0), hips
+	radius := float32(0.25)
+	low := float32(0)
+	high := hips
 	switch zone {
 	case wire.Head:
-		radius, low, high = headHeight/2, neck, top
+		radius = headHeight / 2
+		low = neck
+		high = top
 	case wire.Torso:
-		radius, low, high = 0.3, hips, neck
+		radius = 0.3
+		low = hips
+		high = neck
 	}
 	return geom.Box{
 		Min: feet.Add(geom.Vec{X: -radius, Y: low, Z: -radius}),

@@ -23,7 +23,9 @@ const (
 // there at once.
 func Drive(m *wire.Motor, cmd wire.UserCmd, limited bool) {
 	if !limited {
-		m.Buttons, m.Yaw, m.Pitch = cmd.Buttons, cmd.Yaw, cmd.Pitch
+		m.Buttons = cmd.Buttons
+		m.Yaw = cmd.Yaw
+		m.Pitch = cmd.Pitch
 		return
 	}
 	press(m, cmd.Buttons)
@@ -53,7 +55,8 @@ func turn(m *wire.Motor, yaw wire.Yaw, pitch wire.Pitch) {
 	if distance := gap.Len(); distance > 0 {
 		// The last term is the fastest rate from which braking, tick by tick, stops in time.
 		const half = rateChange / 2
-		speed := min(turnRate, distance*wire.TickRate, geom.Sqrt(half*half+float32(2*rateChange*wire.TickRate*distance))-half)
+		speed := min(turnRate, distance*wire.TickRate,
+			geom.Sqrt(half*half+float32(2*rateChange*wire.TickRate*distance))-half)
 		want = gap.Scale(speed / distance)
 	}
 	rate := geom.Vec{X: m.YawRate, Y: m.PitchRate}
@@ -62,7 +65,10 @@ func turn(m *wire.Motor, yaw wire.Yaw, pitch wire.Pitch) {
 	m.Yaw += wire.Yaw(int(geom.Round(float32(rate.X * (TickSeconds / yawUnit)))))
 	raised := float32(m.Pitch) + geom.Round(float32(rate.Y*(TickSeconds/pitchUnit)))
 	if geom.Abs(raised) > float32(wire.MaxPitch) {
-		raised, rate.Y = geom.Clamp(raised, -float32(wire.MaxPitch), float32(wire.MaxPitch)), 0
+		raised = geom.Clamp(raised, -float32(wire.MaxPitch), float32(wire.MaxPitch))
+		rate.Y = 0
 	}
-	m.Pitch, m.YawRate, m.PitchRate = wire.Pitch(raised), rate.X, rate.Y
+	m.Pitch = wire.Pitch(raised)
+	m.YawRate = rate.X
+	m.PitchRate = rate.Y
 }

@@ -100,7 +100,9 @@ func Move(l *level.Level, p *wire.Player, keys wire.Buttons, yaw wire.Yaw) {
 
 func accelerate(p *wire.Player, keys wire.Buttons, yaw wire.Yaw) {
 	var wish geom.Vec
-	if ahead, right := axis(keys, wire.Forward, wire.Back), axis(keys, wire.Right, wire.Left); ahead != 0 || right != 0 {
+	ahead := axis(keys, wire.Forward, wire.Back)
+	right := axis(keys, wire.Right, wire.Left)
+	if ahead != 0 || right != 0 {
 		speed := RunSpeed(p.Weapon)
 		if p.Crouched {
 			speed *= crouchShare
@@ -131,7 +133,8 @@ func axis(keys, plus, minus wire.Buttons) (value float32) {
 
 // slide makes the level part of a move. Against a wall it takes one axis at a time.
 func slide(near level.Solids, p *wire.Player) {
-	step, height := p.Velocity.Flat().Scale(TickSeconds), Height(p.Crouched)
+	step := p.Velocity.Flat().Scale(TickSeconds)
+	height := Height(p.Crouched)
 	if to := p.Position.Add(step); near.Fits(to, height) {
 		p.Position = to
 		return
@@ -181,11 +184,13 @@ func fall(near level.Solids, p *wire.Player) {
 	p.Velocity.Y -= gravity * TickSeconds
 	if rise > 0 {
 		if room, _ := near.Headroom(p.Position); rise > room-Height(p.Crouched) {
-			rise, p.Velocity.Y = max(0, room-Height(p.Crouched)), 0
+			rise = max(0, room-Height(p.Crouched))
+			p.Velocity.Y = 0
 		}
 	}
 	p.Position.Y += rise
-	if p.Grounded = rise <= 0 && p.Position.Y <= floor; p.Grounded {
+	p.Grounded = rise <= 0 && p.Position.Y <= floor
+	if p.Grounded {
 		p.Position.Y, p.Velocity.Y = floor, 0
 	}
 }

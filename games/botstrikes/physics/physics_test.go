@@ -48,7 +48,8 @@ func TestWhereKeysLead(t *testing.T) {
 		"a low roof":           {"box 2,1.4,-9 20,3,9", ahead, geom.Vec{X: 1.6}},
 		"crawling under it":    {"box 2,1.4,-9 20,3,9", ahead | wire.Crouch, geom.Vec{X: 3.76}},
 	} {
-		l, p := ground(t, c.solids), wire.Player{Grounded: true, Weapon: wire.Rifle}
+		l := ground(t, c.solids)
+		p := wire.Player{Grounded: true, Weapon: wire.Rifle}
 		for range 2 * wire.TickRate {
 			physics.Move(l, &p, c.keys, 0)
 		}
@@ -60,10 +61,13 @@ func TestWhereKeysLead(t *testing.T) {
 
 func TestAHeldJumpIsOneJumpOfAMetre(t *testing.T) {
 	for solids, want := range map[string]float32{"": 0.99, "box -2,2.3,-2 2,3,2": 0.5} {
-		l, p, peak := ground(t, solids), wire.Player{Grounded: true}, float32(0)
+		l := ground(t, solids)
+		p := wire.Player{Grounded: true}
+		peak := float32(0)
 		for tick := range 100 {
 			physics.Move(l, &p, wire.Jump, 0)
-			if peak = max(peak, p.Position.Y); tick > 45 && !p.Grounded {
+			peak = max(peak, p.Position.Y)
+			if tick > 45 && !p.Grounded {
 				t.Fatalf("in the air on tick %d", tick)
 			}
 		}
@@ -75,7 +79,8 @@ func TestAHeldJumpIsOneJumpOfAMetre(t *testing.T) {
 
 func TestNobodyStandsUpIntoARoof(t *testing.T) {
 	p := wire.Player{Grounded: true, Crouched: true}
-	if physics.Move(ground(t, "box -2,1.4,-2 2,3,2"), &p, 0, 0); !p.Crouched {
+	physics.Move(ground(t, "box -2,1.4,-2 2,3,2"), &p, 0, 0)
+	if !p.Crouched {
 		t.Error("stood up")
 	}
 }
@@ -139,14 +144,19 @@ func TestNoInputBeatsTheMotorLimits(t *testing.T) {
 				tick, keys = tick+1, keys^flutter
 				physics.Drive(&m, wire.UserCmd{Buttons: keys, Yaw: m.Yaw + lead, Pitch: pitch}, true)
 
-				rate := [2]float64{float64(int16(m.Yaw-before.Yaw)) * 360 / 65536 * wire.TickRate, (float64(m.Pitch) - float64(before.Pitch)) / 256 * wire.TickRate}
-				if speed := math.Hypot(rate[0], rate[1]); speed > wire.MaxTurnRate || max(m.Pitch, -m.Pitch) > wire.MaxPitch {
+				rate := [2]float64{
+					float64(int16(m.Yaw-before.Yaw)) * 360 / 65536 * wire.TickRate,
+					(float64(m.Pitch) - float64(before.Pitch)) / 256 * wire.TickRate,
+				}
+				speed := math.Hypot(rate[0], rate[1])
+				if speed > wire.MaxTurnRate || max(m.Pitch, -m.Pitch) > wire.MaxPitch {
 					t.Fatalf("turned at %v degrees a second, to pitch %d", speed, m.Pitch)
 				}
 				if max(m.Pitch, -m.Pitch) == wire.MaxPitch && m.PitchRate == 0 {
 					rate[1], lastRate[1] = 0, 0 // the end of the range stops the pitch dead
 				}
-				if accel := math.Hypot(rate[0]-lastRate[0], rate[1]-lastRate[1]) * wire.TickRate; accel > physics.MaxTurnAccel {
+				accel := math.Hypot(rate[0]-lastRate[0], rate[1]-lastRate[1]) * wire.TickRate
+				if accel > physics.MaxTurnAccel {
 					t.Fatalf("accelerated at %v", accel)
 				}
 				lastRate = rate
@@ -155,7 +165,8 @@ func TestNoInputBeatsTheMotorLimits(t *testing.T) {
 						continue
 					}
 					changes[key] = append(changes[key], tick)
-					if earlier := len(changes[key]) - 1 - physics.MaxKeyChanges; earlier >= 0 && tick-changes[key][earlier] < wire.TickRate {
+					earlier := len(changes[key]) - 1 - physics.MaxKeyChanges
+					if earlier >= 0 && tick-changes[key][earlier] < wire.TickRate {
 						t.Fatalf("key %d changed at %v", key, changes[key][earlier:])
 					}
 				}

@@ -72,18 +72,24 @@ func (p *player) nextMotion(speed float32) wire.Motion {
 
 // animate advances a player's animation by a tick, and writes the body as others see it.
 func (p *player) animate(body *wire.Remote, seat int, tick uint32) {
-	a, speed := &p.animation, p.Velocity.Flat().Len()
+	a := &p.animation
+	speed := p.Velocity.Flat().Len()
 	a.age = min(a.age, 254) + 1
 	if motion := p.nextMotion(speed); motion != a.motion {
 		a.braking = running(a.motion) && motion == wire.MotionIdle
-		a.source, a.motion, a.age, a.stopPhase = a.motion, motion, 0, uint8(a.stride>>8)
+		a.source = a.motion
+		a.motion = motion
+		a.age = 0
+		a.stopPhase = uint8(a.stride >> 8)
 	}
 	const shortestCycle, cyclePerSpeed = 1.2, 0.3 // metres, and more of them for each m/s
 	a.stride += uint16(speed / (shortestCycle + float32(speed*cyclePerSpeed)) * (physics.TickSeconds * (1 << 16)))
 
 	*body = wire.Remote{
-		Seat: uint8(seat), Position: p.Position, Yaw: p.motor.Yaw, PitchDegrees: int8(geom.Round(p.motor.Pitch.Degrees())),
-		Crouched: p.Crouched, Motion: a.motion, Weapon: p.Weapon, Appearance: p.Appearance, Alive: p.Alive, AI: p.AI,
+		Seat: uint8(seat), Position: p.Position, Yaw: p.motor.Yaw,
+		PitchDegrees: int8(geom.Round(p.motor.Pitch.Degrees())),
+		Crouched:     p.Crouched, Motion: a.motion, Weapon: p.Weapon, Appearance: p.Appearance,
+		Alive: p.Alive, AI: p.AI,
 	}
 	if p.reloading() {
 		length := int(weapons[p.Weapon].reload)
@@ -125,7 +131,9 @@ func (a *animation) blend(body *wire.Remote) {
 	step := a.age / blendStepTicks
 	switch {
 	case a.braking && body.Weapon != wire.Rifle && step < brakingSteps:
-		body.BlendSource, body.BlendStep, body.StopPhase = a.source, wire.FirstBrakingStep+step, a.stopPhase
+		body.BlendSource = a.source
+		body.BlendStep = wire.FirstBrakingStep + step
+		body.StopPhase = a.stopPhase
 	case step+1 < wire.FirstBrakingStep:
 		body.BlendSource, body.BlendStep = a.source, step+1
 	}

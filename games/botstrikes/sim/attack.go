@@ -26,7 +26,9 @@ func (w *World) attack(seat int) {
 	if p.Weapon == wire.Knife {
 		stop = cover
 	}
-	event := wire.Event{Type: wire.EventShot, Other: wire.NoSeat, Weapon: p.Weapon, Through: stop > cover, Position: ray.At(stop)}
+	event := wire.Event{
+		Type: wire.EventShot, Other: wire.NoSeat, Weapon: p.Weapon, Through: stop > cover, Position: ray.At(stop),
+	}
 	seen, fraction := w.seenBy(p)
 	if victim, zone, share := w.firstBody(seat, &ray, stop, seen, fraction); share < stop {
 		stop, event.Through = share, share > cover
@@ -34,7 +36,10 @@ func (w *World) attack(seat int) {
 		p.stats.Hits++
 		event.Killed = !w.players[victim].Alive
 		if w.sees(w.frame(seen), seat).has(victim) {
-			event.Other, event.Zone, event.Damage, event.Position = uint8(victim), zone, damage, ray.At(share)
+			event.Other = uint8(victim)
+			event.Zone = zone
+			event.Damage = damage
+			event.Position = ray.At(share)
 		} else {
 			// The shooter learns that it hit, but not whom or where.
 			event.Unseen, event.Position = true, ray.At(cover)
@@ -60,12 +65,15 @@ func (w *World) seenBy(p *player) (tick uint32, fraction float32) {
 }
 
 // firstBody finds the enemy that a ray meets first, if that is before stop. Bullets pass teammates.
-func (w *World) firstBody(seat int, ray *geom.Ray, stop float32, tick uint32, fraction float32) (victim int, zone wire.Zone, share float32) {
+func (w *World) firstBody(
+	seat int, ray *geom.Ray, stop float32, tick uint32, fraction float32,
+) (victim int, zone wire.Zone, share float32) {
 	var sweep geom.Vec
 	if w.players[seat].Weapon == wire.Knife {
 		sweep = geom.Vec{X: knifeSweep, Z: knifeSweep}
 	}
-	before, after := w.frame(tick), w.frame(tick+1)
+	before := w.frame(tick)
+	after := w.frame(tick + 1)
 	share = stop
 	for other := range before.living.all {
 		if p := &w.players[other]; other == seat || w.allies(seat, other) || !p.Alive || p.life != before.lives[other] {
@@ -80,7 +88,9 @@ func (w *World) firstBody(seat int, ray *geom.Ray, stop float32, tick uint32, fr
 			box := physics.HitBox(feet, body.Crouched, part)
 			box.Min, box.Max = box.Min.Sub(sweep), box.Max.Add(sweep)
 			if enter, exit := ray.Clip(&box); enter < exit && enter < share {
-				victim, zone, share = other, part, enter
+				victim = other
+				zone = part
+				share = enter
 			}
 		}
 	}
@@ -109,7 +119,8 @@ func (w *World) hurt(victim int, damage float32, blow wire.Event) {
 	blow.Damage = wire.DamageOf(damage)
 	w.events[victim].add(wire.Event{Type: wire.EventHurt, Other: blow.Other, Damage: blow.Damage})
 	w.reportBlow("hit", victim, blow)
-	if p.Health -= damage; p.Health <= 0 {
+	p.Health -= damage
+	if p.Health <= 0 {
 		w.kill(victim, blow)
 	}
 }

@@ -57,7 +57,8 @@ func (w *World) dropBomb(seat int) {
 		return
 	}
 	at, l := w.players[seat].Position, w.config.Level
-	if at.Y = l.Near(at).Floor(at); at.Y == level.Void {
+	at.Y = l.Near(at).Floor(at)
+	if at.Y == level.Void {
 		at = l.Spawns[level.Attack][0].Position
 	}
 	w.bomb = bomb{state: wire.BombDropped, position: at}
@@ -79,7 +80,10 @@ func (w *World) runBomb() {
 		}
 		if !w.working(seat) {
 			p.workTicks = 0
-		} else if p.workTicks++; p.workTicks == w.jobTicks() {
+			continue
+		}
+		p.workTicks++
+		if p.workTicks == w.jobTicks() {
 			w.finishJob(seat)
 		}
 	}
@@ -152,7 +156,8 @@ func (w *World) explode() {
 func (w *World) viewBomb(s *wire.Snapshot, attacker bool, workTicks uint16) {
 	b := &w.bomb
 	s.HasBomb = len(w.sites) > 0
-	if s.Bomb = (wire.Bomb{}); !s.HasBomb {
+	s.Bomb = (wire.Bomb{})
+	if !s.HasBomb {
 		return
 	}
 	s.Bomb = wire.Bomb{State: b.state, Site: b.site, Carrier: wire.NoSeat, FuseLeft: b.fuseLeft, Position: b.position}

@@ -30,7 +30,8 @@ func (w *World) Say(seat int, say wire.ChatSay) {
 	if p.muted {
 		return
 	}
-	if chatLimit.Take(&p.chatFull, int64(w.tick)) > 0 {
+	wait := chatLimit.Take(&p.chatFull, int64(w.tick))
+	if wait > 0 {
 		p.stats.ChatDropped++
 		return
 	}
@@ -43,12 +44,15 @@ func (w *World) Say(seat int, say wire.ChatSay) {
 		line.scope = wire.ScopeTeam
 	}
 	for other := range w.config.Seats {
-		if o := &w.players[other]; o.present && (line.scope == wire.ScopeAll || w.allies(seat, other) && (!live || o.Alive == p.Alive)) {
+		o := &w.players[other]
+		if o.present && (line.scope == wire.ScopeAll || w.allies(seat, other) && (!live || o.Alive == p.Alive)) {
 			line.audience.add(other)
 		}
 	}
 	if w.Listener != nil {
-		w.report("chat", details{"seat": seat, "all": line.scope == wire.ScopeAll, "text": string(line.text[:line.length])})
+		w.report("chat", details{
+			"seat": seat, "all": line.scope == wire.ScopeAll, "text": string(line.text[:line.length]),
+		})
 	}
 }
 
@@ -61,7 +65,8 @@ func (w *World) Hear(reader int, next *uint32) (wire.ChatHeard, bool) {
 	kept := uint32(len(w.chat.ring))
 	for *next = w.chat.count - min(w.chat.count-*next, kept); *next < w.chat.count; {
 		line := &w.chat.ring[*next%kept]
-		if *next++; line.audience.has(reader) {
+		*next++
+		if line.audience.has(reader) {
 			return wire.ChatHeard{From: line.from, Scope: line.scope, Text: line.text[:line.length]}, true
 		}
 	}

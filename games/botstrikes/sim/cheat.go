@@ -20,7 +20,9 @@ func (w *World) Cheat(seat int, cheats Cheats) {
 		return
 	}
 	if feet, ok := w.config.Level.Stand(cheats.To); ok && cheats.Teleport {
-		p.Position, p.Velocity, p.Grounded = feet, geom.Vec{}, true
+		p.Position = feet
+		p.Velocity = geom.Vec{}
+		p.Grounded = true
 	}
 	if health := p.Health; cheats.Refill {
 		p.refill()

@@ -62,9 +62,13 @@ func (w *World) reportBlow(kind string, victim int, blow wire.Event) {
 	if w.Listener == nil {
 		return
 	}
-	data := details{"victim": victim, "weapon": weapons[blow.Weapon].name, "position": triple(w.players[victim].Position)}
+	data := details{
+		"victim": victim, "weapon": weapons[blow.Weapon].name, "position": triple(w.players[victim].Position),
+	}
 	if blow.Other != wire.NoSeat {
-		data["attacker"], data["zone"], data["through"] = int(blow.Other), zones[blow.Zone].name, blow.Through
+		data["attacker"] = int(blow.Other)
+		data["zone"] = zones[blow.Zone].name
+		data["through"] = blow.Through
 	}
 	if blow.Damage > 0 {
 		data["damage"] = blow.Damage.Health()
@@ -90,7 +94,11 @@ func (w *World) reportRound(kind, reason string) {
 	if w.Listener == nil {
 		return
 	}
-	data := details{"round": int(w.round.Number), "attackers": int(w.round.Attackers), "score": [2]int{w.Score(wire.Team1), w.Score(wire.Team2)}}
+	data := details{
+		"round":     int(w.round.Number),
+		"attackers": int(w.round.Attackers),
+		"score":     [2]int{w.Score(wire.Team1), w.Score(wire.Team2)},
+	}
 	if reason != "" {
 		data["reason"], data["winner"] = reason, int(w.round.Winner)
 	}

@@ -45,7 +45,11 @@ func (f *frame) eye(seat int) geom.Vec {
 // record completes this tick's frame, which has its shots already.
 func (w *World) record() {
 	f := w.now()
-	f.tick, f.shown, f.living, f.limited, f.looked = w.tick, 0, 0, 0, 0
+	f.tick = w.tick
+	f.shown = 0
+	f.living = 0
+	f.limited = 0
+	f.looked = 0
 	for seat := range w.config.Seats {
 		p := &w.players[seat]
 		if !p.Alive && p.corpse == 0 {

@@ -68,7 +68,8 @@ func (s *stage) run(ticks int) {
 	for range ticks {
 		for seat := range s.config.Seats {
 			cmd := s.held[seat]
-			cmd.Sequence, cmd.ViewTick = s.NextSequence(seat), uint16(s.tick-s.lag)
+			cmd.Sequence = s.NextSequence(seat)
+			cmd.ViewTick = uint16(s.tick - s.lag)
 			s.Command(seat, cmd)
 			s.players[seat].queue.lead = 0
 		}
@@ -79,7 +80,8 @@ func (s *stage) run(ticks int) {
 // until plays up to a phase, and returns the ticks that it took.
 func (s *stage) until(phase wire.Phase) (ticks int) {
 	for ; s.round.Phase != phase; ticks++ {
-		if s.run(1); ticks > 2*LiveTicks {
+		s.run(1)
+		if ticks > 2*LiveTicks {
 			s.t.Fatalf("phase %d never came: %+v", phase, s.round)
 		}
 	}

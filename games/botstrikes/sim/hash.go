@@ -28,7 +28,8 @@ func (d *digest) addVec(v geom.Vec, extra uint32) {
 }
 
 func (d *digest) addCommand(c *wire.UserCmd) {
-	d.addHalves(pair(uint16(c.Buttons)|uint16(c.Weapon)<<wire.NumButtons, c.ViewTick^uint16(c.ViewFraction)<<8), pair(uint16(c.Yaw), uint16(c.Pitch)))
+	d.addHalves(pair(uint16(c.Buttons)|uint16(c.Weapon)<<wire.NumButtons, c.ViewTick^uint16(c.ViewFraction)<<8),
+		pair(uint16(c.Yaw), uint16(c.Pitch)))
 }
 
 func pair(a, b uint16) uint32 { return uint32(a)<<16 | uint32(b) }
@@ -39,7 +40,8 @@ func pack(a, b, c, d uint8) uint32 {
 
 func flags(set ...bool) (bits uint8) {
 	for _, on := range set {
-		if bits <<= 1; on {
+		bits <<= 1
+		if on {
 			bits++
 		}
 	}
@@ -48,10 +50,13 @@ func flags(set ...bool) (bits uint8) {
 
 // Hash covers everything that decides later ticks. Animation does not, so it is left out.
 func (w *World) Hash() uint64 {
-	d, r, b := w.trail, &w.round, &w.bomb
+	d := w.trail
+	r := &w.round
+	b := &w.bomb
 	d.addHalves(w.tick, w.spawned)
 	d.addHalves(pack(uint8(r.Phase), r.Number, r.Score[0], r.Score[1]), pair(r.TicksLeft, b.fuseLeft))
-	d.addVec(b.position, pack(uint8(b.state), b.carrier, uint8(r.Attackers), flags(w.outcome.Decided(), w.outcome.Over)))
+	d.addVec(b.position, pack(uint8(b.state), b.carrier, uint8(r.Attackers),
+		flags(w.outcome.Decided(), w.outcome.Over)))
 	for seat := range w.config.Seats {
 		d.add(w.players[seat].hash())
 	}
@@ -71,7 +76,8 @@ func (p *player) hash() uint64 {
 
 	m := &p.motor
 	d.addFloats(m.YawRate, m.PitchRate)
-	d.addHalves(pair(uint16(m.Yaw), uint16(m.Pitch)), pair(uint16(m.Buttons), binary.LittleEndian.Uint16(m.KeyDebt[8:])))
+	d.addHalves(pair(uint16(m.Yaw), uint16(m.Pitch)),
+		pair(uint16(m.Buttons), binary.LittleEndian.Uint16(m.KeyDebt[8:])))
 	d.add(binary.LittleEndian.Uint64(m.KeyDebt[:]))
 
 	q := &p.queue

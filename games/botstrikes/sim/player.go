@@ -60,7 +60,10 @@ func (p *player) eye() geom.Vec { return physics.Eye(p.Position, p.Crouched) }
 // at once, unless a round is under way.
 func (w *World) Connect(seat int) {
 	p := &w.players[seat]
-	p.connected, p.queue, p.CommandAck, p.command.Buttons = true, queue{}, 0, 0
+	p.connected = true
+	p.queue = queue{}
+	p.CommandAck = 0
+	p.command.Buttons = 0
 	if p.present {
 		return
 	}
@@ -84,7 +87,9 @@ func (w *World) Substitute(seat int) {
 // Disconnect leaves a player standing, without the bomb, which would be of no use to the team there.
 func (w *World) Disconnect(seat int) {
 	p := &w.players[seat]
-	p.connected, p.queue, p.command.Buttons = false, queue{}, 0
+	p.connected = false
+	p.queue = queue{}
+	p.command.Buttons = 0
 	w.dropBomb(seat)
 }
 
@@ -135,9 +140,16 @@ func (w *World) spawn(seat int, at level.Point) {
 	}
 	p.refill()
 	p.life++
-	p.corpse, p.workTicks, p.animation = 0, 0, animation{}
-	p.motor.Yaw, p.motor.Pitch, p.motor.YawRate, p.motor.PitchRate = wire.YawOf(at.Yaw), 0, 0, 0
-	p.command.Yaw, p.command.Pitch, p.command.Weapon = p.motor.Yaw, 0, wire.NoWeapon
+	p.corpse = 0
+	p.workTicks = 0
+	p.animation = animation{}
+	p.motor.Yaw = wire.YawOf(at.Yaw)
+	p.motor.Pitch = 0
+	p.motor.YawRate = 0
+	p.motor.PitchRate = 0
+	p.command.Yaw = p.motor.Yaw
+	p.command.Pitch = 0
+	p.command.Weapon = wire.NoWeapon
 }
 
 func (p *player) refill() {
@@ -163,7 +175,11 @@ func (w *World) feelGround(seat int) {
 
 // fall makes a player dead.
 func (p *player) fall() {
-	p.Alive, p.Health, p.Velocity, p.WeaponTimer, p.workTicks = false, 0, geom.Vec{}, 0, 0
+	p.Alive = false
+	p.Health = 0
+	p.Velocity = geom.Vec{}
+	p.WeaponTimer = 0
+	p.workTicks = 0
 }
 
 // kill takes the Other, Zone, Through and Weapon of the blow that did it.
@@ -190,7 +206,14 @@ func (w *World) kill(victim int, blow wire.Event) {
 		}
 	}
 	w.events[victim].add(wire.Event{Type: wire.EventDeath, Other: blow.Other})
-	kill := wire.Event{Type: wire.EventKill, Other: blow.Other, Victim: uint8(victim), Zone: blow.Zone, Through: blow.Through, Weapon: blow.Weapon}
+	kill := wire.Event{
+		Type:    wire.EventKill,
+		Other:   blow.Other,
+		Victim:  uint8(victim),
+		Zone:    blow.Zone,
+		Through: blow.Through,
+		Weapon:  blow.Weapon,
+	}
 	for reader := range w.events {
 		w.events[reader].add(kill)
 	}
@@ -200,7 +223,8 @@ func (w *World) kill(victim int, blow wire.Event) {
 // wait is a dead player's tick: the respawn comes nearer, and a press of fire watches another teammate.
 func (w *World) wait(seat int, pressed bool) {
 	p := &w.players[seat]
-	if p.corpse -= min(p.corpse, 1); p.corpse > 0 && !p.Grounded {
+	p.corpse -= min(p.corpse, 1)
+	if p.corpse > 0 && !p.Grounded {
 		physics.Move(w.config.Level, &p.Player, 0, 0) // a body killed in the air falls
 	}
 	if p.Respawn == 1 {
@@ -209,7 +233,8 @@ func (w *World) wait(seat int, pressed bool) {
 	}
 	p.Respawn -= min(p.Respawn, 1)
 	if watched, ok := w.watched(seat); ok {
-		if p.watching = uint8(watched); pressed {
+		p.watching = uint8(watched)
+		if pressed {
 			p.watching = (p.watching + 1) % MaxSeats
 		}
 	}

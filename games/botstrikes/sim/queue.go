@@ -54,7 +54,8 @@ func (q *queue) pop() (cmd wire.UserCmd, ok bool) {
 	if q.stored != 0 {
 		q.next, q.stored = q.next+1, q.stored>>1
 	}
-	if q.idle = min(q.idle+1, queueWindow); ok {
+	q.idle = min(q.idle+1, queueWindow)
+	if ok {
 		q.idle = 0
 	}
 	return cmd, ok
@@ -66,7 +67,9 @@ func (p *player) takeCommand(tick uint32) {
 	cmd, ok := p.queue.pop()
 	if ok {
 		age := int32(int16(uint16(tick)-cmd.ViewTick))<<8 - int32(cmd.ViewFraction)
-		p.command, p.CommandAck, p.rewind = cmd, cmd.Sequence, max(1<<8, min(age, MaxRewindTicks<<8))
+		p.command = cmd
+		p.CommandAck = cmd.Sequence
+		p.rewind = max(1<<8, min(age, MaxRewindTicks<<8))
 	} else if p.queue.starved() {
 		p.command.Buttons = 0
 	}

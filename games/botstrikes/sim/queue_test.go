@@ -23,10 +23,12 @@ func TestCommandQueue(t *testing.T) {
 		"sequence 0":              {packets{{0}, {0, 1}}, []uint32{0, 0, 0, 1}},
 		"a first one too high":    {packets{{1 << 31}, {1<<31 - 1}}, []uint32{0, 0, 0, 1<<31 - 1}},
 		"a starved queue jumps to the newest": {
-			append(packets{0: {1}, 10: {50}}, []uint32{49, 50, 51}), []uint32{0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 51},
+			append(packets{0: {1}, 10: {50}}, []uint32{49, 50, 51}), []uint32{0, 0, 1, 1, 1, 1, 1,
+				1, 1, 1, 1, 1, 1, 51},
 		},
 		"but never back, nor round the end": {
-			packets{0: {1}, 11: {math.MaxUint32}, 22: {1}}, append([]uint32{0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1}, slices.Repeat([]uint32{math.MaxUint32}, 14)...),
+			packets{0: {1}, 11: {math.MaxUint32}, 22: {1}}, append([]uint32{0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1},
+				slices.Repeat([]uint32{math.MaxUint32}, 14)...),
 		},
 	} {
 		s := newStage(t, 1, nil)

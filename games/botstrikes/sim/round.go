@@ -69,7 +69,8 @@ func (w *World) runRound() {
 }
 
 func (w *World) runWarmup() {
-	first, second := w.members(wire.Team1), w.members(wire.Team2)
+	first := w.members(wire.Team1)
+	second := w.members(wire.Team2)
 	if w.config.Start == Never || w.config.Start == WhenReady && (first == 0 || second == 0) {
 		w.round.TicksLeft = w.config.WarmupTicks
 		return
@@ -83,15 +84,20 @@ func (w *World) runWarmup() {
 	}
 	for seat := range w.config.Seats {
 		p := &w.players[seat]
-		p.Kills, p.Deaths, p.stats = 0, 0, Stats{ChatDropped: p.stats.ChatDropped}
+		p.Kills = 0
+		p.Deaths = 0
+		p.stats = Stats{ChatDropped: p.stats.ChatDropped}
 	}
 	w.startRound()
 }
 
 func (w *World) startRound() {
 	r := &w.round
-	r.Phase, r.TicksLeft, r.Winner = wire.PhaseFreeze, FreezeTicks, wire.NoTeam
-	if r.Number++; r.Number == r.RoundsToWin && r.Number > 1 {
+	r.Phase = wire.PhaseFreeze
+	r.TicksLeft = FreezeTicks
+	r.Winner = wire.NoTeam
+	r.Number++
+	if r.Number == r.RoundsToWin && r.Number > 1 {
 		r.Attackers = opponent(r.Attackers)
 		w.reportRound("side_swap", "")
 	}
@@ -124,11 +130,14 @@ func (w *World) judgeRound() {
 
 func (w *World) endRound(winner wire.Team, reason string) {
 	r := &w.round
-	r.Phase, r.TicksLeft, r.Winner = wire.PhaseOver, OverTicks, winner
+	r.Phase = wire.PhaseOver
+	r.TicksLeft = OverTicks
+	r.Winner = winner
 	r.Score[winner-wire.Team1]++
 	for seat := range w.config.Seats {
 		p := &w.players[seat]
-		if p.workTicks = 0; p.Team == winner {
+		p.workTicks = 0
+		if p.Team == winner {
 			p.reward += roundReward
 		} else {
 			p.reward -= roundReward
@@ -158,7 +167,10 @@ func (w *World) endMatch(end string, winner wire.Team) {
 	w.outcome = Outcome{End: end, Winner: winner}
 	// The wire cannot show a draw, nor an end without a round.
 	if r := &w.round; r.Phase != wire.PhaseNone && winner != wire.NoTeam {
-		r.Phase, r.TicksLeft, r.Winner, r.Number = wire.PhaseEnded, endedTicks, winner, max(r.Number, 1)
+		r.Phase = wire.PhaseEnded
+		r.TicksLeft = endedTicks
+		r.Winner = winner
+		r.Number = max(r.Number, 1)
 	}
 	w.reportRound("match_end", end)
 }

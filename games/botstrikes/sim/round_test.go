@@ -12,7 +12,8 @@ func TestAMatchFromWarmupToEnd(t *testing.T) {
 	s := newStage(t, 2, func(c *Config) { c.RoundsToWin, c.WarmupTicks = 2, 100 })
 	s.slay(0)
 	s.until(wire.PhaseFreeze)
-	expect(t, "the roster after the warmup", s.view(0).Roster[0], wire.RosterEntry{Active: true, Alive: true, Team: wire.Team1})
+	expect(t, "the roster after the warmup", s.view(0).Roster[0],
+		wire.RosterEntry{Active: true, Alive: true, Team: wire.Team1})
 
 	s.held[0].Buttons = wire.Forward | wire.Fire | wire.Jump
 	expect(t, "the freeze", s.until(wire.PhaseLive), FreezeTicks)
@@ -66,7 +67,8 @@ func TestPlanting(t *testing.T) {
 	view := planted(t).view(1)
 	view.Bomb.Sites = [2]wire.BombSite{}
 	expect(t, "what a defender knows after it", view.Bomb, wire.Bomb{
-		State: wire.BombPlanted, Site: wire.SiteA, Carrier: wire.NoSeat, FuseLeft: FuseTicks, Position: geom.Vec{X: 45, Z: 45}, SiteCount: 1,
+		State: wire.BombPlanted, Site: wire.SiteA, Carrier: wire.NoSeat, FuseLeft: FuseTicks, Position: geom.Vec{X: 45,
+			Z: 45}, SiteCount: 1,
 	})
 }
 
@@ -127,7 +129,9 @@ func TestTheDeadWatchTheirTeammates(t *testing.T) {
 	s.slay(0)
 	sight := func() (watched uint8, seesEnemy bool) {
 		view := s.view(0)
-		return view.Spectate.Seat, slices.ContainsFunc(view.RemoteList(), func(r wire.Remote) bool { return r.Seat == 1 })
+		return view.Spectate.Seat, slices.ContainsFunc(view.RemoteList(), func(r wire.Remote) bool {
+			return r.Seat == 1
+		})
 	}
 	if watched, seesEnemy := sight(); watched != 2 || seesEnemy {
 		t.Errorf("watches %d, sees the enemy: %v", watched, seesEnemy)

@@ -35,14 +35,16 @@ type line struct {
 
 func (l *line) open(in *level.Level, from, to geom.Vec) bool {
 	if !l.tested || from != l.from || to != l.to {
-		l.from, l.to, l.tested = from, to, true
+		l.from = from
+		l.to = to
+		l.tested = true
 		in.VisiblePast(from, to, &l.blocker)
 	}
 	return l.blocker == nil
 }
 
 type sightCache struct {
-	present, past berths
+	present, past motionBounds
 
 	eyes   [MaxSeats][MaxSeats]line // by the lower seat first, since it serves both ways
 	bodies [MaxSeats][MaxSeats][len(bodyPoints)]line
@@ -88,7 +90,7 @@ func (w *World) sees(f *frame, seat int) seatSet {
 	}
 	var seen seatSet
 	if f.living.has(seat) {
-		b := w.berthsIn(f)
+		b := w.boundsIn(f)
 		ahead := f.ahead(seat, f.shown&^b.divided[seat]&^(1<<seat))
 		seen = ahead & b.joined[seat]
 		for other := range (ahead &^ seen).all {
@@ -102,8 +104,10 @@ func (w *World) sees(f *frame, seat int) seatSet {
 	return seen
 }
 
-func (w *World) inSight(f *frame, b *berths, seat, other int) bool {
-	l, low, high := w.config.Level, min(seat, other), max(seat, other)
+func (w *World) inSight(f *frame, b *motionBounds, seat, other int) bool {
+	l := w.config.Level
+	low := min(seat, other)
+	high := max(seat, other)
 	eyes := &w.sight.eyes[low][high]
 	met := eyes.open(l, f.eye(low), f.eye(high))
 	if !b.tried[seat].has(other) {
@@ -115,10 +119,13 @@ func (w *World) inSight(f *frame, b *berths, seat, other int) bool {
 	if w.allies(seat, other) {
 		return false // its position is sent anyway, so a closer look would buy little
 	}
-	eye, body := f.eye(seat), &f.bodies[other]
-	side, height := body.Position.Sub(eye).Right().Unit(), physics.Height(body.Crouched)
+	eye := f.eye(seat)
+	body := &f.bodies[other]
+	side := body.Position.Sub(eye).Right().Unit()
+	height := physics.Height(body.Crouched)
 	for i, point := range &bodyPoints {
-		if w.sight.bodies[seat][other][i].open(l, eye, body.Position.Add(side.Scale(point.side)).Up(float32(height*point.height))) {
+		if w.sight.bodies[seat][other][i].open(l, eye,
+			body.Position.Add(side.Scale(point.side)).Up(float32(height*point.height))) {
 			return true
 		}
 	}
@@ -128,8 +135,10 @@ func (w *World) inSight(f *frame, b *berths, seat, other int) bool {
 // clip is the first stretch of a bullet's path that a seat could see.
 func (w *World) clip(f *frame, seat int, s *shot) (tracer wire.Tracer, ok bool) {
 	const shortOfImpact = 0.05 // metres, so that the last point is not in the wall
-	view, eye := f.cone(seat), f.eye(seat)
-	direction, length := s.to.Sub(s.from).Unit(), min(s.to.Dist(s.from)-shortOfImpact, tracerRange)
+	view := f.cone(seat)
+	eye := f.eye(seat)
+	direction := s.to.Sub(s.from).Unit()
+	length := min(s.to.Dist(s.from)-shortOfImpact, tracerRange)
 	// The points are spaced from the world's origin. Spaced from the muzzle, they would locate it.
 	offset := s.from.Dot(direction)
 	first := float32(float32(math.Floor(float64(offset/tracerStep)))*tracerStep) - offset
@@ -139,7 +148,8 @@ func (w *World) clip(f *frame, seat int, s *shot) (tracer wire.Tracer, ok bool) 
 	for along := first; along < length+tracerStep; along += tracerStep {
 		point := s.from.Add(direction.Scale(geom.Clamp(along, 0, length)))
 		if view.holds(point) && w.config.Level.VisiblePast(eye, point, &blocker) {
-			if points++; points == 1 {
+			points++
+			if points == 1 {
 				tracer.Start = point
 			}
 			tracer.End = point

@@ -101,10 +101,17 @@ func TestAnUnseenSilentEnemyChangesNoByte(t *testing.T) {
 		random := rand.New(rand.NewPCG(uint64(trial), 9))
 		somewhere := func() geom.Vec { p, _ := arena.Mesh().RandomPoint(arena.Bounds, random); return p }
 		fidget := func(keys wire.Buttons) wire.UserCmd {
-			return wire.UserCmd{Buttons: wire.Buttons(random.Uint32()) & keys, Yaw: wire.Yaw(random.Uint32()), Weapon: wire.Weapon(random.IntN(4))}
+			return wire.UserCmd{
+				Buttons: wire.Buttons(random.Uint32()) & keys,
+				Yaw:     wire.Yaw(random.Uint32()),
+				Weapon:  wire.Weapon(random.IntN(4)),
+			}
 		}
 		a := newStage(t, 4, func(c *Config) {
-			c.Level, c.Sites, c.Seed, c.RoundsToWin = arena.Level, arena.Sites, int64(trial), trial%2*3
+			c.Level = arena.Level
+			c.Sites = arena.Sites
+			c.Seed = int64(trial)
+			c.RoundsToWin = trial % 2 * 3
 			c.Seats[viewer].Human = trial%3 == 0
 		})
 		if a.config.RoundsToWin > 0 {
@@ -123,19 +130,22 @@ func TestAnUnseenSilentEnemyChangesNoByte(t *testing.T) {
 					a.held[seat] = fidget(wire.AllButtons &^ wire.Use)
 				}
 				b.held = a.held
-				a.held[lurker], b.held[lurker] = fidget(wire.AllButtons&^wire.Fire&^wire.Use), fidget(wire.AllButtons&^wire.Fire&^wire.Use)
+				a.held[lurker], b.held[lurker] = fidget(
+					wire.AllButtons&^wire.Fire&^wire.Use), fidget(wire.AllButtons&^wire.Fire&^wire.Use)
 			}
 			noticed := false
 			for _, s := range []*stage{a, &b} {
 				s.run(1)
 				p := &s.players[lurker]
 				// A bullet that strikes the lurker stops short, and a dead viewer has other eyes.
-				noticed = noticed || p.Health < fullHealth || !s.players[viewer].Alive || exposed(arena.Level, s.players[viewer].eye(), p.Position)
+				noticed = noticed || p.Health < fullHealth || !s.players[viewer].Alive ||
+					exposed(arena.Level, s.players[viewer].eye(), p.Position)
 			}
 			if noticed {
 				break
 			}
-			if compared++; !bytes.Equal(a.view(viewer).Append(nil), b.view(viewer).Append(nil)) {
+			compared++
+			if !bytes.Equal(a.view(viewer).Append(nil), b.view(viewer).Append(nil)) {
 				t.Fatalf("trial %d, tick %d: the snapshots differ", trial, tick)
 			}
 		}
@@ -145,7 +155,7 @@ func TestAnUnseenSilentEnemyChangesNoByte(t *testing.T) {
 	}
 }
 
-func TestBerthsChangeNoAnswer(t *testing.T) {
+func TestMotionBoundsChangeNoAnswer(t *testing.T) {
 	for _, name := range []string{maps.Default, maps.Deathmatch} {
 		arena, err := maps.Load(name)
 		if err != nil {
@@ -160,12 +170,16 @@ func TestBerthsChangeNoAnswer(t *testing.T) {
 					s.players[seat].Position, _ = arena.Mesh().RandomPoint(arena.Bounds, random)
 				}
 				if random.IntN(15) == 0 {
-					s.held[seat] = wire.UserCmd{Buttons: wire.Buttons(random.Uint32()) & (physics.MoveKeys | wire.Crouch), Yaw: wire.Yaw(random.Uint32())}
+					s.held[seat] = wire.UserCmd{
+						Buttons: wire.Buttons(random.Uint32()) & (physics.MoveKeys | wire.Crouch),
+						Yaw:     wire.Yaw(random.Uint32()),
+					}
 				}
 			}
 			s.run(1)
 			f := s.frame(s.tick - uint32(random.IntN(3)))
-			b, none := s.berthsIn(f), &berths{}
+			b := s.boundsIn(f)
+			none := &motionBounds{}
 			for seat := range f.living.all {
 				s.sees(f, seat)
 				for other := range (b.divided[seat] | b.joined[seat]).all {
@@ -200,8 +214,10 @@ func TestBrakingBlend(t *testing.T) {
 		var steps []byte
 		for range len(want) {
 			body := s.now().bodies[0]
-			if steps = append(steps, '0'+body.BlendStep); body.BlendStep >= wire.FirstBrakingStep {
-				expect(t, "the source and its phase", [2]uint8{uint8(body.BlendSource), body.StopPhase}, [2]uint8{uint8(wire.MotionWalk), lastPhase})
+			steps = append(steps, '0'+body.BlendStep)
+			if body.BlendStep >= wire.FirstBrakingStep {
+				expect(t, "the source and its phase", [2]uint8{uint8(body.BlendSource), body.StopPhase},
+					[2]uint8{uint8(wire.MotionWalk), lastPhase})
 			}
 			s.run(1)
 		}

@@ -24,7 +24,8 @@ func (w *World) glance(seat int, s *wire.Snapshot) (f *frame, witness int) {
 	w.viewTable(s)
 	s.Seat, s.Player = uint8(seat), p.Player
 	s.Player.Tick, s.Player.InputDepth = w.tick, p.queue.depth()
-	f, witness = w.now(), OnlookerSeat
+	f = w.now()
+	witness = OnlookerSeat
 	if p.AI {
 		s.HasMotor, s.Motor = true, p.motor
 		f = w.frame(w.tick - physics.PerceptionDelayTicks)
@@ -38,7 +39,9 @@ func (w *World) glance(seat int, s *wire.Snapshot) (f *frame, witness int) {
 		w.viewTeammates(s, f, seat)
 	} else if watched, ok := w.watched(seat); ok && p.present && f.living.has(watched) {
 		s.HasSpectate = true
-		s.Spectate = wire.Spectate{Seat: uint8(watched), Position: f.eye(watched), Yaw: f.bodies[watched].Yaw, Pitch: f.pitches[watched]}
+		s.Spectate = wire.Spectate{
+			Seat: uint8(watched), Position: f.eye(watched), Yaw: f.bodies[watched].Yaw, Pitch: f.pitches[watched],
+		}
 		witness = watched
 	}
 	if f.living.has(witness) {
@@ -52,8 +55,15 @@ func (w *World) glance(seat int, s *wire.Snapshot) (f *frame, witness int) {
 // viewTable writes what everyone knows, and empties the rest but for Player and Bomb.
 func (w *World) viewTable(s *wire.Snapshot) {
 	s.Round, s.Roster = w.round, w.roster
-	s.HasMotor, s.Motor, s.HasSpectate, s.Spectate = false, wire.Motor{}, false, wire.Spectate{}
-	s.RemoteCount, s.EventCount, s.TracerCount, s.GunshotCount, s.TeammateCount = 0, 0, 0, 0, 0
+	s.HasMotor = false
+	s.Motor = wire.Motor{}
+	s.HasSpectate = false
+	s.Spectate = wire.Spectate{}
+	s.RemoteCount = 0
+	s.EventCount = 0
+	s.TracerCount = 0
+	s.GunshotCount = 0
+	s.TeammateCount = 0
 }
 
 // viewShots adds what a living player saw and heard of a frame's shots.
@@ -86,8 +96,11 @@ func (w *World) viewTeammates(s *wire.Snapshot, f *frame, seat int) {
 // ViewPublic writes the round, the score and the roster, and nothing else.
 func (w *World) ViewPublic(s *wire.Snapshot) {
 	w.viewTable(s)
-	s.Seat, s.Player = OnlookerSeat, wire.Player{Tick: w.tick, Weapon: wire.Rifle}
-	s.Supply, s.HasBomb, s.Bomb = wire.Supply{}, false, wire.Bomb{}
+	s.Seat = OnlookerSeat
+	s.Player = wire.Player{Tick: w.tick, Weapon: wire.Rifle}
+	s.Supply = wire.Supply{}
+	s.HasBomb = false
+	s.Bomb = wire.Bomb{}
 }
 
 // ViewAll writes every body and shot of this tick, and the bomb.

@@ -19,9 +19,30 @@ type weapon struct {
 
 var weapons = [...]weapon{
 	wire.NoWeapon: {name: "world"},
-	wire.Rifle:    {name: "rifle", damage: 34, reach: 200, cooldown: 7, reload: 160, magazine: 30, reserve: 90, automatic: true, spread: 0.15, kick: 0.7},
-	wire.Pistol:   {name: "pistol", damage: 26, reach: 200, cooldown: 9, reload: 128, magazine: 12, reserve: 24, spread: 0.3, kick: 1},
-	wire.Knife:    {name: "knife", damage: 50, reach: 1.6, cooldown: 32},
+	wire.Rifle: {
+		name:      "rifle",
+		damage:    34,
+		reach:     200,
+		cooldown:  7,
+		reload:    160,
+		magazine:  30,
+		reserve:   90,
+		automatic: true,
+		spread:    0.15,
+		kick:      0.7,
+	},
+	wire.Pistol: {
+		name:     "pistol",
+		damage:   26,
+		reach:    200,
+		cooldown: 9,
+		reload:   128,
+		magazine: 12,
+		reserve:  24,
+		spread:   0.3,
+		kick:     1,
+	},
+	wire.Knife: {name: "knife", damage: 50, reach: 1.6, cooldown: 32},
 }
 
 const (
@@ -40,7 +61,9 @@ const (
 // draw changes weapon, which cancels a reload or a blow.
 func (p *player) draw(weapon wire.Weapon) {
 	if weapon != wire.NoWeapon && weapon != p.Weapon {
-		p.Weapon, p.DrawTimer, p.WeaponTimer = weapon, drawTicks+1, 0 // this tick counts one off
+		p.Weapon = weapon
+		p.DrawTimer = drawTicks + 1
+		p.WeaponTimer = 0 // this tick counts one off
 	}
 }
 
@@ -66,7 +89,8 @@ func (p *player) handleWeapon(keys wire.Buttons) bool {
 	countDown(&p.Pistol.Cooldown)
 	countDown(&p.KnifeCooldown)
 	countDown(&p.DrawTimer)
-	done, fire := countDown(&p.WeaponTimer), keys&wire.Fire != 0
+	done := countDown(&p.WeaponTimer)
+	fire := keys&wire.Fire != 0
 	if p.Weapon == wire.Knife {
 		if fire && p.KnifeCooldown == 0 && p.DrawTimer == 0 {
 			p.KnifeCooldown, p.WeaponTimer = weapons[wire.Knife].cooldown, swingTicks
@@ -76,7 +100,8 @@ func (p *player) handleWeapon(keys wire.Buttons) bool {
 		return done
 	}
 
-	gun, kind := p.gun(), &weapons[p.Weapon]
+	gun := p.gun()
+	kind := &weapons[p.Weapon]
 	if done {
 		rounds := min(kind.magazine-gun.Magazine, gun.Reserve)
 		gun.Magazine, gun.Reserve = gun.Magazine+rounds, gun.Reserve-rounds
@@ -118,7 +143,8 @@ func (p *player) settleRecoil() {
 	const share, leastDegrees = 0.08, 0.1
 	recoil := geom.Vec{X: p.RecoilYaw, Y: p.RecoilPitch}
 	recoil = recoil.Sub(recoil.Limit(max(recoil.Len()*share, leastDegrees)))
-	if p.RecoilYaw, p.RecoilPitch = recoil.X, recoil.Y; recoil == (geom.Vec{}) {
+	p.RecoilYaw, p.RecoilPitch = recoil.X, recoil.Y
+	if recoil == (geom.Vec{}) {
 		p.Burst = 0
 	}
 }
@@ -126,7 +152,8 @@ func (p *player) settleRecoil() {
 // Spread is how far from the view plus the recoil a player's next bullet may stray, in degrees.
 func Spread(p *wire.Player) float32 {
 	pace := p.Velocity.Flat().Len() / physics.RunSpeed(p.Weapon)
-	degrees := weapons[p.Weapon].spread + float32(pace*pace*runningSpread) + float32(float32(min(p.Burst, climbingShots))*sprayingSpread)
+	degrees := weapons[p.Weapon].spread + float32(pace*pace*runningSpread) +
+		float32(float32(min(p.Burst, climbingShots))*sprayingSpread)
 	if !p.Grounded {
 		degrees += airborneSpread
 	}
@@ -138,7 +165,8 @@ func Spread(p *wire.Player) float32 {
 
 // aim is the direction of an attack, given 64 random bits.
 func (p *player) aim(random uint64) geom.Vec {
-	yaw, pitch := p.motor.Yaw.Degrees(), p.motor.Pitch.Degrees()
+	yaw := p.motor.Yaw.Degrees()
+	pitch := p.motor.Pitch.Degrees()
 	if p.Weapon == wire.Knife {
 		return geom.Direction(yaw, pitch)
 	}

@@ -57,7 +57,9 @@ func TestWhoLearnsOfAKill(t *testing.T) {
 	expect(t, "the shooter's kill", shooter[0], numbered(1, kill))
 	expect(t, "the impact", geom.Abs(shooter[1].Position.X-7.85) < 0.01, true)
 	shooter[1].Position = geom.Vec{}
-	expect(t, "the shot", shooter[1], wire.Event{ID: 2, Type: wire.EventShot, Other: 1, Weapon: wire.Rifle, Killed: true, Damage: 13600})
+	expect(t, "the shot", shooter[1], wire.Event{
+		ID: 2, Type: wire.EventShot, Other: 1, Weapon: wire.Rifle, Killed: true, Damage: 13600,
+	})
 	expect(t, "the victim's events", s.view(1).Events, [wire.MaxEvents]wire.Event{
 		{ID: 1, Type: wire.EventHurt, Damage: 13600}, {ID: 2, Type: wire.EventDeath}, numbered(3, kill),
 	})
@@ -96,7 +98,9 @@ func TestAHiddenHitShowsOnlyTheCover(t *testing.T) {
 	shot := s.view(0).Events[0]
 	expect(t, "the position is on the fence", geom.Abs(shot.Position.X-5) < 0.001, true)
 	shot.Position = geom.Vec{}
-	expect(t, "the shot", shot, wire.Event{ID: 1, Type: wire.EventShot, Other: wire.NoSeat, Through: true, Unseen: true, Weapon: wire.Rifle})
+	expect(t, "the shot", shot, wire.Event{
+		ID: 1, Type: wire.EventShot, Other: wire.NoSeat, Through: true, Unseen: true, Weapon: wire.Rifle,
+	})
 }
 
 func TestRatesOfFireAndReloads(t *testing.T) {
@@ -136,7 +140,8 @@ func TestRecoilClimbsAndSettles(t *testing.T) {
 	s.held[0].Buttons = wire.Fire
 	s.run(7 * 8)
 	shots := s.view(0).EventList()
-	if first, last := shots[0].Position.Y-physics.StandEye, shots[7].Position.Y-physics.StandEye; geom.Abs(first) > 0.03 || last < 0.7 || last > 1 {
+	first, last := shots[0].Position.Y-physics.StandEye, shots[7].Position.Y-physics.StandEye
+	if geom.Abs(first) > 0.03 || last < 0.7 || last > 1 {
 		t.Errorf("the first shot is %v m high and the eighth %v", first, last)
 	}
 	s.held[0].Buttons = 0
@@ -153,7 +158,9 @@ func TestBulletsFillTheSpreadAndStayInIt(t *testing.T) {
 		6.15:  {},
 	} {
 		state.Weapon = wire.Rifle
-		p, w, widest := player{Player: state}, World{}, float32(0)
+		p := player{Player: state}
+		w := World{}
+		widest := float32(0)
 		for tick := range uint32(500) {
 			d := p.aim(w.chance(forSpread, 0, tick))
 			widest = max(widest, geom.Atan2(geom.Vec{Y: d.Y, Z: d.Z}.Len(), d.X))

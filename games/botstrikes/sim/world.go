@@ -72,18 +72,22 @@ func New(config Config) *World {
 	w := &World{config: config}
 	for seat, who := range config.Seats {
 		w.players[seat].Player = wire.Player{
-			Team: who.Team, AI: !who.Human, Appearance: seat/2%2 == 1, Weapon: wire.Rifle, Credits: wire.StartingCredits,
+			Team: who.Team, AI: !who.Human, Appearance: seat/2%2 == 1, Weapon: wire.Rifle,
+			Credits: wire.StartingCredits,
 		}
 	}
 	if config.RoundsToWin == 0 {
 		return w
 	}
 	w.round = wire.Round{
-		Phase: wire.PhaseWarmup, RoundsToWin: uint8(config.RoundsToWin), Attackers: wire.Team1, TicksLeft: config.WarmupTicks,
+		Phase: wire.PhaseWarmup, RoundsToWin: uint8(config.RoundsToWin), Attackers: wire.Team1,
+		TicksLeft: config.WarmupTicks,
 	}
 	for i, box := range config.Sites {
 		if box != (geom.Box{}) {
-			w.sites = append(w.sites, wire.BombSite{ID: wire.SiteA + wire.Site(i), Min: wire.TenthsOf(box.Min), Max: wire.TenthsOf(box.Max)})
+			w.sites = append(w.sites, wire.BombSite{
+				ID: wire.SiteA + wire.Site(i), Min: wire.TenthsOf(box.Min), Max: wire.TenthsOf(box.Max),
+			})
 		}
 	}
 	return w
@@ -122,7 +126,8 @@ func (w *World) Step() {
 // act runs a seat's command, and reports whether the player attacks.
 func (w *World) act(seat int) (attacks bool) {
 	p := &w.players[seat]
-	if p.reward = 0; !p.present {
+	p.reward = 0
+	if !p.present {
 		return false
 	}
 	p.takeCommand(w.tick)

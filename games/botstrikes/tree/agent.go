@@ -173,7 +173,8 @@ func (a *Agent) missing(n *Node, e Expr) {
 // check is the first pass. Out of steps, it fails everything and resets nothing.
 func (a *Agent) check(n *Node) bool {
 	for ; n.plain; n = n.child {
-		if a.steps++; a.steps > MaxSteps {
+		a.steps++
+		if a.steps > MaxSteps {
 			return false
 		}
 		if n.Test != nil && !n.Test(a, &a.states[n.id]) {
@@ -184,12 +185,14 @@ func (a *Agent) check(n *Node) bool {
 			return true
 		}
 	}
-	if a.steps++; a.steps > MaxSteps {
+	a.steps++
+	if a.steps > MaxSteps {
 		return false
 	}
 	s := &a.states[n.id]
 	if !s.live {
-		if s.live = true; n.Start != nil {
+		s.live = true
+		if n.Start != nil {
 			n.Start(a, s)
 		}
 	}
@@ -210,7 +213,8 @@ func (a *Agent) check(n *Node) bool {
 
 // run is the second pass. Out of steps, it leaves everything running.
 func (a *Agent) run(n *Node) Status {
-	if a.steps++; a.steps > MaxSteps {
+	a.steps++
+	if a.steps > MaxSteps {
 		return Running
 	}
 	s := &a.states[n.id]
@@ -224,7 +228,8 @@ func (a *Agent) run(n *Node) Status {
 	} else {
 		status = a.RunChild(n)
 	}
-	if s.ran = true; status != Running {
+	s.ran = true
+	if status != Running {
 		if status == Failure && len(n.Children) == 0 {
 			a.Trace.fail(a, n, true)
 		}
@@ -249,15 +254,20 @@ func (a *Agent) reset(n *Node) {
 	a.steps += len(n.Children) / entriesPerStep
 	for _, child := range n.Children {
 		below := &a.states[child.id]
-		if below.done = false; below.live {
+		below.done = false
+		if below.live {
 			a.reset(child)
 		}
 	}
 	if s.ran && n.Reset != nil {
 		n.Reset(a, s)
 	}
-	s.Index, s.Until, s.Draw = 0, 0, 0
-	s.live, s.ran, s.passed = false, false, false
+	s.Index = 0
+	s.Until = 0
+	s.Draw = 0
+	s.live = false
+	s.ran = false
+	s.passed = false
 }
 
 // Between draws evenly from low to high.

@@ -91,7 +91,8 @@ func (g Args) Each(name string) []Args {
 	if v == nil {
 		return nil
 	}
-	items, keys := make([]Args, len(v.Items)), []Key{key}
+	items := make([]Args, len(v.Items))
+	keys := []Key{key}
 	for i, item := range v.Items {
 		item.Key = name
 		items[i] = Args{g.Node, g.file, &kv3.Value{Kind: kv3.Table, Items: []kv3.Value{item}}, keys}
@@ -189,13 +190,16 @@ func (g Args) expr(name string) Expr {
 func (g Args) word(name, text string) *Word {
 	c := g.file.c
 	word := &Word{Text: text, Folded: strings.ToLower(text)}
-	if word.Point, word.IsPoint = parsePoint(text); word.IsPoint {
+	word.Point, word.IsPoint = parsePoint(text)
+	if word.IsPoint {
 		return word
 	}
 	word.number, word.isNumber = parseNumber(text)
 	if cvar, is := strings.CutPrefix(word.Folded, "@"); is {
-		if word.number, word.isNumber = c.library.Cvars[cvar]; !word.isNumber {
-			g.Report(Warning, name, "unknown cvar %q reads as 0%s", text, spell.Hint(cvar, slices.Collect(maps.Keys(c.library.Cvars))))
+		word.number, word.isNumber = c.library.Cvars[cvar]
+		if !word.isNumber {
+			g.Report(Warning, name, "unknown cvar %q reads as 0%s",
+				text, spell.Hint(cvar, slices.Collect(maps.Keys(c.library.Cvars))))
 		}
 		word.isNumber = true
 	}

@@ -10,7 +10,9 @@ type Vec struct{ X, Y, Z float32 }
 
 // Distance is the length of the straight line to w.
 func (v Vec) Distance(w Vec) float32 {
-	x, y, z := v.X-w.X, v.Y-w.Y, v.Z-w.Z
+	x := v.X - w.X
+	y := v.Y - w.Y
+	z := v.Z - w.Z
 	return float32(math.Sqrt(float64(float32(x*x) + float32(y*y) + float32(z*z))))
 }
 
@@ -85,7 +87,10 @@ type Value struct {
 
 // Clear removes the key. The list keeps its memory.
 func (v *Value) Clear() {
-	v.list, v.number, v.isNumber, v.setBy = v.list[:0], 0, false, 0
+	v.list = v.list[:0]
+	v.number = 0
+	v.isNumber = false
+	v.setBy = 0
 	if v.word != nil {
 		v.word = nil
 	}
@@ -105,7 +110,8 @@ func (v *Value) SetNumber(number float64) {
 
 // SetFlag stores 1 or removes the key.
 func (v *Value) SetFlag(on bool) {
-	if v.Clear(); on {
+	v.Clear()
+	if on {
 		v.SetNumber(1)
 	}
 }
@@ -135,7 +141,8 @@ func (v *Value) merge(entry Entry) {
 			if known.deadline != 0 {
 				entry.deadline = known.deadline
 			}
-			if entry.roll = known.roll; entry.Time >= known.Time {
+			entry.roll = known.roll
+			if entry.Time >= known.Time {
 				*known = entry
 			}
 			return

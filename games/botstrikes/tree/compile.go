@@ -50,7 +50,12 @@ func (l *Library) Check(source Source, name string) (tree *Tree, files []string,
 func (l *Library) compile(source Source, name string, want FileKind) (*Tree, []string, []Diagnostic) {
 	c := compiler{
 		library: l, source: source, usage: newUsage(),
-		tree:     &Tree{slots: map[string]Slot{}, names: make([]string, GameSlot(0)), read: map[Slot]bool{}, gameKeys: len(l.Keys)},
+		tree: &Tree{
+			slots:    map[string]Slot{},
+			names:    make([]string, GameSlot(0)),
+			read:     map[Slot]bool{},
+			gameKeys: len(l.Keys),
+		},
 		defs:     map[string]*Def{},
 		files:    map[string]*kv3.Value{},
 		checked:  map[*kv3.Value]checkedNode{},
@@ -120,7 +125,8 @@ func (c *compiler) treeFile(root *kv3.Value, file File) {
 	if !file.checkTable(root, "a tree file", keys) {
 		return
 	}
-	name, asker := root.Get("config").Text, file.at(root.Get("config").Pos)
+	name := root.Get("config").Text
+	asker := file.at(root.Get("config").Pos)
 	if config, configFile := c.open(name, ConfigFile, asker, &asker); config != nil {
 		c.tree.Config = c.library.Config(config, configFile)
 	}
@@ -167,10 +173,12 @@ func (c *compiler) checkNode(v *kv3.Value, file File) checkedNode {
 	}
 	def := c.defs[strings.ToLower(name.Text)]
 	if def == nil {
-		file.Report(Error, name.Pos, "unknown node type %.60q%s", name.Text, spell.Hint(name.Text, slices.Collect(maps.Keys(c.defs))))
+		file.Report(Error, name.Pos, "unknown node type %.60q%s",
+			name.Text, spell.Hint(name.Text, slices.Collect(maps.Keys(c.defs))))
 		return checkedNode{}
 	}
-	checked, before := checkedNode{def: def, keys: def.allKeys()}, c.values
+	checked := checkedNode{def: def, keys: def.allKeys()}
+	before := c.values
 	if !file.checkTable(v, def.Name, checked.keys) {
 		checked.def = nil
 	}
@@ -212,7 +220,8 @@ func (c *compiler) build(n *Node, args Args) {
 		n.Test = func(a *Agent, s *State) bool { return !test(a, s) }
 	}
 	n.plain = n.Start == nil && n.Check == nil && n.Run == nil && (n.child == nil || n.child.plain)
-	n.watches = (def.passive || n.Start == nil && n.Run == nil) && !slices.ContainsFunc(n.Children, func(c *Node) bool { return !c.watches })
+	n.watches = (def.passive || n.Start == nil && n.Run == nil) &&
+		!slices.ContainsFunc(n.Children, func(c *Node) bool { return !c.watches })
 	if def.Lacks != "" {
 		c.report(Note, n.Where, fmt.Sprintf("%s: the game has no %s. %s", def.Name, def.Lacks, def.Doc))
 	}

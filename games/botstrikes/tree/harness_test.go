@@ -37,11 +37,16 @@ var library = tree.Library{
 	Cvars:  map[string]float64{"mp_three": 3},
 	Config: func(*kv3.Value, tree.File) any { return nil },
 	Nodes: append(tree.CoreNodes(),
-		tree.Def{Name: "action_probe", Keys: []tree.Key{tree.Text("name"), tree.Int("ticks").Or(1), tree.Bool("fail")}, Build: func(g tree.Args) tree.Behavior {
-			name, ticks, fail := g.Text("name"), g.Int("ticks"), g.Bool("fail")
+		tree.Def{Name: "action_probe", Keys: []tree.Key{
+			tree.Text("name"), tree.Int("ticks").Or(1), tree.Bool("fail"),
+		}, Build: func(g tree.Args) tree.Behavior {
+			name := g.Text("name")
+			ticks := g.Int("ticks")
+			fail := g.Bool("fail")
 			return tree.Behavior{Run: func(a *tree.Agent, s *tree.State) tree.Status {
 				a.Body.(*bot).ran += name
-				if s.Index++; s.Index < ticks {
+				s.Index++
+				if s.Index < ticks {
 					return tree.Running
 				} else if fail {
 					return tree.Failure
@@ -51,20 +56,29 @@ var library = tree.Library{
 		}},
 		tree.Def{Name: "condition_gate", Keys: []tree.Key{tree.Text("name")}, Build: func(g tree.Args) tree.Behavior {
 			name := g.Text("name")
-			return tree.Behavior{Test: func(a *tree.Agent, _ *tree.State) bool { return strings.Contains(a.Body.(*bot).gates, name) }}
-		}},
-		tree.Def{Name: "decorator_feed", Keys: append([]tree.Key{tree.Name("output")}, tree.ExpiryKeys...), Build: func(g tree.Args) tree.Behavior {
-			output, expire := g.Out("output"), tree.Expiry(g)
 			return tree.Behavior{Test: func(a *tree.Agent, _ *tree.State) bool {
-				expire(a)
-				a.Key(output).Clear()
-				for _, entry := range a.Body.(*bot).sensed {
-					a.Add(output, entry)
-				}
-				return true
+				return strings.Contains(a.Body.(*bot).gates, name)
 			}}
 		}},
-		tree.Def{Name: "action_cheat", Cheat: true, Lacks: "magic", Build: func(tree.Args) tree.Behavior { return tree.Behavior{} }},
+		tree.Def{Name: "decorator_feed", Keys: append([]tree.Key{tree.Name("output")}, tree.ExpiryKeys...),
+			Build: func(g tree.Args) tree.Behavior {
+				output := g.Out("output")
+				expire := tree.Expiry(g)
+				return tree.Behavior{Test: func(a *tree.Agent, _ *tree.State) bool {
+					expire(a)
+					a.Key(output).Clear()
+					for _, entry := range a.Body.(*bot).sensed {
+						a.Add(output, entry)
+					}
+					return true
+				}}
+			}},
+		tree.Def{
+			Name:  "action_cheat",
+			Cheat: true,
+			Lacks: "magic",
+			Build: func(tree.Args) tree.Behavior { return tree.Behavior{} },
+		},
 	),
 }
 
@@ -89,7 +103,8 @@ func team(t testing.TB, size int, delay int32, root string, files ...string) *ri
 	if compiled == nil {
 		t.Fatal(diagnostics)
 	}
-	r, shared := &rig{t: t}, tree.NewTeam(delay)
+	r := &rig{t: t}
+	shared := tree.NewTeam(delay)
 	for seat := range size {
 		b := &bot{team: r}
 		b.Agent = tree.NewAgent(compiled, shared, seat, b, rand.New(rand.NewPCG(1, uint64(seat))))

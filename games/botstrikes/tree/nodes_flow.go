@@ -4,28 +4,37 @@ package tree
 var flowNodes = []Def{
 	{
 		Name: "selector", Build: buildSelector, passive: true,
-		Doc: "Runs the first child that passes its check, and reports its result. An earlier child that starts to pass interrupts a later one.",
+		Doc: "Runs the first child that passes its check, and reports its result. An earlier child that starts to " +
+			"pass interrupts a later one.",
 	},
 	{
 		Name: "sequencer", Build: buildSequencer,
-		Doc: "Runs its children in order, one a tick at most, and fails as soon as one does. Only the current child is checked.",
+		Doc: "Runs its children in order, one a tick at most, and fails as soon as one does. Only the current " +
+			"child is checked.",
 	},
 	{
 		Name: "parallel", Keys: []Key{Bool("succeed_after_first")}, Build: buildParallel, passive: true,
-		Doc: "Runs all its children, and fails as soon as one does. It succeeds when all have, or the first. A finished child that only senses or tests is still checked.",
+		Doc: "Runs all its children, and fails as soon as one does. It succeeds when all have, or the first. A " +
+			"finished child that only senses or tests is still checked.",
 	},
 	{
 		Name: "subtree", Build: buildSubtree,
-		Keys: []Key{Text("file").Must(), Text("name").Must(), Record("params", Name("key").Must(), Key{Name: "value", Type: paramType}.Must()).Array()},
-		Doc:  "Writes `params` to the blackboard as it starts, and runs the node in another file.",
+		Keys: []Key{
+			Text("file").Must(), Text("name").Must(),
+			Record("params", Name("key").Must(), Key{Name: "value", Type: paramType}.Must()).Array(),
+		},
+		Doc: "Writes `params` to the blackboard as it starts, and runs the node in another file.",
 	},
 	{
 		Name: "decorator_repeat", Keys: []Key{Int("amount")}, Build: buildRepeat,
-		Doc: "Starts its child again on the tick after it ends, whatever the result. With `amount`, it reports the result of that many runs' last.",
+		Doc: "Starts its child again on the tick after it ends, whatever the result. With `amount`, it reports the " +
+			"result of that many runs' last.",
 	},
 	{
-		Name: "decorator_succeed", Keys: []Key{Bool("negated")}, Build: buildSucceed, passive: true, Fails: "it is negated, so it only updates the blackboard",
-		Doc: "Runs its child if that passes its check, then succeeds. Negated, it checks the child and then fails its own check.",
+		Name: "decorator_succeed", Keys: []Key{Bool("negated")}, Build: buildSucceed, passive: true,
+		Fails: "it is negated, so it only updates the blackboard",
+		Doc: "Runs its child if that passes its check, then succeeds. Negated, it checks the child and then fails " +
+			"its own check.",
 	},
 	{
 		Name: "decorator_invert", Build: buildInvert, passive: true, Fails: "its child passed",
@@ -36,17 +45,23 @@ var flowNodes = []Def{
 		Doc: "Runs its child with a `chance` from 0 to 1, and otherwise succeeds without it.",
 	},
 	{
-		Name: "decorator_wait_success", Keys: []Key{Float("timeout")}, Build: buildWaitSuccess, Fails: "the timeout passed",
-		Doc: "Tries its child on each tick until it succeeds. Fails after `timeout` seconds, if that is above 0.",
+		Name: "decorator_wait_success", Keys: []Key{Float("timeout")}, Build: buildWaitSuccess,
+		Fails: "the timeout passed",
+		Doc:   "Tries its child on each tick until it succeeds. Fails after `timeout` seconds, if that is above 0.",
 	},
 	{
-		Name: "decorator_run_once", Keys: []Key{Domain("domain"), Int("max_attempts").Or(1)}, Build: buildRunOnce, Fails: "its child has finished or has no attempt left",
-		Doc: "Lets its child start `max_attempts` times in a life, and never again once it has finished. With `domain`, the team shares the count for the round.",
+		Name: "decorator_run_once", Keys: []Key{Domain("domain"), Int("max_attempts").Or(1)}, Build: buildRunOnce,
+		Fails: "its child has finished or has no attempt left",
+		Doc: "Lets its child start `max_attempts` times in a life, and never again once it has finished. With " +
+			"`domain`, the team shares the count for the round.",
 	},
 	{
 		Name: "action_wait", Build: buildWait,
-		Keys: []Key{Number("wait_time_min"), Number("wait_time_max"), Number("wait_modulo_tick_mod"), Number("wait_modulo_tick_add")},
-		Doc:  "Waits for a time between the bounds. With a modulus, it then waits for a tick with that remainder.",
+		Keys: []Key{
+			Number("wait_time_min"), Number("wait_time_max"), Number("wait_modulo_tick_mod"),
+			Number("wait_modulo_tick_add"),
+		},
+		Doc: "Waits for a time between the bounds. With a modulus, it then waits for a tick with that remainder.",
 	},
 }
 
@@ -54,7 +69,9 @@ func buildSelector(g Args) Behavior {
 	children := g.Node.Children
 	for i, child := range children {
 		if child.Def.Name == "decorator_maybe" && i < len(children)-1 {
-			g.file.c.report(Warning, child.Where, "decorator_maybe succeeds on a miss too, so the selector does not go on; for a random branch use decorator_random_int and a condition")
+			g.file.c.report(Warning, child.Where,
+				"decorator_maybe succeeds on a miss too, so the selector does not go on; for a random branch use "+
+					"decorator_random_int and a condition")
 		}
 	}
 	return Behavior{
@@ -152,7 +169,9 @@ func buildSubtree(g Args) Behavior {
 		for _, p := range params {
 			if v := &a.board[p.slot]; all || v.setBy != 0 && (v.setBy <= n.id || v.setBy > n.end) {
 				v.SetText(p.value.word)
-				v.number, v.isNumber, v.setBy = p.value.number, p.value.isNumber, n.id+1
+				v.number = p.value.number
+				v.isNumber = p.value.isNumber
+				v.setBy = n.id + 1
 			}
 		}
 	}
@@ -171,7 +190,8 @@ func buildRepeat(g Args) Behavior {
 	return Behavior{Run: func(a *Agent, s *State) Status {
 		status := a.run(child)
 		if status != Running && amount > 0 {
-			if s.Index++; s.Index == amount {
+			s.Index++
+			if s.Index == amount {
 				return status
 			}
 		}
@@ -204,8 +224,9 @@ func buildSucceed(g Args) Behavior {
 	n, try := g.Node, tryChild(g.Node)
 	if g.Bool("negated") {
 		if action := firstRunningAction(n); action != nil {
-			g.file.Report(Warning, n.source.Pos, "a negated decorator_succeed only checks its child, so the %s under it "+
-				"can never run; remove negated, or move the action out", action.Def.Name)
+			g.file.Report(Warning, n.source.Pos,
+				"a negated decorator_succeed only checks its child, so the %s under it "+
+					"can never run; remove negated, or move the action out", action.Def.Name)
 		}
 		return Behavior{Check: func(a *Agent, s *State) bool {
 			try(a, s)
@@ -214,7 +235,10 @@ func buildSucceed(g Args) Behavior {
 		}}
 	}
 	return Behavior{Check: try, Run: func(a *Agent, s *State) Status {
-		if s.passed && a.run(n.child) == Running {
+		if !s.passed {
+			return Success
+		}
+		if status := a.run(n.child); status == Running {
 			return Running
 		}
 		return Success
@@ -267,7 +291,9 @@ func buildWaitSuccess(g Args) Behavior {
 }
 
 func buildRunOnce(g Args) Behavior {
-	n, domain, limit := g.Node, g.Domain("domain"), g.Int("max_attempts")
+	n := g.Node
+	domain := g.Domain("domain")
+	limit := g.Int("max_attempts")
 	// starts is the count that applies; finishing sets it to the limit.
 	starts := func(a *Agent, s *State) *int32 {
 		if domain.word != nil {
@@ -293,8 +319,11 @@ func buildRunOnce(g Args) Behavior {
 }
 
 func buildWait(g Args) Behavior {
-	n, low, high := g.Node, g.Expr("wait_time_min"), g.Expr("wait_time_max")
-	modulus, remainder := g.Expr("wait_modulo_tick_mod"), g.Expr("wait_modulo_tick_add")
+	n := g.Node
+	low := g.Expr("wait_time_min")
+	high := g.Expr("wait_time_max")
+	modulus := g.Expr("wait_modulo_tick_mod")
+	remainder := g.Expr("wait_modulo_tick_add")
 	number := func(a *Agent, e Expr) float64 {
 		value, _ := a.NeedNumber(n, e)
 		return value

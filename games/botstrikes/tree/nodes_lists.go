@@ -11,7 +11,8 @@ var listNodes = []Def{
 		}),
 	Picker("decorator_picker_max_score", "Keeps the entry with the best score, the first of equals.",
 		nil, func(Args) Filter { return isBest }),
-	Picker("decorator_picker_reaction_time", "Keeps the entries that the bot has had time to react to, or that have no deadline.",
+	Picker("decorator_picker_reaction_time",
+		"Keeps the entries that the bot has had time to react to, or that have no deadline.",
 		nil, func(Args) Filter {
 			return func(a *Agent, list []Entry, i int) bool { return list[i].deadline <= a.Now }
 		}),
@@ -19,20 +20,25 @@ var listNodes = []Def{
 		nil, func(Args) Filter {
 			return func(a *Agent, list []Entry, i int) bool { return a.At.Distance(list[i].At) <= list[i].Weight }
 		}),
-	Picker("decorator_picker_random_by_distance", "Keeps all entries up to `distance_min`, and ever fewer up to `distance_max`.",
+	Picker("decorator_picker_random_by_distance",
+		"Keeps all entries up to `distance_min`, and ever fewer up to `distance_max`.",
 		[]Key{Float("distance_min"), Float("distance_max").Or(3000)}, func(g Args) Filter {
-			near, far := g.Length("distance_min"), g.Length("distance_max")
+			near := g.Length("distance_min")
+			far := g.Length("distance_max")
 			return func(a *Agent, list []Entry, i int) bool {
 				return a.At.Distance(list[i].At) <= near+float32(max(0, far-near)*list[i].roll)
 			}
 		}),
 	Picker("decorator_picker_dedup", "Drops the entries within `distance_threshold` of one in `against`.",
 		[]Key{Name("against").Must(), Float("distance_threshold")}, func(g Args) Filter {
-			against, threshold := g.In("against"), g.Length("distance_threshold")
+			against := g.In("against")
+			threshold := g.Length("distance_threshold")
 			return func(a *Agent, list []Entry, i int) bool {
 				others := a.board[against].list
 				a.Spend(len(others) / entriesPerStep)
-				return !slices.ContainsFunc(others, func(e Entry) bool { return e.At.Distance(list[i].At) <= threshold })
+				return !slices.ContainsFunc(others, func(e Entry) bool {
+					return e.At.Distance(list[i].At) <= threshold
+				})
 			}
 		}),
 	{
@@ -44,17 +50,24 @@ var listNodes = []Def{
 		Doc: "Gives each entry a deadline: the time of the event plus the skill's `reaction_time`.",
 	},
 	{
-		Name: "decorator_memory", Keys: []Key{Name("input").Must(), Domain("output_domain"), Name("output").Must()}, Build: buildMemory,
+		Name: "decorator_memory", Keys: []Key{
+			Name("input").Must(), Domain("output_domain"), Name("output").Must(),
+		}, Build: buildMemory,
 		Doc: "Merges `input` into `output`. A known entry gets a new position and time, and keeps its first deadline.",
 	},
 	{
-		Name: "decorator_remove", Keys: []Key{Domain("input_domain"), Name("input").Must(), Name("remove").Must()}, Build: buildRemove,
+		Name: "decorator_remove", Keys: []Key{
+			Domain("input_domain"), Name("input").Must(), Name("remove").Must(),
+		}, Build: buildRemove,
 		Doc: "Deletes from `input` the entries that are in `remove`.",
 	},
 	{
 		Name: "condition_inactive", Build: buildInactive,
-		Keys: []Key{Record("input", Domain("domain"), Name("key").Must()).Array(), Float("round_start_threshold_seconds"), Float("sensor_inactivity_threshold_seconds")},
-		Doc:  "The round is older than the first threshold, and the listed memories have been empty for the second.",
+		Keys: []Key{
+			Record("input", Domain("domain"), Name("key").Must()).Array(), Float("round_start_threshold_seconds"),
+			Float("sensor_inactivity_threshold_seconds"),
+		},
+		Doc: "The round is older than the first threshold, and the listed memories have been empty for the second.",
 	},
 }
 
@@ -65,7 +78,9 @@ type Filter func(a *Agent, list []Entry, i int) bool
 func Picker(name, doc string, keys []Key, filter func(Args) Filter) Def {
 	common := []Key{Name("input").Must(), Domain("input_domain"), Name("output"), Domain("output_domain")}
 	build := func(g Args) Behavior {
-		input, keep, negated := g.listIn("input", "input_domain"), filter(g), g.Bool("negated")
+		input := g.listIn("input", "input_domain")
+		keep := filter(g)
+		negated := g.Bool("negated")
 		output := listRef{slot: input.slot}
 		switch {
 		case g.Has("output"):
@@ -94,7 +109,8 @@ func Picker(name, doc string, keys []Key, filter func(Args) Filter) Def {
 func (a *Agent) replace(ref listRef, entries []Entry) {
 	v, c := a.open(ref)
 	if c == 0 {
-		if v.Clear(); len(entries) > 0 {
+		v.Clear()
+		if len(entries) > 0 {
 			v.list = append(v.list, entries...)
 		}
 		return
@@ -173,7 +189,8 @@ func buildInactive(g Args) Behavior {
 	for _, item := range g.Each("input") {
 		watched = append(watched, item.Record("input").listIn("key", "domain"))
 	}
-	roundAge, quiet := g.Ticks("round_start_threshold_seconds"), g.Ticks("sensor_inactivity_threshold_seconds")
+	roundAge := g.Ticks("round_start_threshold_seconds")
+	quiet := g.Ticks("sensor_inactivity_threshold_seconds")
 	// State.Kept is the last tick on which a memory held something, whether or not the node was checked.
 	id, t := g.Node.id, g.file.c.tree
 	watch := func(a *Agent) {

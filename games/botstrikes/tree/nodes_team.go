@@ -8,7 +8,9 @@ import (
 // teamNodes share state between bots.
 var teamNodes = []Def{
 	{
-		Name: "action_set_global_flag", Keys: []Key{String("name").Must(), Float("expiration_time_min"), Float("expiration_time_max")}, Build: buildSetFlag,
+		Name: "action_set_global_flag", Keys: []Key{
+			String("name").Must(), Float("expiration_time_min"), Float("expiration_time_max"),
+		}, Build: buildSetFlag,
 		Doc: "Raises a flag for the team, for a time between the bounds, or for the round if both are left out.",
 	},
 	{
@@ -16,49 +18,68 @@ var teamNodes = []Def{
 		Doc: "Sets one of the team's counters.",
 	},
 	{
-		Name: "action_compare_global_counter", Keys: counterKeys, Build: buildCompareCounter, Fails: "the counter has another value",
-		Doc: "Passes its check only if the counter, 0 until set, equals `input_value`.",
+		Name: "action_compare_global_counter", Keys: counterKeys, Build: buildCompareCounter,
+		Fails: "the counter has another value",
+		Doc:   "Passes its check only if the counter, 0 until set, equals `input_value`.",
 	},
 	{
 		Name: "decorator_dec_global_counter", Keys: counterKeys[:1], Build: buildDecCounter,
 		Doc: "Takes 1 from a counter as it starts to run, but not below 0.",
 	},
 	{
-		Name: "decorator_try_lock", Keys: []Key{Domain("domain")}, Build: buildLock, Fails: "another bot holds the lock",
-		Doc: "Holds the lock named `domain` while its child runs. Fails its check while another bot holds it.",
+		Name: "decorator_try_lock", Keys: []Key{Domain("domain")}, Build: buildLock,
+		Fails: "another bot holds the lock",
+		Doc:   "Holds the lock named `domain` while its child runs. Fails its check while another bot holds it.",
 	},
 	{
 		Name: "decorator_tag_entity", Build: buildTag,
-		Keys: []Key{Name("input").Must(), Name("output").Must(), Float("expiration_time").Or(1), Enum("operation_type", "BT_DECORATOR_TAG_ENTITY_SET", "BT_DECORATOR_TAG_ENTITY_CLEAR")},
-		Doc:  "Keeps this bot's tag on the first entry of `input` while it runs, and for `expiration_time` after; or clears that tag in the check pass.",
+		Keys: []Key{
+			Name("input").Must(), Name("output").Must(), Float("expiration_time").Or(1), Enum("operation_type",
+				"BT_DECORATOR_TAG_ENTITY_SET", "BT_DECORATOR_TAG_ENTITY_CLEAR"),
+		},
+		Doc: "Keeps this bot's tag on the first entry of `input` while it runs, and for `expiration_time` after; " +
+			"or clears that tag in the check pass.",
 	},
 	{
-		Name: "decorator_tag_threshold", Build: buildTagThreshold, Fails: "the number of tags is on the wrong side of the amount",
-		Keys: []Key{Name("entity_input").Must(), Name("tagged_entities_input").Must(), Int("amount"), Enum("check_type", "BT_DECORATOR_TAG_THRESHOLD_AT_LEAST", "BT_DECORATOR_TAG_THRESHOLD_AT_MOST")},
-		Doc:  "Passes if at least, or at most, `amount` living bots have a tag on the first entry of `entity_input`.",
+		Name: "decorator_tag_threshold", Build: buildTagThreshold,
+		Fails: "the number of tags is on the wrong side of the amount",
+		Keys: []Key{
+			Name("entity_input").Must(), Name("tagged_entities_input").Must(), Int("amount"), Enum("check_type",
+				"BT_DECORATOR_TAG_THRESHOLD_AT_LEAST", "BT_DECORATOR_TAG_THRESHOLD_AT_MOST"),
+		},
+		Doc: "Passes if at least, or at most, `amount` living bots have a tag on the first entry of `entity_input`.",
 	},
 	{
 		Name: "decorator_token_service", Build: buildTokens,
 		Keys: []Key{
-			Record("config", Text("tokens").Array().Must(), Int("assignments").Array().Array().Must(), Enum("team_restriction", "ANY", "CT", "T").Array()).Must(),
+			Record("config", Text("tokens").Array().Must(), Int("assignments").Array().Array().Must(),
+				Enum("team_restriction", "ANY", "CT", "T").Array()).Must(),
 			Name("output_token_name"), Name("output_token_domain"), Domain("domain"),
 		},
-		Doc: "Deals roles. Each round draws one row of `assignments`, which says how many bots may hold each token. A bot gets the first free token that its side may have; `output_token_domain` gets it with the holder's number, as `rush_2`.",
+		Doc: "Deals roles. Each round draws one row of `assignments`, which says how many bots may hold each token. " +
+			"A bot gets the first free token that its side may have; `output_token_domain` gets it with the " +
+			"holder's number, as `rush_2`.",
 	},
 	{
 		Name: "decorator_route_service", Build: buildRoutes, Fails: "no route is free",
 		Keys: []Key{
-			Record("config", Position("routes").Array().Array().Must(), Int("strategies").Array().Array().Must()).Must(),
+			Record("config", Position("routes").Array().Array().Must(),
+				Int("strategies").Array().Array().Must()).Must(),
 			Name("output_waypoint"), Name("output_waypoint_name"), Name("output_domain"),
 		},
-		Doc: "Deals `routes` as tokens are dealt, by a row of `strategies`, and runs its child once for each waypoint. `output_domain` gets the route's name, as `route_0`.",
+		Doc: "Deals `routes` as tokens are dealt, by a row of `strategies`, and runs its child once for each " +
+			"waypoint. `output_domain` gets the route's name, as `route_0`.",
 	},
 	{
-		Name: "decorator_set_barrier", Keys: []Key{Domain("input_domain"), Text("input_name").Must(), Position("input_location").Must()}, Build: buildSetBarrier,
+		Name: "decorator_set_barrier", Keys: []Key{
+			Domain("input_domain"), Text("input_name").Must(), Position("input_location").Must(),
+		}, Build: buildSetBarrier,
 		Doc: "Records a meeting point as it starts to run, and enrols the bot there.",
 	},
 	{
-		Name: "condition_barrier", Keys: []Key{Domain("input_domain"), Text("input_name").Must(), Float("radius").Or(200)}, Build: buildBarrier,
+		Name: "condition_barrier", Keys: []Key{
+			Domain("input_domain"), Text("input_name").Must(), Float("radius").Or(200),
+		}, Build: buildBarrier,
 		Doc: "The meeting point is set, and every living bot enrolled there is within `radius` of it.",
 	},
 }
@@ -80,7 +101,8 @@ func namedCell(g Args, in space, key string) func(*Agent) cell {
 
 // barrierCell compiles a barrier's name. A barrier is always shared, so its domain is only a namespace.
 func barrierCell(g Args) func(*Agent) cell {
-	domain, name := g.Domain("input_domain"), g.Label("input_name")
+	domain := g.Domain("input_domain")
+	name := g.Label("input_name")
 	return func(a *Agent) cell {
 		c, _ := a.cellIn(barriers, domain, name)
 		return c &^ a.private()
@@ -88,13 +110,15 @@ func barrierCell(g Args) func(*Agent) cell {
 }
 
 func (a *Agent) postTo(c cell, change change) {
-	if change.cell = c; c != 0 {
+	change.cell = c
+	if c != 0 {
 		a.post(change)
 	}
 }
 
 func buildSetFlag(g Args) Behavior {
-	flag, low := namedCell(g, flags, "name"), g.Float("expiration_time_min")
+	flag := namedCell(g, flags, "name")
+	low := g.Float("expiration_time_min")
 	if !g.Has("expiration_time_min") && !g.Has("expiration_time_max") {
 		low = MaxNumber
 	}
@@ -106,7 +130,8 @@ func buildSetFlag(g Args) Behavior {
 }
 
 func buildSetCounter(g Args) Behavior {
-	counter, value := namedCell(g, counters, "input_name"), float64(g.Int("input_value"))
+	counter := namedCell(g, counters, "input_name")
+	value := float64(g.Int("input_value"))
 	return Behavior{Run: func(a *Agent, _ *State) Status {
 		a.postTo(counter(a), change{op: setNumber, number: value})
 		return Success
@@ -114,7 +139,8 @@ func buildSetCounter(g Args) Behavior {
 }
 
 func buildCompareCounter(g Args) Behavior {
-	counter, value := namedCell(g, counters, "input_name"), float64(g.Int("input_value"))
+	counter := namedCell(g, counters, "input_name")
+	value := float64(g.Int("input_value"))
 	return Behavior{Test: func(a *Agent, _ *State) bool { return a.cell(counter(a)).number == value }}
 }
 
@@ -154,7 +180,8 @@ func buildLock(g Args) Behavior {
 		},
 		Reset: func(a *Agent, _ *State) {
 			if lock := a.locks[n]; lock != nil {
-				if lock.count--; lock.count == 0 {
+				lock.count--
+				if lock.count == 0 {
 					lock.holder = nil
 				}
 				delete(a.locks, n)
@@ -164,7 +191,9 @@ func buildLock(g Args) Behavior {
 }
 
 func buildTag(g Args) Behavior {
-	n, input, ticks := g.Node, g.In("input"), g.Ticks("expiration_time")
+	n := g.Node
+	input := g.In("input")
+	ticks := g.Ticks("expiration_time")
 	list := newCell(tags, missingSlot, g.write("output", true))
 	tag := func(a *Agent, operation op) {
 		if entries := a.board[input].list; len(entries) > 0 {
@@ -180,7 +209,8 @@ func buildTag(g Args) Behavior {
 }
 
 func buildTagThreshold(g Args) Behavior {
-	input, amount := g.In("entity_input"), g.Int("amount")
+	input := g.In("entity_input")
+	amount := g.Int("amount")
 	list := newCell(tags, missingSlot, g.read("tagged_entities_input", true))
 	atMost := g.Enum("check_type") == "BT_DECORATOR_TAG_THRESHOLD_AT_MOST"
 	return Behavior{Test: func(a *Agent, _ *State) bool {
@@ -216,8 +246,10 @@ func dealRows(config Args, name string, columns int) (rows [][]int32) {
 }
 
 func buildTokens(g Args) Behavior {
-	config, domain := g.Record("config"), g.Domain("domain")
-	name, member := g.Out("output_token_name"), g.Out("output_token_domain")
+	config := g.Record("config")
+	domain := g.Domain("domain")
+	name := g.Out("output_token_name")
+	member := g.Out("output_token_domain")
 	var words [][]*Word // for each token: itself, then with each holder's number
 	for _, item := range config.Each("tokens") {
 		words = append(words, []*Word{item.word("tokens", item.Text("tokens"))})
@@ -226,7 +258,8 @@ func buildTokens(g Args) Behavior {
 	for _, row := range rows {
 		for column, limit := range row {
 			for holder := len(words[column]); holder <= min(int(limit), maxSeats); holder++ {
-				words[column] = append(words[column], g.word("config", fmt.Sprintf("%s_%d", words[column][0].Text, holder)))
+				words[column] = append(words[column],
+					g.word("config", fmt.Sprintf("%s_%d", words[column][0].Text, holder)))
 			}
 		}
 	}
@@ -238,7 +271,9 @@ func buildTokens(g Args) Behavior {
 	}
 	return Behavior{Start: func(a *Agent, _ *State) {
 		pool, _ := a.cellIn(tokens, domain, missingSlot)
-		hand := a.deal(a.team.claim(pool), rows, func(column int) bool { return sides[column] == "ANY" || sides[column] == a.Side })
+		hand := a.deal(a.team.claim(pool), rows, func(column int) bool {
+			return sides[column] == "ANY" || sides[column] == a.Side
+		})
 		a.board[name].Clear()
 		a.board[member].Clear()
 		// Another service with the same domain may have dealt a token that this one lacks.
@@ -255,7 +290,9 @@ func buildRoutes(g Args) Behavior {
 		waypoints []Expr
 	}
 	n, config := g.Node, g.Record("config")
-	waypoint, waypointName, routeName := g.Out("output_waypoint"), g.Out("output_waypoint_name"), g.Out("output_domain")
+	waypoint := g.Out("output_waypoint")
+	waypointName := g.Out("output_waypoint_name")
+	routeName := g.Out("output_domain")
 	var all []route
 	for i, item := range config.Each("routes") {
 		r := route{name: g.word("config", fmt.Sprint("route_", i))}
@@ -264,7 +301,8 @@ func buildRoutes(g Args) Behavior {
 		}
 		all = append(all, r)
 	}
-	rows, pool := dealRows(config, "strategies", len(all)), newCell(routes, missingSlot, Slot(n.id))
+	rows := dealRows(config, "strategies", len(all))
+	pool := newCell(routes, missingSlot, Slot(n.id))
 	// State.Until is 1 + the route, and State.Index is the waypoint.
 	show := func(a *Agent, s *State) {
 		r := all[s.Until-1]
@@ -279,7 +317,8 @@ func buildRoutes(g Args) Behavior {
 	}
 	return Behavior{
 		Start: func(a *Agent, s *State) {
-			if hand := a.deal(a.team.claim(pool), rows, func(column int) bool { return len(all[column].waypoints) > 0 }); hand.number > 0 {
+			hand := a.deal(a.team.claim(pool), rows, func(column int) bool { return len(all[column].waypoints) > 0 })
+			if hand.number > 0 {
 				s.Until = hand.column + 1
 				show(a, s)
 			}
@@ -311,7 +350,8 @@ func buildSetBarrier(g Args) Behavior {
 }
 
 func buildBarrier(g Args) Behavior {
-	barrier, radius := barrierCell(g), g.Length("radius")
+	barrier := barrierCell(g)
+	radius := g.Length("radius")
 	return Behavior{Test: func(a *Agent, _ *State) bool {
 		v := a.cell(barrier(a))
 		for seat := range maxSeats {

@@ -4,7 +4,8 @@ package tree
 var valueNodes = []Def{
 	{
 		Name: "condition_is_empty", Keys: []Key{Name("input").Must(), Bool("global")}, Build: buildIsEmpty,
-		Doc: "The key is missing or an empty list; a stored 0 is not empty. With `global`, the flag of that name is not raised.",
+		Doc: "The key is missing or an empty list; a stored 0 is not empty. With `global`, the flag of that name " +
+			"is not raised.",
 	},
 	{
 		Name: "condition_is_equal", Keys: comparisonKeys, Build: buildIsEqual,
@@ -33,13 +34,16 @@ var valueNodes = []Def{
 		Doc:          "Stores a number in the check pass. Write `key` as a literal, `\"'Name'\"`.",
 	},
 	{
-		Name: "action_set_value_vector", Keys: []Key{String("key").Must(), Position("value").Must()}, Build: buildSetVector,
+		Name: "action_set_value_vector", Keys: []Key{String("key").Must(), Position("value").Must()},
+		Build:        buildSetVector,
 		worksInCheck: true,
 		Doc:          "Stores a position in the check pass. Write `key` as a literal, `\"'Name'\"`.",
 	},
 }
 
-var comparisonKeys = []Key{{Name: "source", Type: operandType, Required: true}, {Name: "destination", Type: operandType, Required: true}}
+var comparisonKeys = []Key{
+	{Name: "source", Type: operandType, Required: true}, {Name: "destination", Type: operandType, Required: true},
+}
 
 func buildIsEmpty(g Args) Behavior {
 	if g.Bool("global") {
@@ -63,7 +67,8 @@ func (a *Agent) operand(e Expr) (text *Word, number float64, isNumber bool) {
 }
 
 func buildIsEqual(g Args) Behavior {
-	source, destination := g.Expr("source"), g.Expr("destination")
+	source := g.Expr("source")
+	destination := g.Expr("destination")
 	return Behavior{Test: func(a *Agent, _ *State) bool {
 		text, number, isNumber := a.operand(source)
 		otherText, otherNumber, otherIsNumber := a.operand(destination)
@@ -76,18 +81,25 @@ func buildIsEqual(g Args) Behavior {
 
 func ordering(name, relation string, holds func(x, y float64) bool) Def {
 	build := func(g Args) Behavior {
-		source, destination := g.Expr("source"), g.Expr("destination")
+		source := g.Expr("source")
+		destination := g.Expr("destination")
 		return Behavior{Test: func(a *Agent, _ *State) bool {
 			x, xKnown := a.Number(source)
 			y, yKnown := a.Number(destination)
 			return xKnown && yKnown && holds(x, y)
 		}}
 	}
-	return Def{Name: name, Keys: comparisonKeys, Build: build, Doc: "Both are numbers, and `source` is " + relation + " `destination`."}
+	return Def{
+		Name:  name,
+		Keys:  comparisonKeys,
+		Build: build,
+		Doc:   "Both are numbers, and `source` is " + relation + " `destination`.",
+	}
 }
 
 func buildDistanceLess(g Args) Behavior {
-	input, low := g.Position("input"), g.Float("distance_threshold_min")
+	input := g.Position("input")
+	low := g.Float("distance_threshold_min")
 	high := max(low, g.Float("distance_threshold_max"))
 	return Behavior{
 		Start: func(a *Agent, s *State) { s.Draw = float32(a.Between(low, high)) },
@@ -99,12 +111,16 @@ func buildDistanceLess(g Args) Behavior {
 }
 
 func buildRandomInt(g Args) Behavior {
-	low, high, output := int64(g.Int("min")), int64(g.Int("max")), g.Out("output")
+	low := int64(g.Int("min"))
+	high := int64(g.Int("max"))
+	output := g.Out("output")
 	if high < low {
 		g.Report(Warning, "max", `"max" is below "min", so the result is always %d`, low)
 		high = low
 	}
-	return Behavior{Start: func(a *Agent, _ *State) { a.board[output].SetNumber(float64(low + a.Rand.Int64N(high-low+1))) }}
+	return Behavior{Start: func(a *Agent, _ *State) {
+		a.board[output].SetNumber(float64(low + a.Rand.Int64N(high-low+1)))
+	}}
 }
 
 func buildRemoveKey(g Args) Behavior {
@@ -121,7 +137,9 @@ func buildRemoveKey(g Args) Behavior {
 // targetKey compiles the key of an action_set_value node, which is itself worked out at run time.
 // known is its slot if it is a literal.
 func targetKey(g Args) (find func(*Agent) *Value, known Slot) {
-	n, key, firstFree := g.Node, g.Expr("key"), GameSlot(g.file.c.tree.gameKeys)
+	n := g.Node
+	key := g.Expr("key")
+	firstFree := GameSlot(g.file.c.tree.gameKeys)
 	if key.literal {
 		slot := g.Out("key")
 		return func(a *Agent) *Value { return &a.board[slot] }, slot
@@ -156,7 +174,8 @@ func buildSetVector(g Args) Behavior {
 	g.constant(slot, "value", value.word)
 	return Behavior{Run: succeed, Test: func(a *Agent, _ *State) bool {
 		if entry, ok := a.NeedPosition(n, value); ok {
-			if entry.Time = a.Now; entry.Kind != Point {
+			entry.Time = a.Now
+			if entry.Kind != Point {
 				entry = Entry{At: entry.At, Height: entry.Height, Time: a.Now}
 			}
 			target(a).SetEntry(entry)

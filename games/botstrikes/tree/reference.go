@@ -10,7 +10,9 @@ import (
 // Reference describes every node type in Markdown, with a table for each class.
 func (l *Library) Reference() string {
 	defs := slices.Clone(l.Nodes)
-	slices.SortFunc(defs, func(x, y Def) int { return cmp.Or(cmp.Compare(x.Class(), y.Class()), cmp.Compare(x.Name, y.Name)) })
+	slices.SortFunc(defs, func(x, y Def) int {
+		return cmp.Or(cmp.Compare(x.Class(), y.Class()), cmp.Compare(x.Name, y.Name))
+	})
 	headings := [...]string{"Composites", "Subtree", "Decorators", "Conditions", "Actions"}
 	var page strings.Builder
 	for i, def := range defs {
@@ -42,7 +44,8 @@ func describeKeys(keys []Key, separator string) string {
 		case recordType:
 			kind = "{ " + describeKeys(key.Fields, ", ") + " }"
 		}
-		if kind += strings.Repeat("[]", key.Depth); key.Default != 0 {
+		kind += strings.Repeat("[]", key.Depth)
+		if key.Default != 0 {
 			kind += fmt.Sprint(" = ", key.Default)
 		}
 		described = append(described, name+" "+kind)

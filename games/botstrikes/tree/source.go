@@ -25,7 +25,8 @@ func CleanPath(name string) (string, error) {
 		return "", fmt.Errorf("the path %.80q is absolute, but paths start at the bundle's root", name)
 	case slices.Contains(strings.Split(slashed, "/"), ".."):
 		return "", fmt.Errorf("the path %.80q has \"..\", but paths stay inside the bundle", name)
-	case name == "" || len(name) > maxText || strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) }):
+	case name == "" || len(name) > maxText ||
+		strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) }):
 		return "", fmt.Errorf("%.80q is not a usable path", name)
 	}
 	return path.Clean(slashed), nil
@@ -135,7 +136,8 @@ func (c *compiler) open(name string, want FileKind, asker Where, from *Where) (*
 		c.report(Error, asker, err.Error())
 		return nil, File{}
 	}
-	file, folded := File{c, name, from}, strings.ToLower(name)
+	file := File{c, name, from}
+	folded := strings.ToLower(name)
 	for at := from; at != nil; at = at.From {
 		if want == ModuleFile && strings.EqualFold(at.File, name) {
 			c.report(Error, asker, fmt.Sprintf("%s includes itself", name))
@@ -161,7 +163,8 @@ func (c *compiler) parse(file File, asker Where) *kv3.Value {
 		c.report(Error, asker, fmt.Sprintf("cannot read %s: %v", file.name, err))
 		return nil
 	}
-	if c.bytes += len(data); c.bytes > MaxBytes || len(c.tree.Files) > MaxFiles {
+	c.bytes += len(data)
+	if c.bytes > MaxBytes || len(c.tree.Files) > MaxFiles {
 		c.refuse(asker, "a tree may have at most %d files and %d bytes", MaxFiles, MaxBytes)
 		return nil
 	}
@@ -171,7 +174,8 @@ func (c *compiler) parse(file File, asker Where) *kv3.Value {
 		return nil
 	}
 	// Nodes keep their source for traces, so what no node reads takes memory too.
-	if c.parsed += countValues(root); c.parsed > 2*maxValues {
+	c.parsed += countValues(root)
+	if c.parsed > 2*maxValues {
 		c.refuse(asker, "the tree's files hold more than %d values", 2*maxValues)
 		return nil
 	}

@@ -170,7 +170,10 @@ func (a *Agent) send(to *Agent, c change) {
 	a.Spend(2 + len(a.cell(c.cell).list)/entriesPerStep)
 	if to == a {
 		a.apply(&c)
-	} else if c.due = a.Now + a.team.delay; len(to.inbox) < maxInbox {
+		return
+	}
+	c.due = a.Now + a.team.delay
+	if len(to.inbox) < maxInbox {
 		to.inbox = append(to.inbox, c)
 	}
 }
@@ -218,7 +221,8 @@ func (a *Agent) apply(c *change) {
 			v.list = append(v.list, c.entry)
 		}
 	case enrol:
-		if v.enrolled |= 1 << c.entry.owner; c.write > v.write {
+		v.enrolled |= 1 << c.entry.owner
+		if c.write > v.write {
 			v.SetEntry(c.entry)
 			v.write = c.write
 		}

@@ -8,8 +8,10 @@ import (
 )
 
 func TestSharedMemoryArrivesAfterTheDelayAndEndsWithTheRound(t *testing.T) {
-	r := team(t, 2, 3, n("decorator_feed output = In", n("decorator_memory input = In output = M output_domain = AllBots",
-		n("decorator_picker_max_score input = M input_domain = AllBots", n("condition_is_empty input = M negated = 1", probe("a"))))))
+	r := team(t, 2, 3,
+		n("decorator_feed output = In", n("decorator_memory input = In output = M output_domain = AllBots",
+			n("decorator_picker_max_score input = M input_domain = AllBots",
+				n("condition_is_empty input = M negated = 1", probe("a"))))))
 	r.sensed = []tree.Entry{player(5, 1)}
 	r.expect("a/-")
 	r.sensed = nil
@@ -19,8 +21,11 @@ func TestSharedMemoryArrivesAfterTheDelayAndEndsWithTheRound(t *testing.T) {
 }
 
 func TestATokenMayNameADomain(t *testing.T) {
-	r := team(t, 3, 0, n(`decorator_token_service domain = "'P'" output_token_name = Group config = { tokens = [x, y] assignments = [[2, 1]] }`,
-		n("decorator_feed output = In", n("decorator_picker_max_score input = In output = M output_domain = Group"))))
+	r := team(t, 3, 0,
+		n(`decorator_token_service domain = "'P'" output_token_name = Group config = { tokens = [x, y] assignments `+
+			`= [[2, 1]] }`,
+			n("decorator_feed output = In",
+				n("decorator_picker_max_score input = In output = M output_domain = Group"))))
 	r.bots[1].sensed = []tree.Entry{player(5, 1)}
 	r.step(1)
 	r.Tick()
@@ -29,7 +34,8 @@ func TestATokenMayNameADomain(t *testing.T) {
 }
 
 func TestAFlagIsRaisedForItsTime(t *testing.T) {
-	r := team(t, 2, 0, n("selector", gate("g", n(`action_set_global_flag name = "'F'" expiration_time_min = 0.03 expiration_time_max = 0.03`)),
+	r := team(t, 2, 0, n("selector",
+		gate("g", n(`action_set_global_flag name = "'F'" expiration_time_min = 0.03 expiration_time_max = 0.03`)),
 		n("condition_is_empty input = F global = 1", probe("a"))))
 	r.expect("a/a")
 	r.gates = "g"
@@ -65,7 +71,8 @@ func TestDelayedCopiesAgreeOnTheLastWriter(t *testing.T) {
 }
 
 func TestALockIsHeldUntilItsChildEndsOrTheBotDies(t *testing.T) {
-	r := team(t, 2, 10, n("selector", gate("g", probe("g")), n(`decorator_try_lock domain = "'L'"`, probe("l ticks = 3")), probe("w")))
+	r := team(t, 2, 10,
+		n("selector", gate("g", probe("g")), n(`decorator_try_lock domain = "'L'"`, probe("l ticks = 3")), probe("w")))
 	r.expect("l/w l/w l/l w/l")
 	r.bots[1].gates = "g"
 	r.expect("w/g l/g")
@@ -83,12 +90,14 @@ func TestRunOnceInADomainIsOnceForTheTeam(t *testing.T) {
 
 func TestTagsCountLivingBotsOnOneTarget(t *testing.T) {
 	threshold := func(kind, name string) string {
-		return n("decorator_tag_threshold entity_input = In tagged_entities_input = T amount = 1 check_type = BT_DECORATOR_TAG_THRESHOLD_"+kind, probe(name))
+		return n("decorator_tag_threshold entity_input = In tagged_entities_input = T amount = 1 check_type = "+
+			"BT_DECORATOR_TAG_THRESHOLD_"+kind, probe(name))
 	}
 	r := team(t, 3, 0, n("decorator_feed output = In", n("selector",
 		gate("s", n("decorator_tag_entity input = In output = T expiration_time = 0.05")),
 		gate("c", n("decorator_tag_entity input = In output = T operation_type = BT_DECORATOR_TAG_ENTITY_CLEAR")),
-		n("parallel", n("decorator_succeed", threshold("AT_LEAST", "l")), n("decorator_succeed", threshold("AT_MOST", "m"))))))
+		n("parallel", n("decorator_succeed", threshold("AT_LEAST", "l")),
+			n("decorator_succeed", threshold("AT_MOST", "m"))))))
 	gates := func(first, second string) { r.gates, r.bots[1].gates = first, second }
 	for _, b := range r.bots {
 		b.sensed = []tree.Entry{player(9, 0)}
@@ -107,7 +116,8 @@ func TestTagsCountLivingBotsOnOneTarget(t *testing.T) {
 
 func TestTokensFollowOneRowAndTheSides(t *testing.T) {
 	r := team(t, 4, 10, n(`decorator_token_service domain = "'P'" output_token_name = Role output_token_domain = Member
-		config = { tokens = [guard, rush, lurk] assignments = [[9, 2, 1], [9, 0, 3]] team_restriction = [CT, T, ANY] }`))
+		config = { tokens = [guard, rush, lurk] assignments = [[9, 2, 1], [9, 0, 3]]
+			team_restriction = [CT, T, ANY] }`))
 	seen := map[string]bool{}
 	for round := 2; round < 20; round++ {
 		r.round(round)
@@ -128,8 +138,10 @@ func TestTokensFollowOneRowAndTheSides(t *testing.T) {
 }
 
 func TestRoutesAreDealtAndWalkedInOrder(t *testing.T) {
-	r := team(t, 3, 0, n("sequencer", n(`decorator_route_service output_waypoint = W output_waypoint_name = Name output_domain = Route
-		config = { routes = [["1 0 0", "tower"], ["5 0 0"]] strategies = [[1, 1]] }`, probe("a ticks = 2")), probe("z")))
+	r := team(t, 3, 0,
+		n("sequencer", n(`decorator_route_service output_waypoint = W output_waypoint_name = Name output_domain = Route
+		config = { routes = [["1 0 0", "tower"], ["5 0 0"]] strategies = [[1, 1]] }`,
+			probe("a ticks = 2")), probe("z")))
 	r.expect("a/a/-")
 	for seat, x := range []int{1, 5} {
 		r.bots[seat].holds("W", fmt.Sprintf("[point at %d 0 0]", x))
@@ -142,12 +154,15 @@ func TestRoutesAreDealtAndWalkedInOrder(t *testing.T) {
 }
 
 func TestABarrierWaitsForEveryLivingBotEnrolled(t *testing.T) {
-	r := team(t, 3, 0, n("selector", gate("s", n(`decorator_set_barrier input_name = "'B'" input_location = "100 0 0"`)),
-		n(`condition_barrier input_name = "'B'" radius = 50`, probe("a"))))
+	r := team(t, 3, 0,
+		n("selector", gate("s", n(`decorator_set_barrier input_name = "'B'" input_location = "100 0 0"`)),
+			n(`condition_barrier input_name = "'B'" radius = 50`, probe("a"))))
 	r.expect("-/-/-")
 	r.gates, r.bots[1].gates = "s", "s"
 	r.step(1)
-	r.gates, r.bots[1].gates, r.At.X = "", "", 60
+	r.gates = ""
+	r.bots[1].gates = ""
+	r.At.X = 60
 	r.expect("-/-/-")
 	r.bots[1].At.X = 140
 	r.expect("a/a/a")

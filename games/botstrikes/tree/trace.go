@@ -31,7 +31,8 @@ func (t *Trace) fail(a *Agent, n *Node, running bool) {
 func (t *Trace) record(a *Agent, n *Node, running bool) {
 	reason := n.Def.Fails
 	if negated := n.source.Get("negated"); n.Def.Class() == Condition {
-		if reason = "it is false"; negated != nil && Literal(negated) != 0 {
+		reason = "it is false"
+		if negated != nil && Literal(negated) != 0 {
 			reason = "it is true, and negated"
 		}
 	} else if running {
@@ -117,7 +118,8 @@ func (n *Node) Settings() (text string) {
 	keys := n.Def.allKeys()
 	for _, member := range n.source.Items {
 		switch {
-		case strings.EqualFold(member.Key, "type") || !slices.ContainsFunc(keys, func(key Key) bool { return strings.EqualFold(key.Name, member.Key) }):
+		case strings.EqualFold(member.Key, "type") ||
+			!slices.ContainsFunc(keys, func(key Key) bool { return strings.EqualFold(key.Name, member.Key) }):
 		case member.Kind == kv3.String:
 			text += fmt.Sprintf(" %s=%q", member.Key, member.Text)
 		case member.Kind <= kv3.Float:

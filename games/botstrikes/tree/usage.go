@@ -68,7 +68,8 @@ func (c *compiler) checkUsage() {
 		if u.written[use{key.slot, !key.shared}] {
 			hint = "; it is written in another domain"
 		}
-		c.report(Warning, u.firstRead[key], fmt.Sprintf("the key \"%s\" is read but never written, so it is always empty%s", t.names[key.slot], hint))
+		c.report(Warning, u.firstRead[key],
+			fmt.Sprintf("the key \"%s\" is read but never written, so it is always empty%s", t.names[key.slot], hint))
 	}
 	for _, place := range u.places {
 		slot := place.Word.slot
@@ -77,7 +78,8 @@ func (c *compiler) checkUsage() {
 			t.Places = append(t.Places, place)
 		}
 		for _, constant := range u.constants[slot] {
-			if constant.Floor = place.Floor; !u.written[use{slot: constant.Word.slot}] {
+			constant.Floor = place.Floor
+			if !u.written[use{slot: constant.Word.slot}] {
 				t.Places = append(t.Places, constant)
 			}
 		}

@@ -56,7 +56,8 @@ func (f File) checkValue(v *kv3.Value, key Key, depth int) bool {
 		}
 		return f.checkTable(v, strconv.Quote(key.Name), key.Fields)
 	case key.Type == paramType && v.Kind != kv3.Int && v.Kind != kv3.String:
-		f.Report(Error, v.Pos, "unsupported type for subtree parameter: %v, where only integers and strings are taken", v.Kind)
+		f.Report(Error, v.Pos, "unsupported type for subtree parameter: %v, where only integers and strings are taken",
+			v.Kind)
 		return false
 	case key.Type == boolType || key.Type == intType || key.Type == floatType:
 		return f.CheckNumber(v, key.Name)
@@ -102,7 +103,8 @@ func (f File) checkString(v *kv3.Value, key Key) bool {
 			v.Text, key.Name, spell.Hint(v.Text, key.Values), strings.Join(key.Values, ", "))
 		return false
 	case v.SingleQuoted && (key.Type == stringType || key.Type == operandType || key.Type == domainType):
-		f.Report(Warning, v.Pos, "this names the blackboard key %q; the literal text is written %q", v.Text, "'"+v.Text+"'")
+		f.Report(Warning, v.Pos, "this names the blackboard key %q; the literal text is written %q",
+			v.Text, "'"+v.Text+"'")
 	}
 	return true
 }

@@ -9,8 +9,10 @@ import (
 
 // withValues runs a node with some keys set.
 func withValues(t *testing.T, node string) *rig {
-	const params = `{ key = Zero value = 0 }, { key = Two value = 2 }, { key = Side value = "CT" }, { key = Alias value = "Two" },
-		{ key = Deep value = "Alias" }, { key = Cvar value = "@mp_three" }, { key = Spot value = "30 40 0" }, { key = Place value = "Tower" }, { key = Target value = "Out" }`
+	const params = `{ key = Zero value = 0 }, { key = Two value = 2 }, { key = Side value = "CT" },
+	{ key = Alias value = "Two" },
+		{ key = Deep value = "Alias" }, { key = Cvar value = "@mp_three" },
+	{ key = Spot value = "30 40 0" }, { key = Place value = "Tower" }, { key = Target value = "Out" }`
 	return one(t, n(`subtree name = M file = "m.kv3" params = [`+params+"]"), "m.kv3", node)
 }
 
@@ -68,7 +70,8 @@ func TestAMissingValueIsLoggedOnceALife(t *testing.T) {
 	r.step(3)
 	r.Spawn()
 	r.step(3)
-	if len(r.logged) != 2 || r.logged[0] != "Blackboard entry 'bot_target' does not exist nor it is a valid entity name" {
+	if len(r.logged) != 2 ||
+		r.logged[0] != "Blackboard entry 'bot_target' does not exist nor it is a valid entity name" {
 		t.Errorf("logged %q", r.logged)
 	}
 }
@@ -76,14 +79,17 @@ func TestAMissingValueIsLoggedOnceALife(t *testing.T) {
 func TestPickers(t *testing.T) {
 	const near, middle, far = "seat 1 at 100 0 0", "seat 0 at 200 0 0", "seat 2 at 300 0 0"
 	for node, want := range map[string]string{
-		n("decorator_picker_nearby input = In output = Out cutoff_distance = 200"):                                                                     middle + ", " + near,
-		n("decorator_picker_nearby input = In output = Out cutoff_distance = 200 negated = 1"):                                                         far,
-		n("decorator_picker_max_score input = In output = Out"):                                                                                        middle,
-		n("decorator_ranker_dist input = In", n("decorator_picker_max_score input = In output = Out")):                                                 near,
-		n("decorator_picker_weight_as_distance input = In output = Out"):                                                                               far,
-		n("decorator_picker_random_by_distance input = In output = Out distance_min = 100 distance_max = 199"):                                         near,
-		n("decorator_picker_max_score input = In output = A", n("decorator_picker_dedup input = In output = Out against = A distance_threshold = 50")): near + ", " + far,
-		n("decorator_memory input = In output = Out", n("decorator_picker_max_score input = In", n("decorator_remove input = Out remove = In"))):       near + ", " + far,
+		n("decorator_picker_nearby input = In output = Out cutoff_distance = 200"):             middle + ", " + near,
+		n("decorator_picker_nearby input = In output = Out cutoff_distance = 200 negated = 1"): far,
+		n("decorator_picker_max_score input = In output = Out"):                                middle,
+		n("decorator_ranker_dist input = In",
+			n("decorator_picker_max_score input = In output = Out")): near,
+		n("decorator_picker_weight_as_distance input = In output = Out"):                                       far,
+		n("decorator_picker_random_by_distance input = In output = Out distance_min = 100 distance_max = 199"): near,
+		n("decorator_picker_max_score input = In output = A",
+			n("decorator_picker_dedup input = In output = Out against = A distance_threshold = 50")): near + ", " + far,
+		n("decorator_memory input = In output = Out", n("decorator_picker_max_score input = In",
+			n("decorator_remove input = Out remove = In"))): near + ", " + far,
 	} {
 		r := one(t, n("decorator_feed output = In", node))
 		r.sensed = []tree.Entry{player(0, 200), player(1, 100), player(2, 300)}
@@ -98,7 +104,8 @@ func TestAnEmptyListFailsNoPicker(t *testing.T) {
 }
 
 func TestRandomByDistanceFallsInALine(t *testing.T) {
-	r := one(t, n("decorator_feed output = In", n("decorator_picker_random_by_distance input = In distance_min = 100 distance_max = 500")))
+	r := one(t, n("decorator_feed output = In",
+		n("decorator_picker_random_by_distance input = In distance_min = 100 distance_max = 500")))
 	r.sensed = []tree.Entry{player(0, 200)}
 	kept := 0
 	for range 1000 {
@@ -116,7 +123,8 @@ func remembering(expiry string, child ...string) string {
 }
 
 func TestMemoryKeepsTheFirstDeadlineAndExpires(t *testing.T) {
-	r := one(t, remembering("time = 0.05", n("decorator_picker_reaction_time input = M output = Out", n("condition_is_empty input = Out negated = 1", probe("a")))))
+	r := one(t, remembering("time = 0.05", n("decorator_picker_reaction_time input = M output = Out",
+		n("condition_is_empty input = Out negated = 1", probe("a")))))
 	r.Reaction, r.sensed = 12, []tree.Entry{player(0, 1)}
 	r.sensed[0].Age = 10 // the delay of perception is part of the reaction, not added to it
 	r.expect("- -")
@@ -144,14 +152,17 @@ func TestAFullListKeepsTheNewest(t *testing.T) {
 		r.sensed = []tree.Entry{{Kind: tree.Noise, At: tree.Vec{X: float32(x)}}}
 		r.step(1)
 	}
-	r.holds("M", fmt.Sprintf("[noise at 64 0 0, noise at 65 0 0, noise at 66 0 0, noise at 67 0 0, %d more]", tree.MaxEntries-4))
+	r.holds("M", fmt.Sprintf("[noise at 64 0 0, noise at 65 0 0, noise at 66 0 0, noise at 67 0 0, %d more]",
+		tree.MaxEntries-4))
 }
 
 func TestInactiveNeedsAnOldRoundAndQuietMemories(t *testing.T) {
 	r := one(t, n("decorator_feed output = In", n("selector", gate("g", probe("g")),
-		n("condition_inactive input = [{ key = In }] round_start_threshold_seconds = 0.06 sensor_inactivity_threshold_seconds = 0.03", probe("a")))))
+		n("condition_inactive input = [{ key = In }] round_start_threshold_seconds = 0.06 "+
+			"sensor_inactivity_threshold_seconds = 0.03", probe("a")))))
 	r.expect("- - - a")
-	r.sensed, r.gates = []tree.Entry{player(0, 0)}, "g"
+	r.sensed = []tree.Entry{player(0, 0)}
+	r.gates = "g"
 	r.expect("g")
 	r.sensed, r.gates = nil, ""
 	r.expect("- a")

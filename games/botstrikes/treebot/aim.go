@@ -40,7 +40,7 @@ const (
 	aiming                // a turn with the skill's errors
 )
 
-type lookWish struct {
+type lookRequest struct {
 	kind   lookKind
 	target tree.Entry // unless looking
 	view   angles
@@ -87,7 +87,8 @@ func (s *swing) advance() float32 {
 		return 1 - t/(float32((1/s.bias-2)*(1-t))+1)
 	}
 	before := left()
-	if s.tick++; s.over() || before <= 0 {
+	s.tick++
+	if s.over() || before <= 0 {
 		return 1
 	}
 	return 1 - left()/before
@@ -136,8 +137,11 @@ type aim struct {
 
 func (m *aim) follow(b *Bot, target tree.Entry) angles {
 	const forgetTicks = tree.TickRate / 2
-	a, skill, direct := b.agent, b.skill, b.toward(aimPoint(target))
-	fresh := m.lastAt == 0 || b.now-m.lastAt > forgetTicks || direct.minus(m.lastTrue).size() > float32(skill.newTargetBeyond)
+	a := b.agent
+	skill := b.skill
+	direct := b.toward(aimPoint(target))
+	fresh := m.lastAt == 0 || b.now-m.lastAt > forgetTicks ||
+		direct.minus(m.lastTrue).size() > float32(skill.newTargetBeyond)
 	resumed := m.lastAt != b.now-1
 	m.lastAt, m.lastTrue = b.now, direct
 
@@ -146,7 +150,8 @@ func (m *aim) follow(b *Bot, target tree.Entry) angles {
 		before := believed
 		m.readTarget(b, target, fresh)
 		believed = b.toward(m.read)
-		if m.gap = m.gap.plus(before.minus(believed)); fresh || resumed {
+		m.gap = m.gap.plus(before.minus(believed))
+		if fresh || resumed {
 			m.gap = b.facing.minus(believed)
 		}
 	}
@@ -180,10 +185,13 @@ func (m *aim) readTarget(b *Bot, target tree.Entry, fresh bool) {
 		p, _ = b.exposed(target)
 	}
 	velocity := p.Sub(m.read).Flat().Scale(1 / float32(max(1, b.now-m.readAt)))
-	if fresh || target.Kind != tree.Player || target.ID != m.id || target.Time != b.now || velocity.Len() > fastestMetres {
+	if fresh || target.Kind != tree.Player || target.ID != m.id || target.Time != b.now ||
+		velocity.Len() > fastestMetres {
 		velocity = geom.Vec{}
 	}
-	m.id, m.read, m.velocity = target.ID, p, velocity
+	m.id = target.ID
+	m.read = p
+	m.velocity = velocity
 	m.readAt, m.nextAt = b.now, b.now+b.skill.focusInterval.ticks(b.agent)
 }
 
@@ -191,8 +199,10 @@ func (m *aim) readTarget(b *Bot, target tree.Entry, fresh bool) {
 func (m *aim) begin(b *Bot) {
 	a, skill := b.agent, b.skill
 	m.allowing = a.Rand.Float64() < skill.recoilChance
-	if m.tracking = m.tracking || m.gap.size() < float32(skill.acquiredWithin); m.tracking {
-		m.swing, m.end = newSwing(skill.trackTime.ticks(a), skill.trackBias), angles{}
+	m.tracking = m.tracking || m.gap.size() < float32(skill.acquiredWithin)
+	if m.tracking {
+		m.swing = newSwing(skill.trackTime.ticks(a), skill.trackBias)
+		m.end = angles{}
 		return
 	}
 	sin, cos := geom.SinCos(float32(a.Between(0, 360)))

@@ -30,28 +30,28 @@ type Bot struct {
 	// Trace, if set, collects why nodes fail.
 	Trace *tree.Trace
 
-	table    *Table
-	options  Options
-	seat     uint8
-	team     wire.Team
-	random   *rand.Rand
-	follower nav.Follower
-	agent    *tree.Agent
-	skill    *skill
-	filled   []int // the game keys that the tree reads
-	words    map[string]*tree.Word
+	matchState *MatchState
+	options    Options
+	seat       uint8
+	team       wire.Team
+	random     *rand.Rand
+	follower   nav.Follower
+	agent      *tree.Agent
+	skill      *skill
+	filled     []int // the game keys that the tree reads
+	words      map[string]*tree.Word
 
-	view      *wire.Snapshot // during Think
-	now       int32
-	eye       geom.Vec
-	round     int
-	lastEvent uint16
-	anyEvent  bool
-	pathDebt  int
-	voice     voice
+	view       *wire.Snapshot // during Think
+	now        int32
+	eye        geom.Vec
+	round      int
+	lastEvent  uint16
+	anyEvent   bool
+	pathDebt   int
+	chatSender chatSender
 
 	life
-	wishes
+	requests
 }
 
 // life is what a bot forgets when it spawns.
@@ -71,20 +71,23 @@ type life struct {
 	trigger             trigger
 }
 
-// wishes are what the running nodes ask for in one tick. A later node overwrites an earlier one.
-type wishes struct {
+// requests are what the running nodes ask for in one tick. A later node overwrites an earlier one.
+type requests struct {
 	keys   wire.Buttons
-	move   moveWish
-	look   lookWish
+	move   moveRequest
+	look   lookRequest
 	cheats sim.Cheats
 }
 
 // Think runs the tree for one tick. view is the seat's snapshot; it is not kept.
 func (b *Bot) Think(view *wire.Snapshot) Orders {
-	b.view, b.now, b.wishes = view, int32(view.Player.Tick)+1, wishes{}
-	b.voice.line = b.voice.line[:0]
+	b.view = view
+	b.now = int32(view.Player.Tick) + 1
+	b.requests = requests{}
+	b.chatSender.line = b.chatSender.line[:0]
 	b.follow()
-	if b.readEvents(); b.alive {
+	b.readEvents()
+	if b.alive {
 		b.live()
 	} else {
 		b.agent.Tick()
@@ -93,7 +96,7 @@ func (b *Bot) Think(view *wire.Snapshot) Orders {
 		Buttons: b.keys, Yaw: wire.YawOf(b.facing.yaw), Pitch: wire.PitchOf(b.facing.pitch),
 		Weapon: b.weapon,
 	}
-	return Orders{Cmd: cmd, Say: b.voice.speak(b.now), Cheats: b.cheats}
+	return Orders{Cmd: cmd, Say: b.chatSender.speak(b.now), Cheats: b.cheats}
 }
 
 // follow keeps up with spawns, deaths and rounds.
@@ -114,12 +117,14 @@ func (b *Bot) spawn() {
 		b.load(t)
 	}
 	p, a := &b.view.Player, b.agent
-	b.round, a.Now, a.Side = int(b.view.Round.Number), b.now, b.sideOf(p.Team)
+	b.round = int(b.view.Round.Number)
+	a.Now = b.now
+	a.Side = b.sideOf(p.Team)
 	a.EnterRound(b.round)
 	a.Spawn()
 	b.follower.Reset()
 	b.life = life{alive: true, spawnedAt: p.Position, facing: b.realView(), sideWord: b.words[a.Side]}
-	for _, point := range b.table.landmarks {
+	for _, point := range b.matchState.landmarks {
 		if point.Position.Dist(p.Position) < 0.1 {
 			b.spawnWord = b.words[point.Name]
 		}
@@ -134,11 +139,13 @@ func (b *Bot) load(t *tree.Tree) {
 	if key.team == wire.NoTeam {
 		key.seat = b.seat
 	}
-	b.agent = tree.NewAgent(t, b.table.team(key), int(b.seat), b, b.random)
+	b.agent = tree.NewAgent(t, b.matchState.team(key), int(b.seat), b, b.random)
 	b.skill = &t.Config.(*config)[b.options.Skill]
 	b.agent.Reaction = tree.Ticks(b.skill.reactionTime)
 	if log := b.options.Log; log != nil {
-		b.agent.Log = func(where tree.Where, message string) { log(tree.Warning, fmt.Sprintf("%s (%v)", message, where)) }
+		b.agent.Log = func(where tree.Where, message string) {
+			log(tree.Warning, fmt.Sprintf("%s (%v)", message, where))
+		}
 	}
 	b.filled = b.filled[:0]
 	for i := range gameKeys() {
@@ -147,7 +154,7 @@ func (b *Bot) load(t *tree.Tree) {
 		}
 	}
 	b.words = map[string]*tree.Word{attackers: t.Word(attackers), defenders: t.Word(defenders)}
-	for _, spawns := range b.table.level.Spawns {
+	for _, spawns := range b.matchState.level.Spawns {
 		for _, point := range spawns {
 			if point.Name != "" {
 				b.words[point.Name] = t.Word(point.Name)
@@ -164,7 +171,9 @@ const (
 
 func (b *Bot) live() {
 	p, a := &b.view.Player, b.agent
-	b.eye, a.At, a.Trace = physics.Eye(p.Position, p.Crouched), ToTree(p.Position), b.Trace
+	b.eye = physics.Eye(p.Position, p.Crouched)
+	a.At = ToTree(p.Position)
+	a.Trace = b.Trace
 	b.sense()
 	b.bombInHand = b.bombInHand && b.carriesBomb()
 	if len(b.filled) > 0 {
@@ -175,9 +184,10 @@ func (b *Bot) live() {
 	}
 	b.pathDebt = max(0, b.pathDebt-pathAllowance)
 	if !a.Tick() || b.pathDebt > maxPathDebt {
-		b.wishes, b.voice.line = wishes{}, b.voice.line[:0]
+		b.requests, b.chatSender.line = requests{}, b.chatSender.line[:0]
 		if !b.warnedOfBudget && b.options.Log != nil {
-			b.options.Log(tree.Warning, fmt.Sprintf("Tree '%s' is over its budget of work for a tick, so the bot idles", a.Tree().File))
+			b.options.Log(tree.Warning, fmt.Sprintf("Tree '%s' is over its budget of work for a tick, so the bot idles",
+				a.Tree().File))
 		}
 		b.warnedOfBudget = true
 		return

@@ -47,7 +47,8 @@ func TestTheReferencePageIsCurrent(t *testing.T) {
 
 func TestWhoSharesStateAndHowSoon(t *testing.T) {
 	root := n("selector", n("condition_is_empty input = Flag global = 1 negated = 1", mark),
-		n("condition_distance_less input = corner distance_threshold_min = 50", n(`action_set_global_flag name = "'Flag'"`)))
+		n("condition_distance_less input = corner distance_threshold_min = 50",
+			n(`action_set_global_flag name = "'Flag'"`)))
 	for name, c := range map[string]struct {
 		setup
 		owner string
@@ -59,24 +60,33 @@ func TestWhoSharesStateAndHowSoon(t *testing.T) {
 		"free-for-all":  {setup{ffa: true}, "", 0},
 	} {
 		s := c.play(t, root, root, root).place(0, -15, -15)
-		s.bots[2], _ = s.table.NewBot(2, map[bool]wire.Team{false: wire.Team1}[c.ffa], treebot.Options{Tree: func() *tree.Tree { return s.trees[2] }, Rated: c.rated, Owner: c.owner})
+		s.bots[2], _ = s.matchState.NewBot(2, map[bool]wire.Team{false: wire.Team1}[c.ffa], treebot.Options{
+			Tree: func() *tree.Tree { return s.trees[2] }, Rated: c.rated, Owner: c.owner,
+		})
 		ticks := 0
 		for tick := 1; tick < 30 && ticks == 0; tick++ {
-			if s.step(1).keyOf(2, "Done") != "" {
+			s.step(1)
+			if s.keyOf(2, "Done") != "" {
 				ticks = tick
 			}
 		}
-		if ticks != c.ticks || s.step(30).keyOf(1, "Done") != "" {
+		s.step(30)
+		if ticks != c.ticks || s.keyOf(1, "Done") != "" {
 			t.Errorf("%s: the teammate knew after %d ticks, and the enemy has %q", name, ticks, s.keyOf(1, "Done"))
 		}
 	}
 }
 
 func TestRatedPlayRefusesEachCheat(t *testing.T) {
-	table := play(t, idle).table
-	for _, node := range []string{"action_teleport destination = behind", "action_acquire_items", "action_commit_suicide"} {
+	matchState := play(t, idle).matchState
+	for _, node := range []string{
+		"action_teleport destination = behind", "action_acquire_items", "action_commit_suicide",
+	} {
 		cheat := compile(t, n(node))
-		if _, err := table.NewBot(0, wire.Team1, treebot.Options{Rated: true, Tree: func() *tree.Tree { return cheat }}); err == nil || !strings.HasPrefix(err.Error(), "tree.kv3:1:") {
+		_, err := matchState.NewBot(0, wire.Team1, treebot.Options{
+			Rated: true, Tree: func() *tree.Tree { return cheat },
+		})
+		if err == nil || !strings.HasPrefix(err.Error(), "tree.kv3:1:") {
 			t.Errorf("%s: %v", node, err)
 		}
 	}
@@ -91,14 +101,18 @@ func TestANewTreeTakesOverAtTheNextSpawn(t *testing.T) {
 	s.world.Cheat(0, sim.Cheats{Suicide: true})
 	s.until("it runs", 4, s.done)
 	const loaded = "Loaded behavior tree 'tree.kv3'"
-	want := []string{loaded, "Blackboard entry 'bot_target' does not exist nor it is a valid entity name (tree.kv3:1:96)", loaded, loaded}
+	want := []string{
+		loaded, "Blackboard entry 'bot_target' does not exist nor it is a valid entity name (tree.kv3:1:96)", loaded,
+		loaded,
+	}
 	if !slices.Equal(s.logged, want) {
 		t.Errorf("logged %q", s.logged)
 	}
 }
 
 func TestATreeOverItsBudgetIdles(t *testing.T) {
-	s := play(t, n("parallel", append([]string{sprayer}, slices.Repeat([]string{sense(enemies, n("decorator_picker_visible input = Out"))}, 2000)...)...)).step(20)
+	s := play(t, n("parallel", append([]string{sprayer},
+		slices.Repeat([]string{sense(enemies, n("decorator_picker_visible input = Out"))}, 2000)...)...)).step(20)
 	if s.own().Rifle.Magazine != 30 || !strings.Contains(fmt.Sprint(s.logged), "over its budget") {
 		t.Errorf("%+v, and it logged %q", s.own().Rifle, s.logged)
 	}
@@ -106,7 +120,8 @@ func TestATreeOverItsBudgetIdles(t *testing.T) {
 
 func TestReactionIsTheLongerOfTheSkillsAndTheDelay(t *testing.T) {
 	root := sense(enemies, n("decorator_set_reaction_time input = Out", n("decorator_memory input = Out output = Seen",
-		n("decorator_picker_reaction_time input = Seen output = Out", n("condition_is_empty input = Out negated = 1", mark)))))
+		n("decorator_picker_reaction_time input = Seen output = Out",
+			n("condition_is_empty input = Out negated = 1", mark)))))
 	const config = "reaction_time = 0.5 } ELITE = { reaction_time = 0 } low = { combat_crouch_chance = 1"
 	for skill, want := range map[string]int{"low": 32 - 10, "hard": 32 - 10, "Elite": 0} {
 		index, err := treebot.FindSkill(skill)
@@ -125,18 +140,30 @@ func TestDiagnosticsOfConfigsItemsAndPlaces(t *testing.T) {
 		return "{ default = { attack = [" + strings.Repeat("[0, 0, 0, 0, 0],", count) + "] } }"
 	}
 	for want, bundle := range map[string][]string{
-		"error: Config node 'attack' must contain 13 entries, not 20; to convert an older table": {idle, "config.kv3", rows(20)},
-		"error: a row of 'attack' has five numbers":                                              {idle, "config.kv3", strings.Replace(rows(13), "0, 0]", "0]", 1)},
-		`error: "reaction_time" takes a finite number`:                                           {idle, "config.kv3", "{ default = { reaction_time = inf } }"},
-		`warning: a config has no key "Legendary"`:                                               {idle, "config.kv3", "{ default = {} Legendary = {} }"},
-		`has no key "reaction_tim" (did you mean "reaction_time"?)`:                              {idle, "config.kv3", "{ default = { reaction_tim = 1 } }"},
-		`warning: unknown item "weapon_ak74", which no bot owns (did you mean "weapon_ak47"?)`:   {n("action_equip_weapon weapon = weapon_ak74")},
-		"note: the game has no weapon_healthshot":                                                {n("action_equip_item item = weapon_healthshot")},
-		"note: condition_has_parachute: the game has no parachutes":                              {n("condition_has_parachute")},
-		"warning: chat takes 1 to 120 bytes on one line":                                         {n(`action_say phrase = "a\nb"`)},
-		`"behnd" is read but never written, and the map has no point of that name (did you mean`: {n("action_move_to destination = behnd")},
-		`the position "0 900 0" is off the walkable floor; the nearest ground is at "0 767 0"`:   {n(`action_move_to destination = "0 900 0"`)},
-		`the position "-1450 2230 2" is off the walkable floor; the map runs from`:               {n(`action_move_to destination = "-1450 2230 2"`)},
+		"error: Config node 'attack' must contain 13 entries, not 20; to convert an older table": {idle,
+			"config.kv3", rows(20)},
+		"error: a row of 'attack' has five numbers": {idle, "config.kv3",
+			strings.Replace(rows(13), "0, 0]", "0]", 1)},
+		`error: "reaction_time" takes a finite number`: {idle, "config.kv3",
+			"{ default = { reaction_time = inf } }"},
+		`warning: a config has no key "Legendary"`: {idle, "config.kv3",
+			"{ default = {} Legendary = {} }"},
+		`has no key "reaction_tim" (did you mean "reaction_time"?)`: {idle, "config.kv3",
+			"{ default = { reaction_tim = 1 } }"},
+		`warning: unknown item "weapon_ak74", which no bot owns (did you mean "weapon_ak47"?)`: {n(
+			"action_equip_weapon weapon = weapon_ak74")},
+		"note: the game has no weapon_healthshot": {n(
+			"action_equip_item item = weapon_healthshot")},
+		"note: condition_has_parachute: the game has no parachutes": {n(
+			"condition_has_parachute")},
+		"warning: chat takes 1 to 120 bytes on one line": {n(
+			`action_say phrase = "a\nb"`)},
+		`"behnd" is read but never written, and the map has no point of that name (did you mean`: {n(
+			"action_move_to destination = behnd")},
+		`the position "0 900 0" is off the walkable floor; the nearest ground is at "0 767 0"`: {n(
+			`action_move_to destination = "0 900 0"`)},
+		`the position "-1450 2230 2" is off the walkable floor; the map runs from`: {n(
+			`action_move_to destination = "-1450 2230 2"`)},
 	} {
 		compiled, _, diagnostics := treebot.Library().Compile(treetest.Bundle(bundle[0], bundle[1:]...), "tree.kv3")
 		if compiled != nil {
@@ -146,7 +173,8 @@ func TestDiagnosticsOfConfigsItemsAndPlaces(t *testing.T) {
 			t.Errorf("got %v\nwant %s", diagnostics, want)
 		}
 	}
-	fine := compile(t, n("sequencer", n(`action_move_to destination = "100 100 64"`), n(`action_look_at input_location = "0 0 9999"`), n("action_move_to destination = EAST")))
+	fine := compile(t, n("sequencer", n(`action_move_to destination = "100 100 64"`),
+		n(`action_look_at input_location = "0 0 9999"`), n("action_move_to destination = EAST")))
 	if warnings := treebot.CheckPlaces(fine, loadYard(t)); len(warnings) > 0 {
 		t.Error(warnings)
 	}
@@ -155,8 +183,10 @@ func TestDiagnosticsOfConfigsItemsAndPlaces(t *testing.T) {
 // FuzzTree runs whatever compiles.
 func FuzzTree(f *testing.F) {
 	f.Add(shooter)
-	f.Add(once(n("action_move_to destination = behind"), n(`action_choose_random_waypoint_within_radius origin = "1e9 0 0" radius = 1e9 output = Out`)))
-	f.Add(n(`decorator_token_service domain = "'P'" output_token_name = A config = { tokens = [a] assignments = [[9, 1], []] }`, n("action_wait wait_modulo_tick_mod = 1e9")))
+	f.Add(once(n("action_move_to destination = behind"),
+		n(`action_choose_random_waypoint_within_radius origin = "1e9 0 0" radius = 1e9 output = Out`)))
+	f.Add(n(`decorator_token_service domain = "'P'" output_token_name = A config = { tokens = [a] assignments = `+
+		`[[9, 1], []] }`, n("action_wait wait_modulo_tick_mod = 1e9")))
 	f.Fuzz(func(t *testing.T, root string) {
 		if compiled, _, _ := treebot.Library().Compile(treetest.Bundle(root), "tree.kv3"); compiled != nil {
 			treebot.CheckPlaces(compiled, loadYard(t))
@@ -176,8 +206,9 @@ func BenchmarkCostlyTick(b *testing.B) {
 		"sharing":   n("parallel", everything, n("decorator_memory input = Out output = M output_domain = AllBots")),
 		"waypoints": n(`action_choose_random_waypoint_within_radius origin = "0 0 9000" radius = 9001 output = Out`),
 		"approach":  n("decorator_random_approach_point output = Out"),
-		"moves":     n("parallel", n(`action_move_to destination = "0 0 600" nearest_area_distance_threshold = 599`), n("action_move_to destination = behind")),
-		"aims":      n("action_aim input = behind"),
+		"moves": n("parallel", n(`action_move_to destination = "0 0 600" nearest_area_distance_threshold = 599`),
+			n("action_move_to destination = behind")),
+		"aims": n("action_aim input = behind"),
 	} {
 		b.Run(name, func(b *testing.B) {
 			root := n("parallel", slices.Repeat([]string{forever(node)}, 4000)...)

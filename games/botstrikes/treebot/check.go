@@ -38,7 +38,8 @@ func (g *ground) checkPlace(place tree.Place, names []string) string {
 		if _, named := g.named[word.Folded]; named || word.Folded == supplyName {
 			return ""
 		}
-		return fmt.Sprintf("%q is read but never written, and the map has no point of that name%s", word.Text, spell.Hint(word.Text, names))
+		return fmt.Sprintf("%q is read but never written, and the map has no point of that name%s",
+			word.Text, spell.Hint(word.Text, names))
 	}
 	if !place.Floor {
 		return ""
@@ -49,10 +50,12 @@ func (g *ground) checkPlace(place tree.Place, names []string) string {
 		return ""
 	}
 	problem := fmt.Sprintf("the position %q is off the walkable floor", word.Text)
-	if nearest, _, found = g.mesh.Nearest(p, nav.MaxSnap); found {
+	nearest, _, found = g.mesh.Nearest(p, nav.MaxSnap)
+	if found {
 		return fmt.Sprintf("%s; the nearest ground is at \"%v\"", problem, ToTree(nearest))
 	}
-	return fmt.Sprintf("%s; the map runs from \"%v\" to \"%v\"", problem, ToTree(g.level.Bounds.Min), ToTree(g.level.Bounds.Max))
+	return fmt.Sprintf("%s; the map runs from \"%v\" to \"%v\"",
+		problem, ToTree(g.level.Bounds.Min), ToTree(g.level.Bounds.Max))
 }
 
 // Landmark is a named point of a map, in a tree's units.

@@ -64,14 +64,18 @@ func (s *skill) settings() (all []setting) {
 	}
 	drawn("aim_target_acquisition_lerp_time", &s.swingTime, 0.3, 0.05, "Seconds for one swing toward a new target.")
 	drawn("aim_target_acquisition_angle_penalty", &s.miss, 5, 1.5, "Degrees by which the first swing misses.")
-	single("aim_target_acquisition_angle_penalty_reduction_ratio", &s.missRatio, 0.4, "Share of the miss that each further swing leaves.")
-	single("aim_target_acquisition_angle_tolerance", &s.acquiredWithin, 1, "Degrees of error under which tracking takes over.")
+	single("aim_target_acquisition_angle_penalty_reduction_ratio", &s.missRatio, 0.4,
+		"Share of the miss that each further swing leaves.")
+	single("aim_target_acquisition_angle_tolerance", &s.acquiredWithin, 1,
+		"Degrees of error under which tracking takes over.")
 	single("aim_target_acquisition_angle_lerp_bias", &s.swingBias, 0.6, "Share of a swing that is done at half time.")
 	drawn("aim_target_tracking_lerp_time", &s.trackTime, 0.25, 0.05, "Seconds for one correction while tracking.")
-	drawn("aim_target_tracking_focus_interval", &s.focusInterval, 0.2, 0.05, "Seconds between readings of the target's position and speed.")
+	drawn("aim_target_tracking_focus_interval", &s.focusInterval, 0.2, 0.05,
+		"Seconds between readings of the target's position and speed.")
 	single("aim_target_tracking_angle_lerp_bias", &s.trackBias, 0.5, "Share of a correction that is done at half time.")
 	single("aim_ready_angle_tolerance", &s.readyWithin, 2.5, "Degrees of error under which `ready` is set.")
-	single("aim_new_target_angle_tolerance", &s.newTargetBeyond, 25, "Degrees that the target may jump before it must be acquired again.")
+	single("aim_new_target_angle_tolerance", &s.newTargetBeyond, 25,
+		"Degrees that the target may jump before it must be acquired again.")
 	drawn("aim_max_duration", &s.aimDuration, 1, 0.2, "Seconds that one `action_aim` lasts at most.")
 	single("aim_punch_angle_reaction_chance", &s.recoilChance, 0.6, "Chance that a correction allows for recoil.")
 	single("look_around_awareness_yaw_range", &s.glanceYaw, 25, "Degrees of the widest glance to a side while walking.")
@@ -79,7 +83,8 @@ func (s *skill) settings() (all []setting) {
 	drawn("look_around_focus_interval", &s.glanceInterval, 0.8, 0.3, "Seconds between glances.")
 	drawn("look_around_lerp_time", &s.glanceTime, 0.35, 0.1, "Seconds for a glance's turn.")
 	single("look_around_lerp_bias", &s.glanceBias, 0.5, "Share of that turn that is done at half time.")
-	single("reaction_time", &s.reactionTime, 0.4, "Seconds from an event until `decorator_picker_reaction_time` lets it through.")
+	single("reaction_time", &s.reactionTime, 0.4,
+		"Seconds from an event until `decorator_picker_reaction_time` lets it through.")
 	single("combat_crouch_chance", &s.crouchChance, 0.1, "Chance to crouch for a burst.")
 	drawn("combat_dodge_command_duration", &s.dodgeTime, 0.8, 0.3, "Seconds that one strafe lasts.")
 	return all
@@ -134,23 +139,25 @@ func (s *skill) readAttack(rows *kv3.Value, file tree.File) {
 		if len(rows.Items) > attackRows {
 			hint = "; to convert an older table, keep its first 12 rows and its last one"
 		}
-		file.Report(tree.Error, rows.Pos, "Config node 'attack' must contain %d entries, not %d%s", attackRows, len(rows.Items), hint)
+		file.Report(tree.Error, rows.Pos, "Config node 'attack' must contain %d entries, not %d%s",
+			attackRows, len(rows.Items), hint)
 		return
 	}
-	var table [attackRows][5]float64
+	var matchState [attackRows][5]float64
 	for i, row := range rows.Items {
-		if row.Kind != kv3.Array || len(row.Items) != len(table[i]) {
-			file.Report(tree.Error, row.Pos, "a row of 'attack' has five numbers: burst, its deviation, cadence, cooldown, its deviation")
+		if row.Kind != kv3.Array || len(row.Items) != len(matchState[i]) {
+			file.Report(tree.Error, row.Pos,
+				"a row of 'attack' has five numbers: burst, its deviation, cadence, cooldown, its deviation")
 			continue
 		}
 		for j := range row.Items {
 			if file.CheckNumber(&row.Items[j], "attack") {
-				table[i][j] = max(0, tree.Literal(&row.Items[j])) // -1 stands for no pattern
+				matchState[i][j] = max(0, tree.Literal(&row.Items[j])) // -1 stands for no pattern
 			}
 		}
 	}
 	for weapon, i := range attackRow {
-		row := table[i]
+		row := matchState[i]
 		s.bursts[weapon] = burst{length: spread{row[0], row[1]}, cadence: row[2], cooldown: spread{row[3], row[4]}}
 	}
 }

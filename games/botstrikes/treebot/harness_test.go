@@ -55,16 +55,16 @@ func compile(t testing.TB, root string, files ...string) *tree.Tree {
 // scene is a match of the real rules on the yard. Seat 0 attacks, seat 1 defends and seat 2, if
 // there is one, attacks too.
 type scene struct {
-	t      testing.TB
-	world  *sim.World
-	table  *treebot.Table
-	trees  []*tree.Tree
-	bots   []*treebot.Bot
-	views  []wire.Snapshot
-	orders []treebot.Orders
-	read   []uint32
-	said   []string
-	logged []string
+	t          testing.TB
+	world      *sim.World
+	matchState *treebot.MatchState
+	trees      []*tree.Tree
+	bots       []*treebot.Bot
+	views      []wire.Snapshot
+	orders     []treebot.Orders
+	read       []uint32
+	said       []string
+	logged     []string
 }
 
 type setup struct {
@@ -89,13 +89,15 @@ func (c setup) play(t testing.TB, roots ...string) *scene {
 		roots = append(roots, idle)
 	}
 	for seat := range roots {
-		if config.Seats = append(config.Seats, sim.SeatConfig{Team: wire.Team1 + wire.Team(seat%2)}); c.ffa {
+		config.Seats = append(config.Seats, sim.SeatConfig{Team: wire.Team1 + wire.Team(seat%2)})
+		if c.ffa {
 			config.Seats[seat].Team = wire.NoTeam
 		}
 	}
 	s := &scene{
-		t: t, world: sim.New(config), views: make([]wire.Snapshot, len(roots)), orders: make([]treebot.Orders, len(roots)), read: make([]uint32, len(roots)),
-		table: treebot.NewTable(treebot.Rules{Seed: 1, Map: m, Sites: m.Sites, Sandbox: c.sandbox}),
+		t: t, world: sim.New(config), views: make([]wire.Snapshot, len(roots)), orders: make([]treebot.Orders,
+			len(roots)), read: make([]uint32, len(roots)),
+		matchState: treebot.NewMatchState(treebot.Rules{Seed: 1, Map: m, Sites: m.Sites, Sandbox: c.sandbox}),
 	}
 	compiled := map[string]*tree.Tree{}
 	for seat, root := range roots {
@@ -103,7 +105,7 @@ func (c setup) play(t testing.TB, roots ...string) *scene {
 			compiled[root] = compile(t, root, "config.kv3", "{ default = { "+c.config+" } }")
 		}
 		s.trees = append(s.trees, compiled[root])
-		bot, err := s.table.NewBot(seat, config.Seats[seat].Team, treebot.Options{
+		bot, err := s.matchState.NewBot(seat, config.Seats[seat].Team, treebot.Options{
 			Tree: func() *tree.Tree { return s.trees[seat] }, Skill: c.skill, Rated: c.rated,
 			Log: func(_ tree.Severity, message string) { s.logged = append(s.logged, message) },
 		})
@@ -130,7 +132,8 @@ func (s *scene) step(ticks int) *scene {
 			orders.Cmd.Sequence, orders.Cmd.ViewTick = s.world.NextSequence(seat), uint16(s.world.Tick())
 			s.world.Command(seat, orders.Cmd)
 			s.world.Cheat(seat, orders.Cheats)
-			if s.orders[seat] = orders; len(orders.Say) > 0 {
+			s.orders[seat] = orders
+			if len(orders.Say) > 0 {
 				s.said = append(s.said, string(orders.Say))
 			}
 		}
@@ -143,7 +146,8 @@ func (s *scene) step(ticks int) *scene {
 func (s *scene) until(what string, seconds int, holds func() bool) int {
 	s.t.Helper()
 	for tick := 1; tick <= seconds*wire.TickRate; tick++ {
-		if s.step(1); holds() {
+		s.step(1)
+		if holds() {
 			return tick
 		}
 	}
@@ -208,7 +212,8 @@ const enemies = "entity_type_filter = PLAYERS team_filter = ENEMY"
 
 // shooter stands and fights.
 var shooter = sense(enemies, n("condition_is_empty input = Out negated = 1", n("parallel",
-	forever(n("action_aim input = Out ready = Ready")), forever(n("action_attack input = Out ready = Ready output = Firing")))))
+	forever(n("action_aim input = Out ready = Ready")),
+	forever(n("action_attack input = Out ready = Ready output = Firing")))))
 
 // sprayer fires straight ahead.
 var sprayer = forever(n("action_pull_trigger"))

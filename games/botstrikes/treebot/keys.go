@@ -30,8 +30,12 @@ var gameKeys = sync.OnceValue(func() []gameKey {
 		})
 	}
 	keys := []gameKey{
-		{"TeamName", "`T` when attacking, `CT` when defending; missing in free-for-all.", func(b *Bot, v *tree.Value) { v.SetText(b.sideWord) }},
-		number("RoundNumber", "The round, from 1; 0 in warmup and without rounds.", func(b *Bot) int { return int(b.view.Round.Number) }),
+		{"TeamName", "`T` when attacking, `CT` when defending; missing in free-for-all.", func(b *Bot, v *tree.Value) {
+			v.SetText(b.sideWord)
+		}},
+		number("RoundNumber", "The round, from 1; 0 in warmup and without rounds.", func(b *Bot) int {
+			return int(b.view.Round.Number)
+		}),
 		count("NumberOfTerrorists", "Attackers.", attackers, false),
 		count("NumberOfAliveTerrorists", "Living attackers.", attackers, true),
 		count("NumberOfCounterTerrorists", "Defenders.", defenders, false),
@@ -39,14 +43,21 @@ var gameKeys = sync.OnceValue(func() []gameKey {
 		{"BombIsBeingDefused", "1 for the bot that is defusing; otherwise missing.", func(b *Bot, v *tree.Value) {
 			v.SetFlag(b.view.Bomb.State == wire.BombPlanted && b.view.Bomb.Progress > 0)
 		}},
-		{"LastCoopSpawnPointLocation", "Where the bot spawned.", func(b *Bot, v *tree.Value) { v.SetEntry(spot(b.spawnedAt)) }},
-		{"LastCoopSpawnPointName", "That spawn's name, if it has one.", func(b *Bot, v *tree.Value) { v.SetText(b.spawnWord) }},
-		number("AmmoCount/current", "Magazine plus reserve of the weapon in hand. `AmmoCount/weapon_ak47` and the like give each weapon's.",
+		{"LastCoopSpawnPointLocation", "Where the bot spawned.", func(b *Bot, v *tree.Value) {
+			v.SetEntry(spot(b.spawnedAt))
+		}},
+		{"LastCoopSpawnPointName", "That spawn's name, if it has one.", func(b *Bot, v *tree.Value) {
+			v.SetText(b.spawnWord)
+		}},
+		number("AmmoCount/current",
+			"Magazine plus reserve of the weapon in hand. `AmmoCount/weapon_ak47` and the like give each weapon's.",
 			func(b *Bot) int { return b.ammo(b.view.Player.Weapon) }),
 		zero("AccountBalance"), zero("BlindnessPercentage"), zero("GuardianWaveNumber"),
 	}
 	for _, class := range itemClasses() {
-		keys = append(keys, number("AmmoCount/"+class.name, "", func(b *Bot) int { return b.ammo(class.item.weapon()) }))
+		keys = append(keys, number("AmmoCount/"+class.name, "", func(b *Bot) int {
+			return b.ammo(class.item.weapon())
+		}))
 	}
 	return keys
 })

@@ -14,7 +14,8 @@ import (
 // Library is every node, key and cvar that a BotStrikes tree may use.
 var Library = sync.OnceValue(func() *tree.Library {
 	library := &tree.Library{
-		Nodes:  slices.Concat(tree.CoreNodes(), senseNodes, placeNodes, moveNodes, aimNodes, fightNodes, itemNodes, talkNodes, lackingNodes, cheatNodes),
+		Nodes: slices.Concat(tree.CoreNodes(), senseNodes, placeNodes, moveNodes, aimNodes, fightNodes, itemNodes,
+			talkNodes, lackingNodes, cheatNodes),
 		Cvars:  map[string]float64{"mp_plant_c4_anywhere": 0, "mp_guardian_target_site": 0},
 		Config: readConfig,
 	}

@@ -9,15 +9,23 @@ import (
 // aimNodes turn the view.
 var aimNodes = []tree.Def{
 	{
-		Name: "action_aim", Keys: []tree.Key{tree.Position("input").Must(), tree.Name("ready"), tree.Ignored("acquire_only")}, Build: buildAim, Fails: "its input gives no position",
-		Doc: "Turns to `input` with the skill's speed and errors, and keeps `ready` set while on target. It succeeds on reaching a point, or after `aim_max_duration`.",
+		Name: "action_aim", Keys: []tree.Key{
+			tree.Position("input").Must(), tree.Name("ready"), tree.Ignored("acquire_only"),
+		}, Build: buildAim, Fails: "its input gives no position",
+		Doc: "Turns to `input` with the skill's speed and errors, and keeps `ready` set while on target. It " +
+			"succeeds on reaching a point, or after `aim_max_duration`.",
 	},
 	{
-		Name: "action_look_at", Keys: []tree.Key{tree.Position("input_angles"), tree.Position("input_location")}, Build: buildLookAt, Fails: "neither input gives a direction",
-		Doc: "Turns to `input_angles` (`\"pitch yaw roll\"`, or a map point, for the way that it faces) or else to `input_location`, with no error. It succeeds within 1°.",
+		Name: "action_look_at", Keys: []tree.Key{
+			tree.Position("input_angles"), tree.Position("input_location"),
+		}, Build: buildLookAt, Fails: "neither input gives a direction",
+		Doc: "Turns to `input_angles` (`\"pitch yaw roll\"`, or a map point, for the way that it faces) or else to " +
+			"`input_location`, with no error. It succeeds within 1°.",
 	},
 	{
-		Name: "action_aim_projectile", Keys: []tree.Key{tree.Position("input").Must(), tree.Name("output").Must()}, Build: buildAimProjectile, Fails: "its input gives no position",
+		Name: "action_aim_projectile", Keys: []tree.Key{
+			tree.Position("input").Must(), tree.Name("output").Must(),
+		}, Build: buildAimProjectile, Fails: "its input gives no position",
 		Doc: "Writes the angles of the straight line to `input`.",
 	},
 }
@@ -31,7 +39,8 @@ func hasPosition(n *tree.Node, e tree.Expr) func(*tree.Agent, *tree.State) bool 
 }
 
 func buildAim(g tree.Args) tree.Behavior {
-	input, ready := g.Position("input"), g.Out("ready")
+	input := g.Position("input")
+	ready := g.Out("ready")
 	const succeeded = 1 // in State.Index; ready then outlives the node, for the next one to read
 	return tree.Behavior{
 		Test: hasPosition(g.Node, input),
@@ -44,7 +53,7 @@ func buildAim(g tree.Args) tree.Behavior {
 			if s.Starting() {
 				s.Until = a.Now + b.skill.aimDuration.ticks(a)
 			}
-			b.look = lookWish{kind: aiming, target: target}
+			b.look = lookRequest{kind: aiming, target: target}
 			onTarget := b.onTarget(target)
 			a.Key(ready).SetFlag(onTarget)
 			if a.Now >= s.Until || onTarget && target.Kind != tree.Player {
@@ -69,7 +78,10 @@ func anglesFromTree(v tree.Vec) angles {
 func (v angles) toTree() tree.Vec { return tree.Vec{X: -v.pitch, Y: -v.yaw} }
 
 func buildLookAt(g tree.Args) tree.Behavior {
-	n, facing, location, located := g.Node, g.Position("input_angles"), g.Position("input_location"), g.Has("input_location")
+	n := g.Node
+	facing := g.Position("input_angles")
+	location := g.Position("input_location")
+	located := g.Has("input_location")
 	if !located && !g.Has("input_angles") {
 		g.Report(tree.Error, "input_location", `action_look_at needs the key "input_location" or "input_angles"`)
 	}
@@ -77,7 +89,7 @@ func buildLookAt(g tree.Args) tree.Behavior {
 		b := me(a)
 		switch entry, ok := a.Position(facing); {
 		case ok && entry.ID >= firstLandmarkID:
-			return angles{yaw: b.table.landmarks[entry.ID-firstLandmarkID].Yaw}, true
+			return angles{yaw: b.matchState.landmarks[entry.ID-firstLandmarkID].Yaw}, true
 		case ok:
 			return anglesFromTree(entry.At), true
 		case !located:
@@ -96,7 +108,8 @@ func buildLookAt(g tree.Args) tree.Behavior {
 			if !ok {
 				return tree.Failure
 			}
-			if b.look = (lookWish{kind: looking, view: want}); b.realView().minus(want).size() > withinDegrees {
+			b.look = (lookRequest{kind: looking, view: want})
+			if b.realView().minus(want).size() > withinDegrees {
 				return tree.Running
 			}
 			return tree.Success
@@ -105,7 +118,8 @@ func buildLookAt(g tree.Args) tree.Behavior {
 }
 
 func buildAimProjectile(g tree.Args) tree.Behavior {
-	input, output := g.Position("input"), g.Out("output")
+	input := g.Position("input")
+	output := g.Out("output")
 	return tree.Behavior{Test: hasPosition(g.Node, input), Run: func(a *tree.Agent, _ *tree.State) tree.Status {
 		target, ok := a.Position(input)
 		if ok {

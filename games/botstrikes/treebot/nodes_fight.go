@@ -8,8 +8,11 @@ import (
 // fightNodes work the weapon in hand.
 var fightNodes = []tree.Def{
 	{
-		Name: "action_attack", Keys: []tree.Key{tree.Name("input"), tree.Name("ready"), tree.Name("output")}, Build: buildAttack,
-		Doc: "Waits for `ready`, fires one burst with `output` set, and sits out the cooldown. It reloads an empty magazine, and swings a knife only when `input` is in reach.",
+		Name: "action_attack", Keys: []tree.Key{
+			tree.Name("input"), tree.Name("ready"), tree.Name("output"),
+		}, Build: buildAttack,
+		Doc: "Waits for `ready`, fires one burst with `output` set, and sits out the cooldown. It reloads an empty " +
+			"magazine, and swings a knife only when `input` is in reach.",
 	},
 	{
 		Name: "action_pull_trigger", Keys: []tree.Key{tree.Ignored("ratio")},
@@ -49,7 +52,9 @@ func (b *Bot) inReach(weapon wire.Weapon, targets []tree.Entry) bool {
 }
 
 func buildAttack(g tree.Args) tree.Behavior {
-	input, ready, output := g.In("input"), g.In("ready"), g.Out("output")
+	input := g.In("input")
+	ready := g.In("ready")
+	output := g.Out("output")
 	// State.Index is the stage, and State.Until the end of the burst.
 	const (
 		waiting = iota
@@ -60,13 +65,15 @@ func buildAttack(g tree.Args) tree.Behavior {
 		Run: func(a *tree.Agent, s *tree.State) tree.Status {
 			b := me(a)
 			p := &b.view.Player
-			gun, pattern := b.gun(p.Weapon), &b.skill.bursts[p.Weapon]
+			gun := b.gun(p.Weapon)
+			pattern := &b.skill.bursts[p.Weapon]
 			empty := gun != nil && gun.Magazine == 0
 			if empty && gun.Reserve > 0 && !b.reloading() {
 				b.keys |= wire.Reload
 			}
 			able := !empty && !b.reloading() && !b.bombInHand && p.DrawTimer == 0
-			if s.Index == waiting && able && a.Now >= b.trigger.restUntil && (!ready.Given() || !a.Key(ready).Empty()) &&
+			if s.Index == waiting && able && a.Now >= b.trigger.restUntil &&
+				(!ready.Given() || !a.Key(ready).Empty()) &&
 				(gun != nil || !input.Given() || b.inReach(p.Weapon, a.Key(input).List())) {
 				const leastTicks = 5 // the motor may need that long to press the key
 				s.Index, s.Until = firing, a.Now+max(leastTicks, pattern.length.ticks(a))
@@ -74,7 +81,8 @@ func buildAttack(g tree.Args) tree.Behavior {
 			if s.Index == firing && (a.Now >= s.Until || !able) {
 				s.Index, b.trigger.restUntil = resting, a.Now+pattern.cooldown.ticks(a)
 			}
-			if a.Key(output).SetFlag(s.Index == firing); s.Index == firing {
+			a.Key(output).SetFlag(s.Index == firing)
+			if s.Index == firing {
 				b.squeeze(tree.Ticks(pattern.cadence))
 			}
 			if s.Index == resting && a.Now >= b.trigger.restUntil {

@@ -10,16 +10,21 @@ import (
 
 func TestLookAtTakesAnglesPointsAndProjectileAngles(t *testing.T) {
 	for root, want := range map[string][2]float32{
-		once(n(`action_look_at input_angles = "30 90 0" input_location = corner`)):                              {270, -30},
-		once(n("action_look_at input_angles = corner")):                                                         {45, 0},
-		once(n(`action_look_at input_angles = Nothing input_location = "-65 0 130"`)):                           {180, 45},
-		once(n(`action_aim_projectile input = "0 -65 0" output = Out`), n("action_look_at input_angles = Out")): {90, -45},
+		once(n(`action_look_at input_angles = "30 90 0" input_location = corner`)): {270,
+			-30},
+		once(n("action_look_at input_angles = corner")): {45,
+			0},
+		once(n(`action_look_at input_angles = Nothing input_location = "-65 0 130"`)): {180,
+			45},
+		once(n(`action_aim_projectile input = "0 -65 0" output = Out`),
+			n("action_look_at input_angles = Out")): {90, -45},
 	} {
 		s := play(t, root)
 		if ticks := s.until("it has turned", 1, s.done); ticks < 5 {
 			t.Errorf("%s: %d ticks beat the motor", root, ticks)
 		}
-		if m := s.views[0].Motor; geom.Abs(geom.Turn(m.Yaw.Degrees(), want[0])) > 1 || geom.Abs(m.Pitch.Degrees()-want[1]) > 1 {
+		m := s.views[0].Motor
+		if geom.Abs(geom.Turn(m.Yaw.Degrees(), want[0])) > 1 || geom.Abs(m.Pitch.Degrees()-want[1]) > 1 {
 			t.Errorf("%s: it faces %v, %v", root, m.Yaw.Degrees(), m.Pitch.Degrees())
 		}
 	}
@@ -31,34 +36,41 @@ func TestAimTakesTheConfigsTimeAndLeavesReadySet(t *testing.T) {
 		defer func() { s.expect("Ready", "1") }()
 		return s.until("it is on target", 9, s.done)
 	}
-	quick, slow := ticks("aim_target_acquisition_lerp_time = 0.1"), ticks("aim_target_acquisition_lerp_time = 0.8")
-	if clumsy := ticks("aim_target_acquisition_lerp_time = 0.1 aim_target_acquisition_angle_penalty = 30 aim_target_acquisition_angle_penalty_reduction_ratio = 0.8"); quick > 30 || slow < 50 || clumsy < 2*quick {
+	quick := ticks("aim_target_acquisition_lerp_time = 0.1")
+	slow := ticks("aim_target_acquisition_lerp_time = 0.8")
+	clumsy := ticks("aim_target_acquisition_lerp_time = 0.1 aim_target_acquisition_angle_penalty = 30 " +
+		"aim_target_acquisition_angle_penalty_reduction_ratio = 0.8")
+	if quick > 30 || slow < 50 || clumsy < 2*quick {
 		t.Errorf("quick %d, slow %d, clumsy %d ticks", quick, slow, clumsy)
 	}
 }
 
 func TestAimAtAPlayerLastsItsMaximum(t *testing.T) {
-	s := setup{config: "aim_max_duration = 0.5 aim_max_duration_deviation = 0"}.play(t, sense(enemies, once(n("action_aim input = Out"))))
+	s := setup{config: "aim_max_duration = 0.5 aim_max_duration_deviation = 0"}.play(t,
+		sense(enemies, once(n("action_aim input = Out"))))
 	if ticks := s.until("it ends", 1, s.done); ticks != 34 {
 		t.Errorf("%d ticks", ticks)
 	}
 }
 
 func TestAShooterKillsAStrafingEnemyAndForgetsIt(t *testing.T) {
-	s := play(t, n("parallel", sense(enemies, n("decorator_memory input = Out output = Seen")), shooter), sense(enemies, n("action_combat_positioning input = Out"))).place(1, 15, -8)
+	s := play(t, n("parallel", sense(enemies, n("decorator_memory input = Out output = Seen")), shooter),
+		sense(enemies, n("action_combat_positioning input = Out"))).place(1, 15, -8)
 	var moved float32
 	s.until("the kill", 8, func() bool {
 		moved = max(moved, s.views[1].Player.Position.Dist(geom.Vec{X: 15, Z: -8}))
 		return s.own().Kills == 1
 	})
 	s.expect("Seen", "")
-	if s.expect("Firing", ""); moved < 2 {
+	s.expect("Firing", "")
+	if moved < 2 {
 		t.Errorf("it strafed only %v m", moved)
 	}
 }
 
 func TestCombatPositioningHoldsStillAndCrouchesToFire(t *testing.T) {
-	s := setup{config: "combat_crouch_chance = 1"}.play(t, sense(enemies, n("action_combat_positioning input = Out is_attacking = Out"))).step(9)
+	s := setup{config: "combat_crouch_chance = 1"}.play(t,
+		sense(enemies, n("action_combat_positioning input = Out is_attacking = Out"))).step(9)
 	if !s.own().Crouched || s.own().Position != (geom.Vec{}) {
 		t.Errorf("%+v", s.own())
 	}
@@ -77,11 +89,14 @@ func TestAttackFollowsItsRowOfTheConfig(t *testing.T) {
 	if ticks := s.until("the cooldown ends", 2, s.done); ticks != 97 || s.own().Rifle.Magazine != 25 {
 		t.Errorf("%d ticks and %+v", ticks, s.own().Rifle)
 	}
-	s = config.play(t, once(away, n("action_equip_weapon weapon = weapon_deagle"), n("action_wait wait_time_min = 0.6"), n("action_attack")))
-	if s.until("the taps end", 3, s.done); s.own().Pistol.Magazine != 8 {
+	s = config.play(t, once(away, n("action_equip_weapon weapon = weapon_deagle"),
+		n("action_wait wait_time_min = 0.6"), n("action_attack")))
+	s.until("the taps end", 3, s.done)
+	if s.own().Pistol.Magazine != 8 {
 		t.Errorf("%+v", s.own().Pistol)
 	}
-	if s = config.play(t, n("action_attack ready = Never")).step(64); s.own().Rifle.Magazine != 30 {
+	s = config.play(t, n("action_attack ready = Never")).step(64)
+	if s.own().Rifle.Magazine != 30 {
 		t.Error("it fired before it was ready")
 	}
 }
@@ -89,7 +104,8 @@ func TestAttackFollowsItsRowOfTheConfig(t *testing.T) {
 func TestABotWorksDownToItsKnife(t *testing.T) {
 	s := setup{config: attackTable("[9, 0, 0.1, 0, 0]", "[9, 0, 0, 0, 0]")}.play(t, n("parallel",
 		forever(n(`action_look_at input_angles = "-80 0 0"`)), forever(n("action_attack input = Out")), sense(enemies),
-		forever(n("decorator_succeed", n("condition_out_of_ammo", n("action_equip_weapon weapon = BEST")))))).place(0, 0, -9)
+		forever(n("decorator_succeed", n("condition_out_of_ammo", n("action_equip_weapon weapon = BEST")))))).place(0,
+		0, -9)
 	s.until("the knife is out", 60, func() bool { return s.own().Weapon == wire.Knife })
 	if p := s.step(64).own(); p.Rifle != (wire.Gun{}) || p.Pistol != (wire.Gun{}) || p.KnifeCooldown > 0 {
 		t.Errorf("%+v", p)

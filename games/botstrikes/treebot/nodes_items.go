@@ -108,7 +108,8 @@ var itemNodes = []tree.Def{
 		},
 	},
 	{
-		Name: "condition_is_inv_slot_empty", Keys: []tree.Key{tree.Enum("slot", "RIFLE", "PISTOL", "KNIFE", "GRENADES", "C4").Must()}, Doc: "The bot carries nothing in `slot`.",
+		Name: "condition_is_inv_slot_empty", Keys: []tree.Key{tree.Enum("slot", "RIFLE", "PISTOL", "KNIFE", "GRENADES",
+			"C4").Must()}, Doc: "The bot carries nothing in `slot`.",
 		Build: func(g tree.Args) tree.Behavior {
 			kind := slots[g.Enum("slot")]
 			return test(func(b *Bot) bool { return !b.owns(kind) })
@@ -122,16 +123,19 @@ var itemNodes = []tree.Def{
 		},
 	},
 	{
-		Name: "condition_is_weapon_suitable", Keys: []tree.Key{tree.Name("input").Must(), weaponKey}, Doc: "The bot owns `weapon`, and the first entry of `input` is in its reach, which limits only the knife.",
+		Name: "condition_is_weapon_suitable", Keys: []tree.Key{tree.Name("input").Must(), weaponKey},
+		Doc: "The bot owns `weapon`, and the first entry of `input` is in its reach, which limits only the knife.",
 		Build: func(g tree.Args) tree.Behavior {
-			input, kind := g.In("input"), readItem(g, "weapon")
+			input := g.In("input")
+			kind := readItem(g, "weapon")
 			return test(func(b *Bot) bool {
 				return b.owns(kind) && b.inReach(b.resolve(kind).weapon(), b.agent.Key(input).List())
 			})
 		},
 	},
 	{
-		Name: "action_equip_item", Keys: itemKeys, Fails: "the bot owns no such item", Doc: "Selects the first of `item` and `items_one_of` that the bot owns.",
+		Name: "action_equip_item", Keys: itemKeys, Fails: "the bot owns no such item",
+		Doc:   "Selects the first of `item` and `items_one_of` that the bot owns.",
 		Build: func(g tree.Args) tree.Behavior { return equip(readItems(g, "item", "items_one_of")) },
 	},
 	{
@@ -140,7 +144,8 @@ var itemNodes = []tree.Def{
 		Build: func(g tree.Args) tree.Behavior { return equip([]item{readItem(g, "weapon")}) },
 	},
 	{
-		Name: "decorator_buy_service", Keys: []tree.Key{tree.Name("output").Must()}, Build: buildBuyService, Lacks: "shop",
+		Name: "decorator_buy_service", Keys: []tree.Key{tree.Name("output").Must()},
+		Build: buildBuyService, Lacks: "shop",
 		Doc: "Sets `output` once in a life, when the bot is in its resupply zone and short of ammunition.",
 	},
 	{
@@ -152,12 +157,14 @@ var itemNodes = []tree.Def{
 		Doc: "Succeeds, like `action_buy`.",
 	},
 	{
-		Name: "action_coordinated_buy", Build: buildCoordinatedBuy, Lacks: "shop", Fails: "the team has too few bots that share state",
+		Name: "action_coordinated_buy", Build: buildCoordinatedBuy, Lacks: "shop",
+		Fails: "the team has too few bots that share state",
 		Keys: []tree.Key{
 			tree.Record("purchases", tree.Text("items").Array(), tree.Name("id")).Array(),
 			tree.Name("id_no_purchase"), tree.Enum("team_filter", teamFilters...), tree.Ignored("save_threshold"),
 		},
-		Doc: "Sets each purchase's `id` key on one of the bots that share state, in seat order, and `id_no_purchase` on the rest.",
+		Doc: "Sets each purchase's `id` key on one of the bots that share state, in seat order, and " +
+			"`id_no_purchase` on the rest.",
 	},
 }
 
@@ -235,7 +242,8 @@ func buildBuyService(g tree.Args) tree.Behavior {
 	output := g.Out("output")
 	return tree.Behavior{Test: func(a *tree.Agent, s *tree.State) bool {
 		b := me(a)
-		p, zone := &b.view.Player, level.Zone{Center: b.view.Supply.Position, Radius: b.view.Supply.Radius}
+		p := &b.view.Player
+		zone := level.Zone{Center: b.view.Supply.Position, Radius: b.view.Supply.Radius}
 		// The zone refills a bot on the tick when it enters, so the shortage is that of the tick before.
 		if s.Kept == short && zone.Contains(p.Position) {
 			s.Kept = served
@@ -255,7 +263,8 @@ func buildCoordinatedBuy(g tree.Args) tree.Behavior {
 	for _, purchase := range g.Each("purchases") {
 		ids = append(ids, purchase.Record("purchases").Out("id"))
 	}
-	others, filter := g.Out("id_no_purchase"), teamFilter(g.Enum("team_filter"))
+	others := g.Out("id_no_purchase")
+	filter := teamFilter(g.Enum("team_filter"))
 	buyers := func(a *tree.Agent) int {
 		if b := me(a); !filter.admits(b, b.seat) {
 			return 0

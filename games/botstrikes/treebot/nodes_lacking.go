@@ -11,16 +11,29 @@ import (
 // is false, a list is empty, an action fails its check and a harmless gesture succeeds.
 var lackingNodes = []tree.Def{
 	emptyPicker("decorator_picker_blocked_by_smoke", "smoke", tree.Ignored("distance_threshold")),
-	emptyPicker("decorator_picker_grenade_type", "grenades", tree.Enum("types", "FLASH", "FIRE", "EXPLOSIVE", "DECOY", "SMOKE").Array()),
+	emptyPicker("decorator_picker_grenade_type", "grenades",
+		tree.Enum("types", "FLASH", "FIRE", "EXPLOSIVE", "DECOY", "SMOKE").Array()),
 	impossible("decorator_find_utility_strat", "grenades",
-		tree.Float("distance_threshold"), tree.Position("input_location"), tree.Name("output_location"), tree.Name("output_angles"), tree.Name("output_weapon"),
-		tree.Record("utilities", tree.Float("x"), tree.Float("y"), tree.Float("z"), tree.Float("ang_pitch"), tree.Float("ang_yaw"), tree.Float("ang_roll"), tree.Text("weapon")).Array()),
+		tree.Float("distance_threshold"), tree.Position("input_location"), tree.Name("output_location"),
+		tree.Name("output_angles"), tree.Name("output_weapon"),
+		tree.Record("utilities", tree.Float("x"), tree.Float("y"), tree.Float("z"), tree.Float("ang_pitch"),
+			tree.Float("ang_yaw"), tree.Float("ang_roll"), tree.Text("weapon")).Array()),
 	impossible("action_choose_guardian_bomb_plant_location", "Guardian mode", tree.Name("output")),
 	impossible("action_drop_active_weapon", "way to drop a weapon"),
 	impossible("action_parachute_positioning", "parachutes"),
 	{Name: "condition_has_parachute", Lacks: "parachutes", Build: never, Doc: "It is always false."},
-	{Name: "action_inspect_current_weapon", Lacks: "inspect key", Build: doNothing, Doc: "It does nothing and succeeds."},
-	{Name: "action_secondary_attack", Lacks: "scope or second attack", Build: doNothing, Doc: "It does nothing and succeeds."},
+	{
+		Name:  "action_inspect_current_weapon",
+		Lacks: "inspect key",
+		Build: doNothing,
+		Doc:   "It does nothing and succeeds.",
+	},
+	{
+		Name:  "action_secondary_attack",
+		Lacks: "scope or second attack",
+		Build: doNothing,
+		Doc:   "It does nothing and succeeds.",
+	},
 }
 
 func emptyPicker(name, lacks string, key tree.Key) tree.Def {
@@ -40,13 +53,21 @@ func impossible(name, lacks string, keys ...tree.Key) tree.Def {
 		}
 		return never(g)
 	}
-	return tree.Def{Name: name, Keys: keys, Lacks: lacks, Build: build, Fails: "the game has no " + lacks, Doc: "It always fails its check."}
+	return tree.Def{
+		Name:  name,
+		Keys:  keys,
+		Lacks: lacks,
+		Build: build,
+		Fails: "the game has no " + lacks,
+		Doc:   "It always fails its check.",
+	}
 }
 
 // cheatNodes do what no player can.
 var cheatNodes = []tree.Def{
 	{
-		Name: "action_teleport", Keys: []tree.Key{tree.Position("destination").Must()}, Cheat: true, Build: buildTeleport, Fails: "this is no sandbox, or there is no ground at the destination",
+		Name: "action_teleport", Keys: []tree.Key{tree.Position("destination").Must()}, Cheat: true,
+		Build: buildTeleport, Fails: "this is no sandbox, or there is no ground at the destination",
 		Doc: "Moves the bot to the ground nearest `destination`. Outside a sandbox it fails its check.",
 	},
 	{
@@ -58,12 +79,15 @@ var cheatNodes = []tree.Def{
 		}),
 	},
 	{
-		Name: "action_acquire_items", Keys: []tree.Key{tree.Text("items").Array(), tree.Bool("remove_all_items")}, Cheat: true, Build: buildAcquire,
-		Doc: "Refills the guns and the armor, if `items` names one of them. Nothing is taken away. Outside a sandbox it only succeeds.",
+		Name: "action_acquire_items", Keys: []tree.Key{
+			tree.Text("items").Array(), tree.Bool("remove_all_items"),
+		}, Cheat: true, Build: buildAcquire,
+		Doc: "Refills the guns and the armor, if `items` names one of them. Nothing is taken away. Outside a " +
+			"sandbox it only succeeds.",
 	},
 }
 
-func inSandbox(a *tree.Agent, _ *tree.State) bool { return me(a).table.Sandbox }
+func inSandbox(a *tree.Agent, _ *tree.State) bool { return me(a).matchState.Sandbox }
 
 func buildTeleport(g tree.Args) tree.Behavior {
 	n, destination := g.Node, g.Destination("destination")
@@ -82,5 +106,5 @@ func buildTeleport(g tree.Args) tree.Behavior {
 func buildAcquire(g tree.Args) tree.Behavior {
 	items := readItems(g, "", "items")
 	refill := slices.Contains(items, rifle) || slices.Contains(items, pistol) || slices.Contains(items, armor)
-	return instant(func(b *Bot) { b.cheats.Refill = b.cheats.Refill || refill && b.table.Sandbox })
+	return instant(func(b *Bot) { b.cheats.Refill = b.cheats.Refill || refill && b.matchState.Sandbox })
 }

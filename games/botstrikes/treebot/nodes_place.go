@@ -12,49 +12,72 @@ import (
 // placeNodes choose places on the map.
 var placeNodes = []tree.Def{
 	{
-		Name: "action_choose_bomb_site_area", Keys: []tree.Key{tree.Number("input").Must(), tree.Name("output").Must()}, Build: buildSiteArea, Fails: "there is no such site",
-		Doc: "Writes the walkable areas of site `input`: 0 is A and 1 is B. In free-for-all on a map without sites it writes an empty list.",
+		Name: "action_choose_bomb_site_area", Keys: []tree.Key{
+			tree.Number("input").Must(), tree.Name("output").Must(),
+		}, Build: buildSiteArea, Fails: "there is no such site",
+		Doc: "Writes the walkable areas of site `input`: 0 is A and 1 is B. In free-for-all on a map without sites " +
+			"it writes an empty list.",
 	},
 	{
-		Name: "action_choose_team_spawn_area", Keys: []tree.Key{tree.Name("output").Must(), tree.Enum("team", "ANY", "CT", "TERRORIST", "OPPOSITE")}, Build: buildSpawnArea,
+		Name: "action_choose_team_spawn_area", Keys: []tree.Key{
+			tree.Name("output").Must(), tree.Enum("team", "ANY", "CT", "TERRORIST", "OPPOSITE"),
+		}, Build: buildSpawnArea,
 		Doc: "Adds the spawn areas of `team` to `output`.",
 	},
 	{
-		Name: "action_select_areas_within_radius", Keys: []tree.Key{tree.Position("input").Must(), tree.Number("radius").Or(500), tree.Name("output").Must()},
+		Name: "action_select_areas_within_radius", Keys: []tree.Key{
+			tree.Position("input").Must(), tree.Number("radius").Or(500), tree.Name("output").Must(),
+		},
 		Build: buildAreasWithin, Fails: "its input gives no position",
 		Doc: "Writes the walkable areas within `radius` of `input`.",
 	},
 	{
-		Name: "action_choose_random_waypoint", Keys: []tree.Key{tree.Name("input").Must(), tree.Name("output").Must()}, Build: buildRandomWaypoint, Fails: "its input is empty",
+		Name: "action_choose_random_waypoint", Keys: []tree.Key{
+			tree.Name("input").Must(), tree.Name("output").Must(),
+		}, Build: buildRandomWaypoint, Fails: "its input is empty",
 		Doc: "Writes a point in one of the areas of `input`, or at one of its other entries.",
 	},
 	{
-		Name: "action_choose_random_waypoint_within_radius", Keys: []tree.Key{tree.Position("origin").Must(), tree.Number("radius").Or(500), tree.Name("output").Must()},
+		Name: "action_choose_random_waypoint_within_radius", Keys: []tree.Key{
+			tree.Position("origin").Must(), tree.Number("radius").Or(500), tree.Name("output").Must(),
+		},
 		Build: buildWaypointWithin, Fails: "no walkable ground is within the radius",
 		Doc: "Writes a random walkable point within `radius` of `origin`.",
 	},
 	{
-		Name: "action_hide", Keys: []tree.Key{tree.Name("output").Must(), tree.Float("max_range").Or(1000)}, Build: buildHide, Fails: "no hiding spot is in range",
+		Name: "action_hide", Keys: []tree.Key{
+			tree.Name("output").Must(), tree.Float("max_range").Or(1000),
+		}, Build: buildHide, Fails: "no hiding spot is in range",
 		Doc: "Writes the nearest hiding spot, which is a corner with cover on two sides. It does not move.",
 	},
 	{
 		Name: "action_flee_area_damage", Build: buildFlee, Fails: "there is nothing to flee, or nowhere to go",
-		Keys: []tree.Key{tree.Name("input").Must(), tree.Name("output").Must(), tree.Float("max_search_range").Or(500), tree.Float("threat_min_keep_distance").Or(200)},
-		Doc:  "Writes the nearest point within `max_search_range` that keeps its distance from every entry of `input`.",
+		Keys: []tree.Key{
+			tree.Name("input").Must(), tree.Name("output").Must(), tree.Float("max_search_range").Or(500),
+			tree.Float("threat_min_keep_distance").Or(200),
+		},
+		Doc: "Writes the nearest point within `max_search_range` that keeps its distance from every entry of `input`.",
 	},
 	{
-		Name: "decorator_random_approach_point", Keys: []tree.Key{tree.Name("output").Must()}, Build: buildApproachPoint,
-		Doc: "Writes, as it starts, a visible point at the end of a long line of sight, where someone could arrive.",
+		Name: "decorator_random_approach_point", Keys: []tree.Key{tree.Name("output").Must()},
+		Build: buildApproachPoint,
+		Doc:   "Writes, as it starts, a visible point at the end of a long line of sight, where someone could arrive.",
 	},
 	{
 		Name: "decorator_hiding_spot_service", Build: buildHidingSpots,
-		Keys: []tree.Key{tree.Domain("domain"), tree.Name("output_hiding_spot"), tree.Float("expiration_time").Or(10), tree.Float("distance_threshold").Or(800)},
-		Doc:  "Counts the hiding spots that the bot sees as cleared for `expiration_time`, and writes the nearest other one within `distance_threshold`.",
+		Keys: []tree.Key{
+			tree.Domain("domain"), tree.Name("output_hiding_spot"), tree.Float("expiration_time").Or(10),
+			tree.Float("distance_threshold").Or(800),
+		},
+		Doc: "Counts the hiding spots that the bot sees as cleared for `expiration_time`, and writes the nearest " +
+			"other one within `distance_threshold`.",
 	},
 }
 
 func buildSiteArea(g tree.Args) tree.Behavior {
-	n, input, output := g.Node, g.Expr("input"), g.Out("output")
+	n := g.Node
+	input := g.Expr("input")
+	output := g.Out("output")
 	areas := func(a *tree.Agent) ([]tree.Entry, bool) {
 		b := me(a)
 		site, ok := a.NeedNumber(n, input)
@@ -62,8 +85,8 @@ func buildSiteArea(g tree.Args) tree.Behavior {
 			return nil, false
 		}
 		// Deathmatch trees roam by way of the sites, and would stand still on a map that has none.
-		found := b.table.siteAreas[int(site)]
-		return found, len(found) > 0 || b.view.Player.Team == wire.NoTeam && b.table.Sites == [2]geom.Box{}
+		found := b.matchState.siteAreas[int(site)]
+		return found, len(found) > 0 || b.view.Player.Team == wire.NoTeam && b.matchState.Sites == [2]geom.Box{}
 	}
 	return tree.Behavior{
 		Test: func(a *tree.Agent, _ *tree.State) bool { _, ok := areas(a); return ok },
@@ -79,7 +102,8 @@ func buildSiteArea(g tree.Args) tree.Behavior {
 }
 
 func buildSpawnArea(g tree.Args) tree.Behavior {
-	output, team := g.Out("output"), g.Enum("team")
+	output := g.Out("output")
+	team := g.Enum("team")
 	return instant(func(b *Bot) {
 		side := b.agent.Side
 		all := team == "ANY" || team == "OPPOSITE" && side == ""
@@ -88,7 +112,7 @@ func buildSpawnArea(g tree.Args) tree.Behavior {
 			level.Attack: all || team == "TERRORIST" || team == "OPPOSITE" && side == defenders,
 			level.Defend: all || team == "CT" || team == "OPPOSITE" && side == attackers,
 		}
-		for role, spawns := range b.table.level.Spawns {
+		for role, spawns := range b.matchState.level.Spawns {
 			for i := 0; wanted[role] && i < len(spawns) && b.agent.Spend(1); i++ {
 				const radiusMetres = 1
 				patch := around(spawns[i].Position, radiusMetres)
@@ -100,7 +124,7 @@ func buildSpawnArea(g tree.Args) tree.Behavior {
 
 // areasNear lists the mesh's areas that reach within a radius of p. The list is the table's.
 func (b *Bot) areasNear(p geom.Vec, radius float32) []int {
-	t := b.table
+	t := b.matchState
 	t.nearby = t.nearby[:0]
 	if b.agent.Spend(len(t.mesh.Areas) / 4) {
 		t.nearby = t.mesh.AreasIn(t.nearby, around(p, radius))
@@ -116,7 +140,10 @@ func circle(a *tree.Agent, n *tree.Node, centre, radius tree.Expr) (geom.Vec, fl
 }
 
 func buildAreasWithin(g tree.Args) tree.Behavior {
-	n, input, radius, output := g.Node, g.Destination("input"), g.Expr("radius"), g.Out("output")
+	n := g.Node
+	input := g.Destination("input")
+	radius := g.Expr("radius")
+	output := g.Out("output")
 	return tree.Behavior{
 		Test: hasPosition(n, input),
 		Run: func(a *tree.Agent, _ *tree.State) tree.Status {
@@ -126,7 +153,7 @@ func buildAreasWithin(g tree.Args) tree.Behavior {
 			a.Key(output).Clear()
 			// A list holds only so many, so take them from all over.
 			for i, kept := 0, min(len(areas), tree.MaxEntries); ok && i < kept; i++ {
-				a.Add(output, areaEntry(b.table.mesh.Areas[areas[i*len(areas)/kept]].Box, around(centre, reach)))
+				a.Add(output, areaEntry(b.matchState.mesh.Areas[areas[i*len(areas)/kept]].Box, around(centre, reach)))
 			}
 			return outcome(ok)
 		},
@@ -148,7 +175,8 @@ func put(a *tree.Agent, slot tree.Slot, p geom.Vec) {
 func snapSteps(withinMetres float32) int { return sightSteps + int(withinMetres*withinMetres) }
 
 func buildRandomWaypoint(g tree.Args) tree.Behavior {
-	input, output := g.In("input"), g.Out("output")
+	input := g.In("input")
+	output := g.Out("output")
 	return tree.Behavior{Test: hasEntries(input), Run: func(a *tree.Agent, _ *tree.State) tree.Status {
 		list := a.Key(input).List()
 		if len(list) == 0 {
@@ -161,7 +189,7 @@ func buildRandomWaypoint(g tree.Args) tree.Behavior {
 		if entry.Kind == tree.Area {
 			const snapMetres = 3 // an area on a slope gives only its middle's height
 			a.Spend(snapSteps(snapMetres))
-			if ground, _, ok := me(a).table.mesh.Nearest(p, snapMetres); ok {
+			if ground, _, ok := me(a).matchState.mesh.Nearest(p, snapMetres); ok {
 				p = ground
 			}
 		}
@@ -171,7 +199,10 @@ func buildRandomWaypoint(g tree.Args) tree.Behavior {
 }
 
 func buildWaypointWithin(g tree.Args) tree.Behavior {
-	n, origin, radius, output := g.Node, g.Destination("origin"), g.Expr("radius"), g.Out("output")
+	n := g.Node
+	origin := g.Destination("origin")
+	radius := g.Expr("radius")
+	output := g.Out("output")
 	return tree.Behavior{
 		Test: func(a *tree.Agent, _ *tree.State) bool {
 			centre, reach, ok := circle(a, n, origin, radius)
@@ -185,7 +216,9 @@ func buildWaypointWithin(g tree.Args) tree.Behavior {
 				return tree.Failure
 			}
 			const tries, drawSteps = 8, 50
-			mesh, bounds, box := b.table.mesh, b.table.level.Bounds, around(centre, reach)
+			mesh := b.matchState.mesh
+			bounds := b.matchState.level.Bounds
+			box := around(centre, reach)
 			box = geom.Box{Min: bounds.Nearest(box.Min), Max: bounds.Nearest(box.Max)}
 			p := mesh.Areas[areas[a.Rand.IntN(len(areas))]].Nearest(centre)
 			for i := 0; i < tries && a.Spend(drawSteps); i++ {
@@ -202,7 +235,7 @@ func buildWaypointWithin(g tree.Args) tree.Behavior {
 
 // nearestSpot is the nearest wanted hiding spot within a range, or -1.
 func (b *Bot) nearestSpot(within float32, wanted func(i int) bool) int {
-	best, spots := -1, b.table.mesh.HidingSpots
+	best, spots := -1, b.matchState.mesh.HidingSpots
 	if !b.agent.Spend(len(spots) / 4) {
 		return best
 	}
@@ -216,33 +249,41 @@ func (b *Bot) nearestSpot(within float32, wanted func(i int) bool) int {
 }
 
 func buildHide(g tree.Args) tree.Behavior {
-	output, within := g.Out("output"), metres(g.Length("max_range"))
+	output := g.Out("output")
+	within := metres(g.Length("max_range"))
 	return tree.Behavior{
 		Test: func(a *tree.Agent, s *tree.State) bool {
 			s.Index = int32(me(a).nearestSpot(within, func(int) bool { return true }))
 			return s.Index >= 0
 		},
 		Run: func(a *tree.Agent, s *tree.State) tree.Status {
-			put(a, output, me(a).table.mesh.HidingSpots[s.Index])
+			put(a, output, me(a).matchState.mesh.HidingSpots[s.Index])
 			return tree.Success
 		},
 	}
 }
 
 func buildFlee(g tree.Args) tree.Behavior {
-	input, output := g.In("input"), g.Out("output")
-	within, keep := metres(g.Length("max_search_range")), g.Length("threat_min_keep_distance")
+	input := g.In("input")
+	output := g.Out("output")
+	within := metres(g.Length("max_search_range"))
+	keep := g.Length("threat_min_keep_distance")
 	return tree.Behavior{Test: hasEntries(input), Run: func(a *tree.Agent, _ *tree.State) tree.Status {
-		b, threats := me(a), a.Key(input).List()
+		b := me(a)
+		threats := a.Key(input).List()
 		here := b.view.Player.Position
-		best, nearest, found := here, within, false
+		best := here
+		nearest := within
+		found := false
 		for _, area := range b.areasNear(here, within) {
 			const samples = 4
 			for i := 0; i < samples && a.Spend(1+len(threats)/4); i++ {
-				p := b.table.mesh.PointIn(area, a.Rand)
+				p := b.matchState.mesh.PointIn(area, a.Rand)
 				near := func(threat tree.Entry) bool { return threat.At.Distance(ToTree(p)) < keep }
 				if distance := p.Dist(here); distance <= nearest && !slices.ContainsFunc(threats, near) {
-					best, nearest, found = p, distance, true
+					best = p
+					nearest = distance
+					found = true
 				}
 			}
 		}
@@ -261,9 +302,10 @@ func buildApproachPoint(g tree.Args) tree.Behavior {
 		best := b.view.Player.Position
 		for i := 0; i < rays && a.Spend(sightSteps+snapSteps(snapMetres)); i++ {
 			way := geom.Heading(float32(a.Between(0, 360)))
-			share, _ := b.table.level.Trace(b.eye, b.eye.Add(way.Scale(reachMetres)))
+			share, _ := b.matchState.level.Trace(b.eye, b.eye.Add(way.Scale(reachMetres)))
 			end := b.view.Player.Position.Add(way.Scale(max(0, float32(share*reachMetres)-1)))
-			if p, _, ok := b.table.mesh.Nearest(end, snapMetres); ok && p.Dist(b.eye) > best.Dist(b.eye) && b.inSight(p.Up(chestHeight)) {
+			p, _, ok := b.matchState.mesh.Nearest(end, snapMetres)
+			if ok && p.Dist(b.eye) > best.Dist(b.eye) && b.inSight(p.Up(chestHeight)) {
 				best = p
 			}
 		}
@@ -282,15 +324,17 @@ type spotSearch struct {
 
 func buildHidingSpots(g tree.Args) tree.Behavior {
 	const everyTicks = 8 // lines of sight cost too much to try on every tick
-	domain, output := g.Domain("domain"), g.Out("output_hiding_spot")
-	lasts, within := g.Ticks("expiration_time"), metres(g.Length("distance_threshold"))
+	domain := g.Domain("domain")
+	output := g.Out("output_hiding_spot")
+	lasts := g.Ticks("expiration_time")
+	within := metres(g.Length("distance_threshold"))
 	return tree.Behavior{Test: func(a *tree.Agent, s *tree.State) bool {
 		if a.Now < s.Kept {
 			return true
 		}
 		s.Kept = a.Now + everyTicks
 		b := me(a)
-		spots := b.table.mesh.HidingSpots
+		spots := b.matchState.mesh.HidingSpots
 		next := b.nearestSpot(within, func(i int) bool {
 			until := a.MarkedUntil(domain, i)
 			// A spot that stays in view is marked again only once half of its time is gone.
@@ -303,7 +347,8 @@ func buildHidingSpots(g tree.Args) tree.Behavior {
 			a.Mark(domain, i, a.Now+lasts)
 			return false
 		})
-		if a.Key(output).Clear(); next >= 0 {
+		a.Key(output).Clear()
+		if next >= 0 {
 			put(a, output, spots[next])
 		}
 		b.senses.spots = spotSearch{domain, b.view.Player.Position, within, next, s.Kept}
@@ -313,7 +358,7 @@ func buildHidingSpots(g tree.Args) tree.Behavior {
 
 func (b *Bot) hidingSpots() (spots []Spot) {
 	search := &b.senses.spots
-	for i, p := range b.table.mesh.HidingSpots {
+	for i, p := range b.matchState.mesh.HidingSpots {
 		if b.now <= search.until && p.Dist(search.from) <= search.within {
 			spots = append(spots, Spot{p, b.agent.MarkedUntil(search.domain, i) > b.now, i == search.next})
 		}

@@ -20,14 +20,17 @@ var senseNodes = []tree.Def{
 		Name: "decorator_sensor", Build: buildSensor,
 		Keys: []tree.Key{
 			tree.Name("output").Must(),
-			tree.Enum("entity_type_filter", "ALL", "PLAYERS", "HUMAN_PLAYERS", "NOISE", "DAMAGE", "AREA_DAMAGE", "CLASSNAME", "GRENADE"),
+			tree.Enum("entity_type_filter", "ALL", "PLAYERS", "HUMAN_PLAYERS", "NOISE", "DAMAGE", "AREA_DAMAGE",
+				"CLASSNAME", "GRENADE"),
 			tree.Enum("team_filter", teamFilters...), tree.Enum("attacker_filter", teamFilters...),
 			tree.Text("class_name"), tree.Bool("orphan_only"), tree.Bool("append_items"), tree.Ignored("priority"),
-			tree.Record("shape", tree.Enum("type", "sensor_shape_sphere", "sensor_shape_fov").Must(), tree.Float("radius")),
+			tree.Record("shape", tree.Enum("type", "sensor_shape_sphere", "sensor_shape_fov").Must(),
+				tree.Float("radius")),
 		},
 		Doc: "Fills `output` with what the filters and the shape select from the bot's own snapshot.",
 	},
-	tree.Picker("decorator_picker_visible", "Keeps the entries whose stored position is in line of sight and, with `check_fov`, in the 120° view cone.",
+	tree.Picker("decorator_picker_visible",
+		"Keeps the entries whose stored position is in line of sight and, with `check_fov`, in the 120° view cone.",
 		[]tree.Key{tree.Bool("check_fov").Or(1)}, func(g tree.Args) tree.Filter {
 			cone := g.Bool("check_fov")
 			return func(a *tree.Agent, list []tree.Entry, i int) bool {
@@ -39,8 +42,9 @@ var senseNodes = []tree.Def{
 			}
 		}),
 	{
-		Name: "decorator_need_healing", Keys: []tree.Key{tree.Int("health_threshold").Or(100)}, Fails: "the bot's health is not under the threshold",
-		Doc: "Passes while health is under `health_threshold`.",
+		Name: "decorator_need_healing", Keys: []tree.Key{tree.Int("health_threshold").Or(100)},
+		Fails: "the bot's health is not under the threshold",
+		Doc:   "Passes while health is under `health_threshold`.",
 		Build: func(g tree.Args) tree.Behavior {
 			threshold := float32(g.Int("health_threshold"))
 			return test(func(b *Bot) bool { return b.view.Player.Health < threshold })
@@ -53,7 +57,9 @@ var senseNodes = []tree.Def{
 	{
 		Name: "condition_is_at_bomb_site", Doc: "The bot stands in either site.",
 		Build: keyless(test(func(b *Bot) bool {
-			return slices.ContainsFunc(b.table.Sites[:], func(site geom.Box) bool { return site != geom.Box{} && site.Contains(b.view.Player.Position) })
+			return slices.ContainsFunc(b.matchState.Sites[:], func(site geom.Box) bool {
+				return site != geom.Box{} && site.Contains(b.view.Player.Position)
+			})
 		})),
 	},
 }
@@ -66,7 +72,8 @@ func (f teamFilter) admits(b *Bot, seat uint8) bool {
 	if f == "ANY" {
 		return true
 	}
-	enemy, own := b.isEnemy(seat), b.agent.Side
+	enemy := b.isEnemy(seat)
+	own := b.agent.Side
 	switch f {
 	case "SAME":
 		return !enemy
@@ -88,10 +95,13 @@ type sensor struct {
 }
 
 func buildSensor(g tree.Args) tree.Behavior {
-	shape, kind, add := g.Record("shape"), g.Enum("entity_type_filter"), g.Bool("append_items")
+	shape := g.Record("shape")
+	kind := g.Enum("entity_type_filter")
+	add := g.Bool("append_items")
 	s := &sensor{
-		output: g.Out("output"), team: teamFilter(g.Enum("team_filter")), attacker: teamFilter(g.Enum("attacker_filter")),
-		class: strings.ToLower(g.Text("class_name")), humans: kind == "HUMAN_PLAYERS", orphan: g.Bool("orphan_only"),
+		output: g.Out("output"), team: teamFilter(g.Enum("team_filter")),
+		attacker: teamFilter(g.Enum("attacker_filter")),
+		class:    strings.ToLower(g.Text("class_name")), humans: kind == "HUMAN_PLAYERS", orphan: g.Bool("orphan_only"),
 		cone: shape.Enum("type") == "sensor_shape_fov", radius: shape.Length("radius"),
 	}
 	if !g.Has("entity_type_filter") && s.class != "" {
@@ -111,7 +121,8 @@ func buildSensor(g tree.Args) tree.Behavior {
 		s.class = ""
 		sources = append(sources, s.players, s.noises, s.damage, s.bomb, s.landmarks)
 	default:
-		g.Report(tree.Note, "entity_type_filter", "the game has no grenades or fire, so a sensor for %s finds nothing", kind)
+		g.Report(tree.Note, "entity_type_filter", "the game has no grenades or fire, so a sensor for %s finds nothing",
+			kind)
 	}
 	return tree.Behavior{Test: func(a *tree.Agent, _ *tree.State) bool {
 		if !add {
@@ -126,7 +137,8 @@ func buildSensor(g tree.Args) tree.Behavior {
 
 var spawnClasses = map[string]level.Role{
 	"info_player_terrorist": level.Attack, "info_player_counterterrorist": level.Defend,
-	"info_deathmatch_spawn": level.Free, "info_armsrace_terrorist": level.Attack, "info_armsrace_counterterrorist": level.Defend,
+	"info_deathmatch_spawn": level.Free, "info_armsrace_terrorist": level.Attack,
+	"info_armsrace_counterterrorist": level.Defend,
 }
 
 const pointClass = "info_target"
@@ -134,7 +146,7 @@ const pointClass = "info_target"
 func (s *sensor) classSource(g tree.Args) func(*Bot) {
 	if role, ok := spawnClasses[s.class]; ok {
 		return func(b *Bot) {
-			for _, point := range b.table.level.Spawns[role] {
+			for _, point := range b.matchState.level.Spawns[role] {
 				s.add(b, spot(point.Position))
 			}
 		}
@@ -148,14 +160,15 @@ func (s *sensor) classSource(g tree.Args) func(*Bot) {
 		return s.landmarks
 	case "func_bomb_target":
 		return func(b *Bot) {
-			for _, areas := range b.table.siteAreas {
+			for _, areas := range b.matchState.siteAreas {
 				if len(areas) > 0 {
 					s.add(b, areas[0])
 				}
 			}
 		}
 	}
-	g.Report(tree.Note, "class_name", "the game has no entities of class %q, so this sensor finds nothing unless a map point has that name", s.class)
+	g.Report(tree.Note, "class_name",
+		"the game has no entities of class %q, so this sensor finds nothing unless a map point has that name", s.class)
 	return func(b *Bot) {
 		if entry, ok := b.Landmark(s.class); ok {
 			s.add(b, entry)
@@ -166,7 +179,8 @@ func (s *sensor) classSource(g tree.Args) func(*Bot) {
 // add keeps an entry if it lies in the shape.
 func (s *sensor) add(b *Bot, e tree.Entry) {
 	a := b.agent
-	if a.Spend(1) && (s.radius <= 0 || a.At.Distance(e.At) <= s.radius) && (!s.cone || b.inCone(FromTree(e.At))) {
+	affordable := a.Spend(1)
+	if affordable && (s.radius <= 0 || a.At.Distance(e.At) <= s.radius) && (!s.cone || b.inCone(FromTree(e.At))) {
 		a.Add(s.output, e)
 	}
 }
@@ -190,9 +204,13 @@ func (s *sensor) players(b *Bot) {
 
 func (s *sensor) noises(b *Bot) {
 	for _, shot := range b.view.GunshotList() {
-		if at := shot.Position.Metres(); b.agent.Spend(sightSteps) && s.team.admits(b, wire.NoSeat) && !b.friendlyFire(at) {
+		at := shot.Position.Metres()
+		affordable := b.agent.Spend(sightSteps)
+		if affordable && s.team.admits(b, wire.NoSeat) && !b.friendlyFire(at) {
 			entry := spot(at)
-			entry.Kind, entry.Age, entry.Weight = tree.Noise, b.delay(), sim.HearingRange/Unit
+			entry.Kind = tree.Noise
+			entry.Age = b.delay()
+			entry.Weight = sim.HearingRange / Unit
 			s.add(b, entry)
 		}
 	}
@@ -233,7 +251,7 @@ func (s *sensor) bomb(b *Bot) {
 }
 
 func (s *sensor) landmarks(b *Bot) {
-	for i, point := range b.table.landmarks {
+	for i, point := range b.matchState.landmarks {
 		entry := spot(point.Position)
 		entry.ID = firstLandmarkID + int32(i)
 		s.add(b, entry)

@@ -37,15 +37,17 @@ func TestSensorsSelectFromTheSnapshot(t *testing.T) {
 func TestOnlyAttackersSenseTheBombBeforeThePlant(t *testing.T) {
 	root := sense("entity_type_filter = CLASSNAME class_name = weapon_c4")
 	s := setup{rounds: true}.play(t, root, root).step(1)
-	if s.expect("Out", "[object at 0 0 0]"); s.keyOf(1, "Out") != "" {
+	s.expect("Out", "[object at 0 0 0]")
+	if s.keyOf(1, "Out") != "" {
 		t.Error("the defender senses it")
 	}
 }
 
 func TestAHiddenEnemyIsOnlyHeardAndAMemoryStaysFrozen(t *testing.T) {
-	s := play(t, n("parallel", sense(enemies, n("decorator_memory input = Out output = Seen")), n("decorator_sensor entity_type_filter = NOISE output = Heard")), idle).step(1)
+	s := play(t, n("parallel", sense(enemies, n("decorator_memory input = Out output = Seen")),
+		n("decorator_sensor entity_type_filter = NOISE output = Heard")), idle).step(1)
 	s.trees[1] = compile(t, sprayer)
-	s.bots[1], _ = s.table.NewBot(1, wire.Team2, treebot.Options{Tree: func() *tree.Tree { return s.trees[1] }})
+	s.bots[1], _ = s.matchState.NewBot(1, wire.Team2, treebot.Options{Tree: func() *tree.Tree { return s.trees[1] }})
 	s.place(1, 10.2, 10.2).until("a shot is heard", 1, func() bool { return s.key("Heard") != "" })
 	s.expect("Out", "")
 	s.expect("Seen", "[seat 1 at 393 0 0]")
@@ -55,14 +57,16 @@ func TestAHiddenEnemyIsOnlyHeardAndAMemoryStaysFrozen(t *testing.T) {
 }
 
 func TestATeammatesShotsAreNoNoise(t *testing.T) {
-	s := play(t, sense("entity_type_filter = NOISE", n("decorator_memory input = Out output = Heard")), idle, sprayer).place(2, 0, -5).step(64)
+	s := play(t, sense("entity_type_filter = NOISE", n("decorator_memory input = Out output = Heard")), idle,
+		sprayer).place(2, 0, -5).step(64)
 	s.expect("Heard", "")
 }
 
 func TestDamageLastsLongerWithNobodyInView(t *testing.T) {
 	tap := once(n("action_wait wait_time_min = 0.5"), n("action_pull_trigger"))
 	for turned, want := range map[string]int{"0 0 0": 1, "0 180 0": 16} {
-		s := play(t, n("parallel", sense("entity_type_filter = DAMAGE attacker_filter = CT"), n(`action_look_at input_angles = "`+turned+`"`)),
+		s := play(t, n("parallel", sense("entity_type_filter = DAMAGE attacker_filter = CT"),
+			n(`action_look_at input_angles = "`+turned+`"`)),
 			n("parallel", forever(n(`action_look_at input_location = "0 0 45"`)), tap))
 		s.until("the hit", 2, func() bool { return s.key("Out") != "" })
 		var last geom.Vec
@@ -80,13 +84,15 @@ func TestDamageLastsLongerWithNobodyInView(t *testing.T) {
 
 func TestPickerVisibleTestsWallsAndTheCone(t *testing.T) {
 	for keys, want := range map[string]bool{
-		"value = defend_spawn": true, "value = corner": false, "value = corner check_fov = 0": true, "value = behind check_fov = 0": false,
+		"value = defend_spawn": true, "value = corner": false, "value = corner check_fov = 0": true,
+		"value = behind check_fov = 0": false,
 	} {
 		value, picker, _ := strings.Cut(keys, " check")
 		if picker != "" {
 			picker = "check" + picker
 		}
-		s := play(t, n("parallel", n(`action_set_value_vector key = "'Out'" `+value), n("decorator_picker_visible input = Out "+picker))).step(1)
+		s := play(t, n("parallel", n(`action_set_value_vector key = "'Out'" `+value),
+			n("decorator_picker_visible input = Out "+picker))).step(1)
 		if got := s.key("Out") != ""; got != want {
 			t.Errorf("%s: visible is %v", keys, got)
 		}

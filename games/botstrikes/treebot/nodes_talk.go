@@ -13,18 +13,23 @@ import (
 var talkNodes = []tree.Def{
 	{
 		Name: "decorator_bot_service", Build: buildBotService,
-		Keys: slices.Concat(tree.ExpiryKeys, []tree.Key{tree.Bool("basic_chatter_enable"), tree.Name("input_chatter_enemies"), tree.Int("chatter_outnumbered_threshold")}),
+		Keys: slices.Concat(tree.ExpiryKeys, []tree.Key{
+			tree.Bool("basic_chatter_enable"), tree.Name("input_chatter_enemies"),
+			tree.Int("chatter_outnumbered_threshold"),
+		}),
 		Doc: "Forgets entries older than `time`, and those within `distance` whose spot the bot sees to be empty. " +
-			"With chatter, it calls out the enemies in `input_chatter_enemies`, and asks for help once there are as many as the threshold.",
+			"With chatter, it calls out the enemies in `input_chatter_enemies`, and asks for help once there are as " +
+			"many as the threshold.",
 	},
 	{
 		Name: "action_say", Keys: []tree.Key{tree.Text("phrase").Must(), tree.Bool("high_priority")}, Build: buildSay,
-		Doc: "Says `phrase` in team chat. Lines beyond the game's limit are dropped; within a tick, `high_priority` goes first.",
+		Doc: "Says `phrase` in team chat. Lines beyond the game's limit are dropped; within a tick, " +
+			"`high_priority` goes first.",
 	},
 }
 
-// voice sends at most one line a tick, and none that the game would drop.
-type voice struct {
+// chatSender sends at most one line a tick, and none that the game would drop.
+type chatSender struct {
 	line      []byte
 	urgent    bool
 	allowance int32
@@ -34,33 +39,52 @@ type voice struct {
 
 var chatLimit = chat.Limit[int32]{Burst: 3, Every: tree.TickRate}
 
-func (v *voice) say(text []byte, urgent bool) {
+func (v *chatSender) say(text []byte, urgent bool) {
 	if len(v.line) == 0 || urgent && !v.urgent {
-		v.line, v.urgent = append(v.buffer[:0], text...), urgent
+		v.line = append(v.buffer[:0], text...)
+		v.urgent = urgent
 	}
 }
 
-func (v *voice) speak(now int32) []byte {
-	if len(v.line) == 0 || chatLimit.Take(&v.allowance, now) > 0 {
+func (v *chatSender) speak(now int32) []byte {
+	if len(v.line) == 0 {
+		return nil
+	}
+	if wait := chatLimit.Take(&v.allowance, now); wait > 0 {
 		return nil
 	}
 	return v.line
 }
 
+// canSay reports whether the wire would carry a phrase.
+func canSay(phrase []byte) bool {
+	if len(phrase) > wire.MaxChatBytes {
+		return false
+	}
+	line := wire.ChatSay{Text: phrase}
+	err := line.Decode(line.Append(nil))
+	return err == nil
+}
+
 func buildSay(g tree.Args) tree.Behavior {
-	phrase, urgent := []byte(g.Text("phrase")), g.Bool("high_priority")
-	if line := (wire.ChatSay{Text: phrase}); len(phrase) > wire.MaxChatBytes || line.Decode(line.Append(nil)) != nil {
-		g.Report(tree.Warning, "phrase", "chat takes 1 to %d bytes on one line, so this phrase is never said", wire.MaxChatBytes)
+	phrase := []byte(g.Text("phrase"))
+	urgent := g.Bool("high_priority")
+	if !canSay(phrase) {
+		g.Report(tree.Warning, "phrase", "chat takes 1 to %d bytes on one line, so this phrase is never said",
+			wire.MaxChatBytes)
 		return doNothing(g)
 	}
-	return instant(func(b *Bot) { b.voice.say(phrase, urgent) })
+	return instant(func(b *Bot) { b.chatSender.say(phrase, urgent) })
 }
 
 func buildBotService(g tree.Args) tree.Behavior {
-	expire, chatter := tree.Expiry(g), g.Bool("basic_chatter_enable")
-	enemies, outnumbered := g.In("input_chatter_enemies"), int(g.Int("chatter_outnumbered_threshold"))
+	expire := tree.Expiry(g)
+	chatter := g.Bool("basic_chatter_enable")
+	enemies := g.In("input_chatter_enemies")
+	outnumbered := int(g.Int("chatter_outnumbered_threshold"))
 	return tree.Behavior{Test: func(a *tree.Agent, _ *tree.State) bool {
-		if expire(a); chatter {
+		expire(a)
+		if chatter {
 			me(a).callOut(enemies, outnumbered)
 		}
 		return true
@@ -70,7 +94,7 @@ func buildBotService(g tree.Args) tree.Behavior {
 // callOut tells the team of the enemies in a list, or of those in view if the tree names none.
 func (b *Bot) callOut(enemies tree.Slot, outnumbered int) {
 	const pauseTicks = 6 * tree.TickRate
-	if b.now < b.voice.calloutAt || b.view.Player.Team == wire.NoTeam {
+	if b.now < b.chatSender.calloutAt || b.view.Player.Team == wire.NoTeam {
 		return
 	}
 	var first tree.Vec
@@ -81,7 +105,8 @@ func (b *Bot) callOut(enemies tree.Slot, outnumbered int) {
 	}
 	for i := 0; !enemies.Given() && i < len(b.senses.lastSeen); i++ {
 		if seen := b.senses.lastSeen[i]; seen.tick == b.now {
-			first, count = ToTree(seen.at), count+1
+			first = ToTree(seen.at)
+			count = count + 1
 		}
 	}
 	if count == 0 {
@@ -93,7 +118,7 @@ func (b *Bot) callOut(enemies tree.Slot, outnumbered int) {
 		line = append(strconv.AppendInt(line[:0], int64(count), 10), " enemies"...)
 	}
 	const longestName = 64
-	if area := b.table.level.AreaAt(FromTree(first).Up(0.1)); area != "" {
+	if area := b.matchState.level.AreaAt(FromTree(first).Up(0.1)); area != "" {
 		line = chat.AppendASCII(append(line, " at "...), area, longestName)
 	} else {
 		line = append(line, " spotted"...)
@@ -101,6 +126,6 @@ func (b *Bot) callOut(enemies tree.Slot, outnumbered int) {
 	if outnumbered > 0 && count >= outnumbered {
 		line = append(line, ", need help"...)
 	}
-	b.voice.say(line, false)
-	b.voice.calloutAt = b.now + pauseTicks
+	b.chatSender.say(line, false)
+	b.chatSender.calloutAt = b.now + pauseTicks
 }

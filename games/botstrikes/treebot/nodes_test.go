@@ -79,8 +79,10 @@ func TestHarmlessGesturesSucceedAndPressNothing(t *testing.T) {
 }
 
 func TestTheBotServiceForgetsAnEmptySpotAndCallsOut(t *testing.T) {
-	s := play(t, n("decorator_bot_service basic_chatter_enable = 1 input_chatter_enemies = Out chatter_outnumbered_threshold = 1 memory_to_expire = [{ key = Seen time = 99 distance = 500 }]",
-		sense(enemies, n("decorator_memory input = Out output = Seen")))).step(100)
+	s := play(t,
+		n("decorator_bot_service basic_chatter_enable = 1 input_chatter_enemies = Out chatter_outnumbered_threshold "+
+			"= 1 memory_to_expire = [{ key = Seen time = 99 distance = 500 }]",
+			sense(enemies, n("decorator_memory input = Out output = Seen")))).step(100)
 	s.expect("Seen", "[seat 1 at 393 0 0]")
 	s.place(1, 0, 10).step(2).expect("Seen", "")
 	if !slices.Equal(s.said, []string{"Enemy at east, need help"}) {
@@ -89,7 +91,8 @@ func TestTheBotServiceForgetsAnEmptySpotAndCallsOut(t *testing.T) {
 }
 
 func TestSayKeepsToTheChatLimit(t *testing.T) {
-	s := play(t, n("parallel", n("action_say phrase = low"), n("action_say phrase = high high_priority = 1"), n("action_say phrase = late"))).step(65)
+	s := play(t, n("parallel", n("action_say phrase = low"), n("action_say phrase = high high_priority = 1"),
+		n("action_say phrase = late"))).step(65)
 	if !slices.Equal(s.said, slices.Repeat([]string{"high"}, 4)) {
 		t.Errorf("said %q", s.said)
 	}
@@ -98,18 +101,22 @@ func TestSayKeepsToTheChatLimit(t *testing.T) {
 func TestReloadAndResupply(t *testing.T) {
 	pause := n("action_wait wait_time_min = 0.2")
 	s := play(t, n("decorator_buy_service output = Buy", n("decorator_succeed", once(
-		n("action_move_to destination = corner"), n("action_pull_trigger"), pause, n("action_reload"), pause, n("condition_is_reloading"),
-		n("action_wait wait_time_min = 3"), n("condition_is_empty input = Buy"), n("action_move_to destination = supply"),
+		n("action_move_to destination = corner"), n("action_pull_trigger"), pause, n("action_reload"), pause,
+		n("condition_is_reloading"),
+		n("action_wait wait_time_min = 3"), n("condition_is_empty input = Buy"),
+		n("action_move_to destination = supply"),
 		n("condition_is_empty input = Buy negated = 1", n("decorator_remove_key input = Buy"))))))
 	s.until("it is back", 15, s.done)
-	if s.step(9).expect("Buy", ""); s.own().Rifle != (wire.Gun{Magazine: 30, Reserve: 90}) {
+	s.step(9).expect("Buy", "")
+	if s.own().Rifle != (wire.Gun{Magazine: 30, Reserve: 90}) {
 		t.Errorf("%+v", s.own().Rifle)
 	}
 }
 
 func TestStances(t *testing.T) {
 	pause := n("action_wait wait_time_min = 0.3")
-	s := play(t, once(n("action_crouch"), pause, n("action_standup"), pause, n("action_crouch"), pause, n("action_jump"), pause, n("condition_is_airborne")))
+	s := play(t, once(n("action_crouch"), pause, n("action_standup"), pause, n("action_crouch"), pause,
+		n("action_jump"), pause, n("condition_is_airborne")))
 	var stances []bool
 	s.until("it is in the air", 2, func() bool { stances = append(stances, s.own().Crouched); return s.done() })
 	if !slices.Equal(slices.Compact(stances), []bool{false, true, false, true, false}) {
@@ -118,23 +125,30 @@ func TestStances(t *testing.T) {
 }
 
 func TestPlantAndDefuse(t *testing.T) {
-	planter := n("condition_owns_item item = weapon_c4", n("sequencer", n("action_move_to destination = site_a"), n("condition_is_at_bomb_site"),
-		n("action_equip_item items_one_of = [weapon_taser, weapon_c4]"), n("condition_is_weapon_equipped weapon = weapon_c4", sprayer)))
-	defuser := sense("entity_type_filter = CLASSNAME class_name = planted_c4", n("condition_is_empty input = Out negated = 1",
-		n("sequencer", n("action_move_to destination = Out arrival_epsilon = 35"), n("parallel", forever(n("action_use")), n("condition_is_empty input = BombIsBeingDefused", mark)))))
+	planter := n("condition_owns_item item = weapon_c4",
+		n("sequencer", n("action_move_to destination = site_a"), n("condition_is_at_bomb_site"),
+			n("action_equip_item items_one_of = [weapon_taser, weapon_c4]"),
+			n("condition_is_weapon_equipped weapon = weapon_c4", sprayer)))
+	defuser := sense("entity_type_filter = CLASSNAME class_name = planted_c4",
+		n("condition_is_empty input = Out negated = 1",
+			n("sequencer", n("action_move_to destination = Out arrival_epsilon = 35"),
+				n("parallel", forever(n("action_use")), n("condition_is_empty input = BombIsBeingDefused", mark)))))
 	s := setup{rounds: true}.play(t, planter, defuser)
 	s.until("the plant", 8, func() bool { return s.views[0].Bomb.State == wire.BombPlanted })
 	s.until("the defuser knows that it defuses", 8, func() bool { return s.keyOf(1, "BombIsBeingDefused") == "1" })
-	if ticks := s.until("the defuse", 8, func() bool { return s.views[0].Bomb.State == wire.BombDefused }); ticks > 320 || s.own().Rifle.Magazine != 30 {
+	ticks := s.until("the defuse", 8, func() bool { return s.views[0].Bomb.State == wire.BombDefused })
+	if ticks > 320 || s.own().Rifle.Magazine != 30 {
 		t.Errorf("%d ticks, and the planter has %+v", ticks, s.own().Rifle)
 	}
 }
 
 func TestCoordinatedBuyReachesOnlyTheOwnTeam(t *testing.T) {
-	root := n("condition_is_equal source = TeamName destination = \"'T'\"", n("sequencer", n("action_wait wait_time_min = 0.1"),
-		n("action_coordinated_buy purchases = [{ id = Rifleman items = [ak47] }] id_no_purchase = Saver")))
+	root := n("condition_is_equal source = TeamName destination = \"'T'\"",
+		n("sequencer", n("action_wait wait_time_min = 0.1"),
+			n("action_coordinated_buy purchases = [{ id = Rifleman items = [ak47] }] id_no_purchase = Saver")))
 	s := play(t, root, root, root).step(20)
-	if s.key("Rifleman") != "1" || s.key("Saver") != "" || s.keyOf(2, "Saver") != "1" || s.keyOf(1, "Saver")+s.keyOf(1, "Rifleman") != "" {
+	if s.key("Rifleman") != "1" || s.key("Saver") != "" || s.keyOf(2, "Saver") != "1" ||
+		s.keyOf(1, "Saver")+s.keyOf(1, "Rifleman") != "" {
 		t.Error(s.bots[0].Agent().Blackboard(), s.bots[1].Agent().Blackboard(), s.bots[2].Agent().Blackboard())
 	}
 }
@@ -145,7 +159,8 @@ func TestCheatsWorkInASandbox(t *testing.T) {
 		n("action_acquire_items items = [weapon_ak47]"), pause, n("action_commit_suicide")))
 	s.until("the shot", 1, func() bool { return s.own().Rifle.Magazine == 29 })
 	s.until("the refill", 1, func() bool { return s.own().Rifle.Magazine == 30 })
-	if s.until("death", 1, func() bool { return !s.own().Alive }); s.own().Position != (geom.Vec{Z: 10}) {
+	s.until("death", 1, func() bool { return !s.own().Alive })
+	if s.own().Position != (geom.Vec{Z: 10}) {
 		t.Errorf("it died at %v", s.own().Position)
 	}
 }

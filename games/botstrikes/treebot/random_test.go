@@ -27,7 +27,8 @@ func (a author) keys(keys []tree.Key) (text string) {
 
 func (a author) value(key tree.Key, depth int) string {
 	number := a.pick("0", "1", "1", "2", "-1", "0.05", "300", "1000000000", "-1000000000")
-	name := a.pick("A", "B", "C", "A", "B", `"'A'"`, `""`, "AllBots", "TeamName", "behind", `"100 100 0"`, `"1e9 -1e9 0"`, "weapon_c4", "weapon_knife")
+	name := a.pick("A", "B", "C", "A", "B", `"'A'"`, `""`, "AllBots", "TeamName", "behind", `"100 100 0"`,
+		`"1e9 -1e9 0"`, "weapon_c4", "weapon_knife")
 	switch {
 	case depth > 0:
 		items := make([]string, a.IntN(4))
@@ -81,13 +82,18 @@ func TestAnyTreeThatLoadsMakesValidCommands(t *testing.T) {
 			parts = append(parts, forever(n("decorator_succeed", a.node(3))))
 		}
 		root := n("parallel", parts...)
-		compiled, _, _ := treebot.Library().Compile(treetest.Bundle(root, "m.kv3", n("action_wait wait_time_min = A")), "tree.kv3")
+		compiled, _, _ := treebot.Library().Compile(treetest.Bundle(root, "m.kv3", n("action_wait wait_time_min = A")),
+			"tree.kv3")
 		if compiled == nil {
 			continue
 		}
 		loaded++
 		treebot.CheckPlaces(compiled, loadYard(t))
-		s := setup{sandbox: true, ffa: seed%4 == 0, config: "aim_target_acquisition_angle_penalty = 1e9 aim_target_tracking_lerp_time = -1"}.play(t, idle, shooter, idle)
+		s := setup{
+			sandbox: true,
+			ffa:     seed%4 == 0,
+			config:  "aim_target_acquisition_angle_penalty = 1e9 aim_target_tracking_lerp_time = -1",
+		}.play(t, idle, shooter, idle)
 		s.trees[0], s.trees[2] = compiled, compiled
 		if seed%10 == 0 {
 			s.bots[0].Trace = &tree.Trace{}

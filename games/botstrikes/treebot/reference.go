@@ -45,7 +45,14 @@ func Reference() string {
 	}
 
 	page.WriteString("\n## Items\n\n| Here | Class names |\n|---|---|\n")
-	meanings := map[item]string{rifle: "The rifle", pistol: "The pistol", knife: "The knife", bomb: "The bomb", armor: "Armor above 0", lacking: "Never owned"}
+	meanings := map[item]string{
+		rifle:   "The rifle",
+		pistol:  "The pistol",
+		knife:   "The knife",
+		bomb:    "The bomb",
+		armor:   "Armor above 0",
+		lacking: "Never owned",
+	}
 	for _, kind := range slices.Sorted(maps.Keys(meanings)) {
 		var names []string
 		for _, class := range itemClasses() {
@@ -60,7 +67,9 @@ func Reference() string {
 	for _, setting := range new(skill).settings() {
 		fmt.Fprintf(&page, "| `%s` | %v | %s |\n", setting.name, setting.fallback, setting.doc)
 	}
-	fmt.Fprintf(&page, "| `attack` | | %d rows of five times: burst, its spread, cadence, cooldown, its spread. Rows 1, 2 and 4 are the knife, "+
-		"the pistol and the rifle. Cadence is the gap between presses; 0 holds the trigger. |\n", attackRows)
+	fmt.Fprintf(&page,
+		"| `attack` | | %d rows of five times: burst, its spread, cadence, cooldown, its spread. Rows 1, 2 and 4 "+
+			"are the knife, "+
+			"the pistol and the rifle. Cadence is the gap between presses; 0 holds the trigger. |\n", attackRows)
 	return page.String()
 }

@@ -152,7 +152,8 @@ func (b *Bot) delay() uint8 {
 func (b *Bot) inCone(p geom.Vec) bool {
 	s := &b.senses
 	if s.headingAt != b.now {
-		s.heading, s.headingAt = geom.Heading(b.realView().yaw), b.now
+		s.heading = geom.Heading(b.realView().yaw)
+		s.headingAt = b.now
 	}
 	way := p.Sub(b.eye).Flat().Add(s.heading) // the tip is a metre behind, as the server has it
 	return way.Dot(s.heading) >= float32(coneCosine*way.Len())
@@ -163,7 +164,7 @@ func (b *Bot) inSight(p geom.Vec) bool {
 	if !b.agent.Spend(sightSteps) {
 		return false
 	}
-	return b.table.level.Visible(b.eye, p)
+	return b.matchState.level.Visible(b.eye, p)
 }
 
 // exposed is the part of an entry that is in sight: its chest, or else a player's head.
@@ -172,7 +173,8 @@ func (b *Bot) exposed(e tree.Entry) (geom.Vec, bool) {
 	if b.inSight(chest) {
 		return chest, true
 	}
-	if e.Height *= headShare / chestShare; e.Kind == tree.Player && b.inSight(aimPoint(e)) {
+	e.Height *= headShare / chestShare
+	if e.Kind == tree.Player && b.inSight(aimPoint(e)) {
 		return aimPoint(e), true
 	}
 	return chest, false
@@ -180,7 +182,7 @@ func (b *Bot) exposed(e tree.Entry) (geom.Vec, bool) {
 
 // Landmark implements tree.Body.
 func (b *Bot) Landmark(name string) (tree.Entry, bool) {
-	entry, ok := b.table.named[name]
+	entry, ok := b.matchState.named[name]
 	if supply := b.view.Supply; !ok && name == supplyName {
 		return spot(supply.Position), supply.Radius > 0
 	}
@@ -199,7 +201,8 @@ func (b *Bot) Vacant(e tree.Entry) bool {
 	at := FromTree(e.At)
 	for i := range b.view.RemoteList() {
 		body := &b.view.Remotes[i]
-		if b.living(body) && (playerID(body.Seat) == e.ID || b.isEnemy(body.Seat) && body.Position.Dist(at) < hereMetres) {
+		if b.living(body) &&
+			(playerID(body.Seat) == e.ID || b.isEnemy(body.Seat) && body.Position.Dist(at) < hereMetres) {
 			return false
 		}
 	}

@@ -95,8 +95,10 @@ func listFiles(archive *zip.Reader) (names []string, err error) {
 				names = append(names, name)
 			}
 		}
-		if total += file.UncompressedSize64; total > tree.MaxBytes || len(names) > tree.MaxFiles {
-			return nil, fmt.Errorf("the bundle is over the limit of %d KV3 files and %d bytes unpacked", tree.MaxFiles, tree.MaxBytes)
+		total += file.UncompressedSize64
+		if total > tree.MaxBytes || len(names) > tree.MaxFiles {
+			return nil, fmt.Errorf("the bundle is over the limit of %d KV3 files and %d bytes unpacked",
+				tree.MaxFiles, tree.MaxBytes)
 		}
 	}
 	return names, nil
@@ -111,8 +113,11 @@ func findTree(archive fs.FS, names []string) (string, error) {
 		var root *kv3.Value
 		if err != nil {
 			err = fmt.Errorf("cannot read %s: %w", name, err)
-		} else if root, _, err = kv3.Parse(name, data); tree.KindOf(root) == tree.TreeFile {
-			trees = append(trees, name)
+		} else {
+			root, _, err = kv3.Parse(name, data)
+			if tree.KindOf(root) == tree.TreeFile {
+				trees = append(trees, name)
+			}
 		}
 		if firstErr == nil {
 			firstErr = err

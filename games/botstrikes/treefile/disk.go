@@ -96,7 +96,9 @@ func loadZip(file string) (loaded Loaded) {
 		loaded, err = LoadBundle(bundle, "")
 	}
 	if err != nil {
-		loaded.Diagnostics = []tree.Diagnostic{{Severity: tree.Error, Where: tree.Where{File: file}, Message: err.Error()}}
+		loaded.Diagnostics = []tree.Diagnostic{{
+			Severity: tree.Error, Where: tree.Where{File: file}, Message: err.Error(),
+		}}
 	}
 	return loaded
 }
@@ -120,7 +122,8 @@ func findRoot(file string, data []byte, parent func(string) string, open func(di
 	var collect func(*kv3.Value)
 	collect = func(v *kv3.Value) {
 		if v.Kind == kv3.String && (strings.EqualFold(v.Key, "config") || strings.EqualFold(v.Key, "file")) {
-			if name, err := tree.CleanPath(v.Text); err == nil && len(paths) < mostPaths && !slices.Contains(paths, name) {
+			name, err := tree.CleanPath(v.Text)
+			if err == nil && len(paths) < mostPaths && !slices.Contains(paths, name) {
 				paths = append(paths, name)
 			}
 		}

@@ -16,15 +16,20 @@ import (
 )
 
 const (
-	mainTree = treetest.Header + `{ config = "scripts/ai/Config.kv3" root = { type = subtree name = M file = "scripts\\ai//module.kv3" } }`
-	lone     = treetest.Header + `{ config = "house/config.kv3" root = { type = subtree name = M file = "House/Hunt.kv3" } }`
-	config   = treetest.Header + "{ default = {} }"
-	module   = treetest.Header + "{ type = action_jump }"
+	mainTree = treetest.Header +
+		`{ config = "scripts/ai/Config.kv3" root = { type = subtree name = M file = "scripts\\ai//module.kv3" } }`
+	lone = treetest.Header +
+		`{ config = "house/config.kv3" root = { type = subtree name = M file = "House/Hunt.kv3" } }`
+	config = treetest.Header + "{ default = {} }"
+	module = treetest.Header + "{ type = action_jump }"
 )
 
 // project is a bundle's files under a folder, as pairs of a name and a text.
 func project(folder string) []string {
-	return []string{folder + "scripts/ai/mode/bt.kv3", mainTree, folder + "scripts/ai/config.kv3", config, folder + "scripts/ai/Module.KV3", module}
+	return []string{
+		folder + "scripts/ai/mode/bt.kv3", mainTree, folder + "scripts/ai/config.kv3", config, folder +
+			"scripts/ai/Module.KV3", module,
+	}
 }
 
 func zipped(files ...string) []byte {
@@ -46,7 +51,8 @@ func write(t *testing.T, dir string, files ...string) {
 	t.Helper()
 	for i := 0; i < len(files); i += 2 {
 		name := filepath.Join(dir, files[i])
-		if err := cmp.Or(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, []byte(files[i+1]), 0o600)); err != nil {
+		err := cmp.Or(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, []byte(files[i+1]), 0o600))
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -61,15 +67,18 @@ func TestBundlesAsPeopleZipThem(t *testing.T) {
 		bundle      []byte
 		entry, want string
 	}{
-		"plain":       {zipped(project("")...), "", "scripts/ai/mode/bt.kv3"},
-		"in a folder": {zipped(append(project("my bot/"), "my bot/", "", "__MACOSX/my bot/._bt.kv3", "\x00", "README.md", "hello")...), "", "scripts/ai/mode/bt.kv3"},
+		"plain": {zipped(project("")...), "", "scripts/ai/mode/bt.kv3"},
+		"in a folder": {zipped(append(project("my bot/"), "my bot/", "", "__MACOSX/my bot/._bt.kv3", "\x00",
+			"README.md", "hello")...), "", "scripts/ai/mode/bt.kv3"},
 		"dot slash":   {zipped(project("./")...), "", "scripts/ai/mode/bt.kv3"},
 		"backslashes": {zipped(backslashed...), "", "scripts/ai/mode/bt.kv3"},
-		"named":       {zipped(append(project("top/"), "top/other.kv3", lone)...), "MODE/bt.kv3", "scripts/ai/mode/bt.kv3"},
-		"no zip":      {[]byte(lone), "", "tree.kv3"},
+		"named": {zipped(append(project("top/"), "top/other.kv3", lone)...), "MODE/bt.kv3",
+			"scripts/ai/mode/bt.kv3"},
+		"no zip": {[]byte(lone), "", "tree.kv3"},
 	} {
 		loaded, err := treefile.LoadBundle(c.bundle, c.entry)
-		if err = cmp.Or(err, loaded.Err()); err != nil || loaded.Tree.File != c.want {
+		err = cmp.Or(err, loaded.Err())
+		if err != nil || loaded.Tree.File != c.want {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
@@ -101,7 +110,8 @@ func TestBadBundlesNameTheCause(t *testing.T) {
 		"only the tree was sent":             []byte(mainTree),
 	} {
 		loaded, err := treefile.LoadBundle(bundle, "")
-		if err = cmp.Or(err, loaded.Err()); err == nil || !strings.Contains(err.Error(), want) {
+		err = cmp.Or(err, loaded.Err())
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
@@ -109,17 +119,24 @@ func TestBadBundlesNameTheCause(t *testing.T) {
 
 func TestATreeIsFoundFromAnywhere(t *testing.T) {
 	dir := t.TempDir()
-	write(t, dir, append(project("game/"), "elsewhere/bt.kv3", mainTree, "bundle.zip", string(zipped(project("")...)))...)
+	write(t, dir, append(project("game/"), "elsewhere/bt.kv3", mainTree, "bundle.zip",
+		string(zipped(project("")...)))...)
 	t.Chdir(dir)
 	for _, c := range [][2]string{
-		{"game/scripts/ai/mode/bt.kv3", ""}, {filepath.Join(dir, "game/scripts/ai/mode/bt.kv3"), "game"}, {"scripts/ai/mode/BT.kv3", "game"},
-		{"./game/scripts/../scripts/ai/mode/bt.kv3", "game/"}, {"elsewhere/bt.kv3", "game"}, {"house/bomb.kv3", ""}, {"bundle.zip", ""},
+		{"game/scripts/ai/mode/bt.kv3", ""}, {filepath.Join(dir, "game/scripts/ai/mode/bt.kv3"), "game"},
+		{"scripts/ai/mode/BT.kv3", "game"},
+		{"./game/scripts/../scripts/ai/mode/bt.kv3", "game/"}, {"elsewhere/bt.kv3", "game"}, {"house/bomb.kv3",
+			""}, {"bundle.zip", ""},
 	} {
 		if loaded := treefile.Load(c[0], c[1]); loaded.Tree == nil {
 			t.Errorf("%q: %v", c, loaded.Err())
 		}
 	}
-	for file, want := range map[string]string{"game/scripts/ai/mode/bt.kv": `did you mean "bt.kv3"`, "game": "it is not a file", "missing.zip": "there is no"} {
+	for file, want := range map[string]string{
+		"game/scripts/ai/mode/bt.kv": `did you mean "bt.kv3"`,
+		"game":                       "it is not a file",
+		"missing.zip":                "there is no",
+	} {
 		if loaded := treefile.Load(file, ""); loaded.Tree != nil || !strings.Contains(loaded.Err().Error(), want) {
 			t.Errorf("%s: %v", file, loaded.Err())
 		}
@@ -130,7 +147,10 @@ func TestAWatcherKeepsTheLastVersionThatLoads(t *testing.T) {
 	dir := t.TempDir()
 	write(t, dir, project("")...)
 	loads := 0
-	w, _ := treefile.NewWatcher(filepath.Join(dir, "scripts/ai/mode/bt.kv3"), "", func(loaded treefile.Loaded) error { loads++; return loaded.Err() })
+	w, _ := treefile.NewWatcher(filepath.Join(dir, "scripts/ai/mode/bt.kv3"), "", func(loaded treefile.Loaded) error {
+		loads++
+		return loaded.Err()
+	})
 	save := func(name, text string, wantLoads int, want string) {
 		t.Helper()
 		write(t, dir, name, text)

@@ -12,10 +12,10 @@ type Rule string
 
 func (r Rule) Error() string { return "the message breaks rule " + string(r) + " of protocol 15" }
 
-// verdict keeps the first rule that was broken.
-type verdict struct{ broken error }
+// validator keeps the first rule that was broken.
+type validator struct{ broken error }
 
-func (v *verdict) require(ok bool, rule error) {
+func (v *validator) require(ok bool, rule error) {
 	if !ok && v.broken == nil {
 		v.broken = rule
 	}
@@ -23,7 +23,7 @@ func (v *verdict) require(ok bool, rule error) {
 
 // reader hands out zeros once the data has run out, so a decoder checks for failure only once.
 type reader struct {
-	verdict
+	validator
 	data []byte
 }
 

@@ -65,7 +65,7 @@ func (c *ChatHeard) Decode(message []byte) error {
 
 // Validate names the rule that a decoder would reject the line by, if any.
 func (c *ChatSay) Validate() error {
-	var v verdict
+	var v validator
 	v.chat(c.Scope, c.Text)
 	return v.broken
 }
@@ -77,7 +77,7 @@ func (r *reader) line() (Scope, []byte) {
 	return scope, text
 }
 
-func (v *verdict) chat(scope Scope, text []byte) {
+func (v *validator) chat(scope Scope, text []byte) {
 	v.require(scope <= ScopeAll, Rule("chat-scope"))
 	v.require(len(text) >= 1 && len(text) <= MaxChatBytes, Rule("chat-length"))
 	v.require(!slices.ContainsFunc(text, func(b byte) bool { return b < ' ' || b == 0x7f }), Rule("chat-control"))

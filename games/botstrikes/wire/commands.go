@@ -75,7 +75,9 @@ func (c *UserCmd) Decode(record []byte) error {
 func (c *UserCmd) read(r *reader) {
 	c.Sequence, c.Buttons = r.u32(), Buttons(r.u16())
 	c.Yaw, c.Pitch = r.view()
-	c.Weapon, c.ViewFraction, c.ViewTick = Weapon(r.u8()), r.u8(), r.u16()
+	c.Weapon = Weapon(r.u8())
+	c.ViewFraction = r.u8()
+	c.ViewTick = r.u16()
 	r.buttons(c.Buttons)
 	r.pitch(c.Pitch)
 	r.require(c.Weapon <= Knife, Rule("weapon"))

@@ -22,7 +22,8 @@ func (s *Snapshot) Decode(message []byte) error {
 		s.Spectate.Yaw, s.Spectate.Pitch = r.view()
 	}
 	s.readPerceived(&r)
-	if s.HasBomb = s.Round.read(&r); s.HasBomb {
+	s.HasBomb = s.Round.read(&r)
+	if s.HasBomb {
 		s.Bomb.read(&r)
 	}
 	for i := range s.Roster {
@@ -43,17 +44,37 @@ func (s *Snapshot) Decode(message []byte) error {
 
 func (s *Snapshot) readPlayer(r *reader) {
 	p := &s.Player
-	p.Tick, p.CommandAck, p.Position, p.Velocity = r.u32(), r.u32(), r.vec3(), r.vec3()
+	p.Tick = r.u32()
+	p.CommandAck = r.u32()
+	p.Position = r.vec3()
+	p.Velocity = r.vec3()
 	flags := r.u8()
-	p.Grounded, p.Crouched, p.JumpHeld, p.Alive = isSet(flags, 0), isSet(flags, 1), isSet(flags, 2), isSet(flags, 3)
-	p.FireHeld, s.HasMotor, p.Team = isSet(flags, 4), isSet(flags, 5), Team(flags>>6)
+	p.Grounded = isSet(flags, 0)
+	p.Crouched = isSet(flags, 1)
+	p.JumpHeld = isSet(flags, 2)
+	p.Alive = isSet(flags, 3)
+	p.FireHeld = isSet(flags, 4)
+	s.HasMotor = isSet(flags, 5)
+	p.Team = Team(flags >> 6)
 	identity := r.bits(0b11_1111)
-	p.Weapon, p.AI, s.HasRig = Weapon(identity&3), isSet(identity, 2), isSet(identity, 3)
+	p.Weapon = Weapon(identity & 3)
+	p.AI = isSet(identity, 2)
+	s.HasRig = isSet(identity, 3)
 	p.Appearance, s.HasSpectate = isSet(identity, 4), isSet(identity, 5)
-	p.Health, p.Armor, p.Rifle, p.Pistol = r.f32(), r.f32(), r.gun(), r.gun()
-	p.KnifeCooldown, p.WeaponTimer, p.DrawTimer, p.Burst = r.u8(), r.u8(), r.u8(), r.u16()
+	p.Health = r.f32()
+	p.Armor = r.f32()
+	p.Rifle = r.gun()
+	p.Pistol = r.gun()
+	p.KnifeCooldown = r.u8()
+	p.WeaponTimer = r.u8()
+	p.DrawTimer = r.u8()
+	p.Burst = r.u16()
 	p.RecoilYaw, p.RecoilPitch = r.f32(), r.f32()
-	p.Respawn, p.Kills, p.Deaths, p.Credits, p.InputDepth = r.u16(), r.u16(), r.u16(), r.u16(), r.u8()
+	p.Respawn = r.u16()
+	p.Kills = r.u16()
+	p.Deaths = r.u16()
+	p.Credits = r.u16()
+	p.InputDepth = r.u8()
 }
 
 func (s *Snapshot) readPerceived(r *reader) {
@@ -85,16 +106,27 @@ func (m *Motor) read(r *reader) {
 }
 
 func (p *Remote) read(r *reader) {
-	p.Seat, p.Position, p.Yaw, p.PitchDegrees = r.u8(), r.vec3(), Yaw(r.u16()), int8(r.u8())
+	p.Seat = r.u8()
+	p.Position = r.vec3()
+	p.Yaw = Yaw(r.u16())
+	p.PitchDegrees = int8(r.u8())
 	pose := r.u8()
-	p.Crouched, p.Motion, p.Weapon, p.Appearance = isSet(pose, 0), Motion(pose>>1&15), Weapon(pose>>5&3), isSet(pose, 7)
+	p.Crouched = isSet(pose, 0)
+	p.Motion = Motion(pose >> 1 & 15)
+	p.Weapon = Weapon(pose >> 5 & 3)
+	p.Appearance = isSet(pose, 7)
 	p.MotionPhase = r.u8()
 	blend := r.u8()
-	p.Alive, p.AI, p.BlendSource, p.BlendStep = isSet(blend, 0), isSet(blend, 1), Motion(blend>>2&7), blend>>5
+	p.Alive = isSet(blend, 0)
+	p.AI = isSet(blend, 1)
+	p.BlendSource = Motion(blend >> 2 & 7)
+	p.BlendStep = blend >> 5
 	if p.BlendSource == jumpStartCode {
 		p.BlendSource = MotionJumpStart
 	}
-	p.ReloadPhase, p.AttackAge, p.StopPhase = r.u8(), r.u8(), r.u8()
+	p.ReloadPhase = r.u8()
+	p.AttackAge = r.u8()
+	p.StopPhase = r.u8()
 }
 
 func (e *Event) read(r *reader) {
@@ -103,7 +135,9 @@ func (e *Event) read(r *reader) {
 	switch e.Type {
 	case EventShot:
 		hit = r.bits(0b111_1111)
-		e.Other, e.Damage, e.Position = r.u8(), Damage(r.u16()), r.vec3()
+		e.Other = r.u8()
+		e.Damage = Damage(r.u16())
+		e.Position = r.vec3()
 	case EventHurt:
 		e.Other, e.Damage = r.u8(), Damage(r.u16())
 	case EventDeath:
@@ -114,21 +148,32 @@ func (e *Event) read(r *reader) {
 	default:
 		r.require(false, Rule("event-type"))
 	}
-	e.Zone, e.Through, e.Weapon = Zone(hit&3), isSet(hit, 2), Weapon(hit>>3&3)
+	e.Zone = Zone(hit & 3)
+	e.Through = isSet(hit, 2)
+	e.Weapon = Weapon(hit >> 3 & 3)
 	e.Unseen, e.Killed = isSet(hit, 5), isSet(hit, 6)
 }
 
 func (d *Round) read(r *reader) (hasBomb bool) {
-	d.Phase, d.Number, d.RoundsToWin = Phase(r.u8()), r.u8(), r.u8()
-	d.Score, d.Living, d.TicksLeft = [2]uint8{r.u8(), r.u8()}, [2]uint8{r.u8(), r.u8()}, r.u16()
+	d.Phase = Phase(r.u8())
+	d.Number = r.u8()
+	d.RoundsToWin = r.u8()
+	d.Score = [2]uint8{r.u8(), r.u8()}
+	d.Living = [2]uint8{r.u8(), r.u8()}
+	d.TicksLeft = r.u16()
 	sides := r.bits(0b1_1111)
 	d.Attackers, d.Winner = Team(sides&3), Team(sides>>2&3)
 	return isSet(sides, 4)
 }
 
 func (b *Bomb) read(r *reader) {
-	b.State, b.Site, b.Carrier, b.Progress = BombState(r.u8()), Site(r.u8()), r.u8(), r.u8()
-	b.FuseLeft, b.Position, b.SiteCount = r.u16(), r.vec3(), r.count(MaxSites)
+	b.State = BombState(r.u8())
+	b.Site = Site(r.u8())
+	b.Carrier = r.u8()
+	b.Progress = r.u8()
+	b.FuseLeft = r.u16()
+	b.Position = r.vec3()
+	b.SiteCount = r.count(MaxSites)
 	for i := range b.SiteCount {
 		b.Sites[i] = BombSite{ID: Site(r.u8()), Min: r.i16s(), Max: r.i16s()}
 	}
@@ -136,6 +181,11 @@ func (b *Bomb) read(r *reader) {
 
 func (e *RosterEntry) read(r *reader) {
 	flags := r.bits(0b11_1111)
-	e.Active, e.Alive, e.Team = isSet(flags, 0), isSet(flags, 1), Team(flags>>2&3)
-	e.AI, e.Appearance, e.Kills, e.Deaths = isSet(flags, 4), isSet(flags, 5), r.u8(), r.u8()
+	e.Active = isSet(flags, 0)
+	e.Alive = isSet(flags, 1)
+	e.Team = Team(flags >> 2 & 3)
+	e.AI = isSet(flags, 4)
+	e.Appearance = isSet(flags, 5)
+	e.Kills = r.u8()
+	e.Deaths = r.u8()
 }

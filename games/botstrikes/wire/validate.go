@@ -12,7 +12,7 @@ const (
 
 // validate checks the rules about values. Those about the shape of the bytes are the decoder's.
 func (s *Snapshot) validate() error {
-	var v verdict
+	var v validator
 	v.player(&s.Player)
 	v.buttons(s.Motor.Buttons)
 	v.pitch(s.Motor.Pitch)
@@ -50,17 +50,17 @@ func (s *Snapshot) validate() error {
 	return v.broken
 }
 
-func (v *verdict) seat(seat uint8)      { v.require(seat < MaxSeats, Rule("seat")) }
-func (v *verdict) buttons(held Buttons) { v.require(held&^AllButtons == 0, Rule("buttons")) }
-func (v *verdict) pitch(p Pitch)        { v.require(p >= -MaxPitch && p <= MaxPitch, Rule("pitch")) }
-func (v *verdict) weapon(w Weapon)      { v.require(w >= Rifle && w <= Knife, Rule("weapon")) }
-func (v *verdict) position(p Vec3)      { v.require(vecWithin(p, MaxCoordinate), Rule("position")) }
+func (v *validator) seat(seat uint8)      { v.require(seat < MaxSeats, Rule("seat")) }
+func (v *validator) buttons(held Buttons) { v.require(held&^AllButtons == 0, Rule("buttons")) }
+func (v *validator) pitch(p Pitch)        { v.require(p >= -MaxPitch && p <= MaxPitch, Rule("pitch")) }
+func (v *validator) weapon(w Weapon)      { v.require(w >= Rifle && w <= Knife, Rule("weapon")) }
+func (v *validator) position(p Vec3)      { v.require(vecWithin(p, MaxCoordinate), Rule("position")) }
 func vecWithin(p Vec3, limit float32) bool {
 	return within(p.X, limit) && within(p.Y, limit) && within(p.Z, limit)
 }
 func seatOrNobody(seat uint8) bool { return seat < MaxSeats || seat == NoSeat }
 
-func (v *verdict) player(p *Player) {
+func (v *validator) player(p *Player) {
 	v.position(p.Position)
 	v.require(vecWithin(p.Velocity, MaxSpeed), Rule("velocity"))
 	v.require(p.Team <= Team2, Rule("team"))
@@ -75,7 +75,7 @@ func (v *verdict) player(p *Player) {
 }
 
 // others checks the remotes and teammates, which between them list each other seat once at most.
-func (v *verdict) others(s *Snapshot) {
+func (v *validator) others(s *Snapshot) {
 	listed := uint16(1) << s.Seat
 	list := func(seat uint8, position Vec3) {
 		v.seat(seat)
@@ -95,7 +95,7 @@ func (v *verdict) others(s *Snapshot) {
 	}
 }
 
-func (v *verdict) pose(p *Remote) {
+func (v *validator) pose(p *Remote) {
 	v.require(p.PitchDegrees >= -MaxPitchDegrees && p.PitchDegrees <= MaxPitchDegrees, Rule("pitch"))
 	v.weapon(p.Weapon)
 	v.require(p.Motion <= MotionJumpLand, Rule("motion"))
@@ -116,7 +116,7 @@ func (v *verdict) pose(p *Remote) {
 	v.require(p.AttackAge == 0 || !busy, Rule("attack-age"))
 }
 
-func (v *verdict) event(e *Event, ownSeat uint8) {
+func (v *validator) event(e *Event, ownSeat uint8) {
 	v.require(e.Zone <= Limb, Rule("zone"))
 	switch e.Type {
 	case EventShot:
@@ -139,7 +139,7 @@ func (v *verdict) event(e *Event, ownSeat uint8) {
 	}
 }
 
-func (v *verdict) round(r *Round, hasBomb bool) {
+func (v *validator) round(r *Round, hasBomb bool) {
 	if r.Phase == PhaseNone {
 		v.require(*r == Round{} && !hasBomb, Rule("round-none"))
 		return
@@ -152,14 +152,15 @@ func (v *verdict) round(r *Round, hasBomb bool) {
 	v.require(max(r.Living[0], r.Living[1]) <= MaxSeats, Rule("round-living"))
 }
 
-func (v *verdict) bomb(b *Bomb) {
+func (v *validator) bomb(b *Bomb) {
 	v.require(b.State <= BombExploded, Rule("bomb-state"))
 	v.require(b.Site <= SiteB && (b.Site != NoSite) == (b.State >= BombPlanted), Rule("bomb-site"))
 	v.require(b.FuseLeft == 0 || b.State == BombPlanted, Rule("bomb-fuse"))
 	v.require(b.Carrier == NoSeat || b.State == BombCarried && b.Carrier < MaxSeats, Rule("bomb-carrier"))
 	v.require(b.Progress <= 100, Rule("bomb-progress"))
 	p := b.Position
-	v.require(finite(p.X) && finite(p.Y) && finite(p.Z) && (b.State != BombCarried || p == Vec3{}), Rule("bomb-position"))
+	v.require(finite(p.X) && finite(p.Y) && finite(p.Z) && (b.State != BombCarried || p == Vec3{}),
+		Rule("bomb-position"))
 	previous := NoSite
 	for _, site := range b.SiteList() {
 		v.require(site.ID > previous && site.ID <= SiteB, Rule("site-order"))

@@ -232,7 +232,11 @@ func scale(p Vec3, perMetre, limit float32) (v [3]int16) {
 }
 
 func unscale(v [3]int16, perMetre float32) Vec3 {
-	return Vec3{X: float32(float32(v[0]) / perMetre), Y: float32(float32(v[1]) / perMetre), Z: float32(float32(v[2]) / perMetre)}
+	return Vec3{
+		X: float32(float32(v[0]) / perMetre),
+		Y: float32(float32(v[1]) / perMetre),
+		Z: float32(float32(v[2]) / perMetre),
+	}
 }
 
 // roundWithin limits x to ±limit and rounds halves away from zero.

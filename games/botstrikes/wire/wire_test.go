@@ -64,7 +64,8 @@ func named(t testing.TB, name string) []byte {
 
 func TestValidMessagesSurviveByteForByte(t *testing.T) {
 	for _, v := range load(t).valid() {
-		m, data := kinds[v.Kind](), v.bytes()
+		m := kinds[v.Kind]()
+		data := v.bytes()
 		if err := m.Decode(data); err != nil {
 			t.Errorf("%s: %v", v.Name, err)
 		} else if got := m.Append(nil); !bytes.Equal(got, data) {
@@ -96,17 +97,29 @@ func TestExamplesMeanWhatTheGuideSays(t *testing.T) {
 			Kills: 21, Deaths: 23, Credits: StartingCredits, InputDepth: 2,
 		},
 		HasMotor: true,
-		Motor:    Motor{Forward | Fire, YawOf(90), PitchOf(-2.5), 1.25, -2.5, [...]uint8{10, 20, 30, 40, 50, 60, 70, 80, 90, 100}},
-		HasRig:   true, Rig: 0x0102030405060708,
+		Motor: Motor{
+			Forward | Fire, YawOf(90), PitchOf(-2.5), 1.25, -2.5, [...]uint8{10, 20, 30, 40, 50, 60, 70, 80, 90, 100},
+		},
+		HasRig: true, Rig: 0x0102030405060708,
 		Supply:      Supply{Vec3{X: 1, Y: 2, Z: 3}, 4},
 		RemoteCount: 1,
 		Remotes: [MaxRemotes]Remote{{
-			Seat: 1, Position: Vec3{X: 7, Y: 8, Z: 9}, Yaw: YawOf(180), PitchDegrees: -30, Crouched: true, Motion: MotionCrouchWalk,
+			Seat: 1, Position: Vec3{X: 7, Y: 8, Z: 9}, Yaw: YawOf(180), PitchDegrees: -30, Crouched: true,
+			Motion: MotionCrouchWalk,
 			Weapon: Pistol, MotionPhase: 128, Alive: true, BlendSource: MotionCrouchIdle, BlendStep: 1, ReloadPhase: 33,
 		}},
 		EventCount: 4,
 		Events: [MaxEvents]Event{
-			{ID: 1, Type: EventShot, Other: 1, Zone: Torso, Weapon: Rifle, Killed: true, Damage: DamageOf(12.34), Position: Vec3{X: 1, Y: 2, Z: 3}},
+			{
+				ID:       1,
+				Type:     EventShot,
+				Other:    1,
+				Zone:     Torso,
+				Weapon:   Rifle,
+				Killed:   true,
+				Damage:   DamageOf(12.34),
+				Position: Vec3{X: 1, Y: 2, Z: 3},
+			},
 			{ID: 2, Type: EventHurt, Other: 1, Damage: 2222},
 			{ID: 3, Type: EventDeath, Other: 1},
 			{ID: 4, Type: EventKill, Other: 1, Zone: Torso, Through: true, Weapon: Pistol},
@@ -116,21 +129,34 @@ func TestExamplesMeanWhatTheGuideSays(t *testing.T) {
 		Round:   Round{PhaseLive, 2, 13, [2]uint8{1, 0}, [2]uint8{5, 4}, 1234, Team1, NoTeam},
 		HasBomb: true,
 		Bomb: Bomb{BombPlanted, SiteB, NoSeat, 37, 2222, Vec3{X: 10, Y: 0, Z: 20}, 2, [MaxSites]BombSite{
-			{SiteA, TenthsOf(Vec3{X: 1, Y: 0, Z: 2}), Tenths{30, 40, 50}}, {SiteB, Tenths{60, 0, 70}, Tenths{80, 40, 90}},
+			{SiteA, TenthsOf(Vec3{X: 1, Y: 0, Z: 2}), Tenths{30, 40, 50}}, {SiteB,
+				Tenths{60, 0, 70}, Tenths{80, 40, 90}},
 		}},
 		Roster: [MaxSeats]RosterEntry{
-			{true, true, Team1, true, true, 21, 23}, {true, true, Team2, false, false, 2, 3}, {true, true, Team1, false, false, 4, 5},
+			{true, true, Team1, true, true, 21, 23}, {true, true, Team2, false, false, 2, 3}, {true, true,
+				Team1, false, false, 4, 5},
 		},
 		TeammateCount: 1, Teammates: [MaxTeammates]Teammate{{2, Vec3{X: 10, Y: 11, Z: 12}}},
 	}
 	stop := extended
 	stop.Remotes[0] = Remote{
-		Seat: 1, Position: Vec3{X: 7, Y: 8, Z: 9}, Yaw: YawOf(180), PitchDegrees: -30, Weapon: Pistol, MotionPhase: 80, Alive: true,
+		Seat: 1, Position: Vec3{X: 7, Y: 8, Z: 9}, Yaw: YawOf(180), PitchDegrees: -30, Weapon: Pistol,
+		MotionPhase: 80, Alive: true,
 		BlendSource: MotionWalk, BlendStep: FirstBrakingStep, StopPhase: 66,
 	}
-	spectator := Snapshot{Player: extended.Player, HasSpectate: true, Spectate: Spectate{1, Vec3{X: 12, Y: 3, Z: 4}, YawOf(180), PitchOf(2)}}
+	spectator := Snapshot{
+		Player:      extended.Player,
+		HasSpectate: true,
+		Spectate:    Spectate{1, Vec3{X: 12, Y: 3, Z: 4}, YawOf(180), PitchOf(2)},
+	}
 	p := &spectator.Player
-	p.Grounded, p.Alive, p.FireHeld, p.AI, p.Appearance, p.Health, p.Respawn = false, false, false, false, false, 0, 7
+	p.Grounded = false
+	p.Alive = false
+	p.FireHeld = false
+	p.AI = false
+	p.Appearance = false
+	p.Health = 0
+	p.Respawn = 7
 	cmd := UserCmd{0x01020304, Forward | Fire, YawOf(90), PitchOf(-1.5), Rifle, 128, 4091}
 
 	for name, m := range map[string]message{
@@ -179,7 +205,8 @@ func TestPushKeepsTheNewestThree(t *testing.T) {
 	var c Commands
 	for sequence := uint32(1); sequence < 7; sequence++ {
 		c.Push(UserCmd{Sequence: sequence})
-		if err := new(Commands).Decode(c.Append(nil)); err != nil || uint32(c.Count) != min(sequence, 3) || c.List()[c.Count-1].Sequence != sequence {
+		err := new(Commands).Decode(c.Append(nil))
+		if err != nil || uint32(c.Count) != min(sequence, 3) || c.List()[c.Count-1].Sequence != sequence {
 			t.Fatalf("after %d: %+v, %v", sequence, c, err)
 		}
 	}
@@ -197,14 +224,17 @@ func TestWorstCasesFitTheBudgets(t *testing.T) {
 }
 
 func TestNothingAllocates(t *testing.T) {
-	all, buffer := load(t), make([]byte, 0, MaxSnapshotBytes)
+	all := load(t)
+	buffer := make([]byte, 0, MaxSnapshotBytes)
 	for _, v := range append(all.valid(), all.Reject...) {
-		m, data := kinds[v.Kind](), v.bytes()
-		if n := testing.AllocsPerRun(100, func() {
-			if m.Decode(data) == nil {
+		m := kinds[v.Kind]()
+		data := v.bytes()
+		n := testing.AllocsPerRun(100, func() {
+			if err := m.Decode(data); err == nil {
 				m.Append(buffer)
 			}
-		}); n != 0 {
+		})
+		if n != 0 {
 			t.Errorf("%s: %v allocations", v.Name, n)
 		}
 	}
@@ -218,7 +248,8 @@ func FuzzDecode(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		for kind, create := range kinds {
-			if m := create(); m.Decode(data) == nil && !bytes.Equal(m.Append(nil), data) {
+			m := create()
+			if err := m.Decode(data); err == nil && !bytes.Equal(m.Append(nil), data) {
 				t.Errorf("%s came back as %x", kind, m.Append(nil))
 			}
 		}

@@ -40,14 +40,15 @@ func Convert(file []byte, mapPath string) (*replay.Replay, error) {
 		return nil, err
 	}
 	in := &reader{binread.Reader{Rest: file}}
-	if string(in.Take(uint32(len(magic)))) != magic {
+	if start := in.Take(uint32(len(magic))); string(start) != magic {
 		return nil, errors.New("not a Crewrift .bitreplay")
 	}
 	if v := in.U16(); v != version && !in.Short {
 		return nil, fmt.Errorf("the .bitreplay has format %d, and arenad reads format %d", v, version)
 	}
 	_, _ = in.Text(), in.Text() // the game's name and version
-	startedAt, config := in.U64(), in.Text()
+	startedAt := in.U64()
+	config := in.Text()
 	if in.Short {
 		return nil, errTruncated
 	}
@@ -76,7 +77,9 @@ func start(config []byte, mapPath string) (*replay.Recorder, error) {
 	if err := file.Read(config); err != nil {
 		return nil, fmt.Errorf("the .bitreplay's config: %w", err)
 	}
-	file.OrderByArrival, file.DisconnectDraws, file.Speed = true, true, 1
+	file.OrderByArrival = true
+	file.DisconnectDraws = true
+	file.Speed = 1
 	packed, err := crewrift.ReadMap(cmp.Or(mapPath, file.MapPath, "data/croatoan.resources"))
 	if err != nil {
 		return nil, fmt.Errorf("%w (a .bitreplay does not hold its map: name it with --map)", err)
@@ -130,7 +133,9 @@ func (in *reader) records() (hashes, inputs []record, err error) {
 	if len(hashes) == 0 || hashes[0].at == 0 {
 		return nil, nil, errors.New("the .bitreplay has no hash for its first tick")
 	}
-	slices.SortStableFunc(inputs, func(a, b record) int { return cmp.Or(a.at-b.at, applyOrder[a.kind]-applyOrder[b.kind]) })
+	slices.SortStableFunc(inputs, func(a, b record) int {
+		return cmp.Or(a.at-b.at, applyOrder[a.kind]-applyOrder[b.kind])
+	})
 	return hashes, inputs, nil
 }
 
@@ -145,7 +150,8 @@ func (c *converter) run(hashes, inputs []record) error {
 	defer func() { c.Replay().Setup.Seats = c.Replay().Setup.Seats[:max(c.seats, 1)] }()
 	for _, want := range hashes {
 		for range min(want.at-c.game.Tick, maxTicksPerHash) {
-			for now := c.game.Tick * 1000 / rules.TickRate; len(inputs) > 0 && inputs[0].at <= now; inputs = inputs[1:] {
+			for now := c.game.Tick * 1000 / rules.TickRate; len(inputs) > 0 &&
+				inputs[0].at <= now; inputs = inputs[1:] {
 				if err := c.apply(inputs[0]); err != nil {
 					return fmt.Errorf("after tick %d: %w", c.game.Tick, err)
 				}

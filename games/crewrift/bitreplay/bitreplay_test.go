@@ -58,7 +58,8 @@ func verify(file []byte, mapPath string) error {
 }
 
 func TestDamageIsNamed(t *testing.T) {
-	file, croatoan := original(t), crewtest.CroatoanPath(t)
+	file := original(t)
+	croatoan := crewtest.CroatoanPath(t)
 	wrongHash := bytes.Clone(file)
 	wrongHash[len(file)-1] ^= 1
 	err := verify(wrongHash, croatoan)
@@ -98,7 +99,8 @@ func TestTracesWrittenAsReplaysMatch(t *testing.T) {
 		file := header(string(trace.Config))
 		for _, line := range trace.Lines {
 			record := func(kind byte, index int) {
-				file = append(binary.LittleEndian.AppendUint32(append(file, kind), uint32((line.T-1)*1000/24)), byte(index))
+				file = append(binary.LittleEndian.AppendUint32(append(file, kind), uint32((line.T-1)*1000/24)),
+					byte(index))
 			}
 			for _, join := range line.Join {
 				record(3, 0)
@@ -117,17 +119,20 @@ func TestTracesWrittenAsReplaysMatch(t *testing.T) {
 				file = text(file, said[1].(string))
 			}
 			hash, _ := strconv.ParseUint(line.Hash, 16, 64)
-			file = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint32(append(file, 1), uint32(line.T)), hash)
+			file = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint32(append(file, 1), uint32(line.T)),
+				hash)
 		}
 		converted, err := bitreplay.Convert(file, crewtest.CroatoanPath(t))
-		if err != nil || verify(file, crewtest.CroatoanPath(t)) != nil || converted.Ticks() != len(trace.Lines) || bytes.Contains(converted.Setup.Options, []byte("tok0")) {
+		if err != nil || verify(file, crewtest.CroatoanPath(t)) != nil || converted.Ticks() != len(trace.Lines) ||
+			bytes.Contains(converted.Setup.Options, []byte("tok0")) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
 }
 
 func FuzzConvert(f *testing.F) {
-	f.Add(append(header(`{"minPlayers": 1}`), "\x03\x00\x00\x00\x00\x00\x01\x00a\xff\xff\x00\x00\x02\x00\x00\x00\x00\x00\x08\x01\x01\x00\x00\x00hashhash"...))
+	f.Add(append(header(`{"minPlayers": 1}`),
+		"\x03\x00\x00\x00\x00\x00\x01\x00a\xff\xff\x00\x00\x02\x00\x00\x00\x00\x00\x08\x01\x01\x00\x00\x00hashhash"...))
 	f.Fuzz(func(t *testing.T, file []byte) {
 		if err := verify(file, builtin.Name); err == nil && !bitreplay.Is(file) {
 			t.Error("a file of another kind was accepted")

@@ -45,7 +45,8 @@ func reachable(m *shipmap.Map, radius int) map[image.Point]bool {
 	for queue := []image.Point{m.Home}; len(queue) > 0; queue = queue[1:] {
 		for _, step := range []image.Point{{1, 0}, {-1, 0}, {0, 1}, {0, -1}} {
 			if p := queue[0].Add(step); !reached[p] && fits(p) {
-				reached[p], queue = true, append(queue, p)
+				reached[p] = true
+				queue = append(queue, p)
 			}
 		}
 	}
@@ -69,7 +70,8 @@ func TestEverythingCanBeReachedWithRoomToSpare(t *testing.T) {
 	for slot := range rules.MaxSeats {
 		g.Admit(slot, "")
 		for _, p := range g.Players {
-			if goals = append(goals, p.Home); p.Home == m.Home {
+			goals = append(goals, p.Home)
+			if p.Home == m.Home {
 				t.Errorf("with %d players, slot %d has no floor for its own home", slot+1, p.Slot)
 			}
 		}

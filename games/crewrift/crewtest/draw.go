@@ -30,7 +30,9 @@ func Cel(layer int, at image.Rectangle, pixels []byte) []byte {
 // Aseprite is a file of one frame, with three layers and the given chunks.
 func Aseprite(size image.Point, depth int, chunks ...[]byte) []byte {
 	file := make([]byte, 128+16)
-	for offset, value := range map[int]int{4: 0xA5E0, 6: 1, 8: size.X, 10: size.Y, 12: depth, 132: 0xF1FA, 134: 3 + len(chunks)} {
+	for offset, value := range map[int]int{
+		4: 0xA5E0, 6: 1, 8: size.X, 10: size.Y, 12: depth, 132: 0xF1FA, 134: 3 + len(chunks),
+	} {
 		le.PutUint16(file[offset:], uint16(value))
 	}
 	return slices.Concat(file, slices.Repeat(Chunk(0x2004, nil), 3), slices.Concat(chunks...))
@@ -40,7 +42,8 @@ func Aseprite(size image.Point, depth int, chunks ...[]byte) []byte {
 func Resources(rects map[string][]image.Rectangle) (text []byte) {
 	for _, name := range slices.Sorted(maps.Keys(rects)) {
 		for _, r := range rects[name] {
-			text = fmt.Appendf(text, "/* %s */\nleft: %dpx;\ntop: %dpx;\nwidth: %dpx;\nheight: %dpx;\nbackground: #ff0000;\n\n",
+			text = fmt.Appendf(text,
+				"/* %s */\nleft: %dpx;\ntop: %dpx;\nwidth: %dpx;\nheight: %dpx;\nbackground: #ff0000;\n\n",
 				name, r.Min.X, r.Min.Y, r.Dx(), r.Dy())
 		}
 	}
@@ -56,7 +59,8 @@ func Draw(t testing.TB, size image.Point, floor []image.Rectangle, rects map[str
 		if slices.ContainsFunc(floor, image.Pt(i%size.X, i/size.X).In) {
 			alpha = 255
 		}
-		floorPixels, wallPixels = append(floorPixels, 0, alpha), append(wallPixels, 0, ^alpha)
+		floorPixels = append(floorPixels, 0, alpha)
+		wallPixels = append(wallPixels, 0, ^alpha)
 	}
 	whole := image.Rectangle{Max: size}
 	m, err := shipmap.Parse(Resources(rects), Aseprite(size, 16, Cel(1, whole, floorPixels), Cel(2, whole, wallPixels)))

@@ -18,7 +18,9 @@ func (b *Bot) crew(v *rules.View) rules.Buttons {
 	p := &b.plan
 	if p.task != rules.None && !slices.Contains(v.Self.Tasks, p.task) {
 		rest := max(v.Config.KillCooldownTicks-restlessCooldown, 0) * b.restPercent / 100 / v.Config.TasksPerPlayer
-		p.task, p.restUntil, p.strolling = rules.None, v.Tick+b.random.IntN(2*min(rest, maxRestTicks)+1), false
+		p.task = rules.None
+		p.restUntil = v.Tick + b.random.IntN(2*min(rest, maxRestTicks)+1)
+		p.strolling = false
 	}
 	if v.Tick < p.restUntil || len(v.Self.Tasks) == 0 {
 		return b.lookAround(v)
@@ -28,7 +30,7 @@ func (b *Bot) crew(v *rules.View) rules.Buttons {
 		for _, station := range v.Self.Tasks {
 			b.goals = append(b.goals, v.Map.Tasks[station].Spot)
 		}
-		p.task = v.Self.Tasks[max(0, b.legs.nearest(v, b.goals))]
+		p.task = v.Self.Tasks[max(0, b.navigator.nearest(v, b.goals))]
 	}
 	station := v.Map.Tasks[p.task]
 	if station.Contains(v.Me().Pos) {
@@ -38,7 +40,7 @@ func (b *Bot) crew(v *rules.View) rules.Buttons {
 	if v.Me().Dead {
 		goal = station.Centre()
 	}
-	buttons, _ := b.legs.toward(v, goal)
+	buttons, _ := b.navigator.toward(v, goal)
 	return buttons
 }
 
@@ -50,13 +52,16 @@ const (
 // lookAround waits out a rest near the last task, and patrols once there are no more.
 func (b *Bot) lookAround(v *rules.View) rules.Buttons {
 	const pace, pauseTicks = 24, 16
-	p, me := &b.plan, v.Me()
+	p := &b.plan
+	me := v.Me()
 	if len(v.Self.Tasks) == 0 {
 		return b.stroll(v, pauseTicks)
 	}
-	if p.lingered++; !p.strolling || p.lingered > 2*pauseTicks {
+	p.lingered++
+	if !p.strolling || p.lingered > 2*pauseTicks {
 		p.stroll = me.Pos.Add(image.Pt(b.random.IntN(2*pace)-pace, b.random.IntN(2*pace)-pace))
-		p.strolling, p.lingered = isOpen(&v.Map.Floor, me.Pos, p.stroll), 0
+		p.strolling = isOpen(&v.Map.Floor, me.Pos, p.stroll)
+		p.lingered = 0
 		return 0
 	}
 	return steer(v, p.stroll)
@@ -69,7 +74,7 @@ func (b *Bot) raiseAlarm(v *rules.View) (buttons rules.Buttons, busy bool) {
 		if rules.Within(me.Pos, body.Pos, v.Config.ReportRange) {
 			return b.tap(rules.A), true
 		}
-		buttons, b.memory.foundBody = b.legs.toward(v, body.Pos)
+		buttons, b.memory.foundBody = b.navigator.toward(v, body.Pos)
 		return buttons, true
 	}
 	if !b.memory.hasNews || v.Self.ButtonCallsLeft <= 0 {
@@ -78,8 +83,9 @@ func (b *Bot) raiseAlarm(v *rules.View) (buttons rules.Buttons, busy bool) {
 	if v.Map.Button.Contains(me.Pos) {
 		return b.tap(rules.A), true
 	}
-	if b.memory.hasNews = v.Map.Button.Contains(v.Map.HomeSpot); b.memory.hasNews {
-		buttons, b.memory.hasNews = b.legs.toward(v, v.Map.HomeSpot)
+	b.memory.hasNews = v.Map.Button.Contains(v.Map.HomeSpot)
+	if b.memory.hasNews {
+		buttons, b.memory.hasNews = b.navigator.toward(v, v.Map.HomeSpot)
 	}
 	return buttons, true
 }

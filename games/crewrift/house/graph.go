@@ -130,7 +130,8 @@ func (s *search) spread(g *graph, start int32) (end int32, goal int) {
 
 // canStep reports whether a player can go to a neighbouring pixel without cutting a corner.
 func canStep(floor *shipmap.Mask, from, to image.Point) bool {
-	return floor.At(to.X, to.Y) && (floor.At(from.X, to.Y) || from.X == to.X) && (floor.At(to.X, from.Y) || from.Y == to.Y)
+	return floor.At(to.X, to.Y) && (floor.At(from.X, to.Y) || from.X == to.X) &&
+		(floor.At(to.X, from.Y) || from.Y == to.Y)
 }
 
 // span is the distance in steps, where a diagonal step counts as one.

@@ -10,7 +10,9 @@ import (
 )
 
 // Levels are the bots' strengths. TestRatings measures the ratings and CrewAdvantage.
-var Levels = []games.HouseLevel{{Name: "easy", Rating: 1110}, {Name: "medium", Rating: 1200}, {Name: "hard", Rating: 1280}}
+var Levels = []games.HouseLevel{
+	{Name: "easy", Rating: 1110}, {Name: "medium", Rating: 1200}, {Name: "hard", Rating: 1280},
+}
 
 // CrewAdvantage is what the crew side is worth between equal bots on the ladder, in Elo points.
 const CrewAdvantage = -23
@@ -39,10 +41,10 @@ var skills = [...]skill{
 // Bot plays one seat.
 type Bot struct {
 	skill
-	random *rand.Rand
-	legs   legs
-	held   rules.Buttons
-	goals  []image.Point // scratch
+	random    *rand.Rand
+	navigator navigator
+	held      rules.Buttons
+	goals     []image.Point // scratch
 
 	round   int
 	phase   rules.Phase
@@ -110,7 +112,9 @@ func (b *Bot) tap(button rules.Buttons) rules.Buttons { return button &^ b.held 
 func (b *Bot) stroll(v *rules.View, linger int) rules.Buttons {
 	p := &b.plan
 	if !p.strolling {
-		p.stroll, p.strolling, p.lingered = v.Map.Tasks[b.random.IntN(len(v.Map.Tasks))].Spot, true, 0
+		p.stroll = v.Map.Tasks[b.random.IntN(len(v.Map.Tasks))].Spot
+		p.strolling = true
+		p.lingered = 0
 	}
 	if span(v.Me().Pos, p.stroll) <= cellSize {
 		p.lingered++
@@ -118,6 +122,6 @@ func (b *Bot) stroll(v *rules.View, linger int) rules.Buttons {
 		return 0
 	}
 	var buttons rules.Buttons
-	buttons, p.strolling = b.legs.toward(v, p.stroll)
+	buttons, p.strolling = b.navigator.toward(v, p.stroll)
 	return buttons
 }

@@ -27,17 +27,22 @@ func kestrel(t testing.TB) *shipmap.Map {
 	return m
 }
 
-type table struct {
+type testMatch struct {
 	*rules.Game
 	bots   []*Bot
 	view   rules.View
 	events map[string]int
 }
 
-// newTable deals a game of house bots, at one level for the crew and another for the imposters.
-func newTable(t testing.TB, m *shipmap.Map, seed, crewLevel, imposterLevel int, change func(*rules.Config)) *table {
+// newTestMatch deals a game of house bots, at one level for the crew and another for the imposters.
+func newTestMatch(
+	t testing.TB, m *shipmap.Map, seed, crewLevel, imposterLevel int, change func(*rules.Config),
+) *testMatch {
 	config := rules.DefaultConfig()
-	config.StartWaitTicks, config.RoleRevealTicks, config.MaxGames, config.KillCooldownTicks = 0, 0, 1, ladderCooldown
+	config.StartWaitTicks = 0
+	config.RoleRevealTicks = 0
+	config.MaxGames = 1
+	config.KillCooldownTicks = ladderCooldown
 	if change != nil {
 		change(&config)
 	}
@@ -45,7 +50,7 @@ func newTable(t testing.TB, m *shipmap.Map, seed, crewLevel, imposterLevel int, 
 	if err != nil {
 		t.Fatal(err)
 	}
-	tb := &table{Game: g, events: map[string]int{}}
+	tb := &testMatch{Game: g, events: map[string]int{}}
 	for slot := range config.MinPlayers {
 		g.Admit(slot, fmt.Sprint(slot))
 	}
@@ -58,7 +63,7 @@ func newTable(t testing.TB, m *shipmap.Map, seed, crewLevel, imposterLevel int, 
 	return tb
 }
 
-func (tb *table) step() {
+func (tb *testMatch) step() {
 	for slot, bot := range tb.bots {
 		if bot != nil {
 			tb.View(slot, &tb.view)
@@ -70,7 +75,7 @@ func (tb *table) step() {
 	tb.Step()
 }
 
-func (tb *table) finish() *table {
+func (tb *testMatch) finish() *testMatch {
 	for !tb.Decided() {
 		tb.step()
 	}
@@ -78,10 +83,12 @@ func (tb *table) finish() *table {
 }
 
 // series plays seeded games, and adds up their events.
-func series(t testing.TB, m *shipmap.Map, games, crewLevel, imposterLevel int, change func(*rules.Config)) map[string]int {
+func series(
+	t testing.TB, m *shipmap.Map, games, crewLevel, imposterLevel int, change func(*rules.Config),
+) map[string]int {
 	total := map[string]int{}
 	for seed := 1; seed <= games; seed++ {
-		for event, count := range newTable(t, m, seed, crewLevel, imposterLevel, change).finish().events {
+		for event, count := range newTestMatch(t, m, seed, crewLevel, imposterLevel, change).finish().events {
 			total[event] += count
 		}
 	}
@@ -101,7 +108,8 @@ func TestEachSideWinsAQuarterOf200Games(t *testing.T) {
 	if events["eject imposter"] <= events["eject crew"] {
 		t.Errorf("votes ejected %d imposters and %d crew", events["eject imposter"], events["eject crew"])
 	}
-	if events["report"] < 200 || events["vent"] == 0 || events["chat"] < events["report"] || events["idle"]+events["vote_timeout"] > 0 {
+	if events["report"] < 200 || events["vent"] == 0 || events["chat"] < events["report"] ||
+		events["idle"]+events["vote_timeout"] > 0 {
 		t.Errorf("events %v", events)
 	}
 }
@@ -114,7 +122,8 @@ func TestRatings(t *testing.T) {
 	}
 	// With lead[c][i] = advantage + rating[c] - rating[i] over all pairings, least squares is a matter of means.
 	var advantage float64
-	ratings, n := make([]float64, len(Levels)), float64(len(Levels))
+	ratings := make([]float64, len(Levels))
+	n := float64(len(Levels))
 	for c := range Levels {
 		for i := range Levels {
 			share := float64(series(t, kestrel(t), *ratingGames, c, i, nil)["game_over crew"]) / float64(*ratingGames)
@@ -131,7 +140,8 @@ func TestRatings(t *testing.T) {
 			t.Errorf("%s measures %.0f, not %d", want.Name, got, want.Rating)
 		}
 	}
-	if t.Logf("ratings %.0f, crew advantage %.0f", ratings, advantage); math.Abs(advantage-CrewAdvantage) > tolerance {
+	t.Logf("ratings %.0f, crew advantage %.0f", ratings, advantage)
+	if math.Abs(advantage-CrewAdvantage) > tolerance {
 		t.Errorf("the crew's advantage is not %d", CrewAdvantage)
 	}
 }
@@ -141,10 +151,12 @@ func TestRatings(t *testing.T) {
 func serpent(t *testing.T, corridor int) *shipmap.Map {
 	const width, stretches = 90, 7
 	pitch := corridor + 1
-	floor, rects := []image.Rectangle{}, map[string][]image.Rectangle{"Bridge": {image.Rect(1, 1, 3, 2)}}
+	floor := []image.Rectangle{}
+	rects := map[string][]image.Rectangle{"Bridge": {image.Rect(1, 1, 3, 2)}}
 	for i := range stretches {
 		top, turn := 1+i*pitch, 1+(1-i%2)*(width-corridor)
-		floor = append(floor, image.Rect(1, top, 1+width, top+corridor), image.Rect(turn, top, turn+corridor, top+pitch))
+		floor = append(floor, image.Rect(1, top, 1+width, top+corridor),
+			image.Rect(turn, top, turn+corridor, top+pitch))
 		if i%2 == 0 {
 			rects["task"] = append(rects["task"], image.Rect(40, top, 48, top+corridor))
 		}
@@ -163,8 +175,12 @@ func TestBotsFindTheirWayOnAnyMap(t *testing.T) {
 	for name, load := range maps {
 		t.Run(name, func(t *testing.T) {
 			m := load(t)
-			tb := newTable(t, m, 1, medium, medium, func(c *rules.Config) {
-				c.MinPlayers, c.TasksPerPlayer, c.AutoImposterCount, c.ImposterCount, c.ButtonCalls = 16, len(m.Tasks), false, 0, 0
+			tb := newTestMatch(t, m, 1, medium, medium, func(c *rules.Config) {
+				c.MinPlayers = 16
+				c.TasksPerPlayer = len(m.Tasks)
+				c.AutoImposterCount = false
+				c.ImposterCount = 0
+				c.ButtonCalls = 0
 				if testing.Short() {
 					c.MinPlayers = 1
 				}
@@ -177,9 +193,11 @@ func TestBotsFindTheirWayOnAnyMap(t *testing.T) {
 }
 
 // stage has slot 0 as a hard imposter with its kill ready, and only the slots in awake moving.
-func stage(t *testing.T, awake ...int) *table {
-	tb := newTable(t, kestrel(t), 1, 2, 2, func(c *rules.Config) {
-		c.Slots, c.AutoImposterCount, c.ImposterCount = []rules.Slot{{Role: rules.Imposter}}, false, 1
+func stage(t *testing.T, awake ...int) *testMatch {
+	tb := newTestMatch(t, kestrel(t), 1, 2, 2, func(c *rules.Config) {
+		c.Slots = []rules.Slot{{Role: rules.Imposter}}
+		c.AutoImposterCount = false
+		c.ImposterCount = 1
 	})
 	for slot := range tb.bots {
 		if !slices.Contains(awake, slot) {
@@ -191,7 +209,7 @@ func stage(t *testing.T, awake ...int) *table {
 }
 
 // gather puts players side by side in the middle of a room far from home.
-func (tb *table) gather(slots ...int) {
+func (tb *testMatch) gather(slots ...int) {
 	spot := tb.Map.Tasks[16].Spot
 	for i, slot := range slots {
 		tb.Players[slot].Pos, _ = tb.Map.Snap(spot.Add(image.Pt(14*i+14, -14)))
@@ -219,7 +237,8 @@ func TestWitnessReportsAccusesAndIsBelieved(t *testing.T) {
 	for tb.Phase != rules.VoteResult && tb.Tick < 10000 {
 		tb.step()
 	}
-	if m := tb.Meeting; m.Caller != 2 || m.BodySlot != 1 || !strings.HasPrefix(m.Chat[0].Text, "saw red kill in ") || m.Ejected != 0 {
+	m := tb.Meeting
+	if m.Caller != 2 || m.BodySlot != 1 || !strings.HasPrefix(m.Chat[0].Text, "saw red kill in ") || m.Ejected != 0 {
 		t.Errorf("meeting %+v", m)
 	}
 }
@@ -233,17 +252,20 @@ func TestSeeingAVentCallsAMeeting(t *testing.T) {
 	for len(tb.Meeting.Chat) == 0 && tb.Tick < 2000 {
 		tb.step()
 	}
-	if m := tb.Meeting; len(m.Chat) == 0 || m.BodySlot != rules.None || !strings.HasPrefix(m.Chat[0].Text, "red vented in ") {
+	m := tb.Meeting
+	if len(m.Chat) == 0 || m.BodySlot != rules.None || !strings.HasPrefix(m.Chat[0].Text, "red vented in ") {
 		t.Errorf("meeting %+v", m)
 	}
 }
 
 // BenchmarkTick is a tick of a game of eight house bots.
 func BenchmarkTick(b *testing.B) {
-	tb := newTable(b, kestrel(b), 1, medium, medium, nil)
+	tb := newTestMatch(b, kestrel(b), 1, medium, medium, nil)
 	for seed := 2; b.Loop(); tb.step() {
-		if tb.OnEvent = nil; tb.Decided() {
-			tb, seed = newTable(b, tb.Map, seed, medium, medium, nil), seed+1
+		tb.OnEvent = nil
+		if tb.Decided() {
+			tb = newTestMatch(b, tb.Map, seed, medium, medium, nil)
+			seed = seed + 1
 		}
 	}
 }

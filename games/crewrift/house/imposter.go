@@ -31,7 +31,7 @@ func (b *Bot) imposter(v *rules.View) rules.Buttons {
 	bold := p.rash || crewLeft-1 <= impostersLeft // the last kill needs no secrecy
 	me := v.Me()
 	if !rules.Within(me.Pos, prey.Pos, v.Config.KillRange*3/4) {
-		buttons, _ := b.legs.toward(v, prey.Pos)
+		buttons, _ := b.navigator.toward(v, prey.Pos)
 		return buttons
 	}
 	if v.Self.KillCooldown <= 1 && (unseen || bold) && !wouldCallMeeting(v) {
@@ -55,7 +55,8 @@ func (b *Bot) scan(v *rules.View) (prey *rules.Person, inSight, crewLeft, impost
 				continue
 			}
 			inSight++
-			if prey == nil || other.Slot == b.plan.prey || prey.Slot != b.plan.prey && span(me.Pos, other.Pos) < span(me.Pos, prey.Pos) {
+			if prey == nil || other.Slot == b.plan.prey ||
+				prey.Slot != b.plan.prey && span(me.Pos, other.Pos) < span(me.Pos, prey.Pos) {
 				prey = other
 			}
 		}
@@ -78,13 +79,18 @@ func (b *Bot) rollRash() bool { return b.rashOneIn > 0 && b.random.IntN(b.rashOn
 
 func (b *Bot) planEscape(v *rules.View) {
 	p := &b.plan
-	p.fleeUntil, p.strolling, p.prey, p.rash = v.Tick+fleeTicks, false, rules.None, b.rollRash()
+	p.fleeUntil = v.Tick + fleeTicks
+	p.strolling = false
+	p.prey = rules.None
+	p.rash = b.rollRash()
 	b.goals = b.goals[:0]
 	for _, vent := range v.Map.Vents {
 		b.goals = append(b.goals, vent.Centre())
 	}
-	if p.escapeBy = rules.None; b.vents && len(b.goals) > 0 {
-		if vent := b.legs.nearest(v, b.goals); vent >= 0 && len(b.legs.path)*cellSize <= escapeReach && b.leadsToFloor(v, vent) {
+	p.escapeBy = rules.None
+	if b.vents && len(b.goals) > 0 {
+		vent := b.navigator.nearest(v, b.goals)
+		if vent >= 0 && len(b.navigator.path)*cellSize <= escapeReach && b.leadsToFloor(v, vent) {
 			p.escapeBy = vent
 		}
 	}
@@ -106,7 +112,7 @@ func (b *Bot) flee(v *rules.View) rules.Buttons {
 		return b.stroll(v, 0)
 	}
 	entrance := v.Map.Vents[p.escapeBy].Centre()
-	buttons, _ := b.legs.toward(v, entrance)
+	buttons, _ := b.navigator.toward(v, entrance)
 	if rules.Within(v.Me().Pos, entrance, v.Config.VentRange) {
 		buttons |= b.tap(rules.B)
 	}

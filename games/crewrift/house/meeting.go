@@ -71,7 +71,9 @@ func (b *Bot) confer(v *rules.View) (buttons rules.Buttons, say string) {
 var (
 	eyewitnessWords = []string{"kill", "kills", "killed", "vent", "vents", "vented", "venting"}
 	clearingWords   = []string{"safe", "clear", "cleared", "trust"}
-	accusingWords   = []string{"sus", "suspect", "suspicious", "near", "last", "vote", "voting", "imposter", "impostor", "lying"}
+	accusingWords   = []string{
+		"sus", "suspect", "suspicious", "near", "last", "vote", "voting", "imposter", "impostor", "lying",
+	}
 )
 
 // hear takes a line as a claim about a player if it has a living player's colour and a telling word.
@@ -92,7 +94,8 @@ func (b *Bot) hear(v *rules.View, line rules.ChatLine) {
 			weight = -hearsay
 		}
 	}
-	m, me := &b.meeting, v.Me()
+	m := &b.meeting
+	me := v.Me()
 	if target == rules.None || weight == 0 || line.Slot == me.Slot || m.claimed[line.Slot] {
 		return
 	}

@@ -29,8 +29,8 @@ const (
 	stridePixels = 6 // further than anyone walks in a tick
 )
 
-// dossier is what a bot remembers of one player.
-type dossier struct {
+// playerRecord is what a bot remembers of one player.
+type playerRecord struct {
 	seenAt    int // tick of the latest sighting, or 0
 	seenSince int // tick at which that run of sightings began
 	pos       image.Point
@@ -47,8 +47,8 @@ type dossier struct {
 
 // memory is what a bot has gathered in one game.
 type memory struct {
-	of        [rules.MaxSeats]dossier // by slot
-	playSince int                     // tick at which the last meeting ended
+	of        [rules.MaxSeats]playerRecord // by slot
+	playSince int                          // tick at which the last meeting ended
 	playUntil int
 	tasksLeft int
 
@@ -58,10 +58,15 @@ type memory struct {
 }
 
 func (m *memory) beginPlay(v *rules.View) {
-	m.playSince, m.foundBody, m.hasNews, m.tasksLeft = v.Tick, false, false, v.TasksLeft
+	m.playSince = v.Tick
+	m.foundBody = false
+	m.hasNews = false
+	m.tasksLeft = v.TasksLeft
 	for slot := range m.of {
 		d := &m.of[slot]
-		d.seenAt, d.company, d.clue = 0, 0, noClue
+		d.seenAt = 0
+		d.company = 0
+		d.clue = noClue
 	}
 }
 
@@ -83,7 +88,8 @@ func (m *memory) watch(v *rules.View, s *skill) {
 			m.blame(other.Slot, vented, 1, v.Map.RoomAt(v.Me().Pos))
 		}
 		// The counter is public, and drops at the very tick at which a real task ends.
-		if late := d.stillFor - v.Config.TaskCompleteTicks; s.vouches && v.TasksLeft < m.tasksLeft && other.Seen && late >= -8 && late <= 0 {
+		late := d.stillFor - v.Config.TaskCompleteTicks
+		if s.vouches && v.TasksLeft < m.tasksLeft && other.Seen && late >= -8 && late <= 0 {
 			d.vouched = true
 		}
 	}
@@ -105,12 +111,16 @@ func (m *memory) noteSightings(v *rules.View) {
 		if d.seenAt != v.Tick-1 {
 			d.seenSince = v.Tick
 		}
-		if d.stillFor++; d.pos != other.Pos {
+		d.stillFor++
+		if d.pos != other.Pos {
 			d.stillFor = 0
 		}
-		d.seenAt, d.pos, d.company = v.Tick, other.Pos, 0
+		d.seenAt = v.Tick
+		d.pos = other.Pos
+		d.company = 0
 		for j := range v.Players {
-			if near := &v.Players[j]; j != i && j != v.Self.Index && near.Seen && span(near.Pos, other.Pos) <= nearbyPixels {
+			near := &v.Players[j]
+			if j != i && j != v.Self.Index && near.Seen && span(near.Pos, other.Pos) <= nearbyPixels {
 				d.company |= 1 << near.Slot
 			}
 		}
@@ -119,9 +129,13 @@ func (m *memory) noteSightings(v *rules.View) {
 
 // examine shares the blame for a body that has just come into sight.
 func (m *memory) examine(v *rules.View, body rules.Body) {
-	kind, reach, since := nearBody, nearbyPixels, v.Tick-recentTicks
+	kind := nearBody
+	reach := nearbyPixels
+	since := v.Tick - recentTicks
 	if m.of[body.Slot].seenAt == v.Tick-1 {
-		kind, reach, since = killed, v.Config.KillRange+stridePixels, v.Tick
+		kind = killed
+		reach = v.Config.KillRange + stridePixels
+		since = v.Tick
 	}
 	var suspects uint16
 	for i := range v.Players {
@@ -139,8 +153,10 @@ func (m *memory) examine(v *rules.View, body rules.Body) {
 
 // usedVent reports whether a player has just vanished from beside a vent in plain sight.
 func (m *memory) usedVent(v *rules.View, other *rules.Person) bool {
-	d, me := &m.of[other.Slot], v.Me()
-	if other.Seen || d.seenAt != v.Tick-1 || d.bodySeen || span(me.Pos, d.pos) >= rules.ViewRadius-stridePixels || m.foundBody {
+	d := &m.of[other.Slot]
+	me := v.Me()
+	if other.Seen || d.seenAt != v.Tick-1 || d.bodySeen ||
+		span(me.Pos, d.pos) >= rules.ViewRadius-stridePixels || m.foundBody {
 		return false
 	}
 	byVent := false
@@ -206,7 +222,8 @@ func (m *memory) blame(slot int, kind clue, among int, room string) {
 func (m *memory) sawCrewBesides(v *rules.View, slot, since int) bool {
 	for i := range v.Players {
 		other := &v.Players[i]
-		if d := &m.of[other.Slot]; other.Slot != slot && other.Role != rules.Imposter && !d.bodySeen && d.seenAt >= since {
+		d := &m.of[other.Slot]
+		if other.Slot != slot && other.Role != rules.Imposter && !d.bodySeen && d.seenAt >= since {
 			return true
 		}
 	}

@@ -7,13 +7,15 @@ import (
 )
 
 // A Walker lends the house bots' path finding to other bots. The zero value is ready.
-type Walker struct{ legs legs }
+type Walker struct{ navigator navigator }
 
 // Toward gives this tick's buttons for reaching a floor pixel and stopping on it. It reports whether
 // there is a way.
 func (w *Walker) Toward(v *rules.View, goal image.Point) (buttons rules.Buttons, ok bool) {
-	return w.legs.toward(v, goal)
+	return w.navigator.toward(v, goal)
 }
 
 // Nearest says which of some floor pixels is the shortest walk away, or -1 if none can be reached.
-func (w *Walker) Nearest(v *rules.View, goals []image.Point) int { return w.legs.nearest(v, goals) }
+func (w *Walker) Nearest(v *rules.View, goals []image.Point) int {
+	return w.navigator.nearest(v, goals)
+}

@@ -28,7 +28,18 @@ var (
 	blue   = scene.Palette[14]
 	smoke  = color.NRGBA{R: 5, G: 6, B: 16, A: 190} // shadows, and the backing of text
 
-	inks = scene.Inks{'#': black, 'l': silver, 'w': white, 'r': red, 's': gray, 'a': orange, 'y': yellow, 'v': wine, 'm': violet, 'b': blue}
+	inks = scene.Inks{
+		'#': black,
+		'l': silver,
+		'w': white,
+		'r': red,
+		's': gray,
+		'a': orange,
+		'y': yellow,
+		'v': wine,
+		'm': violet,
+		'b': blue,
+	}
 )
 
 var suitColors = [rules.MaxSeats]uint32{
@@ -162,19 +173,19 @@ const daggerArt = `
 	#r##rrrrrrr#
 	.##########.`
 
-// A gallery holds the sprites that are the same on every map, in the order they are sent.
-type gallery struct {
+// A spriteSheet holds the sprites that are the same on every map, in the order they are sent.
+type spriteSheet struct {
 	entries []scene.Object
 	byID    [voteSprites + rules.MaxSeats]*scene.Sprite
 }
 
-func (g *gallery) add(id int, sprite *scene.Sprite) {
+func (g *spriteSheet) add(id int, sprite *scene.Sprite) {
 	g.entries = append(g.entries, scene.Object{SpriteID: uint16(id), Sprite: sprite})
 	g.byID[id] = sprite
 }
 
-var sharedGallery = sync.OnceValue(func() *gallery {
-	g := new(gallery)
+var sharedGallery = sync.OnceValue(func() *spriteSheet {
+	g := new(spriteSheet)
 	for _, icon := range icons {
 		colors := inks
 		if icon.id == killWaitSprite {
@@ -194,7 +205,8 @@ var sharedGallery = sync.OnceValue(func() *gallery {
 
 // newBackdrop is a night sky. On Bitscreen it is plain black, so that no star can be taken for a vote.
 func newBackdrop() *scene.Sprite {
-	sky, plain := scene.NewImage(screenSize, screenSize), scene.NewImage(screenSize, screenSize)
+	sky := scene.NewImage(screenSize, screenSize)
+	plain := scene.NewImage(screenSize, screenSize)
 	scene.Fill(plain, plain.Rect, black)
 	for y := range screenSize {
 		scene.Fill(sky, scene.Box(0, y, screenSize, 1), scene.Mix(scene.RGB(0x070918), scene.RGB(0x161a3c), y/8*100/15))
@@ -260,9 +272,11 @@ func (s suit) dot() *image.NRGBA {
 
 // addColor draws everything that comes in a player's colour. Several colours share their nearest
 // palette entry, so on Bitscreen each wears the entry of its code instead.
-func (g *gallery) addColor(c rules.Color) {
-	main, code := scene.RGB(suitColors[c]), scene.Palette[c.Code()]
-	full, flat := newSuit(main, scene.Mix(main, white, 35), scene.Mix(main, navy, 40)), newSuit(code, code, code)
+func (g *spriteSheet) addColor(c rules.Color) {
+	main := scene.RGB(suitColors[c])
+	code := scene.Palette[c.Code()]
+	full := newSuit(main, scene.Mix(main, white, 35), scene.Mix(main, navy, 40))
+	flat := newSuit(code, code, code)
 	add := func(id int, label string, draw func(suit) *image.NRGBA) {
 		g.add(id, scene.NewSpriteWithFallback(fmt.Sprintf(label, c), draw(full), draw(flat)))
 	}

@@ -26,15 +26,17 @@ func BenchmarkWalking(b *testing.B) {
 	_, croatoan := crewtest.Croatoan(b)
 	for name, m := range map[string]*shipmap.Map{"kestrel": builtinMap(b), "croatoan": croatoan} {
 		for _, seats := range []int{8, rules.MaxSeats} {
-			walkers := func(format Format) *table {
-				return newTable(stepUntil(newLobbyOn(b, m, seats, 1), rules.Playing), format)
+			walkers := func(format Format) *testMatch {
+				return newTestMatch(stepUntil(newLobbyOn(b, m, seats, 1), rules.Playing), format)
 			}
 			b.Run(fmt.Sprint(name, "/sprite/", seats), func(b *testing.B) {
 				tb := walkers(Sprite)
 				perCPUSecond(b, "ticks", 1, tb.tick)
 				b.ReportMetric(float64(tb.bytes/seats/b.N), "B/frame")
 			})
-			b.Run(fmt.Sprint(name, "/bitscreen/", seats), func(b *testing.B) { perCPUSecond(b, "frames", seats, walkers(Bitscreen).tick) })
+			b.Run(fmt.Sprint(name, "/bitscreen/", seats), func(b *testing.B) {
+				perCPUSecond(b, "frames", seats, walkers(Bitscreen).tick)
+			})
 		}
 	}
 }
@@ -44,7 +46,8 @@ func BenchmarkWalking(b *testing.B) {
 func BenchmarkRecordedGame(b *testing.B) {
 	const ticks = 1000
 	trace := crewtest.ReadTrace(b, "scripted-tasks-win")
-	start, lines := trace.NewGame(b), trace.Lines
+	start := trace.NewGame(b)
+	lines := trace.Lines
 	for ; start.Phase != rules.Playing; lines = lines[1:] {
 		lines[0].Play(start)
 	}

@@ -57,7 +57,11 @@ func (p *painter) paintChat(top int) {
 func (c *chatPanel) update(v *rules.View, height int, arrived bool) {
 	meeting := meetingID{v.Round, v.Meeting.Number}
 	if meeting != c.meeting || c.room != height-2 {
-		c.meeting, c.room, c.rows, c.taken, c.turnsPage = meeting, height-2, c.rows[:0], 0, 0
+		c.meeting = meeting
+		c.room = height - 2
+		c.rows = c.rows[:0]
+		c.taken = 0
+		c.turnsPage = 0
 		c.SetLabel([]byte("vote chat background"))
 		img := c.Redraw(screenSize, height)
 		scene.Fill(img, img.Rect, navy)
@@ -71,12 +75,14 @@ func (c *chatPanel) update(v *rules.View, height int, arrived bool) {
 			continue
 		}
 		row := c.newRow(line)
-		if unseen += rowHeight(row.lines); unseen > c.room && !arrived {
+		unseen += rowHeight(row.lines)
+		if unseen > c.room && !arrived {
 			// At this pace the pages keep up with everyone speaking as often as allowed.
 			c.turnsPage = v.Tick + v.Config.MessageCooldownTicks/len(v.Players)
 			break
 		}
-		c.rows, c.taken = append(c.rows, row), line.Number+1
+		c.rows = append(c.rows, row)
+		c.taken = line.Number + 1
 	}
 	first, used := len(c.rows), 0
 	for ; first > 0 && used+rowHeight(c.rows[first-1].lines) <= c.room; first-- {
@@ -120,9 +126,12 @@ var reservedLabel = sync.OnceValue(func() *regexp.Regexp {
 
 // wrap takes one line off a message: up to its last space that fits, or else as much as fits.
 func wrap[T scene.Text](message T) (line, rest T) {
-	end, width, space := 0, 0, 0
+	end := 0
+	width := 0
+	space := 0
 	for ; end < len(message); end++ {
-		if width += scene.Advance(message[end]); width > chatWidth {
+		width += scene.Advance(message[end])
+		if width > chatWidth {
 			if space > 0 {
 				end = space
 			}

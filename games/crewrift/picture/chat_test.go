@@ -25,7 +25,9 @@ func gameLabels(t *testing.T) map[string]bool {
 	labels := map[string]bool{}
 	for _, ending := range []rules.Role{rules.NoRole, rules.Crew, rules.Imposter} {
 		g := newLobby(t, 8, 1)
-		screens := []*Screen{NewScreen(g.Map, 0, Sprite), NewScreen(g.Map, 1, Sprite), NewScreen(g.Map, games.Public, Sprite)}
+		screens := []*Screen{
+			NewScreen(g.Map, 0, Sprite), NewScreen(g.Map, 1, Sprite), NewScreen(g.Map, games.Public, Sprite),
+		}
 		collect := func() {
 			for _, screen := range screens {
 				for r, err := range scene.Records(screen.Frame(g)) {
@@ -62,7 +64,9 @@ func gameLabels(t *testing.T) map[string]bool {
 
 func TestNoChatLinePosesAsAGameLabel(t *testing.T) {
 	labels := gameLabels(t)
-	for _, label := range []string{"CREW WINS", "DRAW", "WAS KILLED", "NO ONE", "Red reported", "NEED MORE!", "imposter icon", "tick 9"} {
+	for _, label := range []string{
+		"CREW WINS", "DRAW", "WAS KILLED", "NO ONE", "Red reported", "NEED MORE!", "imposter icon", "tick 9",
+	} {
 		if !labels[label] {
 			t.Fatalf("the games never showed %q", label)
 		}
@@ -80,7 +84,9 @@ func TestNoChatLinePosesAsAGameLabel(t *testing.T) {
 			t.Errorf("saying %q gives the label %q", label, got)
 		}
 	}
-	for _, talk := range []string{"vote red", "skip", "body in Med Bay", "red reported it at once", "task done, blue saw me", "INNOCENT"} {
+	for _, talk := range []string{
+		"vote red", "skip", "body in Med Bay", "red reported it at once", "task done, blue saw me", "INNOCENT",
+	} {
 		if got := shown(talk); got != talk {
 			t.Errorf("saying %q gives %q", talk, got)
 		}
@@ -107,7 +113,8 @@ func TestNoNamePosesAsAGameLabel(t *testing.T) {
 
 func TestAMessageTooTallForTheScreenHidesNothing(t *testing.T) {
 	for _, players := range []int{8, 16} {
-		g, wide := newVote(t, players), strings.Repeat("W", rules.MaxChatBytes)
+		g := newVote(t, players)
+		wide := strings.Repeat("W", rules.MaxChatBytes)
 		g.Say(0, []byte("red sus"))
 		g.Say(1, []byte(wide))
 		if got := newReader(g, 3).look(t, g).chat(); !slices.Equal(got, []string{"red sus", wide}) {
@@ -118,7 +125,8 @@ func TestAMessageTooTallForTheScreenHidesNothing(t *testing.T) {
 
 func TestEveryMessageIsShownInOrderHoweverFastTheyCome(t *testing.T) {
 	for _, players := range []int{5, 8, 16} {
-		g, random := newVote(t, players), rand.New(rand.NewPCG(1, 2))
+		g := newVote(t, players)
+		random := rand.New(rand.NewPCG(1, 2))
 		r := newReader(g, 0).look(t, g)
 		var said, seen []string
 		for tick := range 700 {
@@ -128,7 +136,8 @@ func TestEveryMessageIsShownInOrderHoweverFastTheyCome(t *testing.T) {
 					said = append(said, line)
 				}
 			}
-			if g.Step(); tick%7 == 0 {
+			g.Step()
+			if tick%7 == 0 {
 				continue // a frame that the reader was too slow for
 			}
 			for _, line := range r.look(t, g).chat() {

@@ -15,15 +15,15 @@ const (
 	maxEchoBytes = 256 << 10 // between two frames
 )
 
-// echo holds a seat's debug sprites until its next frame.
-type echo struct {
+// debugSprites holds a seat's debug sprites until its next frame.
+type debugSprites struct {
 	records       []byte
 	placed, shown [debugIDs / 64]uint64 // a bit for each object of the next frame, and of the last
 	active        bool                  // there is something to send or to delete
 }
 
 // add takes the records of one packet. Those before a bad one stand.
-func (e *echo) add(records []byte) error {
+func (e *debugSprites) add(records []byte) error {
 	if len(e.records)+len(records) > maxEchoBytes {
 		return fmt.Errorf("more than %d bytes of debug sprites for one frame", maxEchoBytes)
 	}
@@ -36,7 +36,9 @@ func (e *echo) add(records []byte) error {
 		case scene.DefineSprite:
 		case scene.PlaceObject:
 			e.placed[id/64] |= 1 << (id % 64)
-			r.SpriteID, r.Z, r.Layer = debugFirstID+r.SpriteID%debugIDs, debugZ+r.Z, 0
+			r.SpriteID = debugFirstID + r.SpriteID%debugIDs
+			r.Z = debugZ + r.Z
+			r.Layer = 0
 		case scene.DeleteObject:
 			e.placed[id/64] &^= 1 << (id % 64)
 			e.shown[id/64] &^= 1 << (id % 64)
@@ -44,14 +46,15 @@ func (e *echo) add(records []byte) error {
 			continue // the rest would change the game's own picture
 		}
 		r.ID = debugFirstID + id
-		e.records, e.active = r.Append(e.records), true
+		e.records = r.Append(e.records)
+		e.active = true
 	}
 	return nil
 }
 
 // take returns the records for this frame, valid until the next add. They end by deleting the
 // objects that were not sent again.
-func (e *echo) take() []byte {
+func (e *debugSprites) take() []byte {
 	if !e.active {
 		return nil
 	}
@@ -62,7 +65,9 @@ func (e *echo) take() []byte {
 			out = (&scene.Record{Type: scene.DeleteObject, ID: uint16(id)}).Append(out)
 		}
 	}
-	e.active, e.records, e.shown = len(e.records) > 0, out[:0], e.placed
+	e.active = len(e.records) > 0
+	e.records = out[:0]
+	e.shown = e.placed
 	clear(e.placed[:])
 	return out
 }

@@ -35,7 +35,10 @@ func newLobby(t fatal, players int, seed int64) *rules.Game {
 // newLobbyOn seats the players. Slots 1 and 2 will be the imposters.
 func newLobbyOn(t fatal, m *shipmap.Map, players int, seed int64) *rules.Game {
 	config := rules.DefaultConfig()
-	config.MinPlayers, config.StartWaitTicks, config.GameInfoTicks, config.RoleRevealTicks = players, 2, 2, 2
+	config.MinPlayers = players
+	config.StartWaitTicks = 2
+	config.GameInfoTicks = 2
+	config.RoleRevealTicks = 2
 	config.AutoImposterCount, config.MaxTicks = false, 0
 	config.Slots = []rules.Slot{{}, {Role: rules.Imposter}, {Role: rules.Imposter}}
 	g, err := rules.New(&config, m, seed)
@@ -84,7 +87,9 @@ func scatter(g *rules.Game, random *rand.Rand) {
 
 // wander runs a tick in which everyone walks, and turns when stopped or now and then.
 func wander(g *rules.Game, random *rand.Rand) {
-	headings := [...]rules.Buttons{rules.Up | rules.Left, rules.Up | rules.Right, rules.Down | rules.Left, rules.Down | rules.Right}
+	headings := [...]rules.Buttons{
+		rules.Up | rules.Left, rules.Up | rules.Right, rules.Down | rules.Left, rules.Down | rules.Right,
+	}
 	for i := range g.Players {
 		if p := &g.Players[i]; random.IntN(24) == 0 || p.Carry.X == 0 && p.Carry.Y == 0 {
 			g.SetButtons(p.Slot, headings[random.IntN(len(headings))])

@@ -82,7 +82,7 @@ func (p *painter) paintLobby() {
 
 func (p *painter) paintGameInfo() {
 	c := &p.view.Config
-	p.centre(p.plain("GAME INFO"), 33, yellow)
+	p.centre(p.plain(gameInfoTitle), 33, yellow)
 	p.centre(p.numbered("KILL COOLDOWN ", c.KillCooldownTicks, "T"), 44, white)
 	p.centre(p.numbered("IMPOSTERS ", c.Imposters(len(p.view.Players)), ""), 55, white)
 	p.centre(p.numbered("TASKS ", c.TasksPerPlayer, " EACH"), 66, white)
@@ -100,9 +100,9 @@ func roleInk(role rules.Role) color.NRGBA {
 
 // paintRoleReveal shows an imposter its side, and anyone else the whole table.
 func (p *painter) paintRoleReveal() {
-	title, role := "CREWMATE", rules.Crew
+	title, role := crewmateTitle, rules.Crew
 	if me := p.view.Me(); me != nil && me.Role == rules.Imposter {
-		title, role = "IMPS", rules.Imposter
+		title, role = impostersTitle, rules.Imposter
 	}
 	p.centre(p.plain(title), 14, roleInk(role))
 	shown := make([]int, 0, rules.MaxSeats)
@@ -157,22 +157,23 @@ func (p *painter) paintMeetingCall() {
 
 func (p *painter) paintVoteResult() {
 	if ejected := p.view.Meeting.Ejected; ejected != rules.None {
-		p.centre(p.plain("WAS KILLED"), 46, red)
+		p.centre(p.plain(ejectedTitle), 46, red)
 		p.place(ejectedObject, portrait(&p.view.Players[ejected]), image.Pt(55, 55), portraitZ)
 		return
 	}
-	for i, line := range [...]string{"NO ONE", "DIED"} {
+	for i, line := range [...]string{nobodyEjectedTitle, "DIED"} {
 		p.write(p.plain(line), image.Pt(centred(scene.TextWidth(line))+3, 54+10*i), style{ink: white})
 	}
 }
 
 func (p *painter) paintGameOver() {
 	winner := p.view.Winner
-	p.centre(p.plain([...]string{rules.NoRole: "DRAW", rules.Crew: "CREW WINS", rules.Imposter: "IMPS WIN"}[winner]), 2, roleInk(winner))
+	p.centre(p.plain(winnerTitles[winner]), 2, roleInk(winner))
 	for i := range p.view.Players {
-		person, at := &p.view.Players[i], image.Pt(3+i/8*64, 14+i%8*14)
+		person := &p.view.Players[i]
+		at := image.Pt(3+i/8*64, 14+i%8*14)
 		look := style{ink: roleInk(person.Role), struck: person.Dead}
-		p.write(p.plain([...]string{"CREW", "IMP"}[bit(person.Role == rules.Imposter)]), at.Add(image.Pt(16, 6)), look)
+		p.write(p.plain(roleLabels[person.Role]), at.Add(image.Pt(16, 6)), look)
 		p.place(resultObjects+i, portrait(person), at, portraitZ)
 	}
 }

@@ -41,8 +41,11 @@ func (o *overview) paint(g *rules.Game) *scene.Scene {
 	p.begin(&o.all)
 	p.Layers = append(p.Layers[:0],
 		scene.Layer{ID: shipLayer, Flags: scene.Zoomable, Width: g.Map.Width, Height: g.Map.Height},
-		scene.Layer{ID: scoreLayer, Anchor: scene.TopLeft, Flags: scene.UI, Width: scoreWidth, Height: rules.MaxSeats*scoreRowHeight + figureSize},
-		scene.Layer{ID: interludeLayer, Anchor: scene.BottomRight, Flags: scene.UI, Width: screenSize, Height: screenSize})
+		scene.Layer{ID: scoreLayer, Anchor: scene.TopLeft, Flags: scene.UI, Width: scoreWidth,
+			Height: rules.MaxSeats*scoreRowHeight + figureSize},
+		scene.Layer{
+			ID: interludeLayer, Anchor: scene.BottomRight, Flags: scene.UI, Width: screenSize, Height: screenSize,
+		})
 	p.placeOwn(mapObject, mapSprite, p.world.picture, image.Point{}, mapZ)
 	p.paintFigures(image.Point{})
 	if g.Config.ShowTaskBubbles {
@@ -96,7 +99,9 @@ func (o *overview) paintScores(g *rules.Game) {
 			label = strconv.AppendInt(append(label, " of "...), int64(len(player.Tasks)), 10)
 		}
 		p.scratch = label
-		row := o.scores[i].set(label, label[len(prefix):], style{ink: roleInk(person.Role), backed: true, struck: person.Dead})
+		row := o.scores[i].set(label, label[len(prefix):], style{
+			ink: roleInk(person.Role), backed: true, struck: person.Dead,
+		})
 		p.place(scoreFigureObjects+i, census(person), image.Pt(1, i*scoreRowHeight), portraitZ)
 		p.placeOwn(scoreObjects+i, scoreObjects+i, row, image.Pt(figureSize+2, i*scoreRowHeight+6), textZ)
 	}
@@ -115,9 +120,13 @@ func (o *overview) paintSeat(g *rules.Game) *scene.Scene {
 
 func (o *overview) paintFollowed(g *rules.Game) {
 	s := &o.ship.Scene
-	s.Layers = append(s.Layers, scene.Layer{ID: followLayer, Anchor: scene.FullScreen, Flags: scene.UI, Width: screenSize, Height: screenSize})
+	s.Layers = append(s.Layers, scene.Layer{
+		ID: followLayer, Anchor: scene.FullScreen, Flags: scene.UI, Width: screenSize, Height: screenSize,
+	})
 	for _, object := range o.paintSeat(g).Objects {
-		object.ID, object.SpriteID, object.Layer = object.ID+followIDs, object.SpriteID+followIDs, followLayer
+		object.ID = object.ID + followIDs
+		object.SpriteID = object.SpriteID + followIDs
+		object.Layer = followLayer
 		s.Add(object)
 	}
 }
@@ -135,7 +144,8 @@ func (o *overview) point(packet scene.Packet) {
 	o.following = rules.None
 	at := image.Pt(o.pointer.X, o.pointer.Y)
 	for i, person := range o.all.Players {
-		onFigure := o.pointer.Layer == shipLayer && at.Add(feet).Sub(person.Pos).In(scene.Box(0, 0, figureSize, figureSize))
+		onFigure := o.pointer.Layer == shipLayer &&
+			at.Add(feet).Sub(person.Pos).In(scene.Box(0, 0, figureSize, figureSize))
 		onLine := o.pointer.Layer == scoreLayer && at.In(scene.Box(0, i*scoreRowHeight+3, scoreWidth, scoreRowHeight))
 		if onFigure || onLine {
 			o.following = person.Slot

@@ -68,13 +68,15 @@ func (p *painter) markTick() {
 	p.placeOwn(tickObject, tickSprite, &p.tick.Sprite, image.Point{}, mapZ)
 }
 
-// place adds an object with a sprite from the gallery.
+// place adds an object with a sprite from the sprite sheet.
 func (p *painter) place(id, spriteID int, at image.Point, z int) {
 	p.placeOwn(id, spriteID, p.world.byID[spriteID], at, z)
 }
 
 func (p *painter) placeOwn(id, spriteID int, sprite *scene.Sprite, at image.Point, z int) {
-	p.Objects = append(p.Objects, scene.Object{ID: uint16(id), X: at.X, Y: at.Y, Z: z, SpriteID: uint16(spriteID), Sprite: sprite})
+	p.Objects = append(p.Objects, scene.Object{
+		ID: uint16(id), X: at.X, Y: at.Y, Z: z, SpriteID: uint16(spriteID), Sprite: sprite,
+	})
 }
 
 // numbered is a number between two texts. Like plain, it lasts until either is next called.
@@ -151,7 +153,8 @@ type bar struct {
 }
 
 func (b *bar) set(label []byte, size image.Point, filled int, full, empty color.NRGBA) *scene.Sprite {
-	if b.SetLabel(label) || b.filled != filled {
+	relabelled := b.SetLabel(label)
+	if relabelled || b.filled != filled {
 		img := b.Redraw(size.X, size.Y)
 		scene.Fill(img, img.Rect, empty)
 		scene.Fill(img, scene.Box(0, 0, filled, size.Y), full)

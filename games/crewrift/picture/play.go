@@ -48,7 +48,8 @@ func (p *painter) paintFigures(camera image.Point) {
 		if !person.Seen {
 			continue
 		}
-		at, sprite := person.Pos.Sub(origin), playerSprite(person.Color, person.Slot, person.FacingLeft)
+		at := person.Pos.Sub(origin)
+		sprite := playerSprite(person.Color, person.Slot, person.FacingLeft)
 		if person.Dead {
 			sprite = ghostSprite(person.Color, person.FacingLeft)
 		}
@@ -56,7 +57,8 @@ func (p *painter) paintFigures(camera image.Point) {
 		if p.view.Config.ShowPlayerLabels {
 			const prefix = "player label|"
 			p.scratch = appendName(p.plain(prefix), person.Name)
-			name, id := p.names[person.Slot].set(p.scratch, p.scratch[len(prefix):], style{ink: white, backed: true}), nameObjects+person.Slot
+			name := p.names[person.Slot].set(p.scratch, p.scratch[len(prefix):], style{ink: white, backed: true})
+			id := nameObjects + person.Slot
 			p.placeOwn(id, id, name, at.Add(image.Pt((figureSize-name.Bounds().Dx())/2, -8)), nameZ)
 		}
 	}
@@ -89,7 +91,8 @@ func bob(tick int) image.Point {
 func (p *painter) paintTasks(camera image.Point) {
 	v := p.view
 	for _, task := range v.Self.Tasks {
-		at, active := bubbleAt(&v.Map.Tasks[task]).Sub(camera), task == v.Self.ActiveTask
+		at := bubbleAt(&v.Map.Tasks[task]).Sub(camera)
+		active := task == v.Self.ActiveTask
 		if !active {
 			at = at.Add(bob(v.Tick))
 		}
@@ -128,7 +131,8 @@ func (p *painter) progress(b *bar, done, total int, ink color.NRGBA) *scene.Spri
 	if done < total {
 		percent = done * 100 / total
 	}
-	return b.set(p.numbered("progress bar ", percent, "%"), image.Pt(width, 1), percent*width/100, ink, silver)
+	return b.set(p.numbered("progress bar ", percent, percentSuffix), image.Pt(width, 1),
+		percent*width/100, ink, silver)
 }
 
 func (p *painter) paintStatus(me *rules.Person) {
@@ -138,7 +142,8 @@ func (p *painter) paintStatus(me *rules.Person) {
 		p.place(statusObject, ghostIconSprite, corner, nameZ)
 	case me.Role == rules.Imposter:
 		p.place(statusObject, killReadySprite+bit(left > 0), corner, nameZ)
-		p.placeOwn(cooldownBarObject, cooldownBarSprite, p.progress(&p.cooldownBar, full-left, full, red), image.Pt(14, 121), counterZ)
+		p.placeOwn(cooldownBarObject, cooldownBarSprite, p.progress(&p.cooldownBar, full-left, full, red),
+			image.Pt(14, 121), counterZ)
 	}
 }
 

@@ -42,7 +42,9 @@ func (r *Reader) Apply(message []byte) error {
 	}
 	v := &r.View
 	before, elapsed := v.Phase, r.number(tickObject)-v.Tick
-	v.Tick, v.Phase, v.Bodies = v.Tick+elapsed, r.phase(), v.Bodies[:0]
+	v.Tick = v.Tick + elapsed
+	v.Phase = r.phase()
+	v.Bodies = v.Bodies[:0]
 	for c := range r.people {
 		r.people[c].Seen = false
 	}
@@ -64,7 +66,9 @@ func (r *Reader) begin(floor *scene.Sprite) error {
 	var rectangles []shipmap.Room
 	for _, o := range r.run(markerObjects, 3*shipmap.MaxRects) {
 		rect := shipmap.Rect{X: o.X, Y: o.Y, W: o.Sprite.Bounds().Dx(), H: o.Sprite.Bounds().Dy()}
-		rectangles = append(rectangles, shipmap.Room{Rect: rect, Name: strings.TrimPrefix(o.Sprite.Label(), "Room ")})
+		rectangles = append(rectangles, shipmap.Room{
+			Rect: rect, Name: strings.TrimPrefix(o.Sprite.Label(), roomPrefix),
+		})
 	}
 	ship, err := shipmap.Assemble(floor.Image(), rectangles)
 	if err != nil {
@@ -77,12 +81,6 @@ func (r *Reader) begin(floor *scene.Sprite) error {
 }
 
 var noMeeting = rules.Meeting{Caller: rules.None, BodySlot: rules.None, Ejected: rules.None}
-
-var phaseTitles = map[string]rules.Phase{
-	"GAME INFO": rules.GameInfo, "CREWMATE": rules.RoleReveal, "IMPS": rules.RoleReveal, "SKIP": rules.Voting,
-	"WAS KILLED": rules.VoteResult, "NO ONE": rules.VoteResult,
-	"CREW WINS": rules.GameOver, "IMPS WIN": rules.GameOver, "DRAW": rules.GameOver,
-}
 
 func (r *Reader) phase() rules.Phase {
 	if _, playing := r.object(mapObject); playing {
@@ -110,18 +108,24 @@ func (r *Reader) readPlay(elapsed int, wasPlaying bool) {
 		}
 		if o, ok := r.object(playerObjects + slot); ok {
 			p := r.meet(o)
-			p.Slot, p.Seen, p.Pos, p.FacingLeft = slot, true, position(o), o.SpriteID%2 == 1
+			p.Slot = slot
+			p.Seen = true
+			p.Pos = position(o)
+			p.FacingLeft = o.SpriteID%2 == 1
 			// Another player may stand on the very same pixel.
 			if p.Pos == here && (centred == rules.None || int(p.Color) == r.me) {
 				centred = int(p.Color)
 			}
 		}
 	}
-	if r.me = centred; r.me != rules.None {
+	r.me = centred
+	if r.me != rules.None {
 		r.readStatus(&r.people[r.me])
 	}
 	v.Meeting, v.TasksLeft = noMeeting, r.number(counterObject)
-	v.Self.Tasks, v.Self.ActiveTask, v.Self.TaskProgress = v.Self.Tasks[:0], rules.None, r.number(taskBarObject)
+	v.Self.Tasks = v.Self.Tasks[:0]
+	v.Self.ActiveTask = rules.None
+	v.Self.TaskProgress = r.number(taskBarObject)
 	bar, working := r.object(taskBarObject)
 	for task := range v.Map.Tasks {
 		bubble, near := r.object(bubbleObjects + task)
@@ -144,13 +148,14 @@ func (r *Reader) readStatus(me *rules.Person) {
 }
 
 func (r *Reader) readInterlude() {
-	v, title := &r.View, r.label(textObjects)
+	v := &r.View
+	title := r.label(textObjects)
 	switch v.Phase {
 	case rules.Lobby:
 		r.readRoster(lobbyObjects)
 	case rules.RoleReveal:
 		for _, o := range r.run(revealObjects, rules.MaxSeats) {
-			if p := r.meet(o); title == "IMPS" {
+			if p := r.meet(o); title == impostersTitle {
 				p.Role = rules.Imposter
 			}
 		}
@@ -164,13 +169,14 @@ func (r *Reader) readInterlude() {
 		r.readVotes(r.readRoster(candidateObjects))
 		r.readChat()
 	case rules.VoteResult:
-		if v.Meeting.Ejected = r.indexOf(ejectedObject); v.Meeting.Ejected != rules.None {
+		v.Meeting.Ejected = r.indexOf(ejectedObject)
+		if v.Meeting.Ejected != rules.None {
 			r.people[r.order[v.Meeting.Ejected]].Dead = true
 		}
 	case rules.GameOver:
-		v.Winner = map[string]rules.Role{"CREW WINS": rules.Crew, "IMPS WIN": rules.Imposter}[title]
+		v.Winner = roleOf(winnerTitles[:], title)
 		for i, o := range r.readRoster(resultObjects) {
-			r.meet(o).Role = map[string]rules.Role{"CREW": rules.Crew, "IMP": rules.Imposter}[r.label(textObjects+1+i)]
+			r.meet(o).Role = roleOf(roleLabels[:], r.label(textObjects+1+i))
 		}
 	}
 }
@@ -211,7 +217,8 @@ func (r *Reader) readVotes(cells []scene.Object) {
 
 // readChat adds the lines that have scrolled into the panel to all that the meeting has said.
 func (r *Reader) readChat() {
-	speakers, said := r.run(speakerObjects, rules.MaxSeats), &r.View.Meeting.Chat
+	speakers := r.run(speakerObjects, rules.MaxSeats)
+	said := &r.View.Meeting.Chat
 	shown := make([]rules.ChatLine, len(speakers))
 	for i := range shown {
 		c, _ := figureOf(speakers[len(speakers)-1-i])
@@ -276,7 +283,7 @@ func (r *Reader) label(id int) string {
 
 // number is the number that ends an object's label, or 0.
 func (r *Reader) number(id int) int {
-	label := strings.TrimSuffix(r.label(id), "%")
+	label := strings.TrimSuffix(r.label(id), percentSuffix)
 	n, _ := strconv.Atoi(label[strings.LastIndexByte(label, ' ')+1:])
 	return n
 }

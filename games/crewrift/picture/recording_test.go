@@ -120,9 +120,12 @@ func TestEveryFrameMatchesTheRecordedStreams(t *testing.T) {
 			t.Parallel()
 			frames := json.NewDecoder(testenv.Gunzip(t, testenv.Shared(t, "crewrift/sprite-stream/"+name+".jsonl.gz")))
 			g := trace.NewGame(t)
-			screen, ours, theirs := NewScreen(g.Map, slot, Sprite), newClient(), newClient()
+			screen := NewScreen(g.Map, slot, Sprite)
+			ours := newClient()
+			theirs := newClient()
 			for _, line := range trace.Lines {
-				if line.Play(g); g.Player(slot) == nil {
+				line.Play(g)
+				if g.Player(slot) == nil {
 					continue
 				}
 				var frame struct {

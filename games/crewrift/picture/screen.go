@@ -27,9 +27,9 @@ type Screen struct {
 	painter  *painter  // for a seat or the public
 	overview *overview // for games.AllSeeing
 
-	sprites   *scene.SpriteEncoder // one of these two is nil
-	bitscreen *scene.BitscreenEncoder
-	echo      echo
+	sprites      *scene.SpriteEncoder // one of these two is nil
+	bitscreen    *scene.BitscreenEncoder
+	debugSprites debugSprites
 }
 
 // NewScreen makes a screen for a slot, games.Public or games.AllSeeing. The whole ship does not fit
@@ -60,7 +60,7 @@ func (s *Screen) Frame(g *rules.Game) []byte {
 		s.sprites.Restart()
 	}
 	picture.Background = s.world.background()
-	return s.sprites.Encode(picture, s.echo.take())
+	return s.sprites.Encode(picture, s.debugSprites.take())
 }
 
 func (s *Screen) paint(g *rules.Game) *scene.Scene {
@@ -82,7 +82,7 @@ func (s *Screen) Receive(packet scene.Packet) error {
 	switch packet.Type {
 	case scene.DebugSprites:
 		if s.viewer >= 0 && s.sprites != nil {
-			return s.echo.add(packet.Data)
+			return s.debugSprites.add(packet.Data)
 		}
 	case scene.MousePosition, scene.MouseButton:
 		if s.overview != nil {

@@ -29,7 +29,10 @@ func TestANewLobbyStartsWithAFirstFrame(t *testing.T) {
 func TestThePublicSeesNeitherPlacesNorRoles(t *testing.T) {
 	g := newGame(t, 8, 1)
 	r := newReader(g, games.Public).look(t, g)
-	got := []string{r.label(textObjects), r.label(textObjects + 1), r.label(counterObject), r.label(mapObject), r.label(playerObjects)}
+	got := []string{
+		r.label(textObjects), r.label(textObjects + 1), r.label(counterObject), r.label(mapObject),
+		r.label(playerObjects),
+	}
 	if want := []string{"GAME IN", "PROGRESS", "task counter 48", "", ""}; !slices.Equal(got, want) {
 		t.Errorf("labels %q, want %q", got, want)
 	}
@@ -41,9 +44,11 @@ func TestTheAllSeeingViewShowsEveryoneAndFollowsAClick(t *testing.T) {
 	r := newReader(g, games.AllSeeing).look(t, g)
 	figure, _ := r.Object(playerObjects + 1)
 	if at := g.Player(1).Pos.Sub(feet); figure.X != at.X || figure.Y != at.Y || r.Scene().Bounds().Dx() != g.Map.Width {
-		t.Errorf("the figure is at %d, %d on a screen of %v, want %v on the map", figure.X, figure.Y, r.Scene().Bounds(), at)
+		t.Errorf("the figure is at %d, %d on a screen of %v, want %v on the map",
+			figure.X, figure.Y, r.Scene().Bounds(), at)
 	}
-	if got := r.label(scoreObjects) + "; " + r.label(scoreObjects+1); got != "score bot0 (crew) 0 of 8; score bot1 (imp)" {
+	if got := r.label(scoreObjects) + "; " +
+		r.label(scoreObjects+1); got != "score bot0 (crew) 0 of 8; score bot1 (imp)" {
 		t.Errorf("scoreboard %q", got)
 	}
 	followedAfterClick := func(layer uint8, x, y int) bool {
@@ -51,27 +56,35 @@ func TestTheAllSeeingViewShowsEveryoneAndFollowsAClick(t *testing.T) {
 		must(t, r.Receive(scene.Packet{Type: scene.MouseButton, Buttons: 1, Down: true}))
 		return r.look(t, g).label(followIDs+statusObject) == "imposter icon cooldown"
 	}
-	got := []bool{followedAfterClick(shipLayer, figure.X+5, figure.Y+5), followedAfterClick(shipLayer, 0, 0), followedAfterClick(scoreLayer, 30, 20)}
+	got := []bool{
+		followedAfterClick(shipLayer, figure.X+5, figure.Y+5), followedAfterClick(shipLayer, 0, 0),
+		followedAfterClick(scoreLayer, 30, 20),
+	}
 	if !slices.Equal(got, []bool{true, false, true}) {
 		t.Errorf("following after clicks on the figure, on nothing and on the scoreboard: %v", got)
 	}
 	callMeeting(g, 0)
-	if text, _ := r.look(t, g).Object(textObjects); text.Layer != interludeLayer || r.label(textObjects) != "Red pressed" {
+	text, _ := r.look(t, g).Object(textObjects)
+	if text.Layer != interludeLayer || r.label(textObjects) != "Red pressed" {
 		t.Errorf("the meeting shows as %q on layer %d", r.label(textObjects), text.Layer)
 	}
 }
 
 func TestDebugSpritesComeBackToTheirSenderForOneFrame(t *testing.T) {
 	g := newGame(t, 8, 1)
-	sender, other := newReader(g, 0).look(t, g), newReader(g, 1)
+	sender := newReader(g, 0).look(t, g)
+	other := newReader(g, 1)
 	overlay := &scene.Scene{Layers: []scene.Layer{{Width: 5, Height: 5}}}
-	overlay.Add(scene.Object{ID: 8001, X: 4, Z: 9000, Layer: 3, SpriteID: 2, Sprite: scene.NewSprite("path", scene.NewImage(2, 2))})
+	overlay.Add(scene.Object{
+		ID: 8001, X: 4, Z: 9000, Layer: 3, SpriteID: 2, Sprite: scene.NewSprite("path", scene.NewImage(2, 2)),
+	})
 	records := new(scene.SpriteEncoder).Encode(overlay, nil) // with a clearing record, a layer and a viewport
-	if sender.Receive(scene.Packet{Type: scene.DebugSprites, Data: append(records, 9)}) == nil {
+	if err := sender.Receive(scene.Packet{Type: scene.DebugSprites, Data: append(records, 9)}); err == nil {
 		t.Error("a bad record was not reported")
 	}
 	got, _ := sender.look(t, g).Object(55001)
-	if want := (scene.Object{ID: 55001, X: 4, Z: 32767, SpriteID: 55002, Sprite: got.Sprite}); got != want || sender.label(55001) != "path" {
+	want := (scene.Object{ID: 55001, X: 4, Z: 32767, SpriteID: 55002, Sprite: got.Sprite})
+	if got != want || sender.label(55001) != "path" {
 		t.Errorf("echoed %+v, want %+v", got, want)
 	}
 	if sender.label(markerObjects) == "" || sender.Scene().Bounds() != screenArea {
@@ -100,16 +113,16 @@ func TestEachColourHasItsOwnIndexOnBitscreen(t *testing.T) {
 	}
 }
 
-// table is a game of eight walking players, each with a screen.
-type table struct {
+// testMatch is a game of eight walking players, each with a screen.
+type testMatch struct {
 	*rules.Game
 	random  *rand.Rand
 	screens []*Screen
 	bytes   int
 }
 
-func newTable(g *rules.Game, format Format) *table {
-	tb := &table{Game: g, random: rand.New(rand.NewPCG(1, 2))}
+func newTestMatch(g *rules.Game, format Format) *testMatch {
+	tb := &testMatch{Game: g, random: rand.New(rand.NewPCG(1, 2))}
 	scatter(g, tb.random)
 	for slot := range g.Players {
 		tb.screens = append(tb.screens, NewScreen(g.Map, slot, format))
@@ -121,7 +134,7 @@ func newTable(g *rules.Game, format Format) *table {
 	return tb
 }
 
-func (tb *table) tick() {
+func (tb *testMatch) tick() {
 	wander(tb.Game, tb.random)
 	tb.Hash()
 	for _, screen := range tb.screens {
@@ -137,8 +150,9 @@ func TestSteadyFramesAllocateNothing(t *testing.T) {
 		vote := newVote(t, 8)
 		vote.Say(0, []byte(strings.Repeat("word ", 20)))
 		for _, g := range []*rules.Game{newGame(t, 8, 1), vote} {
-			tb := newTable(g, format)
-			tb.screens = append(tb.screens, NewScreen(g.Map, games.AllSeeing, format), NewScreen(g.Map, games.Public, format))
+			tb := newTestMatch(g, format)
+			tb.screens = append(tb.screens, NewScreen(g.Map, games.AllSeeing, format),
+				NewScreen(g.Map, games.Public, format))
 			if allocs := testing.AllocsPerRun(100, tb.tick); allocs > 0 {
 				t.Errorf("format %d, %v: %v allocations a tick", format, g.Phase, allocs)
 			}
@@ -155,13 +169,14 @@ func liveBytes() int64 {
 
 func TestAFurtherGameHoldsLittleMemory(t *testing.T) {
 	const count = 4
-	tables := []*table{newTable(newGame(t, 8, 0), Sprite)}
+	tables := []*testMatch{newTestMatch(newGame(t, 8, 0), Sprite)}
 	before := liveBytes()
 	for seed := range int64(count) {
-		tables = append(tables, newTable(newGame(t, 8, seed), Sprite))
+		tables = append(tables, newTestMatch(newGame(t, 8, seed), Sprite))
 	}
 	each := (liveBytes() - before) / count
-	if t.Logf("%d kB for each further game", each/1000); each > 1<<20 {
+	t.Logf("%d kB for each further game", each/1000)
+	if each > 1<<20 {
 		t.Error("that is too much")
 	}
 	runtime.KeepAlive(tables)

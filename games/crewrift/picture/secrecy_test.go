@@ -26,7 +26,8 @@ func hiddenFrom(g *rules.Game, viewer *rules.Player, at image.Point) bool {
 
 // changeSecrets returns a copy of a game that differs in whatever a viewer may not know.
 func changeSecrets(t *rapid.T, g *rules.Game, slot int) *rules.Game {
-	twin, viewer := g.Clone(), g.Player(slot)
+	twin := g.Clone()
+	viewer := g.Player(slot)
 	hiddenSpot := func() image.Point {
 		near := rapid.IntRange(-100, 100)
 		for range 20 { // close by and behind a wall, if there is such a place
@@ -42,15 +43,20 @@ func changeSecrets(t *rapid.T, g *rules.Game, slot int) *rules.Game {
 		if p.Slot == slot {
 			continue
 		}
-		p.Velocity, p.Tasks, p.TasksDone = image.Pt(some.Draw(t, "speed"), 0), []int{some.Draw(t, "task")}, some.Draw(t, "done")
-		p.ActiveTask, p.TaskProgress, p.ButtonCalls = p.Tasks[0], some.Draw(t, "progress"), some.Draw(t, "calls")
+		p.Velocity, p.Tasks, p.TasksDone = image.Pt(some.Draw(t, "speed"),
+			0), []int{some.Draw(t, "task")}, some.Draw(t, "done")
+		p.ActiveTask = p.Tasks[0]
+		p.TaskProgress = some.Draw(t, "progress")
+		p.ButtonCalls = some.Draw(t, "calls")
 		p.KillCooldown, p.VentCooldown = some.Draw(t, "kill"), some.Draw(t, "vent")
 		if viewer == nil || viewer.Role == rules.Crew || g.Phase != rules.RoleReveal {
 			p.Role = rapid.SampledFrom([]rules.Role{rules.Crew, rules.Imposter}).Draw(t, "role")
 		}
 		switch {
 		case hiddenFrom(g, viewer, p.Pos):
-			p.Pos, p.FacingLeft, p.Alive = hiddenSpot(), !p.FacingLeft, rapid.Bool().Draw(t, "alive")
+			p.Pos = hiddenSpot()
+			p.FacingLeft = !p.FacingLeft
+			p.Alive = rapid.Bool().Draw(t, "alive")
 		case viewer.Alive && !p.Alive:
 			p.Pos = viewer.Pos // the living see no ghost, however near
 		}
@@ -71,7 +77,8 @@ func TestWhatASeatCannotSeeChangesNoneOfItsBytes(t *testing.T) {
 		slot := rapid.SampledFrom([]int{0, 1, games.Public}).Draw(t, "viewer") // crew, imposter, nobody
 		format := rapid.SampledFrom([]Format{Sprite, Bitscreen}).Draw(t, "format")
 		g := newLobby(t, players, rapid.Int64Range(0, 999).Draw(t, "seed"))
-		screen, twinScreen := NewScreen(g.Map, slot, format), NewScreen(g.Map, slot, format)
+		screen := NewScreen(g.Map, slot, format)
+		twinScreen := NewScreen(g.Map, slot, format)
 		compare := func() {
 			if !bytes.Equal(screen.Frame(g), twinScreen.Frame(changeSecrets(t, g, slot))) {
 				t.Fatalf("a secret shows in %v", g.Phase)
@@ -82,7 +89,8 @@ func TestWhatASeatCannotSeeChangesNoneOfItsBytes(t *testing.T) {
 			compare()
 		}
 		for range 3 {
-			spot, near := rapid.SampledFrom(g.Map.Tasks).Draw(t, "station").Spot, rapid.IntRange(-80, 80)
+			spot := rapid.SampledFrom(g.Map.Tasks).Draw(t, "station").Spot
+			near := rapid.IntRange(-80, 80)
 			g.Bodies = nil
 			for i := range g.Players {
 				p := &g.Players[i]

@@ -89,11 +89,14 @@ func (w *wallLines) light(lit *scene.Mask, along, line int) {
 	// Even a forest of single pixels leaves far fewer spans than this.
 	var buffers [2][radius]span
 	for octant := range 4 {
-		step, lines, backwards := 1, radius-1, octant&1 != 0
+		step := 1
+		lines := radius - 1
+		backwards := octant&1 != 0
 		if octant&2 != 0 {
 			step, lines = -1, radius
 		}
-		spans, spare := append(buffers[0][:0], span{0, 1<<16 + 1}), buffers[1][:0]
+		spans := append(buffers[0][:0], span{0, 1<<16 + 1})
+		spare := buffers[1][:0]
 		for k := 1; k <= lines && len(spans) > 0; k++ {
 			var walls, seen uint64 // bit d is the pixel d to the side
 			if backwards {

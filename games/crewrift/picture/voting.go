@@ -12,7 +12,7 @@ func (p *painter) paintVoting() {
 	v := p.view
 	cells := newGrid(len(v.Players), 7, 2, voteRowHeight)
 	skip := image.Pt(50, 3+voteRowHeight*((len(v.Players)+cells.columns-1)/cells.columns))
-	p.write(p.plain("SKIP"), skip, style{ink: white})
+	p.write(p.plain(votingTitle), skip, style{ink: white})
 	for i := range v.Players {
 		p.place(candidateObjects+i, census(&v.Players[i]), cells.cell(i), portraitZ)
 	}
@@ -27,9 +27,11 @@ func (p *painter) paintVoting() {
 	p.paintVotes(cells, skip)
 	p.paintChat(skip.Y + 10)
 
-	size, total := image.Pt(124, 2), v.Config.VoteTimerTicks
+	size := image.Pt(124, 2)
+	total := v.Config.VoteTimerTicks
 	left := (v.Meeting.VoteTimer*size.X + total - 1) / total
-	p.placeOwn(voteTimerObject, voteTimerSprite, p.voteTimer.set(p.plain("vote timer"), size, left, orange, navy), image.Pt(2, 126), textZ)
+	p.placeOwn(voteTimerObject, voteTimerSprite, p.voteTimer.set(p.plain("vote timer"), size, left, orange, navy),
+		image.Pt(2, 126), textZ)
 }
 
 // paintVotes puts a dot of each voter's colour under its choice, eight to a row.
@@ -39,9 +41,13 @@ func (p *painter) paintVotes(cells grid, skip image.Point) {
 		if target == rules.None {
 			continue
 		}
-		id, first, count := skipVoteObjects+voter, skip.Add(image.Pt(30, 0)), &counts[rules.MaxSeats]
+		id := skipVoteObjects + voter
+		first := skip.Add(image.Pt(30, 0))
+		count := &counts[rules.MaxSeats]
 		if target != rules.Skip {
-			id, first, count = voteObjects+16*target+voter, cells.cell(target).Add(image.Pt(1, 19)), &counts[target]
+			id = voteObjects + 16*target + voter
+			first = cells.cell(target).Add(image.Pt(1, 19))
+			count = &counts[target]
 		}
 		p.place(id, voteSprites+int(p.view.Players[voter].Color), first.Add(image.Pt(*count%8*2, *count/8)), markZ)
 		*count++

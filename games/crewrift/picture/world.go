@@ -10,7 +10,7 @@ import (
 // world is what pictures need of one map. Every match on the map shares it.
 type world struct {
 	*shipmap.Map
-	*gallery
+	*spriteSheet
 	picture    *scene.Sprite
 	sight      *sight
 	background func() *scene.Background
@@ -20,7 +20,9 @@ type worldKey struct{}
 
 func worldOf(m *shipmap.Map) *world {
 	return shipmap.Derived(m, worldKey{}, func(m *shipmap.Map) *world {
-		w := &world{Map: m, gallery: sharedGallery(), picture: scene.NewSprite("map", m.Picture), sight: newSight(m)}
+		w := &world{
+			Map: m, spriteSheet: sharedGallery(), picture: scene.NewSprite("map", m.Picture), sight: newSight(m),
+		}
 		w.background = sync.OnceValue(w.newBackground)
 		return w
 	})
@@ -41,7 +43,7 @@ func (w *world) newBackground() *scene.Background {
 		mark(vent.Name, vent.Rect)
 	}
 	for _, room := range w.Rooms {
-		mark("Room "+room.Name, room.Rect)
+		mark(roomPrefix+room.Name, room.Rect)
 	}
 	floor := scene.NewImage(w.Width, w.Height)
 	for y := range w.Height {

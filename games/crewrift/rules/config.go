@@ -96,7 +96,9 @@ const (
 // Check refuses a config that the rules cannot play on any map.
 func (c *Config) Check() error {
 	for field, value := range reflect.ValueOf(*c).Fields() {
-		key, least, most := field.Tag.Get("json"), int64(0), int64(MaxSetting)
+		key := field.Tag.Get("json")
+		least := int64(0)
+		most := int64(MaxSetting)
 		switch key {
 		case "minPlayers":
 			least, most = 1, MaxSeats
@@ -113,11 +115,13 @@ func (c *Config) Check() error {
 	case c.MaxSpeed > maxPixelsPerTick*c.MotionScale:
 		return fmt.Errorf("maxSpeed / motionScale is over %d pixels a tick", maxPixelsPerTick)
 	case c.FrictionNum > c.FrictionDen:
-		return fmt.Errorf("frictionNum %d is over frictionDen %d, so players would never stop", c.FrictionNum, c.FrictionDen)
+		return fmt.Errorf("frictionNum %d is over frictionDen %d, so players would never stop",
+			c.FrictionNum, c.FrictionDen)
 	case c.RosterSize() > MaxSeats:
 		return fmt.Errorf("%d seats are configured, but a table has at most %d", c.RosterSize(), MaxSeats)
 	case c.ClosedRoster && c.RosterSize() < c.MinPlayers:
-		return fmt.Errorf("closedRoster needs minPlayers (%d) seats in tokens, players or slots, but has %d", c.MinPlayers, c.RosterSize())
+		return fmt.Errorf("closedRoster needs minPlayers (%d) seats in tokens, players or slots, but has %d",
+			c.MinPlayers, c.RosterSize())
 	}
 	return nil
 }

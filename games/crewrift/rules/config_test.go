@@ -22,13 +22,16 @@ func TestSpellingsOfOneConfig(t *testing.T) {
 	for _, pair := range [][2]string{
 		{"", "\ufeff{\r\n}\r\n"},
 		{`{"maxTicks": 5, "maxGameTicks": 7}`, `{"maxTicks": 7}`},
-		{`{"numberOfButtonCalls": 3, "gameStartWaitTicks": 4, "imposterRatio": false}`, `{"buttonCalls": 3, "startWaitTicks": 4, "autoImposterCount": false}`},
+		{`{"numberOfButtonCalls": 3, "gameStartWaitTicks": 4, "imposterRatio": false}`,
+			`{"buttonCalls": 3, "startWaitTicks": 4, "autoImposterCount": false}`},
 		{`{"maxTicks": 70.0 }`, `{"maxTicks": 70}`},
 		{`{"map": "a", "mapPath": "b"}`, `{"map": "b"}`},
 		{`{"imposterCount": 2}`, `{"autoImposterCount": false}`},
 		{`{"imposterCount": 2, "imposterRatio": true}`, `{}`},
-		{`{"slots": [{"role": "Impostor", "color": "Light_Blue", "token": "t"}]}`, `{"tokens": ["t"], "slots": [{"role": "imp", "color": "cyan"}]}`},
-		{`{"minPlayers": 1, "closedRoster": true, "tokens": ["t"]}`, `{"minPlayers": 1, "closedRoster": true, "tokens": ["t"], "players": [{"name": "Player1"}]}`},
+		{`{"slots": [{"role": "Impostor", "color": "Light_Blue", "token": "t"}]}`,
+			`{"tokens": ["t"], "slots": [{"role": "imp", "color": "cyan"}]}`},
+		{`{"minPlayers": 1, "closedRoster": true, "tokens": ["t"]}`,
+			`{"minPlayers": 1, "closedRoster": true, "tokens": ["t"], "players": [{"name": "Player1"}]}`},
 	} {
 		if a, b := read(t, pair[0]), read(t, pair[1]); !reflect.DeepEqual(a, b) {
 			t.Errorf("%s gives %+v\n%s gives %+v", pair[0], a, pair[1], b)
@@ -38,7 +41,8 @@ func TestSpellingsOfOneConfig(t *testing.T) {
 
 func TestBadConfigsNameTheCause(t *testing.T) {
 	for text, want := range map[string]string{
-		`{"voteTimerTick": 5}`:                             `unknown config key "voteTimerTick" (did you mean "voteTimerTicks"?)`,
+		`{"voteTimerTick": 5}`: `unknown config key "voteTimerTick" (did you mean ` +
+			`"voteTimerTicks"?)`,
 		`{"slots": [{"colour": "red"}]}`:                   `"slots[0].colour" (did you mean "color"?)`,
 		`{"slots": [{"color": "purpel"}]}`:                 `did you mean "purple"`,
 		`{"slots": ["crew"]}`:                              "slots must be a list of objects",
@@ -72,13 +76,16 @@ func TestBadConfigsNameTheCause(t *testing.T) {
 
 func TestVariants(t *testing.T) {
 	for name, cooldown := range map[string]int{
-		"Classic": 800, "crewrift-prime": 500, "prime-hunt-isolated": 200, "prime-vote-basic": 300, "prime-task-pressure": 500,
+		"Classic": 800, "crewrift-prime": 500, "prime-hunt-isolated": 200, "prime-vote-basic": 300,
+		"prime-task-pressure": 500,
 	} {
 		file := rules.NewFile()
-		if err := file.SetVariant(name); err != nil || file.KillCooldownTicks != cooldown || file.MaxGames != 1 || file.ClosedRoster {
+		err := file.SetVariant(name)
+		if err != nil || file.KillCooldownTicks != cooldown || file.MaxGames != 1 || file.ClosedRoster {
 			t.Errorf("%s: %+v, %v", name, file, err)
 		}
-		if err := file.Read([]byte(`{"tokens": ["a", "b", "c", "d", "e", "f", "g", "h"]}`)); err != nil || !file.ClosedRoster {
+		if err := file.Read([]byte(`{"tokens": ["a", "b", "c", "d", "e", "f", "g", "h"]}`)); err != nil ||
+			!file.ClosedRoster {
 			t.Errorf("%s stays open with tokens: %v", name, err)
 		}
 	}
@@ -89,10 +96,11 @@ func TestVariants(t *testing.T) {
 
 // FuzzConfig checks that whatever is accepted survives the trip through a replay's setup.
 func FuzzConfig(f *testing.F) {
-	f.Add(`{"minPlayers": 2, "closedRoster": true, "imposterCount": 1, "tokens": ["a"], "slots": [{"role": "imp"}, {"color": "tan"}]}`)
+	f.Add(`{"minPlayers": 2, "closedRoster": true, "imposterCount": 1, "tokens": ["a"], "slots": [{"role": "imp"}, ` +
+		`{"color": "tan"}]}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		file := rules.NewFile()
-		if file.Read([]byte(text)) != nil {
+		if err := file.Read([]byte(text)); err != nil {
 			return
 		}
 		first, _ := json.Marshal(file.Config)

@@ -46,12 +46,15 @@ var variants = map[string]string{
 	"prime":   `{"imposterCount": 2, "killCooldownTicks": 500, "voteTimerTicks": 1200}`,
 	"prime-hunt-isolated": `{` + drill + firstIsImposter + `"seed": 2001, "tasksPerPlayer": 4, "maxTicks": 2000,
 		"killCooldownTicks": 200, "buttonCalls": 0}`,
-	"prime-vote-basic":    `{` + drill + firstIsImposter + `"seed": 1001, "tasksPerPlayer": 2, "maxTicks": 3000, "killCooldownTicks": 300}`,
-	"prime-task-pressure": `{` + drill + `"seed": 3001, "tasksPerPlayer": 12, "maxTicks": 4000, "killCooldownTicks": 500}`,
+	"prime-vote-basic": `{` + drill + firstIsImposter +
+		`"seed": 1001, "tasksPerPlayer": 2, "maxTicks": 3000, "killCooldownTicks": 300}`,
+	"prime-task-pressure": `{` + drill +
+		`"seed": 3001, "tasksPerPlayer": 12, "maxTicks": 4000, "killCooldownTicks": 500}`,
 }
 
 const (
-	drill           = `"imposterCount": 1, "startWaitTicks": 0, "roleRevealTicks": 0, "gameOverTicks": 72, "voteTimerTicks": 600,`
+	drill = `"imposterCount": 1, "startWaitTicks": 0, "roleRevealTicks": 0, "gameOverTicks": 72, ` +
+		`"voteTimerTicks": 600,`
 	firstIsImposter = `"slots": [{"role": "imposter"}],`
 )
 
@@ -59,7 +62,8 @@ const (
 func (f *File) SetVariant(name string) error {
 	config, ok := variants[strings.TrimPrefix(strings.ToLower(name), "crewrift-")]
 	if !ok {
-		return fmt.Errorf("the variant %.40q is none of %s", name, strings.Join(slices.Sorted(maps.Keys(variants)), ", "))
+		return fmt.Errorf("the variant %.40q is none of %s",
+			name, strings.Join(slices.Sorted(maps.Keys(variants)), ", "))
 	}
 	f.MaxGames, f.isVariant = 1, true
 	return f.Read([]byte(config))

@@ -103,7 +103,8 @@ func New(config *Config, m *shipmap.Map, seed int64) (*Game, error) {
 		return nil, err
 	}
 	if config.TasksPerPlayer > len(m.Tasks) {
-		return nil, fmt.Errorf("tasksPerPlayer is %d, but the map has only %d task stations", config.TasksPerPlayer, len(m.Tasks))
+		return nil, fmt.Errorf("tasksPerPlayer is %d, but the map has only %d task stations",
+			config.TasksPerPlayer, len(m.Tasks))
 	}
 	g := &Game{Config: config, Map: m, seed: seed, random: newRandom(seed)}
 	g.openLobby(0)
@@ -130,7 +131,9 @@ func (g *Game) openLobby(round int) {
 func (g *Game) Clone() *Game {
 	c := *g
 	c.OnEvent = nil
-	c.Players, c.Bodies, c.doneBy = slices.Clone(g.Players), slices.Clone(g.Bodies), slices.Clone(g.doneBy)
+	c.Players = slices.Clone(g.Players)
+	c.Bodies = slices.Clone(g.Bodies)
+	c.doneBy = slices.Clone(g.doneBy)
 	c.accounts = slices.Clone(g.accounts)
 	c.Meeting.Votes, c.Meeting.Cursors = slices.Clone(g.Meeting.Votes), slices.Clone(g.Meeting.Cursors)
 	c.Meeting.Chat = slices.Clone(g.Meeting.Chat)
@@ -247,7 +250,8 @@ func (g *Game) stepLobby() {
 }
 
 func (g *Game) revealRoles() {
-	if g.timers.roleReveal = g.Config.RoleRevealTicks; g.timers.roleReveal > 0 {
+	g.timers.roleReveal = g.Config.RoleRevealTicks
+	if g.timers.roleReveal > 0 {
 		g.enter(RoleReveal)
 		return
 	}

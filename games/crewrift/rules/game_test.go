@@ -20,7 +20,8 @@ import (
 
 // hall is one room, with home at (100, 100), and a closet behind a wall.
 func hall(t testing.TB) *shipmap.Map {
-	return crewtest.Draw(t, image.Pt(200, 200), []image.Rectangle{image.Rect(40, 40, 160, 160), image.Rect(162, 40, 190, 160)},
+	return crewtest.Draw(t, image.Pt(200, 200),
+		[]image.Rectangle{image.Rect(40, 40, 160, 160), image.Rect(162, 40, 190, 160)},
 		map[string][]image.Rectangle{
 			"task":  {image.Rect(120, 90, 140, 110), image.Rect(60, 90, 80, 110), image.Rect(90, 60, 110, 80)},
 			"vent1": {image.Rect(90, 120, 104, 134), image.Rect(170, 50, 184, 64)},
@@ -30,7 +31,8 @@ func hall(t testing.TB) *shipmap.Map {
 // lobby is a table without waiting screens. Unless the options fix others, slot 0 is an imposter.
 func lobby(t testing.TB, m *shipmap.Map, options string) *rules.Game {
 	t.Helper()
-	file := read(t, `{"startWaitTicks": 0, "roleRevealTicks": 0, "tasksPerPlayer": 2, "maxGames": 1, "killCooldownTicks": 1,
+	file := read(t,
+		`{"startWaitTicks": 0, "roleRevealTicks": 0, "tasksPerPlayer": 2, "maxGames": 1, "killCooldownTicks": 1,
 		"minPlayers": 6, "imposterCount": 1, "slots": [{"role": "imposter"}]`+options+`}`)
 	g, err := rules.New(&file.Config, m, 7)
 	if err != nil {
@@ -91,7 +93,8 @@ func TestHomesOfEightSlots(t *testing.T) {
 	for _, p := range playing(t, `, "minPlayers": 8`).Players {
 		homes = append(homes, p.Home.Sub(image.Pt(100, 100)))
 	}
-	if want := []image.Point{{28, 0}, {19, 19}, {0, 28}, {-19, 19}, {-28, 0}, {-19, -19}, {0, -28}, {19, -19}}; !slices.Equal(homes, want) {
+	want := []image.Point{{28, 0}, {19, 19}, {0, 28}, {-19, 19}, {-28, 0}, {-19, -19}, {0, -28}, {19, -19}}
+	if !slices.Equal(homes, want) {
 		t.Errorf("got %v", homes)
 	}
 }
@@ -109,7 +112,8 @@ func TestTimeLimit(t *testing.T) {
 	for options, winner := range map[string]rules.Role{"": rules.Crew, `, "timeLimitDraws": true`: rules.NoRole} {
 		g := playing(t, `, "maxTicks": 10`+options)
 		steps(g, 10)
-		if paid := g.Standing(1).Reward == 100; g.Ending != rules.ByTime || g.Winner != winner || paid != (winner == rules.Crew) {
+		paid := g.Standing(1).Reward == 100
+		if g.Ending != rules.ByTime || g.Winner != winner || paid != (winner == rules.Crew) {
 			t.Errorf("%q: %v won by %q, and the crew got %d", options, g.Winner, g.Ending, g.Standing(1).Reward)
 		}
 	}
@@ -120,7 +124,8 @@ func TestTimingOutForfeitsInsteadOfVoiding(t *testing.T) {
 	g.Drop(2)
 	g.Drop(3)
 	steps(g, 9)
-	if g.Resume(3); !g.Expecting() {
+	g.Resume(3)
+	if !g.Expecting() {
 		t.Error("slot 2 is not expected back")
 	}
 	steps(g, 41)
@@ -132,7 +137,8 @@ func TestTimingOutForfeitsInsteadOfVoiding(t *testing.T) {
 
 	g = playing(t, `, "disconnectTimeoutTicks": 10, "disconnectDraws": true`)
 	g.Drop(2)
-	if steps(g, 10); g.Ending != rules.ByDisconnected || g.Winner != rules.NoRole {
+	steps(g, 10)
+	if g.Ending != rules.ByDisconnected || g.Winner != rules.NoRole {
 		t.Errorf("with disconnectDraws, %v won by %q", g.Winner, g.Ending)
 	}
 }
@@ -141,7 +147,8 @@ func TestASlotThatNeverArrivesIsMarked(t *testing.T) {
 	g := lobby(t, hall(t), `, "minPlayers": 2, "closedRoster": true, "tokens": ["a", "b"], "connectTimeoutTicks": 5`)
 	g.Admit(1, "Player2")
 	steps(g, 5)
-	if r := g.Results(); g.Ending != rules.ByNoShow || !slices.Equal(r.ConnectTimeouts, []int{1, 0}) || r.Names[0] != "Player1" {
+	r := g.Results()
+	if g.Ending != rules.ByNoShow || !slices.Equal(r.ConnectTimeouts, []int{1, 0}) || r.Names[0] != "Player1" {
 		t.Errorf("%q: %+v", g.Ending, r)
 	}
 }
@@ -149,7 +156,8 @@ func TestASlotThatNeverArrivesIsMarked(t *testing.T) {
 func TestLeavingDuringTheCountdownStopsIt(t *testing.T) {
 	g := playing(t, `, "startWaitTicks": 5`)
 	g.Drop(4)
-	if steps(g, 50); g.Phase != rules.Lobby {
+	steps(g, 50)
+	if g.Phase != rules.Lobby {
 		t.Errorf("phase %v", g.Phase)
 	}
 }
@@ -159,10 +167,12 @@ func TestRemovingAPlayerMovesNoVote(t *testing.T) {
 	vote(g, 1, 2)
 	vote(g, 3, 4)
 	g.Remove(2)
-	if want := []int{rules.None, rules.None, g.Index(4), rules.None, rules.None}; !slices.Equal(g.Meeting.Votes, want) || g.TasksLeft != 8 {
+	want := []int{rules.None, rules.None, g.Index(4), rules.None, rules.None}
+	if !slices.Equal(g.Meeting.Votes, want) || g.TasksLeft != 8 {
 		t.Errorf("votes %v, want %v; %d tasks left", g.Meeting.Votes, want, g.TasksLeft)
 	}
-	if g.Remove(0); g.Winner != rules.Crew {
+	g.Remove(0)
+	if g.Winner != rules.Crew {
 		t.Error("the game goes on without an imposter")
 	}
 }
@@ -174,13 +184,15 @@ func TestChatIsCleanedAndLimited(t *testing.T) {
 		accepted = append(accepted, g.Say(1, []byte(text)))
 		g.Step()
 	}
-	if !slices.Equal(accepted, []bool{false, true, false, false, true}) || g.Meeting.Chat[0].Text != strings.Repeat("a", 320) {
+	if !slices.Equal(accepted, []bool{false, true, false, false, true}) ||
+		g.Meeting.Chat[0].Text != strings.Repeat("a", 320) {
 		t.Errorf("accepted %v: %v", accepted, g.Meeting.Chat)
 	}
 }
 
 func TestAViewHoldsOnlyWhatItsReaderMayKnow(t *testing.T) {
-	a, b := playing(t, ""), playing(t, `, "slots": [{"role": "crew"}, {"role": "crew"}, {"role": "imposter"}]`)
+	a := playing(t, "")
+	b := playing(t, `, "slots": [{"role": "crew"}, {"role": "crew"}, {"role": "imposter"}]`)
 	b.Player(1).Tasks = a.Player(1).Tasks
 	for _, g := range []*rules.Game{a, b} {
 		for i, slot := range []int{2, 3} {
@@ -193,7 +205,8 @@ func TestAViewHoldsOnlyWhatItsReaderMayKnow(t *testing.T) {
 		var viewA, viewB rules.View
 		a.View(viewer, &viewA)
 		b.View(viewer, &viewB)
-		if viewB.Map = viewA.Map; len(b.Bodies) != 1 || reflect.DeepEqual(viewA, viewB) == differs {
+		viewB.Map = viewA.Map
+		if len(b.Bodies) != 1 || reflect.DeepEqual(viewA, viewB) == differs {
 			t.Errorf("viewer %d:\n%+v\n%+v", viewer, viewA, viewB)
 		}
 	}
@@ -201,7 +214,8 @@ func TestAViewHoldsOnlyWhatItsReaderMayKnow(t *testing.T) {
 
 // TestAnyInputsKeepTheGameSound mixes buttons with every kind of coming and going, for 1 to 16 seats.
 func TestAnyInputsKeepTheGameSound(t *testing.T) {
-	m, ticks := hall(t), 1000
+	m := hall(t)
+	ticks := 1000
 	if testing.Short() {
 		ticks = 100
 	}
@@ -223,7 +237,9 @@ func TestAnyInputsKeepTheGameSound(t *testing.T) {
 			g.View(slot, &view)
 			left := 0
 			for i, p := range g.Players {
-				left += len(slices.DeleteFunc(slices.Clone(p.Tasks), func(task int) bool { return g.TaskDone(i, task) }))
+				left += len(slices.DeleteFunc(slices.Clone(p.Tasks), func(task int) bool {
+					return g.TaskDone(i, task)
+				}))
 				if p.Alive && !m.Floor.At(p.Pos.X, p.Pos.Y) || !m.Floor.Inside(p.Pos.X, p.Pos.Y) {
 					rt.Fatalf("%+v is off the floor", p)
 				}

@@ -90,7 +90,8 @@ func (g *Game) recordSeats(dealt bool) {
 func (g *Game) payWinners() {
 	for slot := range g.seats {
 		seat := &g.seats[slot]
-		if seat.won = g.Winner != NoRole && seat.role == g.Winner && !seat.forfeited; !seat.won {
+		seat.won = g.Winner != NoRole && seat.role == g.Winner && !seat.forfeited
+		if !seat.won {
 			continue
 		}
 		g.pay(slot, winReward)
@@ -158,10 +159,13 @@ func (g *Game) Results() Results {
 	for slot := range slots {
 		s := g.Standing(slot)
 		r.Names = append(r.Names, cmp.Or(g.Config.Name(slot), s.Name)) // as the runner spelt it
-		r.Scores, r.Win = append(r.Scores, s.Score), append(r.Win, s.Score > 0)
-		r.Tasks, r.Kills = append(r.Tasks, s.Tasks), append(r.Kills, s.Kills)
+		r.Scores = append(r.Scores, s.Score)
+		r.Win = append(r.Win, s.Score > 0)
+		r.Tasks = append(r.Tasks, s.Tasks)
+		r.Kills = append(r.Kills, s.Kills)
 		r.Imposter, r.Crew = append(r.Imposter, bit(s.Role == Imposter)), append(r.Crew, bit(s.Role == Crew))
-		r.PlayerVotes, r.SkipVotes = append(r.PlayerVotes, s.PlayerVotes), append(r.SkipVotes, s.SkipVotes)
+		r.PlayerVotes = append(r.PlayerVotes, s.PlayerVotes)
+		r.SkipVotes = append(r.SkipVotes, s.SkipVotes)
 		r.MissedVotes = append(r.MissedVotes, s.MissedVotes)
 		r.ConnectTimeouts = append(r.ConnectTimeouts, s.ConnectTimeouts)
 		r.DisconnectTimeouts = append(r.DisconnectTimeouts, s.DisconnectTimeouts)

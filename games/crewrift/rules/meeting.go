@@ -42,7 +42,9 @@ func (g *Game) callMeeting(caller *Player, bodySlot int, bodyColor Color) {
 		Number: m.Number + 1, Caller: g.Index(caller.Slot), BodySlot: bodySlot, BodyColor: bodyColor,
 		Votes: m.Votes[:0], Cursors: m.Cursors[:0], Chat: m.Chat[:0], Ejected: None,
 	}
-	g.timers.meetingCall, g.timers.voteClosing, g.timers.voteResult = MeetingCallTicks, 0, 0
+	g.timers.meetingCall = MeetingCallTicks
+	g.timers.voteClosing = 0
+	g.timers.voteResult = 0
 	g.enter(MeetingCall)
 }
 
@@ -52,7 +54,8 @@ func (g *Game) openVoting() {
 	for i := range g.Players {
 		p := &g.Players[i]
 		p.chatReadyAt, p.knownDead = g.Tick, !p.Alive
-		m.Votes, m.Cursors = append(m.Votes, None), append(m.Cursors, first)
+		m.Votes = append(m.Votes, None)
+		m.Cursors = append(m.Cursors, first)
 	}
 	m.VoteTimer = g.Config.VoteTimerTicks
 	g.enter(Voting)
@@ -62,7 +65,8 @@ func (g *Game) openVoting() {
 func (g *Game) nextChoice(cursor, step int) int {
 	n := len(g.Players)
 	for {
-		if cursor = (cursor + step + n + 1) % (n + 1); cursor == n || g.Players[cursor].Alive {
+		cursor = (cursor + step + n + 1) % (n + 1)
+		if cursor == n || g.Players[cursor].Alive {
 			return cursor
 		}
 	}
@@ -180,7 +184,8 @@ func (g *Game) removeVoter(index int) {
 	m.Votes, m.Cursors = slices.Delete(m.Votes, index, index+1), slices.Delete(m.Cursors, index, index+1)
 	for i := range m.Votes {
 		m.Votes[i] = renumber(m.Votes[i])
-		if m.Cursors[i] = renumber(m.Cursors[i]); m.Cursors[i] == None {
+		m.Cursors[i] = renumber(m.Cursors[i])
+		if m.Cursors[i] == None {
 			m.Cursors[i] = len(g.Players)
 		}
 		if m.Votes[i] == None && g.Players[i].Alive {
@@ -198,7 +203,10 @@ func (g *Game) Say(slot int, text []byte) (accepted bool) {
 	var buffer [MaxChatBytes]byte
 	clean := chat.AppendASCII(buffer[:0], bytes.Trim(text, " \t\n\v\f\r"), MaxChatBytes)
 	limit := chat.Limit[int]{Burst: 1, Every: g.Config.MessageCooldownTicks}
-	if len(clean) == 0 || limit.Take(&p.chatReadyAt, g.Tick) > 0 {
+	if len(clean) == 0 {
+		return false
+	}
+	if wait := limit.Take(&p.chatReadyAt, g.Tick); wait > 0 {
 		return false
 	}
 	m := &g.Meeting

@@ -38,7 +38,8 @@ func (c *Config) accelerate(velocity, direction int) int {
 	case velocity == 0:
 		return 0
 	}
-	if velocity = velocity * c.FrictionNum / c.FrictionDen; abs(velocity) < c.StopThreshold {
+	velocity = velocity * c.FrictionNum / c.FrictionDen
+	if abs(velocity) < c.StopThreshold {
 		return 0
 	}
 	return velocity
@@ -48,7 +49,8 @@ func (c *Config) accelerate(velocity, direction int) int {
 func (c *Config) drift(position, carry, velocity *int, size int) {
 	wanted := *position + *carry/c.MotionScale
 	*carry %= c.MotionScale
-	if *position = max(0, min(wanted, size-1)); *position != wanted {
+	*position = max(0, min(wanted, size-1))
+	if *position != wanted {
 		*carry = 0
 		if (*velocity < 0) == (wanted < 0) {
 			*velocity = 0
@@ -71,7 +73,8 @@ func (g *Game) walk(pos *image.Point, carry *int, velocity int, axis image.Point
 			}
 			reach := min(max(abs(*carry)/scale, (abs(velocity)+scale-1)/scale), maxSlide)
 			var ok bool
-			if next, ok = slide(floor, *pos, step, side, reach); !ok {
+			next, ok = slide(floor, *pos, step, side, reach)
+			if !ok {
 				*carry = 0
 				return
 			}
@@ -88,7 +91,8 @@ func slide(floor *shipmap.Mask, from, step, side image.Point, reach int) (to ima
 		for i, offset := range [...]int{k, -k} {
 			beside := from.Add(side.Mul(offset))
 			blocked[i] = blocked[i] || !floor.At(beside.X, beside.Y)
-			if to = beside.Add(step); !blocked[i] && floor.At(to.X, to.Y) {
+			to = beside.Add(step)
+			if !blocked[i] && floor.At(to.X, to.Y) {
 				return to, true
 			}
 		}
@@ -97,7 +101,9 @@ func slide(floor *shipmap.Mask, from, step, side image.Point, reach int) (to ima
 }
 
 func (p *Player) teleport(to image.Point) {
-	p.Pos, p.Velocity, p.Carry = to, image.Point{}, image.Point{}
+	p.Pos = to
+	p.Velocity = image.Point{}
+	p.Carry = image.Point{}
 }
 
 func abs(v int) int { return max(v, -v) }

@@ -25,7 +25,9 @@ const (
 )
 
 func (p Phase) String() string {
-	return [...]string{"Lobby", "Playing", "Voting", "VoteResult", "GameOver", "RoleReveal", "GameInfo", "MeetingCall"}[p]
+	return [...]string{
+		"Lobby", "Playing", "Voting", "VoteResult", "GameOver", "RoleReveal", "GameInfo", "MeetingCall",
+	}[p]
 }
 
 // Role is a player's side.

@@ -113,7 +113,8 @@ func (g *Game) work(index int) {
 	if station == None {
 		return
 	}
-	if p.TaskProgress++; p.TaskProgress < g.Config.TaskCompleteTicks {
+	p.TaskProgress++
+	if p.TaskProgress < g.Config.TaskCompleteTicks {
 		return
 	}
 	g.doneBy[station] |= 1 << index

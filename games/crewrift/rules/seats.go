@@ -66,7 +66,8 @@ func (g *Game) arrangeHomes() {
 	for i := range g.Players {
 		p := &g.Players[i]
 		sin, cos := math.Sincos(float64(p.Slot) * turn / float64(slots))
-		if p.Home = g.Map.Home.Add(image.Pt(scale(cos), scale(sin))); !g.Map.Floor.At(p.Home.X, p.Home.Y) {
+		p.Home = g.Map.Home.Add(image.Pt(scale(cos), scale(sin)))
+		if !g.Map.Floor.At(p.Home.X, p.Home.Y) {
 			p.Home = g.Map.Home
 		}
 		g.sendHome(p)
@@ -147,7 +148,8 @@ func (g *Game) Forfeit(slot int) {
 
 // checkDisconnects makes players forfeit who have been away too long. The rest play on without them.
 func (g *Game) checkDisconnects() (ended bool) {
-	late, connected := make([]int, 0, MaxSeats), 0
+	late := make([]int, 0, MaxSeats)
+	connected := 0
 	for i := range g.Players {
 		if p := &g.Players[i]; p.droppedAt == None {
 			connected++

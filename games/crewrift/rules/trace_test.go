@@ -98,7 +98,9 @@ func describe(g *rules.Game, recorded crewtest.Line) crewtest.Line {
 		line.Ejected = &m.Ejected
 		fallthrough
 	case rules.Voting:
-		line.Votes, line.Cursor, line.VoteTimer = m.Votes, m.Cursors, m.VoteTimer
+		line.Votes = m.Votes
+		line.Cursor = m.Cursors
+		line.VoteTimer = m.VoteTimer
 	}
 	if recorded.ChatLog != nil {
 		line.ChatLog = [][2]any{}

@@ -74,8 +74,15 @@ func (v *View) Me() *Person {
 func (g *Game) View(viewer int, v *View) {
 	v.Config, v.Map = *g.Config, g.Map
 	v.Config.Slots, v.Config.Players = nil, nil
-	v.Viewer, v.Round, v.Tick, v.PlayTicks, v.Phase = viewer, g.Round, g.Tick, g.PlayTicks, g.Phase
-	v.Needed, v.StartTimer, v.TasksLeft, v.Winner = g.Config.Needed(), g.timers.start, g.TasksLeft, g.Winner
+	v.Viewer = viewer
+	v.Round = g.Round
+	v.Tick = g.Tick
+	v.PlayTicks = g.PlayTicks
+	v.Phase = g.Phase
+	v.Needed = g.Config.Needed()
+	v.StartTimer = g.timers.start
+	v.TasksLeft = g.TasksLeft
+	v.Winner = g.Winner
 	v.Meeting = Meeting{}
 	if g.Phase == MeetingCall || g.Phase == Voting || g.Phase == VoteResult {
 		v.Meeting = g.Meeting
@@ -86,7 +93,9 @@ func (g *Game) View(viewer int, v *View) {
 	looking := self != nil && g.Phase == Playing
 
 	v.Players = slices.Grow(v.Players[:0], MaxSeats)[:len(g.Players)]
-	named, over, dealt := allSeeing || g.Config.ShowPlayerLabels, g.Phase == GameOver, g.Phase != Lobby
+	named := allSeeing || g.Config.ShowPlayerLabels
+	over := g.Phase == GameOver
+	dealt := g.Phase != Lobby
 	imposter := self != nil && self.Role == Imposter
 	for i := range g.Players {
 		p, person := &g.Players[i], &v.Players[i]
@@ -95,7 +104,9 @@ func (g *Game) View(viewer int, v *View) {
 			person.Name = p.Name
 		}
 		if allSeeing || looking && g.seesPlayer(self, p) {
-			person.Seen, person.Pos, person.FacingLeft = true, p.Pos, p.FacingLeft
+			person.Seen = true
+			person.Pos = p.Pos
+			person.FacingLeft = p.FacingLeft
 		}
 		if person.Seen || p == self || over {
 			person.Dead = !p.Alive
@@ -123,7 +134,9 @@ func (g *Game) viewSelf(index int, self *Self) *Player {
 		return nil
 	}
 	p := &g.Players[index]
-	self.Velocity, self.ActiveTask, self.TaskProgress = p.Velocity, p.ActiveTask, p.TaskProgress
+	self.Velocity = p.Velocity
+	self.ActiveTask = p.ActiveTask
+	self.TaskProgress = p.TaskProgress
 	self.KillCooldown, self.VentCooldown = p.KillCooldown, p.VentCooldown
 	self.ButtonCallsLeft = g.Config.ButtonCalls - p.ButtonCalls
 	if g.Phase == Voting {

@@ -138,7 +138,9 @@ func (s *sprite) readPalette(body []byte) (ok bool) {
 	if len(body) < 20 {
 		return false
 	}
-	first, last, rest := u32(body[4:]), u32(body[8:]), body[20:]
+	first := u32(body[4:])
+	last := u32(body[8:])
+	rest := body[20:]
 	for i := first; i <= last && i < len(s.palette); i++ {
 		size := 6
 		if len(rest) >= size+2 && rest[0]&1 != 0 {
@@ -165,7 +167,8 @@ func (s *sprite) readOldPalette(body []byte) (ok bool) {
 		}
 		index += rest[0]
 		count := int(rest[1]-1) + 1
-		if rest = rest[2:]; len(rest) < 3*count {
+		rest = rest[2:]
+		if len(rest) < 3*count {
 			return false
 		}
 		for range count {
@@ -181,8 +184,11 @@ func (s *sprite) draw(layer *image.NRGBA, cel []byte) (err error) {
 	if len(cel) < celHeaderSize {
 		return errTruncated
 	}
-	left, top := int(int16(u16(cel[2:]))), int(int16(u16(cel[4:])))
-	kind, width, height := u16(cel[7:]), u16(cel[16:]), u16(cel[18:])
+	left := int(int16(u16(cel[2:])))
+	top := int(int16(u16(cel[4:])))
+	kind := u16(cel[7:])
+	width := u16(cel[16:])
+	height := u16(cel[18:])
 	var pixels io.Reader = bytes.NewReader(cel[celHeaderSize:])
 	switch {
 	case kind != rawCel && kind != zlibCel:

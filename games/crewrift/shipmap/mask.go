@@ -47,7 +47,9 @@ type tally struct {
 func tallyOf(m *Mask) tally {
 	t := tally{m.Width + 1, make([]uint16, (m.Width+1)*(m.Height+1))}
 	for y := range m.Height {
-		above, row, words := t.counts[y*t.stride+1:][:m.Width], t.counts[(y+1)*t.stride+1:][:m.Width], m.Words[y*m.Stride:]
+		above := t.counts[y*t.stride+1:][:m.Width]
+		row := t.counts[(y+1)*t.stride+1:][:m.Width]
+		words := m.Words[y*m.Stride:]
 		var sum uint16
 		for x := range row {
 			sum += uint16(words[x>>6] >> (x & 63) & 1)
@@ -59,11 +61,17 @@ func tallyOf(m *Mask) tally {
 
 // isClear reports that a small box, with these two pixels at its corners, is inside and has no wall.
 func (m *Map) isClear(a, b image.Point) bool {
-	left, right, top, bottom := min(a.X, b.X), max(a.X, b.X)+1, min(a.Y, b.Y), max(a.Y, b.Y)+1
-	if left|top < 0 || right >= m.walls.stride || bottom > m.Walls.Height || (right-left)*(bottom-top) > math.MaxUint16 {
+	left := min(a.X, b.X)
+	right := max(a.X, b.X) + 1
+	top := min(a.Y, b.Y)
+	bottom := max(a.Y, b.Y) + 1
+	if left|top < 0 || right >= m.walls.stride || bottom > m.Walls.Height ||
+		(right-left)*(bottom-top) > math.MaxUint16 {
 		return false
 	}
-	counts, first, last := m.walls.counts, top*m.walls.stride, bottom*m.walls.stride
+	counts := m.walls.counts
+	first := top * m.walls.stride
+	last := bottom * m.walls.stride
 	return counts[last+right]-counts[last+left] == counts[first+right]-counts[first+left]
 }
 
@@ -82,11 +90,13 @@ func (m *Map) Shadowed(from, offset image.Point) bool {
 	// Carrying the remainders gives the truncated quotients without dividing.
 	restX, restY := 0, 0
 	for range n {
-		if restX += runX; restX >= n {
+		restX += runX
+		if restX >= n {
 			restX -= n
 			from.X += stepX
 		}
-		if restY += runY; restY >= n {
+		restY += runY
+		if restY >= n {
 			restY -= n
 			from.Y += stepY
 		}
@@ -128,7 +138,8 @@ func (m *Map) Snap(p image.Point) (spot image.Point, found bool) {
 // measureTasks finds how far each task is from home on foot, which the deal depends on.
 func (m *Map) measureTasks() error {
 	var found bool
-	if m.HomeSpot, found = m.Snap(m.Home); !found {
+	m.HomeSpot, found = m.Snap(m.Home)
+	if !found {
 		return errors.New("there is no floor near the home point: the second layer of the .aseprite file is the floor")
 	}
 	visits := m.flood()
@@ -147,7 +158,8 @@ func (m *Map) measureTasks() error {
 func (m *Map) flood() []int32 {
 	visits := make([]int32, m.Width*m.Height)
 	visits[m.HomeSpot.Y*m.Width+m.HomeSpot.X] = 1
-	front, next := []image.Point{m.HomeSpot}, []image.Point(nil)
+	front := []image.Point{m.HomeSpot}
+	next := []image.Point(nil)
 	for visit := int32(2); len(front) > 0; visit++ {
 		for _, p := range front {
 			for _, q := range [...]image.Point{{p.X - 1, p.Y}, {p.X + 1, p.Y}, {p.X, p.Y - 1}, {p.X, p.Y + 1}} {

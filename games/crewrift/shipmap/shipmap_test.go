@@ -59,13 +59,16 @@ var (
 )
 
 func TestResourcesAsPeopleSaveThem(t *testing.T) {
-	clean := oneTask + "/* vents */\nleft: 1px;\n/* Vent1 */\nleft: 1px;\ntop: 2px;\nwidth: 3px;\nheight: 4px;\nborder: 1px solid #00FF00;\n"
+	clean := oneTask +
+		"/* vents */\nleft: 1px;\n/* Vent1 */\nleft: 1px;\ntop: 2px;\nwidth: 3px;\nheight: 4px;\nborder: 1px " +
+		"solid #00FF00;\n"
 	want, err := shipmap.Parse([]byte(clean), plainRoom)
 	if err != nil || len(want.Tasks) != 1 || len(want.Vents) != 1 || len(want.Rooms) != 0 {
 		t.Fatalf("%+v, %v", want, err)
 	}
 	for name, text := range map[string]string{
-		"CRLF": strings.ReplaceAll(clean, "\n", "\r\n"), "CR": strings.ReplaceAll(clean, "\n", "\r"), "BOM": "\ufeff" + clean,
+		"CRLF": strings.ReplaceAll(clean, "\n", "\r\n"), "CR": strings.ReplaceAll(clean, "\n", "\r"),
+		"BOM":      "\ufeff" + clean,
 		"capitals": strings.ToUpper(clean), "indented": strings.ReplaceAll(clean, "\n", "  \n\n\t"),
 	} {
 		if got, err := shipmap.Parse([]byte(text), plainRoom); err != nil || !reflect.DeepEqual(got, want) {
@@ -77,18 +80,24 @@ func TestResourcesAsPeopleSaveThem(t *testing.T) {
 func TestEveryDepthAndCelsOffTheCanvas(t *testing.T) {
 	over := image.Rect(-3, -3, 50, 20)
 	count := over.Dx() * over.Dy()
-	newPalette := crewtest.Chunk(0x2019, slices.Concat([]byte{2, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0}, make([]byte, 8), []byte{1, 0, 9, 9, 9, 255, 1, 0, 'x'}))
+	newPalette := crewtest.Chunk(0x2019, slices.Concat([]byte{2, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0}, make([]byte, 8),
+		[]byte{1, 0, 9, 9, 9, 255, 1, 0, 'x'}))
 	oldPalette := crewtest.Chunk(0x0004, []byte{1, 0, 1, 1, 9, 9, 9})
 	for _, c := range []struct {
 		depth          int
 		pixel, palette []byte
-	}{{32, []byte{9, 9, 9, 255}, oldPalette}, {16, []byte{9, 255}, oldPalette}, {8, []byte{1}, newPalette}, {8, []byte{1}, oldPalette}} {
+	}{
+		{32, []byte{9, 9, 9, 255}, oldPalette}, {16, []byte{9, 255}, oldPalette}, {8, []byte{1}, newPalette}, {8,
+			[]byte{1}, oldPalette},
+	} {
 		pixels := bytes.Repeat(c.pixel, count)
-		m, err := shipmap.Parse([]byte(oneTask), crewtest.Aseprite(size, c.depth, c.palette, crewtest.Cel(0, over, pixels), crewtest.Cel(1, over, pixels)))
+		m, err := shipmap.Parse([]byte(oneTask),
+			crewtest.Aseprite(size, c.depth, c.palette, crewtest.Cel(0, over, pixels), crewtest.Cel(1, over, pixels)))
 		if err != nil {
 			t.Fatalf("depth %d: %v", c.depth, err)
 		}
-		if m.Picture.NRGBAAt(39, 19) != (color.NRGBA{9, 9, 9, 255}) || !m.Floor.At(0, 19) || m.Floor.At(0, 20) || m.Floor.At(-1, 0) {
+		if m.Picture.NRGBAAt(39, 19) != (color.NRGBA{9, 9, 9, 255}) || !m.Floor.At(0, 19) ||
+			m.Floor.At(0, 20) || m.Floor.At(-1, 0) {
 			t.Errorf("depth %d is misread", c.depth)
 		}
 	}
@@ -117,7 +126,8 @@ func TestBrokenMapsNameTheCause(t *testing.T) {
 		"no floor near the home point":   {oneTask, crewtest.Aseprite(size, 32)},
 		"to task 0":                      {oneTask, crewtest.Aseprite(size, 16, island)},
 	} {
-		if _, err := shipmap.Parse([]byte(c.resources), c.aseprite); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := shipmap.Parse([]byte(c.resources), c.aseprite)
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -153,7 +163,9 @@ func TestShadowedFollowsItsDefinition(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		from := rapid.SampledFrom(m.Tasks).Draw(t, "task").Spot
 		for i := rapid.IntRange(0, 30).Draw(t, "first"); i < 128*128; i += 31 {
-			dx, dy, want := i%128-64, i/128-64, false
+			dx := i%128 - 64
+			dy := i/128 - 64
+			want := false
 			for n, k := max(dx, -dx, dy, -dy), 1; k <= n; k++ {
 				want = want || m.BlocksSight(from.X+dx*k/n, from.Y+dy*k/n)
 			}
@@ -168,7 +180,8 @@ func FuzzParse(f *testing.F) {
 	small := image.Rect(0, 0, 8, 8)
 	f.Add([]byte(oneTask), crewtest.Aseprite(small.Max, 16, crewtest.Cel(1, small, bytes.Repeat([]byte{1}, 128))))
 	f.Add([]byte(oneTask+strings.Replace(oneTask, "task", "vent-", 1)),
-		crewtest.Aseprite(small.Max, 8, crewtest.Chunk(0x0004, []byte{1, 0, 1, 1, 9, 9, 9}), crewtest.Cel(1, small, bytes.Repeat([]byte{1}, 64))))
+		crewtest.Aseprite(small.Max, 8, crewtest.Chunk(0x0004, []byte{1, 0, 1, 1, 9, 9, 9}),
+			crewtest.Cel(1, small, bytes.Repeat([]byte{1}, 64))))
 	f.Fuzz(func(t *testing.T, resources, aseprite []byte) {
 		m, err := shipmap.Parse(resources, aseprite)
 		if err != nil {

@@ -64,10 +64,12 @@ func (b *Bot) Act(f *rules.Fight) rules.Input {
 	in := walk(own, b.stride)
 	switch {
 	case f.Phase != rules.Fighting:
-		in, b.stride = walk(own, 0), 0
+		in = walk(own, 0)
+		b.stride = 0
 	case b.waiting <= 0 && f.HitStop == 0 && (own.Free() || own.CanDiveCancel()):
 		choice := b.decide(own)
-		in, b.stride = choice.input(own), choice.stride
+		in = choice.input(own)
+		b.stride = choice.stride
 		b.waiting = b.level.patience/2 + b.random.IntN(b.level.patience+1)
 	}
 	now.Pending[b.side] = in
@@ -82,7 +84,8 @@ func (b *Bot) decide(own *rules.Fighter) *action {
 	guess := guesses[b.random.IntN(len(guesses))]
 	order := actionOrder
 	b.random.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
-	best, bestWorth := &actions[0], math.Inf(-1)
+	best := &actions[0]
+	bestWorth := math.Inf(-1)
 	for _, i := range order[:b.level.ideas] {
 		chance := float64(b.random.Float64() * b.level.whim)
 		if worth := b.try(&actions[i], guess) + chance; worth > bestWorth {

@@ -67,7 +67,9 @@ func TestEachLevelBeatsTheOneBelowAsItsRatingSays(t *testing.T) {
 }
 
 func TestASimpleBotBeatsEasyButNotHard(t *testing.T) {
-	easy, medium, hard := series(kicker, houseLevel(0), 36, nil), series(kicker, houseLevel(1), 36, nil), series(kicker, houseLevel(2), 36, nil)
+	easy := series(kicker, houseLevel(0), 36, nil)
+	medium := series(kicker, houseLevel(1), 36, nil)
+	hard := series(kicker, houseLevel(2), 36, nil)
 	t.Logf("walking up and kicking wins %.0f%%, %.0f%% and %.0f%%", 100*easy, 100*medium, 100*hard)
 	if easy < 0.6 || hard > 0.4 {
 		t.Error("the levels do not span it")
@@ -97,8 +99,10 @@ func TestEveryLevelBlocksAndUsesTheSpecials(t *testing.T) {
 func TestABotCannotReadKeysOrReactAtOnce(t *testing.T) {
 	for seed := range int64(20) {
 		level := &Levels[len(Levels)-1]
-		quiet, attacked := rules.NewFight(rules.Config{}), rules.NewFight(rules.Config{})
-		one, other := New(level, 0, seed), New(level, 0, seed)
+		quiet := rules.NewFight(rules.Config{})
+		attacked := rules.NewFight(rules.Config{})
+		one := New(level, 0, seed)
+		other := New(level, 0, seed)
 		const attackFrame = 92
 		for quiet.Frame <= attackFrame+level.delay {
 			if quiet.Frame == attackFrame {

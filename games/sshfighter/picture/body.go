@@ -59,7 +59,8 @@ func (b build) fit(p pose) skeleton {
 	s := skeleton{hip: place(p.hip), up: vec{0, 1}.turned(p.spin - p.lean), spin: p.spin}
 	s.forward = s.up.turned(-90)
 	s.ribs = s.hip.plus(s.up.times(spineLength*b.height + 3 - b.chest*0.55))
-	shoulders, across := s.ribs.plus(s.up.times(b.chest*0.3)), s.forward.times(b.chest*0.72)
+	shoulders := s.ribs.plus(s.up.times(b.chest * 0.3))
+	across := s.forward.times(b.chest * 0.72)
 	hips := s.forward.times(b.waist * 0.35)
 	arm := func(shoulder, hand vec) limb {
 		// An arm raised behind bends the other way, or its elbow would hide the face.
@@ -128,7 +129,8 @@ func (f *figure) drawArm(l limb, dim int) {
 	if f.has(bigFists) {
 		fist += 1.1
 	}
-	upper, lower := pick(f.has(shortSleeves|longSleeves), f.top, f.skin), pick(f.has(longSleeves), f.top, f.skin)
+	upper := pick(f.has(shortSleeves|longSleeves), f.top, f.skin)
+	lower := pick(f.has(longSleeves), f.top, f.skin)
 	f.part(dim,
 		piece{rod{l.root, l.joint, r + 0.6, r * 0.85}, upper},
 		piece{rod{l.joint, l.tip, r * 0.95, r * 0.7}, lower},
@@ -165,7 +167,8 @@ func (f *figure) drawTorso() {
 	}
 	f.part(0, piece{rod{belt.plus(f.up.times(b.waist)), torso.to, b.waist, b.chest}, f.top})
 	f.inside(torso, func(at, normal vec) {
-		height, front := at.minus(belt).dot(f.up), at.minus(belt).dot(f.forward)-b.chest*0.3
+		height := at.minus(belt).dot(f.up)
+		front := at.minus(belt).dot(f.forward) - b.chest*0.3
 		colour := f.top
 		switch {
 		case height < -2 && !f.has(coatTails):
@@ -192,7 +195,8 @@ func (f *figure) drawSkirt(belt vec) {
 	back := f.leadLeg.root.to(f.leadLeg.joint, 0.85).minus(f.forward.times(f.leg + 5 + f.flutter))
 	front := f.offLeg.root.to(f.offLeg.joint, 0.6).plus(f.forward.times(f.leg))
 	slit := f.hip.plus(f.forward.times(2))
-	f.polygon(f.top.shaded().solid(), belt, belt.plus(side), front, front.minus(f.forward.times(6)).minus(f.up.times(3)))
+	f.polygon(f.top.shaded().solid(), belt, belt.plus(side), front,
+		front.minus(f.forward.times(6)).minus(f.up.times(3)))
 	hem := f.leadLeg.root.to(f.leadLeg.joint, 0.9).plus(f.forward.times(f.leg - 1))
 	f.polygon(f.top.solid(), belt.minus(side), belt, slit, hem, back)
 	f.line(f.trim.solid(), 1.4, hem, back)
@@ -217,7 +221,8 @@ func (f *figure) drawCloth() {
 }
 
 func (f *figure) drawHead() {
-	neck, turns := f.neck(), int(math.Round(f.spin/90))
+	neck := f.neck()
+	turns := int(math.Round(f.spin / 90))
 	if f.has(scarf) {
 		f.part(0, piece{rod{neck.minus(f.forward.times(2.5)), neck.plus(f.forward.times(3)), 2.4, 2.4}, f.trim})
 	}

@@ -60,10 +60,12 @@ func (g *gallery[D]) get(d D, facing float64) *cel {
 func newCel[D drawing](d D, mirrored bool) *cel {
 	label, p := d.draw()
 	box := p.used()
-	img, corner := scene.NewImage(box.Dx(), box.Dy()), box.Min
+	img := scene.NewImage(box.Dx(), box.Dy())
+	corner := box.Min
 	scene.Stamp(img, image.Point{}, p.img.SubImage(box).(*image.NRGBA))
 	if mirrored {
-		img, corner.X = scene.Mirror(img), -box.Max.X
+		img = scene.Mirror(img)
+		corner.X = -box.Max.X
 	}
 	return &cel{sprite: scene.NewSprite(label, img), corner: corner}
 }

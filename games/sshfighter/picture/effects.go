@@ -121,7 +121,8 @@ var (
 		f.slashOf(vec{16, 27}, 21, -65, 65)
 	})
 	burst = whileActive(func(f *figure, beat int) {
-		centre, radius := vec{0, 30}, 28+6*float64(beat)
+		centre := vec{0, 30}
+		radius := 28 + 6*float64(beat)
 		f.star(centre, 10, radius, radius*0.6, 18*float64(beat), f.aura.faint(35))
 		f.ring(centre, vec{radius, radius}, 5, f.aura.faint(80))
 		f.ring(centre, vec{radius - 1, radius - 1}, 2, white.solid())

@@ -64,9 +64,14 @@ func animate(f *rules.Fight, side int) fighterArt {
 	case p.Stun > 0:
 		art.pose, art.step = rules.Hit, 1-p.Stun/7
 	case p.Move == rules.Throw && p.Connected:
-		art.pose, art.move, art.step = rules.Idle, p.Move, stepLanded
+		art.pose = rules.Idle
+		art.move = p.Move
+		art.step = stepLanded
 	case p.Move != rules.NoMove:
-		art.pose, art.move, art.low, art.step = rules.Idle, p.Move, p.Low, moveStep(p)
+		art.pose = rules.Idle
+		art.move = p.Move
+		art.low = p.Low
+		art.step = moveStep(p)
 	case p.Y > 0 && p.VY > 3:
 		art.pose = rules.Jump
 	case p.Y > 0:
@@ -99,7 +104,8 @@ func bit(on bool) int {
 }
 
 func moveStep(p *rules.Fighter) int {
-	move, n := p.Move.Data(), p.MoveFrame
+	move := p.Move.Data()
+	n := p.MoveFrame
 	shown := move.Startup + move.Active
 	if len(move.Shots) > 0 {
 		shown = max(shown, move.Startup+followTicks)

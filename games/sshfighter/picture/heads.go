@@ -19,7 +19,10 @@ func headImage(cursor int, c *costume, wincing bool) *image.NRGBA {
 		'm': c.skin.mix(0x5a1020, 60).solid(),
 	}
 	if wincing {
-		inks['o'], inks['e'], inks['m'], inks['g'] = inks['S'], inks['S'], inks['k'], inks['w']
+		inks['o'] = inks['S']
+		inks['e'] = inks['S']
+		inks['m'] = inks['k']
+		inks['g'] = inks['w']
 	}
 	return scene.Pattern(heads[cursor], inks)
 }

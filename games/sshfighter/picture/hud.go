@@ -71,7 +71,8 @@ func (p panel) draw(img *image.NRGBA, side int) {
 	}
 	character := rules.Roster[p.cursor].Name
 	edgedText(img, place(left+1, 12, scene.TextWidth(name), 0).Min, name, white)
-	edgedText(img, place(left+1, 19, scene.TextWidth(character), 0).Min, character, costumes[p.cursor].aura.mix(white, 30))
+	edgedText(img, place(left+1, 19, scene.TextWidth(character), 0).Min, character,
+		costumes[p.cursor].aura.mix(white, 30))
 	for i := range rules.RoundsToWin * bit(!p.endless) {
 		mark := place(panelWidth-9-8*i, 12, 7, 7)
 		scene.Ellipse(img, mark, ink.solid())
@@ -96,7 +97,8 @@ var portraitCels gallery[portraitArt]
 
 func (a portraitArt) draw() (string, pen) {
 	const half = portraitBox / 2
-	outfit, p := costumeOf(a.cursor, a.spare), newPen(-half, -half, half, half)
+	outfit := costumeOf(a.cursor, a.spare)
+	p := newPen(-half, -half, half, half)
 	p.box(-half, -half, portraitBox, portraitBox, outfit.aura.mix(slate, 55).solid())
 	p.model(ball(vec{-1, -13}, 9), outfit.top)
 	p.stamp(headImage(a.cursor, &outfit, false), vec{0, 0}, 0)
@@ -116,7 +118,8 @@ var titleCels gallery[titleArt]
 
 func (a titleArt) draw() (string, pen) {
 	const margin = 6
-	lines, scale := []string{a.text}, 1<<a.doublings
+	lines := []string{a.text}
+	scale := 1 << a.doublings
 	if scene.TextWidth(a.text)*scale > Width-4*margin {
 		lines = strings.Fields(a.text)
 	}
@@ -150,7 +153,10 @@ func doubled(src *image.NRGBA) *image.NRGBA {
 	out := scene.NewImage(2*src.Rect.Dx(), 2*src.Rect.Dy())
 	for y := range out.Rect.Dy() {
 		for x := range out.Rect.Dx() {
-			sx, sy, dx, dy := x/2, y/2, x%2*2-1, y%2*2-1
+			sx := x / 2
+			sy := y / 2
+			dx := x%2*2 - 1
+			dy := y%2*2 - 1
 			if on(sx, sy) || on(sx+dx, sy) && on(sx, sy+dy) && !on(sx+dx, sy+dy) {
 				out.SetNRGBA(x, y, color.NRGBA{A: 255})
 			}

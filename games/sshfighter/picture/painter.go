@@ -114,7 +114,8 @@ func (p *Painter) paintFighters(f *rules.Fight) {
 }
 
 func (p *Painter) paintProjectile(f *rules.Fight, shot *rules.Projectile) {
-	art, facing := shotArt{style: shot.Style, step: shot.Age / 2 % shotSteps}, shot.VX
+	art := shotArt{style: shot.Style, step: shot.Age / 2 % shotSteps}
+	facing := shot.VX
 	switch shot.Style {
 	case rules.Mote:
 		art.aura = costumes[f.Cursors[shot.Owner]].aura
@@ -124,7 +125,8 @@ func (p *Painter) paintProjectile(f *rules.Fight, shot *rules.Projectile) {
 		facing = f.Fighters[1-shot.Owner].X - shot.X
 	case rules.Rope:
 		owner := &f.Fighters[shot.Owner]
-		hand, knot := vec{owner.X + 26*shot.Heading, owner.Y + 37}, vec{shot.X - 8*shot.Heading, shot.Y}
+		hand := vec{owner.X + 26*shot.Heading, owner.Y + 37}
+		knot := vec{shot.X - 8*shot.Heading, shot.Y}
 		lengths := math.Ceil((knot.x - hand.x) * shot.Heading / ropeLengthPixels)
 		for i := 0.5; i < lengths; i++ {
 			at := hand.to(knot, i/lengths)

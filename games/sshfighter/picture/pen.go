@@ -116,7 +116,8 @@ func (p pen) inside(r rod, visit func(at, normal vec)) {
 			t = 1
 		}
 		radius := r.fromRadius + (r.toRadius-r.fromRadius)*t
-		if offset = offset.minus(axis.times(t)); radius > 0 && offset.dot(offset) <= radius*radius {
+		offset = offset.minus(axis.times(t))
+		if radius > 0 && offset.dot(offset) <= radius*radius {
 			visit(at, offset.times(1/radius))
 		}
 	})
@@ -161,7 +162,8 @@ func (p pen) box(x, y, width, height float64, c color.NRGBA) {
 func (p pen) polygon(c color.NRGBA, corners ...vec) {
 	low, high := corners[0], corners[0]
 	for _, v := range corners {
-		low, high = vec{min(low.x, v.x), min(low.y, v.y)}, vec{max(high.x, v.x), max(high.y, v.y)}
+		low = vec{min(low.x, v.x), min(low.y, v.y)}
+		high = vec{max(high.x, v.x), max(high.y, v.y)}
 	}
 	p.each(low, high, 0, func(at vec) {
 		inside, a := false, corners[len(corners)-1]
@@ -214,7 +216,8 @@ func (p pen) star(centre vec, points int, outer, inner, turn float64, c color.NR
 
 // stamp lays an image down by its middle, turned by quarters.
 func (p pen) stamp(src *image.NRGBA, centre vec, quarterTurns int) {
-	size, corner := src.Rect.Size(), vec{math.Round(centre.x), math.Round(centre.y)}
+	size := src.Rect.Size()
+	corner := vec{math.Round(centre.x), math.Round(centre.y)}
 	for y := range size.Y {
 		for x := range size.X {
 			if c := src.NRGBAAt(src.Rect.Min.X+x, src.Rect.Min.Y+y); c.A > 0 {

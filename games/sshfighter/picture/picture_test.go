@@ -16,7 +16,8 @@ func TestEveryFighterStageAndProjectileLooksDifferent(t *testing.T) {
 	}
 	seen := map[string]string{}
 	add := func(c *cel) {
-		pixels, label := string(c.sprite.Image().Pix), c.sprite.Label()
+		pixels := string(c.sprite.Image().Pix)
+		label := c.sprite.Label()
 		if other, ok := seen[pixels]; ok || len(pixels) < 400 {
 			t.Errorf("%s is empty, or looks like %q", label, other)
 		}
@@ -44,7 +45,8 @@ func TestEveryMoveShowsItsThreeParts(t *testing.T) {
 			moves = append(moves, special.Move)
 		}
 		for _, move := range moves {
-			f, data := rules.NewFight(rules.Config{Cursors: [2]int{cursor, 0}}), move.Data()
+			f := rules.NewFight(rules.Config{Cursors: [2]int{cursor, 0}})
+			data := move.Data()
 			last := Standing(cursor, 0)
 			for _, frame := range []int{data.Startup - 1, data.Startup, data.Total - 1} {
 				f.Fighters[0].Move, f.Fighters[0].MoveFrame = move, frame
@@ -64,7 +66,8 @@ func TestMatchesShareOneCel(t *testing.T) {
 	for i := range cels {
 		painters.Go(func() { cels[i] = fighterCels.get(fighterArt{cursor: 9, pose: rules.Victory}, -1) })
 	}
-	if painters.Wait(); len(slices.Compact(cels[:])) != 1 {
+	painters.Wait()
+	if len(slices.Compact(cels[:])) != 1 {
 		t.Error("each drew its own")
 	}
 }
@@ -79,7 +82,8 @@ func TestBannersTellTheStory(t *testing.T) {
 		if f.Phase == rules.Fighting && f.Round == 3 {
 			f.Fighters[1].HP = 1
 		}
-		if f.Step(); Banner(f) != last {
+		f.Step()
+		if Banner(f) != last {
 			last = Banner(f)
 			story += last + "|"
 			if box := titleCels.get(bannerArt(last), 1).sprite.Bounds(); box.Dx() >= Width {
@@ -87,7 +91,8 @@ func TestBannersTellTheStory(t *testing.T) {
 			}
 		}
 	}
-	if want := "ROUND 1|FIGHT!||K.O.|PERFECT|ROUND 2|FIGHT!||K.O.|PERFECT|FINAL ROUND|FIGHT!||TIME UP|MEGAWATTS WINS|"; story != want {
+	want := "ROUND 1|FIGHT!||K.O.|PERFECT|ROUND 2|FIGHT!||K.O.|PERFECT|FINAL ROUND|FIGHT!||TIME UP|MEGAWATTS WINS|"
+	if story != want {
 		t.Errorf("got  %s\nwant %s", story, want)
 	}
 }

@@ -20,7 +20,9 @@ type shotArt struct {
 var shotCels gallery[shotArt]
 
 func (a shotArt) draw() (string, pen) {
-	p, origin, turn := newPen(-36, -32, 20, 24), vec{}, 90*float64(a.step)
+	p := newPen(-36, -32, 20, 24)
+	origin := vec{}
+	turn := 90 * float64(a.step)
 	switch a.style {
 	case rules.Blue:
 		a.drawTail(p, 0x2f7dff, 7)
@@ -79,7 +81,8 @@ func (a shotArt) draw() (string, pen) {
 func (a shotArt) drawTail(p pen, c rgb, radius float64) {
 	for i := range 3 {
 		side := float64(i-1) * radius * 0.5
-		p.fill(rod{vec{0, side}, vec{-radius * (2 + 1.6*scatter(a.step*3+i)), side * 1.3}, radius * 0.65, 0.4}, c.faint(80))
+		p.fill(rod{vec{0, side}, vec{-radius * (2 + 1.6*scatter(a.step*3+i)), side * 1.3}, radius * 0.65, 0.4},
+			c.faint(80))
 	}
 }
 
@@ -122,7 +125,8 @@ const ropeLengthPixels = 6
 var markCels gallery[markArt]
 
 func (a markArt) draw() (string, pen) {
-	p, step := newPen(-32, -32, 32, 32), float64(a.step)
+	p := newPen(-32, -32, 32, 32)
+	step := float64(a.step)
 	switch a.kind {
 	case shadow:
 		p.oval(vec{}, vec{17 - step, 3.4 - step/5}, ink.faint(45-3*a.step))
@@ -157,7 +161,8 @@ func (a markArt) draw() (string, pen) {
 
 func (a markArt) drawShards(p pen, c rgb) {
 	for i := range 8 {
-		angle, radius := float64(45*i)+30*scatter(i), 7+float64(a.step)*(3+2*scatter(i+8))
+		angle := float64(45*i) + 30*scatter(i)
+		radius := 7 + float64(a.step)*(3+2*scatter(i+8))
 		p.fill(rod{polar(radius, angle), polar(radius+5-float64(a.step), angle), 0.5, 1}, c.lit().solid())
 	}
 }

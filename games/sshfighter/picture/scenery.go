@@ -28,7 +28,8 @@ type stageArt int
 var stageCels gallery[stageArt]
 
 func (a stageArt) draw() (string, pen) {
-	s, b := &stages[a], backdrop{newPen(0, bottom, Width, skyTop)}
+	s := &stages[a]
+	b := backdrop{newPen(0, bottom, Width, skyTop)}
 	const band = 5
 	for y := horizon; y < skyTop; y += band {
 		percent := 200 * (y - horizon) / (skyTop - horizon)
@@ -59,7 +60,8 @@ func (b backdrop) drawFloor(s *stage) {
 	} else {
 		for i := range 70 {
 			y := bottom + (horizon-bottom-1)*scatter(i+100)
-			b.box(Width*scatter(i), math.Floor(y), 3+(horizon-y)/3*scatter(i+200), 1, pick(i%3 == 0, white, ink).faint(14))
+			b.box(Width*scatter(i), math.Floor(y), 3+(horizon-y)/3*scatter(i+200), 1,
+				pick(i%3 == 0, white, ink).faint(14))
 		}
 	}
 	b.box(0, horizon-2, Width, 2, ink.faint(30))
@@ -122,10 +124,12 @@ func (b backdrop) hills(height, swell float64, c rgb) {
 
 // peak is a mountain with a shaded side and a cap.
 func (b backdrop) peak(top vec, halfWidth float64, c, snow rgb) {
-	left, right := vec{top.x - halfWidth, horizon}, vec{top.x + halfWidth, horizon}
+	left := vec{top.x - halfWidth, horizon}
+	right := vec{top.x + halfWidth, horizon}
 	foot := left.to(right, 0.38)
 	b.polygon(c.solid(), left, top, right)
-	b.polygon(snow.solid(), top, top.to(left, 0.3), top.to(foot, 0.22), top.to(left.to(right, 0.6), 0.36), top.to(right, 0.26))
+	b.polygon(snow.solid(), top, top.to(left, 0.3), top.to(foot, 0.22),
+		top.to(left.to(right, 0.6), 0.36), top.to(right, 0.26))
 	b.polygon(ink.faint(20), left, top, foot)
 }
 
@@ -145,7 +149,8 @@ func (b backdrop) skyline(height float64, c, windows rgb) {
 func (b backdrop) water(top float64, c, glints rgb) {
 	b.slab(0, horizon, Width, top-horizon, c)
 	for i := range 60 {
-		b.box(Width*scatter(i+40), math.Floor(horizon+(top-horizon)*scatter(i+900)), 4+9*scatter(i), 1, glints.faint(45))
+		b.box(Width*scatter(i+40), math.Floor(horizon+(top-horizon)*scatter(i+900)),
+			4+9*scatter(i), 1, glints.faint(45))
 	}
 }
 
@@ -161,7 +166,8 @@ func (b backdrop) garland(y, radius float64, colours ...rgb) {
 	gap := radius * 8
 	b.every(0, 4, func(x float64, _ int) { b.line(ink.faint(70), 1, sag(x), sag(x+4)) })
 	b.every(gap/2, gap, func(x float64, i int) {
-		at, c := sag(x).minus(vec{0, radius}), colours[i%len(colours)]
+		at := sag(x).minus(vec{0, radius})
+		c := colours[i%len(colours)]
 		b.halo(at, radius, c)
 		b.model(ball(at, radius), c)
 	})
@@ -189,7 +195,8 @@ func (b backdrop) palm(x, height, lean float64, c rgb) {
 // roof is a temple roof with upturned eaves.
 func (b backdrop) roof(at vec, half float64, c rgb) {
 	corner := func(x, y float64) vec { return at.plus(vec{x * half, y}) }
-	b.polygon(c.solid(), corner(-1.1, 4), corner(-0.9, 0), corner(0.9, 0), corner(1.1, 4), corner(0.7, 4), corner(0.4, 11), corner(-0.4, 11), corner(-0.7, 4))
+	b.polygon(c.solid(), corner(-1.1, 4), corner(-0.9, 0), corner(0.9, 0), corner(1.1, 4), corner(0.7, 4),
+		corner(0.4, 11), corner(-0.4, 11), corner(-0.7, 4))
 }
 
 // arch is an opening with a round top.

@@ -36,7 +36,8 @@ func writeSheet(t *testing.T, name string, columns, scale int, cell image.Point,
 	for i, img := range images {
 		size := img.Bounds().Size()
 		corner := image.Pt(i%columns*cell.X+(cell.X-size.X)/2, (i/columns+1)*cell.Y-size.Y)
-		draw.NearestNeighbor.Scale(sheet, image.Rectangle{corner.Mul(scale), corner.Add(size).Mul(scale)}, img, img.Bounds(), draw.Over, nil)
+		draw.NearestNeighbor.Scale(sheet, image.Rectangle{corner.Mul(scale), corner.Add(size).Mul(scale)}, img,
+			img.Bounds(), draw.Over, nil)
 	}
 	file, err := os.Create(filepath.Join(*sheets, name+".png"))
 	if err != nil {
@@ -64,7 +65,8 @@ func TestContactSheets(t *testing.T) {
 	}
 	for move := rules.Punch; move <= rules.Throw; move++ {
 		for _, step := range []int{stepWoundUp, stepStrike, stepRecovering} {
-			poses = append(poses, fighterCels.get(fighterArt{cursor: int(move), move: move, step: step}, 1).sprite.Image())
+			poses = append(poses,
+				fighterCels.get(fighterArt{cursor: int(move), move: move, step: step}, 1).sprite.Image())
 		}
 	}
 	for cursor := range stages {
@@ -73,10 +75,14 @@ func TestContactSheets(t *testing.T) {
 	shown := map[[2]int]bool{}
 	for cursor, character := range rules.Roster {
 		for index, special := range character.Specials {
-			if key := [2]int{int(special.Move), int(special.Button) + int(character.Fireball)*bit(special.Move == rules.Hadouken)}; !shown[key] {
+			key := [2]int{
+				int(special.Move), int(special.Button) + int(character.Fireball)*bit(special.Move == rules.Hadouken),
+			}
+			if !shown[key] {
 				shown[key] = true
 				ticks := 3 + 6*min(len(special.Move.Data().Shots), 1)
-				specials = append(specials, new(Painter).Paint(showSpecial(cursor, index, ticks), 0).Image().SubImage(image.Rect(40, 30, 190, Height)))
+				specials = append(specials, new(Painter).Paint(showSpecial(cursor, index, ticks),
+					0).Image().SubImage(image.Rect(40, 30, 190, Height)))
 			}
 		}
 	}

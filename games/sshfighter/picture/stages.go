@@ -70,8 +70,11 @@ func canyon(b backdrop) {
 		x, half, top float64
 		c            rgb
 	}{{84, 10, 70, 0xc4705c}, {172, 16, 78, 0xc4705c}, {14, 30, 104, 0x94483c}, {228, 24, 94, 0x94483c}} {
-		x, half, top := mesa.x, mesa.half, mesa.top
-		b.polygon(mesa.c.solid(), vec{x - 2*half, horizon}, vec{x - half*1.1, top * 0.55}, vec{x - half, top}, vec{x + half, top}, vec{x + half*1.1, top * 0.55}, vec{x + 2*half, horizon})
+		x := mesa.x
+		half := mesa.half
+		top := mesa.top
+		b.polygon(mesa.c.solid(), vec{x - 2*half, horizon}, vec{x - half*1.1, top * 0.55}, vec{x - half, top},
+			vec{x + half, top}, vec{x + half*1.1, top * 0.55}, vec{x + 2*half, horizon})
 		for y := top - 7; y > horizon; y -= 11 {
 			b.box(x-half, y, 2*half, 2, ink.faint(14))
 		}
@@ -97,7 +100,8 @@ func carnival(b backdrop) {
 	}
 	b.sun(hub, 4, gold)
 	for i := range 8 {
-		c, x := pick(i%2 == 0, 0xb83c54, 0xd8c0b8), float64(13*i-2)
+		c := pick(i%2 == 0, 0xb83c54, 0xd8c0b8)
+		x := float64(13*i - 2)
 		b.polygon(c.solid(), vec{x, 56}, vec{50, 96}, vec{x + 13, 56})
 		b.slab(x, horizon, 13, 36, c.shaded())
 		b.oval(vec{x + 6.5, 56}, vec{6.5, 4}, c.solid())
@@ -222,7 +226,8 @@ func market(b backdrop) {
 		b.post(x+49, 3, 68, 0x6c4830)
 		b.slab(x, horizon, 52, 16, 0x7c5438)
 		for i := range 7 {
-			c, left := pick(i%2 == 0, []rgb{0xb8443c, 0x2c8484}[stall%2], 0xd8c4a8), x-2+8*float64(i)
+			c := pick(i%2 == 0, []rgb{0xb8443c, 0x2c8484}[stall%2], 0xd8c4a8)
+			left := x - 2 + 8*float64(i)
 			b.slab(left, 66, 8, 12, c)
 			b.oval(vec{left + 4, 66}, vec{4, 3}, c.shaded().solid())
 			b.model(ball(vec{x + 7 + 6.4*float64(i), 38}, 3), goods[(stall+i/3)%4])
@@ -255,7 +260,8 @@ func neon(b backdrop) {
 	b.skyline(128, 0x2c1858, 0x7c5cd8)
 	b.skyline(88, 0x160e34, 0x3cc8e8)
 	for i, c := range []rgb{0x3cf0f0, 0xff4ca8, 0xffd23f, 0x7cff6c} {
-		x, y := []float64{10, 58, 166, 214}[i], []float64{62, 84, 80, 58}[i]
+		x := []float64{10, 58, 166, 214}[i]
+		y := []float64{62, 84, 80, 58}[i]
 		frame := []vec{{x, y}, {x + 15, y}, {x + 15, y + 34}, {x, y + 34}, {x, y}}
 		b.slab(x, y, 15, 34, 0x120a28)
 		b.line(c.faint(22), 5, frame...)
@@ -303,7 +309,8 @@ func orbital(b backdrop) {
 	b.model(ball(vec{44, 104}, 9), 0xb0b0c0)
 	const hull rgb = 0x444c68
 	for _, side := range []float64{-1, 1} {
-		b.line(hull.solid(), 9, vec{120 + 104*side, horizon}, vec{120 + 118*side, 80}, vec{120 + 96*side, 132}, vec{120, 146})
+		b.line(hull.solid(), 9, vec{120 + 104*side, horizon}, vec{120 + 118*side, 80},
+			vec{120 + 96*side, 132}, vec{120, 146})
 	}
 	b.slab(0, horizon, Width, 14, hull)
 	b.every(6, 12, func(x float64, i int) { b.slab(x, 26, 5, 2, pick(i%5 == 0, 0xff7c4c, 0x4ce0f0)) })
@@ -316,12 +323,14 @@ func reef(b backdrop) {
 	b.line(rgb(0x10406c).solid(), 2, vec{136, 56}, vec{146, 106}, vec{144, 92}, vec{128, 96}, vec{162, 87})
 	b.hills(32, 5, 0x1c5078)
 	for i := range 14 {
-		at, c := vec{Width * scatter(i+20), 76 + 44*scatter(i+44)}, pick(i%3 == 0, 0xffb43c, 0x8cdcf0)
+		at := vec{Width * scatter(i+20), 76 + 44*scatter(i+44)}
+		c := pick(i%3 == 0, 0xffb43c, 0x8cdcf0)
 		b.oval(at, vec{3.5, 2}, c.solid())
 		b.polygon(c.solid(), at, at.plus(vec{-6, 2.5}), at.plus(vec{-6, -2.5}))
 	}
 	b.every(4, 21, func(x float64, i int) {
-		c, size := []rgb{0xd8608c, 0x2c9c7c, 0xd88850, 0x8c68c8}[i%4].mix(0x144c80, 48), 10+math.Abs(x-120)/4
+		c := []rgb{0xd8608c, 0x2c9c7c, 0xd88850, 0x8c68c8}[i%4].mix(0x144c80, 48)
+		size := 10 + math.Abs(x-120)/4
 		for branch := range 5 {
 			fork := vec{x, horizon}.plus(polar(size*0.5, float64(50+20*branch)))
 			b.line(c.shaded().solid(), 3, vec{x, horizon}, fork)
@@ -350,7 +359,8 @@ func tundra(b backdrop) {
 func volcano(b backdrop) {
 	const lava rgb = 0xff7c1c
 	b.halo(vec{124, 98}, 22, lava)
-	b.polygon(rgb(0x3c1c28).solid(), vec{24, horizon}, vec{86, 62}, vec{110, 96}, vec{138, 96}, vec{164, 60}, vec{226, horizon})
+	b.polygon(rgb(0x3c1c28).solid(), vec{24, horizon}, vec{86, 62}, vec{110, 96}, vec{138, 96},
+		vec{164, 60}, vec{226, horizon})
 	for _, flow := range [][]vec{
 		{{116, 95}, {110, 76}, {114, 64}, {98, 46}, {94, 30}},
 		{{132, 95}, {136, 78}, {148, 62}, {146, 48}, {162, 30}},
@@ -359,7 +369,8 @@ func volcano(b backdrop) {
 		b.line(lava.solid(), 2, flow...)
 	}
 	for i := range 9 {
-		b.fill(rod{vec{124, 96}, vec{124, 96}.plus(polar(12+18*scatter(i), float64(42+12*i))), 3, 0.6}, pick(i%2 == 0, lava, gold).solid())
+		b.fill(rod{vec{124, 96}, vec{124, 96}.plus(polar(12+18*scatter(i), float64(42+12*i))), 3, 0.6},
+			pick(i%2 == 0, lava, gold).solid())
 	}
 	b.oval(vec{124, 96}, vec{14, 2.5}, gold.solid())
 	b.clouds(124, 0x381820)

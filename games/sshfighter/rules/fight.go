@@ -123,7 +123,8 @@ func (f *Fight) Step() {
 	f.Frame++
 	switch {
 	case f.Phase == Countdown:
-		if f.PhaseTimer--; f.PhaseTimer == 0 {
+		f.PhaseTimer--
+		if f.PhaseTimer == 0 {
 			f.Phase = Fighting
 		}
 	case f.Phase != Fighting:
@@ -140,7 +141,8 @@ func (f *Fight) Step() {
 // exchange is a tick of the fight proper. Side a acts first throughout, so it wins every trade.
 func (f *Fight) exchange() {
 	a, b := &f.Fighters[0], &f.Fighters[1]
-	beforeA, beforeB := snapshot{a.HP, a.Move}, snapshot{b.HP, b.Move}
+	beforeA := snapshot{a.HP, a.Move}
+	beforeB := snapshot{b.HP, b.Move}
 	f.moveFighters()
 	if a.mayLand() {
 		f.strike(0)
@@ -170,7 +172,8 @@ func (f *Fight) exchange() {
 // windDown is a tick after a round: the fighters still move, but nothing can hit.
 func (f *Fight) windDown() {
 	f.moveFighters()
-	if f.PhaseTimer--; f.PhaseTimer == 0 && f.Phase == RoundOver {
+	f.PhaseTimer--
+	if f.PhaseTimer == 0 && f.Phase == RoundOver {
 		f.startRound(laterCountdownTicks)
 	}
 }

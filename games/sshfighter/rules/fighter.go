@@ -107,7 +107,8 @@ func (f *Fighter) runTimers() {
 		f.Victory = max(0, f.Victory-1)
 	}
 	if f.Move != NoMove {
-		if f.MoveFrame++; f.MoveFrame >= f.Move.Data().Total {
+		f.MoveFrame++
+		if f.MoveFrame >= f.Move.Data().Total {
 			f.endMove()
 		}
 	}
@@ -149,11 +150,16 @@ func (f *Fighter) act(in Input, grounded bool) {
 
 func (f *Fighter) startMove(id MoveID) {
 	move := id.Data()
-	f.Move, f.MoveFrame, f.Connected = id, 0, false
+	f.Move = id
+	f.MoveFrame = 0
+	f.Connected = false
 	f.Low = f.Crouching && (id == Punch || id == Kick)
 	switch {
 	case move.Plant:
-		f.Y, f.VX, f.VY, f.Crouching = 0, 0, 0, false
+		f.Y = 0
+		f.VX = 0
+		f.VY = 0
+		f.Crouching = false
 	case move.Leap != Leap{}:
 		f.launch(move.Leap.Up)
 		f.VX, f.Crouching = f.Facing*move.Leap.Forward, false

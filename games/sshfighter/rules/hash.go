@@ -19,7 +19,8 @@ func (f *Fight) Hash() uint64 {
 	for i := range f.Projectiles {
 		p := &f.Projectiles[i]
 		h = h.floats(p.X, p.Y).floats(p.VX, p.VY).floats(p.Heading, p.OriginX).ints(p.ID, p.Age).
-			bytes(p.Owner, int(p.Style), int(p.Source), bit(p.Returning), bit(p.Spent), p.TTL, p.Reload&0xff, p.Parent&0xff)
+			bytes(p.Owner, int(p.Style), int(p.Source), bit(p.Returning), bit(p.Spent), p.TTL,
+				p.Reload&0xff, p.Parent&0xff)
 	}
 	return uint64(h)
 }

@@ -114,7 +114,8 @@ func (f *Fight) cast(side int, shot *Shot) {
 		if f.Turrets(side) >= MaxTurrets {
 			return
 		}
-		p.X, p.Reload = clamp(p.X, turretMargin, WorldWidth-turretMargin), TurretReload
+		p.X = clamp(p.X, turretMargin, WorldWidth-turretMargin)
+		p.Reload = TurretReload
 	}
 	f.add(p)
 }
@@ -206,11 +207,15 @@ func (p *Projectile) touches(target *Fighter) bool {
 // land settles a projectile's contact with its target.
 func (f *Fight) land(p *Projectile) {
 	side := 1 - p.Owner
-	target, style := &f.Fighters[side], p.Style.Data()
+	target := &f.Fighters[side]
+	style := p.Style.Data()
 	outcome := Reflected
 	switch {
 	case target.Move == Reflect && target.MovePhase() == Active && style.Reflectable:
-		p.Owner, p.Heading, p.VX, p.Returning = side, -p.Heading, -p.VX*1.5, false
+		p.Owner = side
+		p.Heading = -p.Heading
+		p.VX = -p.VX * 1.5
+		p.Returning = false
 	case target.Intangible > 0:
 		return
 	default:

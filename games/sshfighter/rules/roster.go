@@ -85,11 +85,14 @@ var Roster = [...]Character{
 		{"VERTICAL ROLL", VerticalRoll, downUp, KickButton},
 		{"ELECTRIC THUNDER", Electric, downUp, PunchButton},
 	}},
-	{Name: "CHONG", Archetype: "Fast pressure fighter", Difficulty: "Intermediate", Fireball: Blue, Specials: [3]Special{
-		{"KIKOKEN", Hadouken, downForward, PunchButton},
-		{"LIGHTNING LEGS", Electric, downForward, KickButton},
-		{"SPINNING BIRD KICK", Hurricane, downUp, KickButton},
-	}},
+	{
+		Name: "CHONG", Archetype: "Fast pressure fighter", Difficulty: "Intermediate", Fireball: Blue,
+		Specials: [3]Special{
+			{"KIKOKEN", Hadouken, downForward, PunchButton},
+			{"LIGHTNING LEGS", Electric, downForward, KickButton},
+			{"SPINNING BIRD KICK", Hurricane, downUp, KickButton},
+		},
+	},
 	{Name: "GYLE", Archetype: "Defensive zoner", Difficulty: "Intermediate", Fireball: Sonic, Specials: [3]Special{
 		{"SONIC BOOM", Hadouken, backForward, PunchButton},
 		{"FLASH KICK", Shoryuken, downUp, KickButton},
@@ -110,11 +113,14 @@ var Roster = [...]Character{
 		{"HUNDRED HAND", Electric, downForward, PunchButton},
 		{"SUMO SMASH", Shoryuken, downUp, KickButton},
 	}},
-	{Name: "KIRA", Archetype: "Precision counter fighter", Difficulty: "Advanced", Fireball: Sonic, Specials: [3]Special{
-		{"ZERO ASCENT", Shoryuken, forwardDownForward, PunchButton},
-		{"PHASE NEEDLE", Hadouken, downForward, PunchButton},
-		{"RIFT COUNTER", Electric, downBack, KickButton},
-	}},
+	{
+		Name: "KIRA", Archetype: "Precision counter fighter", Difficulty: "Advanced", Fireball: Sonic,
+		Specials: [3]Special{
+			{"ZERO ASCENT", Shoryuken, forwardDownForward, PunchButton},
+			{"PHASE NEEDLE", Hadouken, downForward, PunchButton},
+			{"RIFT COUNTER", Electric, downBack, KickButton},
+		},
+	},
 	{Name: "MAKO", Archetype: "Flow-state rushdown", Difficulty: "Intermediate", Fireball: Blue, Specials: [3]Special{
 		{"MOON TIDE", Hadouken, downForward, PunchButton},
 		{"GINGA RUSH", Electric, downForward, KickButton},
@@ -150,11 +156,14 @@ var Roster = [...]Character{
 		{"REFLECT", Reflect, downUp, PunchButton},
 		{"BLINK STRIKE", Blink, downBack, PunchButton},
 	}},
-	{Name: "MEGAWATTS", Archetype: "Adaptive air-control all-rounder", Difficulty: "Intermediate", Fireball: Citation, Specials: [3]Special{
-		{"CITATION BOLT", Hadouken, downForward, PunchButton},
-		{"BOMBS OF KNOWLEDGE", Bombardment, downUp, PunchButton},
-		{"GROUND TRUTH", Electric, downUp, KickButton},
-	}},
+	{
+		Name: "MEGAWATTS", Archetype: "Adaptive air-control all-rounder", Difficulty: "Intermediate",
+		Fireball: Citation, Specials: [3]Special{
+			{"CITATION BOLT", Hadouken, downForward, PunchButton},
+			{"BOMBS OF KNOWLEDGE", Bombardment, downUp, PunchButton},
+			{"GROUND TRUTH", Electric, downUp, KickButton},
+		},
+	},
 	{Name: "UNCLOSE", Archetype: "Sustaining zoner", Difficulty: "Intermediate", Specials: [3]Special{
 		{"TOKEN STREAM", Stream, downForward, PunchButton},
 		{"WAVEFORM", Electric, downBack, PunchButton},

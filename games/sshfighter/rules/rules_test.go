@@ -22,7 +22,9 @@ func run(f *Fight, ticks int) {
 }
 
 func TestExchanges(t *testing.T) {
-	punch, throw, guard := Input{Buttons: PunchButton}, Input{Buttons: ThrowButton}, Input{MoveX: +1}
+	punch := Input{Buttons: PunchButton}
+	throw := Input{Buttons: ThrowButton}
+	guard := Input{MoveX: +1}
 	special := func(motion string, button Buttons) Input { return Input{Buttons: button, Motion: ParseMotion(motion)} }
 	for _, c := range []struct {
 		name, a, b string
@@ -34,9 +36,14 @@ func TestExchanges(t *testing.T) {
 		{"a punch falls short", "BYU", "BYU", 30.5, [2]Input{punch}, [2]int{100, 100}},
 		{"a guard takes chip", "BYU", "BYU", 20, [2]Input{punch, guard}, [2]int{100, 98}},
 		{"a throw beats a guard", "BYU", "BYU", 20, [2]Input{throw, guard}, [2]int{100, 86}},
-		{"armor halves a hit and answers it", "BYU", "AJAX", 24, [2]Input{punch, special("RL", PunchButton)}, [2]int{85, 96}},
-		{"fireballs cancel", "BYU", "MEN", 100, [2]Input{special("DR", PunchButton), special("DL", PunchButton)}, [2]int{100, 100}},
-		{"a fireball is reflected", "BYU", "XENON", 44, [2]Input{special("DR", PunchButton), special("DU", PunchButton)}, [2]int{88, 100}},
+		{"armor halves a hit and answers it", "BYU", "AJAX", 24,
+			[2]Input{punch, special("RL", PunchButton)}, [2]int{85, 96}},
+		{"fireballs cancel", "BYU", "MEN", 100, [2]Input{
+			special("DR", PunchButton), special("DL", PunchButton),
+		}, [2]int{100, 100}},
+		{"a fireball is reflected", "BYU", "XENON", 44, [2]Input{
+			special("DR", PunchButton), special("DU", PunchButton),
+		}, [2]int{88, 100}},
 		{"a boomerang hits on both legs", "AJAX", "BYU", 60, [2]Input{special("DR", KickButton)}, [2]int{100, 82}},
 	} {
 		f := facingOff(c.a, c.b, c.gap)
@@ -53,7 +60,8 @@ func TestEverySpecialStartsFacingEitherWay(t *testing.T) {
 		for _, special := range character.Specials {
 			f := facingOff(character.Name, character.Name, 80)
 			f.Pending = [2]Input{special.Input(+1), special.Input(-1)}
-			if f.Step(); f.Fighters[0].Move != special.Move || f.Fighters[1].Move != special.Move {
+			f.Step()
+			if f.Fighters[0].Move != special.Move || f.Fighters[1].Move != special.Move {
 				t.Errorf("%s starts %s and %s", special.Name, f.Fighters[0].Move, f.Fighters[1].Move)
 			}
 		}

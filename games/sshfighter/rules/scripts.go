@@ -15,14 +15,17 @@ const (
 // runScript does what a special's frame data cannot say. It runs on every tick of the move, also
 // after the round has ended.
 func (f *Fighter) runScript(rival *Fighter) {
-	move, n := f.Move.Data(), f.MoveFrame
+	move := f.Move.Data()
+	n := f.MoveFrame
 	if move.Pulse > 0 && n > move.Startup && (n-move.Startup)%move.Pulse == 0 {
 		f.Connected = false
 	}
 	switch id := f.Move; {
 	case id == Blink && n == move.Startup:
 		f.Facing = towards(f.X, rival.X)
-		f.X, f.VX, f.Connected = wall(rival.X-float64(f.Facing*bodyWidth)), 0, false
+		f.X = wall(rival.X - float64(f.Facing*bodyWidth))
+		f.VX = 0
+		f.Connected = false
 	case id == Entropy && f.MovePhase() == Active:
 		f.pullIntoWell(rival)
 	case id == FreeTier && n == move.Startup+move.Active:
@@ -71,7 +74,9 @@ func (f *Fighter) tryDiveCancel(in Input) {
 	}
 	comet := MergeComet.Data()
 	f.Move, f.MoveFrame = MergeComet, comet.Startup-1
-	f.Connected, f.Low, f.Crouching = false, false, false
+	f.Connected = false
+	f.Low = false
+	f.Crouching = false
 	f.VX, f.VY = f.Facing*comet.Leap.Forward, min(f.VY, -1.5)
 }
 

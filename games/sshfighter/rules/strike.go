@@ -66,8 +66,12 @@ func (s *Strike) reaches(attacker, victim *Fighter) bool {
 func (f *Fighter) takeThrow(attacker *Fighter, damage int) {
 	f.hurt(damage)
 	f.endMove()
-	f.Stun, f.Thrown, f.Connected = ThrowStun, ThrowStun, false
-	f.VX, f.VY, f.Y = -attacker.Facing*3, 5.4, max(f.Y, 17)
+	f.Stun = ThrowStun
+	f.Thrown = ThrowStun
+	f.Connected = false
+	f.VX = -attacker.Facing * 3
+	f.VY = 5.4
+	f.Y = max(f.Y, 17)
 	attacker.VX = 0
 }
 

@@ -19,11 +19,14 @@ func clientMessages() object {
 	fields := map[string]object{
 		"hello": {"key": about("string", "An API key from `ssh HOST token`. Only the direct TCP port needs one.")},
 		"queue": {
-			"char":      described(typed("string", "integer"), "A fighter's name in any case, or its cursor. Anything else means BYU, with a warning."),
-			"opponents": described(with(opponents(), object{"default": "all"}), "Whom you will meet. They must accept you too."),
-			"game":      game,
-			"region":    about("string", "Where you are. Waiters from the same region are preferred for a few seconds."),
-			"party":     about("string", "In a team game, players who give the same code share a side."),
+			"char": described(typed("string", "integer"),
+				"A fighter's name in any case, or its cursor. Anything else means BYU, with a warning."),
+			"opponents": described(with(opponents(), object{"default": "all"}),
+				"Whom you will meet. They must accept you too."),
+			"game": game,
+			"region": about("string",
+				"Where you are. Waiters from the same region are preferred for a few seconds."),
+			"party": about("string", "In a team game, players who give the same code share a side."),
 		},
 		"input": {
 			"moveX": with(oneOf(-1, 0, 1), object{"default": 0}),
@@ -33,16 +36,20 @@ func clientMessages() object {
 		},
 		"resume":     {"mid": about("string", "The match, from matchStart or welcome. Without it, any of yours.")},
 		"joinLounge": {"char": typed("string", "integer"), "game": game},
-		"chat":       {"message": object{"type": "string", "maxLength": chatCharacters, "pattern": "printable ASCII after sanitization"}},
-		"challenge":  {"targetId": about("string", "An id from the lounge's roster."), "game": game},
+		"chat": {"message": object{
+			"type": "string", "maxLength": chatCharacters, "pattern": "printable ASCII after sanitization",
+		}},
+		"challenge": {"targetId": about("string", "An id from the lounge's roster."), "game": game},
 
 		"help": nil, "ping": nil, "dequeue": nil, "leave": nil, "leaveLounge": nil,
 		"acceptChallenge": nil, "declineChallenge": nil, "cancelChallenge": nil,
 	}
 	notes := map[string]object{
-		"input":     {"description": "Your controls for the next tick. It gets no reply, and is ignored outside a match."},
-		"resume":    {"description": "Takes your seat back, within a few seconds of losing the connection."},
-		"leave":     {"description": "Forfeits an undecided match, or leaves the queue or the lounge. The connection stays open."},
+		"input": {"description": "Your controls for the next tick. It gets no reply, and is ignored " +
+			"outside a match."},
+		"resume": {"description": "Takes your seat back, within a few seconds of losing the connection."},
+		"leave": {"description": "Forfeits an undecided match, or leaves the queue or the lounge. The " +
+			"connection stays open."},
 		"chat":      {"required": []string{"t", "message"}},
 		"challenge": {"required": []string{"t", "targetId"}},
 	}
@@ -66,9 +73,12 @@ func withBuild(fields object) object {
 }
 
 func serverMessages() object {
-	text, integer, boolean := typed("string"), typed("integer"), typed("boolean")
+	text := typed("string")
+	integer := typed("integer")
+	boolean := typed("boolean")
 	game := about("string", "The game, which is sshfighter if this is absent.")
-	warning := about("string", "Present if a value was not understood, such as a mistyped fighter. It says what was used instead.")
+	warning := about("string",
+		"Present if a value was not understood, such as a mistyped fighter. It says what was used instead.")
 	all := messages(map[string]object{
 		"hi": withBuild(object{"service": constant("ringside-bot")}),
 		"welcome": withBuild(object{
@@ -86,8 +96,10 @@ func serverMessages() object {
 		}),
 		"state": {
 			"frame": integer, "phase": oneOf(rules.PhaseNames[:]...), "round": integer, "hitStop": integer,
-			"roundTime":   about("number", "Seconds left in the round."),
-			"ack":         about("integer", "The number of your latest input that a tick of this match has used, or 0. Inputs are numbered from 1 for each connection."),
+			"roundTime": about("number", "Seconds left in the round."),
+			"ack": about("integer",
+				"The number of your latest input that a tick of this match has used, or 0. Inputs are numbered from "+
+					"1 for each connection."),
 			"you":         object{"$ref": "#/definitions/fighter"},
 			"opp":         object{"$ref": "#/definitions/fighter"},
 			"projectiles": listOf(object{"$ref": "#/definitions/projectile"}),
@@ -123,18 +135,23 @@ func serverMessages() object {
 }
 
 func result() object {
-	text, integer, boolean := typed("string"), typed("integer"), typed("boolean")
+	text := typed("string")
+	integer := typed("integer")
+	boolean := typed("boolean")
 	return record(object{
 		"winner": described(typed("string"), "Null when nobody won, as are loser and winnerChar."),
 		"loser":  text, "winnerChar": text, "winnerIsBot": boolean, "loserIsBot": boolean, "youWon": boolean,
-		"rating":        with(typed("object", "null"), record(object{"before": integer, "after": integer, "delta": integer})),
+		"rating": with(typed("object", "null"),
+			record(object{"before": integer, "after": integer, "delta": integer})),
 		"standing":      standing(),
 		"endReason":     about("string", "How it ended: ko, time, forfeit, round_limit, or why the server voided it."),
 		"draw":          about("boolean", "The match was played out and nobody won."),
 		"rated":         about("boolean", "Whether it counts towards your rating."),
 		"unratedReason": about("string", "Why it does not."),
 		"ratingPending": about("boolean", "The result is safe, but its rating change is not yet known."),
-		"health":        about("object", "How your connection kept up: ticks, inTime, responseP50Ms, responseP99Ms, skippedTicks, droppedInputs, droppedChat, serverStalls and serverStallMs."),
+		"health": about("object",
+			"How your connection kept up: ticks, inTime, responseP50Ms, responseP99Ms, skippedTicks, droppedInputs, "+
+				"droppedChat, serverStalls and serverStallMs."),
 	})
 }
 
@@ -156,7 +173,8 @@ func errorCodes() object {
 		"already_in_match", "in_lounge", "already_queued", "invalid_opponents", "queued", "already_in_lounge",
 		"not_in_lounge", "invalid_chat", "chat_rate_limited", "invalid_target", "line_too_long", "invalid_json",
 		"unknown_command", "bot_server_unavailable", nil,
-		"invalid_game", "invalid_party", "chat_unavailable", "match_failed", "no_seat", "seat_replaced", "server_shutdown",
+		"invalid_game", "invalid_party", "chat_unavailable", "match_failed", "no_seat",
+		"seat_replaced", "server_shutdown",
 		"server_draining", "server_full", "storage_unavailable", "too_many_connections", "kicked", "muted", "seat_only",
 		"idle_timeout", "slow_reader", "server_fault",
 	)

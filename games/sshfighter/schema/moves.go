@@ -49,14 +49,18 @@ func projectileStyles() object {
 		rules.Citation:  {"behavior": fireball},
 		rules.Knowledge: {"behavior": "Falls on a straight slant.", "vy": rules.Bombardment.Data().Shots[0].VY},
 		rules.Mote:      {"behavior": "A small level shot. It cancels with opposing fireballs and motes."},
-		rules.Blade:     {"behavior": "Flies out, then homes on its owner. It can hit once on each leg.", "reach": rules.BoomerangReach},
+		rules.Blade: {
+			"behavior": "Flies out, then homes on its owner. It can hit once on each leg.",
+			"reach":    rules.BoomerangReach,
+		},
 		rules.Rope: {
 			"behavior": "A clean hit pulls the target towards the owner.",
 			"ttl":      rules.Lasso.Data().Shots[0].TTL, "reflectable": false,
 		},
 		rules.Turret: {
-			"behavior": fmt.Sprintf("Stands still and fires a mote every %d ticks. A side can have %d.", rules.TurretReload, rules.MaxTurrets),
-			"ttl":      rules.Construct.Data().Shots[0].TTL, "dangerous": false,
+			"behavior": fmt.Sprintf("Stands still and fires a mote every %d ticks. A side can have %d.",
+				rules.TurretReload, rules.MaxTurrets),
+			"ttl": rules.Construct.Data().Shots[0].TTL, "dangerous": false,
 		},
 	}
 	all := object{}
@@ -132,7 +136,8 @@ type potential struct {
 }
 
 func timingAndImpact(id rules.MoveID) object {
-	move, p := id.Data(), potentialOf(id)
+	move := id.Data()
+	p := potentialOf(id)
 	return object{
 		"startup": move.Startup, "active": move.Active, "recovery": move.Recovery(),
 		"damagePerHit": p.damage, "maxHits": p.hits, "maxDamage": p.hits * p.topDamage,
@@ -156,7 +161,9 @@ func potentialOf(id rules.MoveID) potential {
 }
 
 func shotPotential(shots []rules.Shot) potential {
-	shot, hits, reach := shots[0], len(shots), float64(rules.RightWall-rules.LeftWall)
+	shot := shots[0]
+	hits := len(shots)
+	reach := float64(rules.RightWall - rules.LeftWall)
 	switch shot.Style {
 	case rules.Turret:
 		shot, hits = rules.TurretShot, (shot.TTL-rules.TurretLastShot-1)/rules.TurretReload

@@ -22,16 +22,18 @@ func Build(generatedFor any) map[string]any {
 		"generatedFor":    generatedFor,
 		"documentation":   "/bots",
 		"transport": object{
-			"recommended":    "Run `" + sshhint.Bot + " MYBOT@HOST play`, and talk on its standard input and output.",
-			"framing":        "UTF-8 with one JSON object a line. Blank lines and unknown fields are ignored.",
-			"authentication": "Over SSH your key is your identity. On the direct TCP port, answer hi with hello and an API key.",
+			"recommended": "Run `" + sshhint.Bot + " MYBOT@HOST play`, and talk on its standard input and output.",
+			"framing":     "UTF-8 with one JSON object a line. Blank lines and unknown fields are ignored.",
+			"authentication": "Over SSH your key is your identity. On the direct TCP port, answer hi with hello " +
+				"and an API key.",
 			"limits": object{
 				"maximumLineBytes": 65536,
 				"idleDisconnectMs": 120000,
 				"chatCharacters":   chatCharacters,
 				"chatRateLimitMs":  700,
 			},
-			"ordering": "Messages arrive in order. A reader that falls behind skips to the newest state, and loses nothing else.",
+			"ordering": "Messages arrive in order. A reader that falls behind skips to the newest state, and loses " +
+				"nothing else.",
 		},
 		"simulation":       simulation(),
 		"clientMessages":   clientMessages(),
@@ -43,7 +45,8 @@ func Build(generatedFor any) map[string]any {
 			"current":                   protocolVersion,
 			"protocol2":                 "States describe both fighters and every projectile in full.",
 			"deprecatedProtocol1Fields": []string{"fighter.special", "fighter.active", "fighter.casting"},
-			"policy":                    "Fields and messages may be added at any time, so ignore those that you do not know. The engine's name changes whenever combat does.",
+			"policy": "Fields and messages may be added at any time, so ignore those that you do " +
+				"not know. The engine's name changes whenever combat does.",
 		},
 	}
 }
@@ -59,7 +62,9 @@ func simulation() object {
 			"stageRight": rules.RightWall,
 			"origin":     "x grows to the right from the left edge; y is the height above the floor.",
 		},
-		"match": object{"roundSeconds": rules.RoundSeconds, "roundsToWin": rules.RoundsToWin, "phases": rules.PhaseNames},
+		"match": object{
+			"roundSeconds": rules.RoundSeconds, "roundsToWin": rules.RoundsToWin, "phases": rules.PhaseNames,
+		},
 		"inputSemantics": object{
 			"held":          []string{"moveX", "down"},
 			"edgeTriggered": []string{"jump", "punch", "kick", "throw"},

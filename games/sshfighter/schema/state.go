@@ -9,7 +9,8 @@ type field struct {
 
 // definition is an object whose fields are all required.
 func definition(fields []field) object {
-	properties, required := object{}, make([]string, len(fields))
+	properties := object{}
+	required := make([]string, len(fields))
 	for i, f := range fields {
 		properties[f.name], required[i] = f.schema, f.name
 	}
@@ -34,7 +35,8 @@ func fighter() object {
 		{"attackFrame", about("integer", "Ticks since the move started.")},
 		{"movePhase", described(oneOf(rules.MovePhaseNames[:]...), "The part of the move that is playing.")},
 		{"hitboxActive", about("boolean", "The move is a strike in its active part, whether or not it has landed.")},
-		{"attackConnected", about("boolean", "The latest strike has landed. It stays true until the next move or pulse.")},
+		{"attackConnected",
+			about("boolean", "The latest strike has landed. It stays true until the next move or pulse.")},
 		{"stun", about("integer", "Ticks left of hit stun or block stun.")},
 		{"blocking", about("boolean", "Guarding on this tick. A throw goes through a guard.")},
 		{"invulnerable", about("boolean", "Nothing can hit or throw the fighter.")},
@@ -42,7 +44,8 @@ func fighter() object {
 		{"armored", about("boolean", "Hits do half damage and do not stun.")},
 		{"armorFrames", about("integer", "Ticks left of that.")},
 		{"thrownFrames", about("integer", "Ticks left of being thrown.")},
-		{"actionable", about("boolean", "Standing, and neither in a move, stunned nor thrown. It ignores the phase and hit-stop.")},
+		{"actionable", about("boolean",
+			"Standing, and neither in a move, stunned nor thrown. It ignores the phase and hit-stop.")},
 		{"pose", about("string", "What the fighter is seen to do. It shows a hit one tick late.")},
 		{"crouching", typed("boolean")},
 		{"special", deprecated("The move is a special. Use attack.")},

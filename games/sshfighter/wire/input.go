@@ -29,7 +29,8 @@ func ParseInput(line []byte) (in rules.Input, frame int, err error) {
 	if !gjson.Valid(text) {
 		return rules.Input{}, 0, ErrNotJSON
 	}
-	in, isInput := rules.Input{Motion: rules.Neutral}, false
+	in = rules.Input{Motion: rules.Neutral}
+	isInput := false
 	gjson.Parse(text).ForEach(func(key, value gjson.Result) bool {
 		switch key.Str {
 		case "t":

@@ -43,7 +43,8 @@ func TestNoValueIsRefused(t *testing.T) {
 		if err != nil || in.MoveX != c.moveX || in.Buttons != c.buttons || in.Motion.String() != c.motion {
 			t.Errorf("%s gives %+v, %v", c.fields, in, err)
 		}
-		if allocs := testing.AllocsPerRun(100, func() { _, _, _ = ParseInput(line) }); allocs > 0 && !racecheck.Enabled {
+		allocs := testing.AllocsPerRun(100, func() { _, _, _ = ParseInput(line) })
+		if allocs > 0 && !racecheck.Enabled {
 			t.Errorf("%s allocates", c.fields)
 		}
 	}
@@ -58,8 +59,11 @@ func TestEscapesAreRead(t *testing.T) {
 
 func TestOtherLinesAreRefused(t *testing.T) {
 	for line, want := range map[string]error{
-		``: ErrNotJSON, `{"t":"input"`: ErrNotJSON, `{"t":"input"}x`: ErrNotJSON, strings.Repeat("[", 65536): ErrNotJSON,
-		`null`: ErrNotInput, `"input"`: ErrNotInput, `["t","input"]`: ErrNotInput, `{"t":"ping"}`: ErrNotInput, `{"moveX":1}`: ErrNotInput,
+		``: ErrNotJSON, `{"t":"input"`: ErrNotJSON, `{"t":"input"}x`: ErrNotJSON,
+		strings.Repeat("[", 65536): ErrNotJSON,
+		`null`:                     ErrNotInput, `"input"`: ErrNotInput, `["t","input"]`: ErrNotInput,
+		`{"t":"ping"}`: ErrNotInput,
+		`{"moveX":1}`:  ErrNotInput,
 	} {
 		if _, _, err := ParseInput([]byte(line)); !errors.Is(err, want) {
 			t.Errorf("%.20s gives %v, want %v", line, err, want)
@@ -101,7 +105,8 @@ func TestOnlyRealInputsUnpack(t *testing.T) {
 }
 
 func BenchmarkParseInput(b *testing.B) {
-	line := []byte(`{"t":"input","moveX":-1,"down":false,"jump":false,"punch":true,"kick":false,"throw":false,"motion":"DR"}`)
+	line := []byte(
+		`{"t":"input","moveX":-1,"down":false,"jump":false,"punch":true,"kick":false,"throw":false,"motion":"DR"}`)
 	for b.Loop() {
 		_, _, _ = ParseInput(line)
 	}

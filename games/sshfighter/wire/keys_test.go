@@ -13,7 +13,9 @@ func TestPressesMakeMotionsAndExpire(t *testing.T) {
 	b.Press('D', 5)
 	b.Press('D', 8) // a key's auto-repeat
 	b.Press('R', 10)
-	for tick, want := range map[int]string{10: "RDR", MotionTicks: "DR", MotionTicks + 7: "DR", MotionTicks + 8: "R", MotionTicks + 10: "N"} {
+	for tick, want := range map[int]string{
+		10: "RDR", MotionTicks: "DR", MotionTicks + 7: "DR", MotionTicks + 8: "R", MotionTicks + 10: "N",
+	} {
 		if got := b.Motion(tick).String(); got != want {
 			t.Errorf("tick %d: %s, want %s", tick, got, want)
 		}
@@ -23,7 +25,8 @@ func TestPressesMakeMotionsAndExpire(t *testing.T) {
 func TestAHeldButtonActsOnce(t *testing.T) {
 	var pad Pad
 	const held = scene.ButtonB | scene.ButtonDown | scene.ButtonLeft
-	if in := pad.Input(held, 0); in != (rules.Input{MoveX: -1, Buttons: rules.KickButton | rules.DownButton, Motion: rules.ParseMotion("DL")}) {
+	in := pad.Input(held, 0)
+	if in != (rules.Input{MoveX: -1, Buttons: rules.KickButton | rules.DownButton, Motion: rules.ParseMotion("DL")}) {
 		t.Errorf("%+v", in)
 	}
 	if in := pad.Input(held|scene.ButtonRight, 1); in.MoveX != 0 || in.Buttons != rules.DownButton {

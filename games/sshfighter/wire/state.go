@@ -26,7 +26,8 @@ const (
 // Encode is the state as one side sees it, without a newline. It is valid until the next call.
 func (e *StateEncoder) Encode(f *rules.Fight, side, ack int) []byte {
 	if e.line == nil {
-		e.line, e.frame = make(text, 0, lineBytes), -1
+		e.line = make(text, 0, lineBytes)
+		e.frame = -1
 		e.fighters = [2]text{make(text, 0, fighterBytes), make(text, 0, fighterBytes)}
 	}
 	if e.frame != f.Frame {
@@ -59,7 +60,9 @@ func (e *StateEncoder) Encode(f *rules.Fight, side, ack int) []byte {
 type text []byte
 
 func (t text) fighter(f *rules.Fighter) text {
-	phase, striking, special := f.MovePhase(), f.Striking(), f.Move.IsSpecial()
+	phase := f.MovePhase()
+	striking := f.Striking()
+	special := f.Move.IsSpecial()
 	return t.
 		raw(`{"character":"`).raw(f.Character.Name).
 		raw(`","x":`).hundredths(f.X).
@@ -157,7 +160,8 @@ func (t text) intIf(present bool, n int) text {
 func (t text) hundredths(v float64) text {
 	n := rules.Round(float64(v * 100))
 	if n < 0 {
-		t, n = append(t, '-'), -n
+		t = append(t, '-')
+		n = -n
 	}
 	t = t.int(n / 100)
 	switch tenths, last := n/10%10, n%10; {

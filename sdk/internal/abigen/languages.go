@@ -12,7 +12,8 @@ import (
 func (l *layout) c() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "// %s\n\npackage main\n\n/*\n#include <stdbool.h>\n#include <stdint.h>\n\n", banner)
-	fmt.Fprintf(&out, "#ifndef BS_API_VERSION\n#define BS_API_VERSION %d\n#define BS_PROTOCOL_VERSION %d\n", apiVersion, wire.Version)
+	fmt.Fprintf(&out, "#ifndef BS_API_VERSION\n#define BS_API_VERSION %d\n#define BS_PROTOCOL_VERSION %d\n",
+		apiVersion, wire.Version)
 	fmt.Fprintf(&out, "#define BS_TICK_RATE %d\n#define BS_NO_SEAT %d\n", wire.TickRate, wire.NoSeat)
 	for _, e := range enums {
 		fmt.Fprintf(&out, "\nenum bs_%s {\n", snake(e.name))
@@ -26,7 +27,8 @@ func (l *layout) c() string {
 		for _, f := range r.fields {
 			fmt.Fprintf(&out, "\t%s;%s\n", f.c(), comment("//", f.doc))
 		}
-		fmt.Fprintf(&out, "} bs_%s;\ntypedef char bs_%[1]s_size_check[sizeof(bs_%[1]s) == %d ? 1 : -1];\n", snake(r.name), r.size)
+		fmt.Fprintf(&out, "} bs_%s;\ntypedef char bs_%[1]s_size_check[sizeof(bs_%[1]s) == %d ? 1 : -1];\n",
+			snake(r.name), r.size)
 	}
 	out.WriteString(`#endif
 */
@@ -62,8 +64,10 @@ func (l *layout) python() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "# %s\n# ruff: noqa: E501\n", banner)
 	out.WriteString("\"\"\"The C library's structs and constants.\"\"\"\n\nfrom __future__ import annotations\n\n")
-	out.WriteString("import ctypes\nimport enum\nfrom collections.abc import Sequence\n\nfrom .record import Record\n\n")
-	fmt.Fprintf(&out, "API_VERSION = %d\nPROTOCOL_VERSION = %d\nTICK_RATE = %d\nNO_SEAT = %d\n", apiVersion, wire.Version, wire.TickRate, wire.NoSeat)
+	out.WriteString(
+		"import ctypes\nimport enum\nfrom collections.abc import Sequence\n\nfrom .record import Record\n\n")
+	fmt.Fprintf(&out, "API_VERSION = %d\nPROTOCOL_VERSION = %d\nTICK_RATE = %d\nNO_SEAT = %d\n",
+		apiVersion, wire.Version, wire.TickRate, wire.NoSeat)
 	for _, e := range enums {
 		base := "IntEnum"
 		if e.flags {

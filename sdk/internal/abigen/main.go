@@ -36,7 +36,8 @@ var enums = []enum{
 	{"Key", 0, "forward back left right jump crouch walk fire reload use", true},
 	{"Weapon", int(wire.NoWeapon), "none rifle pistol knife", false},
 	{"Zone", int(wire.Head), "head torso limb", false},
-	{"Motion", int(wire.MotionIdle), "idle walk jog sprint crouch_idle crouch_walk airborne shoot reload death jump_start jump_land", false},
+	{"Motion", int(wire.MotionIdle),
+		"idle walk jog sprint crouch_idle crouch_walk airborne shoot reload death jump_start jump_land", false},
 	{"EventType", int(wire.EventShot), "shot hurt death kill", false},
 	{"Phase", int(wire.PhaseNone), "none warmup freeze live over ended", false},
 	{"BombState", int(wire.BombNone), "none carried dropped planted defused exploded", false},
@@ -87,7 +88,9 @@ func main() {
 // generate returns the text of each generated file, by path.
 func generate(root string) (map[string]string, error) {
 	l := layout{docs: map[string]string{}}
-	for _, source := range []string{"games/botstrikes/geom/geom.go", "games/botstrikes/wire/snapshot.go", "sdk/botstrikes/observation.go"} {
+	for _, source := range []string{
+		"games/botstrikes/geom/geom.go", "games/botstrikes/wire/snapshot.go", "sdk/botstrikes/observation.go",
+	} {
 		if err := l.readDocs(filepath.Join(root, source)); err != nil {
 			return nil, err
 		}
@@ -135,7 +138,9 @@ func (l *layout) add(t reflect.Type) {
 	if t.Kind() == reflect.Array {
 		t = t.Elem()
 	}
-	if t.Kind() == reflect.Struct && !slices.ContainsFunc(l.records, func(r record) bool { return r.name == t.Name() }) {
+	if t.Kind() == reflect.Struct && !slices.ContainsFunc(l.records, func(r record) bool {
+		return r.name == t.Name()
+	}) {
 		fields := l.fields(t)
 		l.records = append(l.records, record{t.Name(), l.docs[t.Name()], t.Size(), fields})
 	}

@@ -51,7 +51,9 @@ func (r *Relay) run(conn *net.UDPConn, server netip.AddrPort, weather Weather, r
 		}
 		to, traffic := client, &r.Down
 		if from != server {
-			client, to, traffic = from, server, &r.Up
+			client = from
+			to = server
+			traffic = &r.Up
 		}
 		traffic.Datagrams.Add(1)
 		traffic.Bytes.Add(int64(size))

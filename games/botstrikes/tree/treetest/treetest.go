@@ -27,7 +27,8 @@ func N(typeAndKeys string, children ...string) string {
 // and a text, which may replace those two.
 func Bundle(root string, more ...string) tree.Source {
 	files := fstest.MapFS{}
-	more = append([]string{"tree.kv3", `{ config = "config.kv3" root = ` + root + " }", "config.kv3", "{ default = {} }"}, more...)
+	more = append([]string{"tree.kv3", `{ config = "config.kv3" root = ` + root + " }", "config.kv3",
+		"{ default = {} }"}, more...)
 	for i := 0; i < len(more); i += 2 {
 		files[more[i]] = &fstest.MapFile{Data: []byte(Header + more[i+1])}
 	}

@@ -69,7 +69,8 @@ var (
 	wardTiles    = tiles(10, 0xcdd6d2, 0xbccdc8, 0xb2c2be)
 	treadPlate   = dotted(tiles(24, 0x666460, 0x62605c, 0x514f4c), 6, 0x73706a, pt(1, 2), pt(2, 1), pt(4, 4), pt(5, 5))
 	reactorPlate = tiles(12, 0x7a6c98, 0x756792, 0x6c608c)
-	copperPlate  = dotted(tiles(16, 0x9c6244, 0x955c40, 0x8a5238), 16, 0xb87a54, pt(2, 2), pt(14, 2), pt(2, 14), pt(14, 14))
-	circuits     = dotted(tiles(8, 0x5c84a4, 0x587e9e, 0x527698), 16, 0x50c0f0, pt(0, 0))
-	parquet      = tiles(16, 0x8470a4, 0x7e6a9e, 0x746296)
+	copperPlate  = dotted(tiles(16, 0x9c6244, 0x955c40, 0x8a5238), 16, 0xb87a54, pt(2, 2), pt(14, 2),
+		pt(2, 14), pt(14, 14))
+	circuits = dotted(tiles(8, 0x5c84a4, 0x587e9e, 0x527698), 16, 0x50c0f0, pt(0, 0))
+	parquet  = tiles(16, 0x8470a4, 0x7e6a9e, 0x746296)
 )

@@ -23,7 +23,8 @@ func TestTheEmbeddedFilesAreWhatTheGeneratorDraws(t *testing.T) {
 		t.Fatal(err)
 	}
 	if !bytes.Equal(resources(), builtin.Resources) || !bytes.Equal(drawn.Picture.Pix, embedded.Picture.Pix) ||
-		!slices.Equal(drawn.Floor.Words, embedded.Floor.Words) || !slices.Equal(drawn.Walls.Words, embedded.Walls.Words) {
+		!slices.Equal(drawn.Floor.Words, embedded.Floor.Words) ||
+		!slices.Equal(drawn.Walls.Words, embedded.Walls.Words) {
 		t.Error("the files are out of date: run go generate ./games/crewrift/builtin")
 	}
 }

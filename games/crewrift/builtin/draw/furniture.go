@@ -33,7 +33,8 @@ func (s *ship) furnish() {
 func (s *ship) ring(centre image.Point, radius, thickness int, c color.NRGBA) {
 	eachIn(around(centre, radius), func(p image.Point) {
 		d := p.Sub(centre).Mul(2).Add(pt(1, 1))
-		if far, inner := d.X*d.X+d.Y*d.Y, radius-thickness; far <= 4*radius*radius && far > 4*inner*inner && s.deck.has(p) {
+		far, inner := d.X*d.X+d.Y*d.Y, radius-thickness
+		if far <= 4*radius*radius && far > 4*inner*inner && s.deck.has(p) {
 			s.set(p, c)
 		}
 	})
@@ -249,7 +250,8 @@ func (s *ship) furnishLabs() {
 
 func (s *ship) crate(r image.Rectangle, c color.NRGBA) {
 	s.slab(r, c)
-	lid, dark := r.Inset(3), scene.Mix(c, ink, 45)
+	lid := r.Inset(3)
+	dark := scene.Mix(c, ink, 45)
 	scene.Frame(s.NRGBA, lid, dark)
 	scene.Line(s.NRGBA, lid.Min, lid.Max.Sub(pt(1, 1)), dark)
 }

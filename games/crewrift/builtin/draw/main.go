@@ -57,7 +57,8 @@ func aseprite(layers []layer) []byte {
 		if l.visible {
 			flags |= 1
 		}
-		chunks = append(chunks, sized(u16(layerChunk), flags, [10]byte{}, uint8(255), [3]byte{}, u16(len(l.name)), []byte(l.name))...)
+		chunks = append(chunks, sized(u16(layerChunk), flags, [10]byte{}, uint8(255), [3]byte{},
+			u16(len(l.name)), []byte(l.name))...)
 	}
 	for i, l := range layers {
 		chunks = append(chunks, sized(u16(celChunk), u16(i), [4]byte{}, uint8(255), u16(zlibCel), [7]byte{},

@@ -10,7 +10,8 @@ import (
 func (s *ship) drawSpace() {
 	s.fill(mapArea, void)
 	for range 520 {
-		s.set(pt(s.random.IntN(width), s.random.IntN(height)), s.pick(hullTrim, hullTrim, hullTrim, steel, steel, silver, ice))
+		s.set(pt(s.random.IntN(width), s.random.IntN(height)),
+			s.pick(hullTrim, hullTrim, hullTrim, steel, steel, silver, ice))
 	}
 	for range 36 {
 		p := pt(s.random.IntN(width), s.random.IntN(height))
@@ -19,7 +20,9 @@ func (s *ship) drawSpace() {
 		}
 		s.set(p, white)
 	}
-	s.drawPlanet(pt(70, 640), 120, []color.NRGBA{rgb(0xf0a868), rgb(0xd8784c), rgb(0xe89058), rgb(0xb8583c), rgb(0xf4c088)})
+	s.drawPlanet(pt(70, 640), 120, []color.NRGBA{
+		rgb(0xf0a868), rgb(0xd8784c), rgb(0xe89058), rgb(0xb8583c), rgb(0xf4c088),
+	})
 	s.drawPlanet(pt(130, 92), 26, []color.NRGBA{rgb(0x68b8e8), rgb(0x4890d0), rgb(0x88d0f0)})
 }
 
@@ -27,7 +30,8 @@ func (s *ship) drawSpace() {
 func (s *ship) drawPlanet(centre image.Point, radius int, bands []color.NRGBA) {
 	sun := centre.Add(pt(radius/2, -radius/2))
 	eachIn(around(centre, radius), func(p image.Point) {
-		d, fromSun := p.Sub(centre), p.Sub(sun)
+		d := p.Sub(centre)
+		fromSun := p.Sub(sun)
 		if d.X*d.X+d.Y*d.Y >= radius*radius {
 			return
 		}
@@ -148,7 +152,9 @@ func flicker(y int) int { return y / 2 * 7 % 5 * 3 }
 func (s *ship) drawBarrel(r image.Rectangle, c color.NRGBA) {
 	s.fill(r, ink)
 	r = r.Inset(1)
-	shades := []color.NRGBA{c, scene.Mix(c, white, 40), scene.Mix(c, white, 15), c, c, scene.Mix(c, ink, 25), scene.Mix(c, ink, 45)}
+	shades := []color.NRGBA{
+		c, scene.Mix(c, white, 40), scene.Mix(c, white, 15), c, c, scene.Mix(c, ink, 25), scene.Mix(c, ink, 45),
+	}
 	for y := range r.Dy() {
 		s.fill(box(r.Min.X, r.Min.Y+y, r.Dx(), 1), shades[y*len(shades)/r.Dy()])
 	}

@@ -42,7 +42,9 @@ var rooms = []struct {
 	flooring flooring
 	floor    polygon
 }{
-	{"Bridge", box(10, 217, 254, 251), carpet, polygon{{80, 320}, {142, 258}, {234, 258}, {246, 270}, {246, 424}, {234, 436}, {142, 436}, {80, 374}}},
+	{"Bridge", box(10, 217, 254, 251), carpet, polygon{
+		{80, 320}, {142, 258}, {234, 258}, {246, 270}, {246, 424}, {234, 436}, {142, 436}, {80, 374},
+	}},
 	{"Hydroponics", box(347, 292, 134, 113), moss, octagon(370, 310, 468, 384, 10)},
 	{"Observatory", box(268, 82, 134, 126), parquet, octagon(288, 100, 384, 196, 22)},
 	{"Shuttle Bay", box(249, 468, 134, 124), tarmac, octagon(260, 480, 374, 586, 10)},

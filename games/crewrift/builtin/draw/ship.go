@@ -34,7 +34,9 @@ func drawShip() []layer {
 	s.furnish()
 	s.drawStations()
 	s.drawSigns()
-	return []layer{{"picture", true, s.NRGBA}, {"floor", false, s.floor.mask(true)}, {"walls", false, s.deck.mask(false)}}
+	return []layer{
+		{"picture", true, s.NRGBA}, {"floor", false, s.floor.mask(true)}, {"walls", false, s.deck.mask(false)},
+	}
 }
 
 func (s *ship) set(p image.Point, c color.NRGBA) { s.SetNRGBA(p.X, p.Y, c) }
@@ -83,7 +85,8 @@ func (s *ship) drawCorridors() {
 func (s *ship) drawDoorways(room polygon) {
 	room.each(func(p image.Point) {
 		for _, side := range sides {
-			if q := p.Add(side.Mul(2)); s.deck.has(q) && !room.contains(q) && (q.X*side.Y*side.Y+q.Y*side.X*side.X)%5 < 3 {
+			q := p.Add(side.Mul(2))
+			if s.deck.has(q) && !room.contains(q) && (q.X*side.Y*side.Y+q.Y*side.X*side.X)%5 < 3 {
 				s.set(q, rgb(0xd89c38))
 			}
 		}

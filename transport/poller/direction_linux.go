@@ -7,10 +7,10 @@ import (
 	"time"
 )
 
-// A way is one direction of a connection. Its lock is held for a whole read or write.
-type way struct {
+// A direction is one direction of a connection. Its lock is held for a whole read or write.
+type direction struct {
 	sync.Mutex
-	news     chan struct{} // holds a signal if trying again may help
+	wakeup   chan struct{} // holds a signal if trying again may help
 	deadline atomic.Pointer[deadline]
 }
 
@@ -19,14 +19,14 @@ type deadline struct {
 	timer *time.Timer
 }
 
-func (w *way) signal() {
+func (w *direction) signal() {
 	select {
-	case w.news <- struct{}{}:
+	case w.wakeup <- struct{}{}:
 	default:
 	}
 }
 
-func (w *way) overdue() error {
+func (w *direction) overdue() error {
 	if d := w.deadline.Load(); d != nil && time.Until(d.at) <= 0 {
 		return os.ErrDeadlineExceeded
 	}
@@ -34,7 +34,7 @@ func (w *way) overdue() error {
 }
 
 // setDeadline costs nothing when it clears none, as libraries do for every message.
-func (w *way) setDeadline(at time.Time) {
+func (w *direction) setDeadline(at time.Time) {
 	if at.IsZero() && w.deadline.Load() == nil {
 		return
 	}
@@ -51,7 +51,7 @@ func (w *way) setDeadline(at time.Time) {
 }
 
 // stop releases a waiter, and the timer.
-func (w *way) stop() {
+func (w *direction) stop() {
 	w.setDeadline(time.Time{})
 	w.signal()
 }

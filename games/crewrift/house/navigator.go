@@ -14,15 +14,15 @@ const (
 	stalledTicks = 12
 )
 
-// legs turns "go there" into buttons.
-type legs struct {
+// navigator turns "go there" into buttons.
+type navigator struct {
 	path    []image.Point // the goal first and the next waypoint last
 	last    image.Point   // where the bot stood a tick ago
 	stalled int           // ticks without moving
 }
 
 // nearest plans for the closest of some floor pixels and returns which that is, or -1.
-func (l *legs) nearest(v *rules.View, goals []image.Point) (goal int) {
+func (l *navigator) nearest(v *rules.View, goals []image.Point) (goal int) {
 	me := v.Me()
 	l.path, goal = l.path[:0], -1
 	if !me.Dead {
@@ -41,16 +41,22 @@ func (l *legs) nearest(v *rules.View, goals []image.Point) (goal int) {
 
 // toward gives this tick's buttons for reaching a floor pixel and stopping on it. It reports
 // whether there is a way.
-func (l *legs) toward(v *rules.View, goal image.Point) (buttons rules.Buttons, ok bool) {
-	me, floor := v.Me(), &v.Map.Floor
-	if l.stalled++; me.Pos != l.last {
+func (l *navigator) toward(v *rules.View, goal image.Point) (buttons rules.Buttons, ok bool) {
+	me := v.Me()
+	floor := &v.Map.Floor
+	l.stalled++
+	if me.Pos != l.last {
 		l.last, l.stalled = me.Pos, 0
 	}
 	if me.Dead || span(me.Pos, goal) <= rules.ViewRadius && isOpen(floor, me.Pos, goal) {
 		l.path = l.path[:0]
 		return steer(v, goal), true
 	}
-	if len(l.path) == 0 || span(l.path[0], goal) > cellSize || !l.advance(floor, me.Pos) {
+	onPath := len(l.path) > 0 && span(l.path[0], goal) <= cellSize
+	if onPath {
+		onPath = l.advance(floor, me.Pos)
+	}
+	if !onPath {
 		if l.nearest(v, []image.Point{goal}) < 0 {
 			return 0, false
 		}
@@ -64,7 +70,7 @@ func (l *legs) toward(v *rules.View, goal image.Point) (buttons rules.Buttons, o
 }
 
 // advance drops the waypoints that can be skipped, and reports whether the bot is still on its route.
-func (l *legs) advance(floor *shipmap.Mask, from image.Point) (onRoute bool) {
+func (l *navigator) advance(floor *shipmap.Mask, from image.Point) (onRoute bool) {
 	next := len(l.path) - 1
 	for i := max(0, next-2); i <= next; i++ {
 		if span(from, l.path[i]) <= lookAhead*cellSize && isOpen(floor, from, l.path[i]) {

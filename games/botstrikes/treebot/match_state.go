@@ -22,9 +22,9 @@ type Rules struct {
 	Sandbox bool        // the cheating nodes work
 }
 
-// A Table holds what the tree bots of one match have in common. Like the match, it is used by one
+// A MatchState holds what the tree bots of one match have in common. Like the match, it is used by one
 // goroutine at a time.
-type Table struct {
+type MatchState struct {
 	Rules
 	Bots [wire.MaxSeats]*Bot // the latest in each seat
 
@@ -43,10 +43,10 @@ type teamKey struct {
 	seat  uint8
 }
 
-// NewTable prepares for the bots of a match.
-func NewTable(rules Rules) *Table {
+// NewMatchState prepares for the bots of a match.
+func NewMatchState(rules Rules) *MatchState {
 	g := newGround(rules.Map, rules.Sites)
-	return &Table{Rules: rules, ground: g, finder: nav.NewFinder(g.mesh), teams: map[teamKey]*tree.Team{}}
+	return &MatchState{Rules: rules, ground: g, finder: nav.NewFinder(g.mesh), teams: map[teamKey]*tree.Team{}}
 }
 
 // Options choose how one bot plays.
@@ -63,7 +63,7 @@ type Options struct {
 }
 
 // NewBot makes a bot for a seat. It fails if the bot is rated and the tree cheats.
-func (t *Table) NewBot(seat int, team wire.Team, options Options) (*Bot, error) {
+func (t *MatchState) NewBot(seat int, team wire.Team, options Options) (*Bot, error) {
 	if options.Rated {
 		if err := options.Tree().CheckRated(); err != nil {
 			return nil, err
@@ -73,7 +73,7 @@ func (t *Table) NewBot(seat int, team wire.Team, options Options) (*Bot, error) 
 	}
 	const stream = 0x7265_6573 << 8 // keeps the bots' draws apart from the match's
 	b := &Bot{
-		table: t, options: options, seat: uint8(seat), team: team,
+		matchState: t, options: options, seat: uint8(seat), team: team,
 		random:   rand.New(rand.NewPCG(uint64(t.Seed), stream|uint64(seat))),
 		follower: nav.Follower{Finder: t.finder},
 	}
@@ -85,7 +85,7 @@ func (t *Table) NewBot(seat int, team wire.Team, options Options) (*Bot, error) 
 	return b, nil
 }
 
-func (t *Table) team(key teamKey) *tree.Team {
+func (t *MatchState) team(key teamKey) *tree.Team {
 	if t.teams[key] == nil {
 		var delay int32
 		if key.rated {
@@ -146,7 +146,8 @@ func (g *ground) name(point level.Point) {
 	if _, taken := g.named[point.Name]; !taken && point.Name != "" {
 		entry := spot(point.Position)
 		entry.ID = firstLandmarkID + int32(len(g.landmarks))
-		g.named[point.Name], g.landmarks = entry, append(g.landmarks, point)
+		g.named[point.Name] = entry
+		g.landmarks = append(g.landmarks, point)
 	}
 }
 
@@ -169,15 +170,19 @@ func (g *ground) areasOfSite(site geom.Box) (areas []tree.Entry) {
 	for _, i := range g.mesh.AreasIn(nil, inner) {
 		areas = append(areas, areaEntry(g.mesh.Areas[i].Box, inner))
 	}
-	slices.SortStableFunc(areas, func(x, y tree.Entry) int { return cmp.Compare(y.Spread[0]*y.Spread[1], x.Spread[0]*x.Spread[1]) })
+	slices.SortStableFunc(areas, func(x, y tree.Entry) int {
+		return cmp.Compare(y.Spread[0]*y.Spread[1], x.Spread[0]*x.Spread[1])
+	})
 	return areas[:min(len(areas), most)]
 }
 
 // areaEntry is the part of an area that lies within a box.
 func areaEntry(area, within geom.Box) tree.Entry {
 	part := geom.Box{Min: within.Nearest(area.Min), Max: within.Nearest(area.Max)}
-	entry, half := spot(part.Center()), part.Max.Sub(part.Min).Scale(0.5/Unit)
-	entry.Kind, entry.Spread = tree.Area, [2]float32{half.X, half.Z}
+	entry := spot(part.Center())
+	half := part.Max.Sub(part.Min).Scale(0.5 / Unit)
+	entry.Kind = tree.Area
+	entry.Spread = [2]float32{half.X, half.Z}
 	return entry
 }
 

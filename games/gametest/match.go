@@ -6,8 +6,8 @@ import (
 	"github.com/arenad/arenad/games"
 )
 
-// table is a match with every seat joined, and what drives it.
-type table struct {
+// testMatch is a match with every seat joined, and what drives it.
+type testMatch struct {
 	t     *testing.T
 	match games.Match
 	seats int
@@ -16,15 +16,15 @@ type table struct {
 	input []byte
 }
 
-func newTable(t *testing.T, match games.Match, setup games.Setup) *table {
+func newTestMatch(t *testing.T, match games.Match, setup games.Setup) *testMatch {
 	for seat := range setup.Seats {
 		match.Seat(seat, games.Joined)
 	}
-	return &table{t: t, match: match, seats: len(setup.Seats)}
+	return &testMatch{t: t, match: match, seats: len(setup.Seats)}
 }
 
 // withBots gives the seats house bots, going round the levels.
-func (tb *table) withBots(info *games.Info) *table {
+func (tb *testMatch) withBots(info *games.Info) *testMatch {
 	for seat := range tb.seats {
 		bot, err := tb.match.NewBot(seat, games.BotSpec{Level: seat % len(info.House)})
 		if err != nil {
@@ -35,7 +35,7 @@ func (tb *table) withBots(info *games.Info) *table {
 	return tb
 }
 
-func (tb *table) link(seat int, format string) games.Link {
+func (tb *testMatch) link(seat int, format string) games.Link {
 	link, err := tb.match.NewLink(seat, format, nil)
 	if err != nil {
 		tb.t.Fatalf("link to seat %d in format %q: %v", seat, format, err)
@@ -44,9 +44,10 @@ func (tb *table) link(seat int, format string) games.Link {
 	return link
 }
 
-func (tb *table) step() {
+func (tb *testMatch) step() {
 	for seat, bot := range tb.bots {
-		if tb.input = bot.Act(tb.input[:0]); len(tb.input) > 0 {
+		tb.input = bot.Act(tb.input[:0])
+		if len(tb.input) > 0 {
 			if err := tb.match.Input(seat, tb.input); err != nil {
 				tb.t.Fatalf("the match refused its own bot's input: %v", err)
 			}
@@ -55,7 +56,7 @@ func (tb *table) step() {
 	tb.match.Step()
 }
 
-func (tb *table) observe() {
+func (tb *testMatch) observe() {
 	for _, link := range tb.links {
 		link.Observe(discard)
 	}
@@ -64,7 +65,7 @@ func (tb *table) observe() {
 func discard([]byte) {}
 
 // finish plays to the end, calls visit after every tick, and checks the result.
-func (tb *table) finish(maxTicks int, visit func(tick int)) games.Result {
+func (tb *testMatch) finish(maxTicks int, visit func(tick int)) games.Result {
 	status := games.Running
 	for tick := 1; status != games.Over; tick++ {
 		if tick > maxTicks {

@@ -9,8 +9,8 @@ import (
 	"github.com/arenad/arenad/games"
 )
 
-// table is a match with a JSON link in each seat.
-type table struct {
+// testMatch is a match with a JSON link in each seat.
+type testMatch struct {
 	games.Match
 	t     testing.TB
 	links [2]games.Link
@@ -39,20 +39,20 @@ func startMatch(t testing.TB, request games.Request) games.Match {
 	return m
 }
 
-func newTable(t testing.TB, options string) *table {
+func newTestMatch(t testing.TB, options string) *testMatch {
 	t.Helper()
 	return seatedAt(t, startMatch(t, games.Request{Seed: 1, Options: json.RawMessage(options)}))
 }
 
-func seatedAt(t testing.TB, m games.Match) *table {
-	tb := &table{Match: m, t: t}
+func seatedAt(t testing.TB, m games.Match) *testMatch {
+	tb := &testMatch{Match: m, t: t}
 	for seat := range tb.links {
 		tb.links[seat] = tb.link(seat, "", nil)
 	}
 	return tb
 }
 
-func (tb *table) link(seat int, format string, previous games.Link) games.Link {
+func (tb *testMatch) link(seat int, format string, previous games.Link) games.Link {
 	link, err := tb.NewLink(seat, format, games.CountersOf(previous))
 	if err != nil {
 		tb.t.Fatal(err)
@@ -60,7 +60,7 @@ func (tb *table) link(seat int, format string, previous games.Link) games.Link {
 	return link
 }
 
-func (tb *table) send(seat int, message string) {
+func (tb *testMatch) send(seat int, message string) {
 	input, _, err := tb.links[seat].Receive(nil, []byte(message))
 	if err == nil && len(input) > 0 {
 		err = tb.Input(seat, input)
@@ -70,14 +70,14 @@ func (tb *table) send(seat int, message string) {
 	}
 }
 
-func (tb *table) run(ticks int) {
+func (tb *testMatch) run(ticks int) {
 	for range ticks {
 		tb.Step()
 	}
 }
 
 // state is a field of the line that a seat would be sent now.
-func (tb *table) state(seat int, path string) (value gjson.Result) {
+func (tb *testMatch) state(seat int, path string) (value gjson.Result) {
 	tb.links[seat].Observe(func(line []byte) { value = gjson.GetBytes(line, path) })
 	return value
 }

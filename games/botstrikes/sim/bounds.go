@@ -7,16 +7,16 @@ import (
 )
 
 var (
-	// leeway is how far feet may move before their berth does. It holds a jump.
+	// leeway is how far feet may move before their box does. It holds a jump.
 	leeway = geom.Box{Min: geom.Vec{X: -0.55, Y: -0.05, Z: -0.55}, Max: geom.Vec{X: 0.55, Y: 1.05, Z: 0.55}}
 	// eyeLeeway is how far the eye then gets from the middle of its range, in either stance.
 	eyeLeeway = leeway.Max.Sub(leeway.Min).Up(physics.StandEye - physics.CrouchEye).Scale(0.5)
 )
 
-// berths spare most tests of sight. Each body has a box that it stays in for a while. If a wall
+// motionBounds spare most tests of sight. Each body has a box that it stays in for a while. If a wall
 // divides two boxes, or nothing comes near the way between them, that holds until a body leaves its
 // box. They change no answer.
-type berths struct {
+type motionBounds struct {
 	checked uint32 // the tick of the frame whose bodies were last found in them
 	feet    [MaxSeats]geom.Box
 	divided [MaxSeats]seatSet
@@ -24,8 +24,8 @@ type berths struct {
 	tried   [MaxSeats]seatSet
 }
 
-// berthsIn is the berths of the present frame or of a past one, with every body inside its own.
-func (w *World) berthsIn(f *frame) *berths {
+// boundsIn is the bounds of the present frame or of a past one, with every body inside its own.
+func (w *World) boundsIn(f *frame) *motionBounds {
 	b := &w.sight.past
 	if f == w.now() {
 		b = &w.sight.present
@@ -38,7 +38,9 @@ func (w *World) berthsIn(f *frame) *berths {
 	for seat := range f.shown.all {
 		if at := f.bodies[seat].Position; !b.feet[seat].Contains(at) {
 			b.move(seat, at)
-			b.divided[seat], b.joined[seat], b.tried[seat] = 0, 0, 0
+			b.divided[seat] = 0
+			b.joined[seat] = 0
+			b.tried[seat] = 0
 			moved.add(seat)
 		}
 	}
@@ -50,9 +52,10 @@ func (w *World) berthsIn(f *frame) *berths {
 	return b
 }
 
-// move keeps a berth's height if it can. One made around a body in the air would not hold its fall.
-func (b *berths) move(seat int, feet geom.Vec) {
-	old, box := b.feet[seat], geom.Box{Min: feet.Add(leeway.Min), Max: feet.Add(leeway.Max)}
+// move keeps a box's height if it can. One made around a body in the air would not hold its fall.
+func (b *motionBounds) move(seat int, feet geom.Vec) {
+	old := b.feet[seat]
+	box := geom.Box{Min: feet.Add(leeway.Min), Max: feet.Add(leeway.Max)}
 	if feet.Y >= old.Min.Y && feet.Y < old.Max.Y {
 		box.Min.Y, box.Max.Y = old.Min.Y, old.Max.Y
 	}
@@ -60,12 +63,13 @@ func (b *berths) move(seat int, feet geom.Vec) {
 }
 
 // consider takes the solid that stands between two bodies' eyes, or nil.
-func (b *berths) consider(in *level.Level, wall *level.Solid, seat, other int) {
+func (b *motionBounds) consider(in *level.Level, wall *level.Solid, seat, other int) {
 	mark := func(sets *[MaxSeats]seatSet) {
 		sets[seat].add(other)
 		sets[other].add(seat)
 	}
-	switch mark(&b.tried); {
+	mark(&b.tried)
+	switch {
 	case wall != nil && in.Divides(b.body(seat), b.body(other), wall):
 		mark(&b.divided)
 	case wall == nil && in.Clears(b.eye(seat), b.eye(other), eyeLeeway):
@@ -74,12 +78,12 @@ func (b *berths) consider(in *level.Level, wall *level.Solid, seat, other int) {
 }
 
 // eye is the middle of where the eye may be.
-func (b *berths) eye(seat int) geom.Vec {
+func (b *motionBounds) eye(seat int) geom.Vec {
 	return b.feet[seat].Center().Up((physics.StandEye + physics.CrouchEye) / 2)
 }
 
 // body holds the eye and the bodyPoints, in any stance.
-func (b *berths) body(seat int) geom.Box {
+func (b *motionBounds) body(seat int) geom.Box {
 	feet := &b.feet[seat]
 	return geom.Box{
 		Min: feet.Min.Add(geom.Vec{X: -shoulder, Y: level.CrouchHeight * shin, Z: -shoulder}),

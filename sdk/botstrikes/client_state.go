@@ -16,9 +16,9 @@ const (
 	maxDepth = 3
 )
 
-// mind is a client without its connection: it turns messages into observations, and actions into
+// clientState is a client without its connection: it turns messages into observations, and actions into
 // messages.
-type mind struct {
+type clientState struct {
 	world *maps.Map // nil if the map is unknown, and then only the view is predicted
 
 	observation Observation
@@ -37,7 +37,7 @@ type mind struct {
 }
 
 // hear takes a message from the server. Ticks and event ids run on from one match to the next.
-func (m *mind) hear(message []byte) error {
+func (m *clientState) hear(message []byte) error {
 	if message[0] == wire.TypeChat {
 		return m.hearChat(message)
 	}
@@ -56,7 +56,7 @@ func (m *mind) hear(message []byte) error {
 	return nil
 }
 
-func (m *mind) hearChat(message []byte) error {
+func (m *clientState) hearChat(message []byte) error {
 	var heard wire.ChatHeard
 	if err := heard.Decode(message); err != nil {
 		return err
@@ -71,9 +71,11 @@ func (m *mind) hearChat(message []byte) error {
 }
 
 // observe turns the newest snapshot into the observation.
-func (m *mind) observe() {
+func (m *clientState) observe() {
 	o := &m.observation
-	o.Snapshot, o.Joined, o.ServerPosition = m.newest, true, m.newest.Player.Position
+	o.Snapshot = m.newest
+	o.Joined = true
+	o.ServerPosition = m.newest.Player.Position
 	m.fresh, m.owes = false, true
 
 	o.EventCount = uint8(len(slices.DeleteFunc(o.EventList(), func(e wire.Event) bool {
@@ -88,7 +90,7 @@ func (m *mind) observe() {
 	m.predict()
 }
 
-func (m *mind) predict() {
+func (m *clientState) predict() {
 	o := &m.observation
 	m.pending = slices.DeleteFunc(m.pending, func(cmd wire.UserCmd) bool { return cmd.Sequence <= o.Player.CommandAck })
 	if !o.HasMotor { // the server takes such a seat's view as given, and does not send it back
@@ -103,12 +105,14 @@ func (m *mind) predict() {
 	}
 	o.Player.Weapon = m.newest.Player.Weapon // its timers are the server's
 	o.Eye = physics.Eye(o.Player.Position, o.Player.Crouched)
-	o.Yaw, o.Pitch, o.Unacknowledged = o.Motor.Yaw.Degrees(), o.Motor.Pitch.Degrees(), uint8(len(m.pending))
+	o.Yaw = o.Motor.Yaw.Degrees()
+	o.Pitch = o.Motor.Pitch.Degrees()
+	o.Unacknowledged = uint8(len(m.pending))
 }
 
 // act makes the packet that answers the observation, or nil if one has already. One packet a
 // snapshot keeps a client within the protocol's budget, and in step with a lockstep server.
-func (m *mind) act(action Action) ([]byte, error) {
+func (m *clientState) act(action Action) ([]byte, error) {
 	if err := checkAction(action); err != nil || !m.owes {
 		return nil, err
 	}
@@ -125,7 +129,8 @@ func (m *mind) act(action Action) ([]byte, error) {
 		if len(m.pending) == maxPending {
 			m.pending = slices.Delete(m.pending, 0, 1)
 		}
-		m.last, m.pending = cmd, append(m.pending, cmd)
+		m.last = cmd
+		m.pending = append(m.pending, cmd)
 		m.packet.Push(cmd)
 	}
 	m.packet.SnapshotAck = seen.Tick
@@ -138,15 +143,17 @@ func checkAction(a Action) error {
 		return fmt.Errorf("keys %#x hold a bit that is no key", uint16(a.Keys))
 	}
 	if a.Weapon > wire.Knife {
-		return fmt.Errorf("there is no weapon %d: 0 keeps the current one, 1 is the rifle, 2 the pistol and 3 the knife", a.Weapon)
+		return fmt.Errorf(
+			"there is no weapon %d: 0 keeps the current one, 1 is the rifle, 2 the pistol and 3 the knife", a.Weapon)
 	}
 	return nil
 }
 
-func (m *mind) say(scope wire.Scope, text string) ([]byte, error) {
+func (m *clientState) say(scope wire.Scope, text string) ([]byte, error) {
 	line := wire.ChatSay{Scope: scope, Text: []byte(text)}
 	if err := line.Validate(); err != nil {
-		return nil, fmt.Errorf("chat is 1 to %d bytes of UTF-8, not all spaces and without control characters: %w", wire.MaxChatBytes, err)
+		return nil, fmt.Errorf("chat is 1 to %d bytes of UTF-8, not all spaces and without control characters: %w",
+			wire.MaxChatBytes, err)
 	}
 	m.message = line.Append(m.message[:0])
 	return m.message, nil
