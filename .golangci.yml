@@ -20,7 +20,7 @@ linters:
             - pkg: github.com/arenad/arenad/front
             - pkg: github.com/arenad/arenad/sdk
         games:
-          files: ["**/games/**", "!$test"]
+          files: ["**/games/**", "!**/games/*/plugin/**", "!$test"]
           deny:
             - pkg: github.com/arenad/arenad/transport
             - pkg: github.com/arenad/arenad/store
@@ -56,11 +56,47 @@ linters:
           files: ["**/front/**", "!$test"]
           deny:
             - pkg: github.com/arenad/arenad/sdk
-        no-game-names:
-          files: ["**/store/**", "**/match/**", "**/lobby/**", "**/cluster/**", "!$test"]
+        below-the-program:
+          files:
+            - $all
+            - "!$test"
+            - "!**/arenad.go"
+            - "!**/cmd/**"
+            - "!**/cli/**"
+            - "!**/daemon/**"
+            - "!**/plugin/**"
+            - "!**/bench/**"
+            - "!**/examples/**"
+          deny:
+            - pkg: github.com/arenad/arenad/plugin
+            - pkg: github.com/arenad/arenad/daemon
+            - pkg: github.com/arenad/arenad/cli
+            - pkg: github.com/arenad/arenad/games/sshfighter/plugin
+            - pkg: github.com/arenad/arenad/games/crewrift/plugin
+            - pkg: github.com/arenad/arenad/games/botstrikes/plugin
+        plugins:
+          files: ["**/plugin/**", "!$test"]
+          deny:
+            - pkg: github.com/arenad/arenad/daemon
+            - pkg: github.com/arenad/arenad/cli
+            - pkg: github.com/arenad/arenad/sdk
+        daemon:
+          files: ["**/daemon/**", "!$test"]
+          deny:
+            - pkg: github.com/arenad/arenad/cli
+            - pkg: github.com/arenad/arenad/sdk
+        # Only its own folder, the main package and the programs for bot authors name a game.
+        only-sshfighter:
+          files: [$all, "!$test", "!**/games/sshfighter/**", "!**/cmd/**", "!**/sdk/**", "!**/examples/**", "!**/bench/**"]
           deny:
             - pkg: github.com/arenad/arenad/games/sshfighter
+        only-crewrift:
+          files: [$all, "!$test", "!**/games/crewrift/**", "!**/cmd/**", "!**/sdk/**", "!**/examples/**", "!**/bench/**"]
+          deny:
             - pkg: github.com/arenad/arenad/games/crewrift
+        only-botstrikes:
+          files: [$all, "!$test", "!**/games/botstrikes/**", "!**/cmd/**", "!**/sdk/**", "!**/examples/**", "!**/bench/**"]
+          deny:
             - pkg: github.com/arenad/arenad/games/botstrikes
 formatters:
   enable: [gofmt]

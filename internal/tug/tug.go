@@ -1,5 +1,4 @@
-// Package tug is a tug of war: the smallest game that keeps the contract. The arena's own tests play
-// it, and docs/develop/adding-a-game.md walks through it.
+// Package tug is a tug of war: the smallest game that keeps the contract. The arena's own tests play it.
 //
 // A seat sends {"t":"input"} to pull on the next tick, and is sent {"t":"state","tick":1,"rope":0}.
 package tug
