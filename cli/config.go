@@ -46,8 +46,10 @@ func (path configFile) load(ctx *kong.Context) error {
 	if err := toml.Unmarshal(data, &document); err != nil {
 		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, column := syntax.Position()
-			if lines := strings.Split(string(data), "\n"); line <= len(lines) && strings.ContainsAny(lines[line-1], "\u00a0“”‘’") {
-				err = fmt.Errorf("%w (the line has a no-break space or a curly quote, as text from a web page does)", err)
+			lines := strings.Split(string(data), "\n")
+			if line <= len(lines) && strings.ContainsAny(lines[line-1], "\u00a0“”‘’") {
+				err = fmt.Errorf("%w (the line has a no-break space or a curly quote, as text from a web page does)",
+					err)
 			}
 			return fmt.Errorf("%s:%d:%d: %w", path, line, column, err)
 		}

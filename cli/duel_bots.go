@@ -39,7 +39,8 @@ func readDuelBots(plugins plugin.List, game games.Game, specs, names []string) (
 		if len(names) > 0 {
 			bot.Name = names[i]
 		}
-		base := fmt.Sprintf("%.*s", maxBotName, cmp.Or(strings.Trim(notInBotName.ReplaceAllString(bot.Name, "-"), "-."), "bot"))
+		base := fmt.Sprintf("%.*s", maxBotName,
+			cmp.Or(strings.Trim(notInBotName.ReplaceAllString(bot.Name, "-"), "-."), "bot"))
 		bot.Name = base
 		for n := 2; slices.ContainsFunc(bots, func(other duel.Bot) bool { return other.Name == bot.Name }); n++ {
 			bot.Name = fmt.Sprint(base, "-", n)
@@ -68,7 +69,9 @@ func readDuelBot(plugins plugin.List, game games.Game, spec string) (duel.Bot, e
 		return duel.Bot{Name: filepath.Base(spec), Spec: spec, House: house}, err
 	case plainWord.MatchString(spec):
 		if _, err := exec.LookPath(spec); err != nil && isFile(spec) {
-			return duel.Bot{}, fmt.Errorf("%s cannot be run by that name: give its whole command in quotes, such as 'python3 %[1]s' or './%[2]s'", spec, filepath.Base(spec))
+			return duel.Bot{},
+				fmt.Errorf("%s cannot be run by that name: give its whole command in quotes, such as 'python3 "+
+					"%[1]s' or './%[2]s'", spec, filepath.Base(spec))
 		} else if err != nil {
 			return duel.Bot{}, fmt.Errorf("there is no program %q, and %w", spec, notHouse)
 		}

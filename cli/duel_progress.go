@@ -28,10 +28,16 @@ const (
 )
 
 func newDuelProgress(config duel.Config) *duelProgress {
-	p := &duelProgress{onScreen: term.IsTerminal(int(os.Stderr.Fd())) && config.Output == nil, lastLine: time.Now(), shown: map[duel.Fault]bool{}}
+	p := &duelProgress{
+		onScreen: term.IsTerminal(int(os.Stderr.Fd())) && config.Output == nil,
+		lastLine: time.Now(),
+		shown:    map[duel.Fault]bool{},
+	}
 	p.bar = progressbar.NewOptions(config.Pairs*len(config.Bots)*(len(config.Bots)-1),
-		progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetVisibility(p.onScreen), progressbar.OptionThrottle(progressRedraw),
-		progressbar.OptionShowCount(), progressbar.OptionSetWidth(20), progressbar.OptionSetPredictTime(config.SPRT == nil),
+		progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetVisibility(p.onScreen),
+		progressbar.OptionThrottle(progressRedraw),
+		progressbar.OptionShowCount(), progressbar.OptionSetWidth(20),
+		progressbar.OptionSetPredictTime(config.SPRT == nil),
 		progressbar.OptionSetRenderBlankState(true), progressbar.OptionClearOnFinish())
 	return p
 }
@@ -54,7 +60,8 @@ func (p *duelProgress) show(report *duel.Report) {
 // showFault leaves out last words that it has shown before.
 func (p *duelProgress) showFault(game duel.Game, fault duel.Fault) {
 	p.clear()
-	fmt.Fprintf(os.Stderr, "game %d (seed %d), seat %d, tick %d: %s %s\n", game.Number, game.Seed, fault.Seat, game.Ticks, fault.Bot, fault.What)
+	fmt.Fprintf(os.Stderr, "game %d (seed %d), seat %d, tick %d: %s %s\n",
+		game.Number, game.Seed, fault.Seat, game.Ticks, fault.Bot, fault.What)
 	if words := (duel.Fault{Bot: fault.Bot, Stderr: fault.Stderr}); fault.Stderr != "" && !p.shown[words] {
 		p.shown[words] = true
 		fmt.Fprintln(os.Stderr, "  | "+strings.ReplaceAll(fault.Stderr, "\n", "\n  | "))

@@ -49,7 +49,8 @@ func (s replaySource) open(plugins plugin.List) (*replay.Replay, *replay.Player,
 }
 
 // matchURL is any page or REST route about one match: a server's address, and then the match's id.
-var matchURL = regexp.MustCompile(`^(https?://[^?#]+?)(?:/api)?/(?:matches|match|replays|replay|watch)/(\w+)(?:/\w*)?(?:[?#].*)?$`)
+var matchURL = regexp.MustCompile(
+	`^(https?://[^?#]+?)(?:/api)?/(?:matches|match|replays|replay|watch)/(\w+)(?:/\w*)?(?:[?#].*)?$`)
 
 func (s replaySource) read() ([]byte, error) {
 	source := matchURL.ReplaceAllString(s.File, "$1/api/matches/$2/file")

@@ -8,7 +8,9 @@ import (
 )
 
 func (a *arena) openAdmin() error {
-	operator := &admin.Arena{Data: a.settings.Data, Lobby: a.lobby, Store: a.store, Gate: a.gate, Node: a.node, Log: a.log}
+	operator := &admin.Arena{
+		Data: a.settings.Data, Lobby: a.lobby, Store: a.store, Gate: a.gate, Node: a.node, Log: a.log,
+	}
 	if err := operator.LoadBans(context.Background()); err != nil {
 		return err
 	}

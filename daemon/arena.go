@@ -65,10 +65,13 @@ type service struct {
 
 // build makes the parts, and opens no port.
 func (a *arena) build(ctx context.Context, catalog games.Catalog) (err error) {
-	settings, db, log := a.settings, a.store, a.log
+	settings := a.settings
+	db := a.store
+	log := a.log
 	a.registry = prometheus.NewRegistry()
 	a.web = http.NewServeMux()
-	a.registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	a.registry.MustRegister(collectors.NewGoCollector(),
+		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	a.disconnects = disconnect.NewCounter(a.registry)
 	a.shares = share.NewRegistry(a.registry)
 	a.cpu = a.shares.CPU("simulation_microseconds", "simulation", 0.5)

@@ -26,13 +26,15 @@ import (
 // roomPoll is how often an arena that has no room to start tries again.
 const roomPoll = 500 * time.Millisecond
 
-var errNoRoom = fmt.Errorf("%w, so the database cannot be opened: the arena starts once there is room", store.ErrDiskFull)
+var errNoRoom = fmt.Errorf("%w, so the database cannot be opened: the arena starts once there is room",
+	store.ErrDiskFull)
 
 // LockFolder makes the data folder, keeps any other arenad out of it, and deletes the temporary
 // copies that a crash has left there.
 func LockFolder(dir string) (*flock.Flock, error) {
 	lock := flock.New(filepath.Join(dir, "lock"))
-	locked, err := false, os.MkdirAll(dir, 0o700)
+	locked := false
+	err := os.MkdirAll(dir, 0o700)
 	if err == nil {
 		locked, err = lock.TryLock()
 	}

@@ -73,7 +73,8 @@ func (a *arena) openHTTP() error {
 	if err != nil {
 		return err
 	}
-	if err := a.addPublic(&a.settings.HTTPPort, gate.Port{Name: "http", Refusal: gate.HTTPRefusal}, a.httpService(handler)); err != nil {
+	described := gate.Port{Name: "http", Refusal: gate.HTTPRefusal}
+	if err := a.addPublic(&a.settings.HTTPPort, described, a.httpService(handler)); err != nil {
 		return err
 	}
 	plain := a.httpService(handler)

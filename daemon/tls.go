@@ -40,11 +40,14 @@ func (a *arena) prepareTLS() (*tls.Config, error) {
 	case s.ACME:
 		manager := &autocert.Manager{
 			Prompt: autocert.AcceptTOS, Email: s.ACMEEmail, Client: &acme.Client{DirectoryURL: s.ACMEDirectory},
-			HostPolicy: autocert.HostWhitelist(a.settings.PublicHost), Cache: autocert.DirCache(filepath.Join(a.settings.Data, "acme")),
+			HostPolicy: autocert.HostWhitelist(a.settings.PublicHost),
+			Cache:      autocert.DirCache(filepath.Join(a.settings.Data, "acme")),
 		}
 		a.web.Handle("/.well-known/acme-challenge/", manager.HTTPHandler(nil))
 		// WebSockets need HTTP/1.1.
-		return &tls.Config{GetCertificate: manager.GetCertificate, NextProtos: []string{"http/1.1", acme.ALPNProto}}, nil
+		return &tls.Config{
+			GetCertificate: manager.GetCertificate, NextProtos: []string{"http/1.1", acme.ALPNProto},
+		}, nil
 	case s.TLSCert != "":
 		files := &certificateFiles{cert: s.TLSCert, key: s.TLSKey, log: a.log}
 		return &tls.Config{GetCertificate: files.get}, files.read()

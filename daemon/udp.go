@@ -28,7 +28,8 @@ func (a *arena) openUDP() error {
 	if err != nil {
 		return err
 	}
-	config, err := toolkit.UDPConfig(spec.ProtocolID, maps, s.UDPPort.On(s.Listen), s.PublicHost, s.TokenLifetime, a.log)
+	config, err := toolkit.UDPConfig(spec.ProtocolID, maps, s.UDPPort.On(s.Listen), s.PublicHost,
+		s.TokenLifetime, a.log)
 	if err != nil {
 		return err
 	}

@@ -32,7 +32,8 @@ type siteURL string
 
 func (u *siteURL) UnmarshalText(text []byte) error {
 	parsed, err := url.Parse(strings.TrimRight(strings.TrimSpace(string(text)), "/"))
-	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Host == "" || parsed.RequestURI() != "/" {
+	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Host == "" ||
+		parsed.RequestURI() != "/" {
 		return fmt.Errorf("%q is not an address such as https://arena.example.org, without a path", text)
 	}
 	*u = siteURL(parsed.Scheme + "://" + parsed.Host)

@@ -157,11 +157,14 @@ func Send(ctx context.Context, data string, args []string, out io.Writer) error 
 		return fmt.Errorf("no arenad answers in the data folder %s (name another with --data): %w", data, err)
 	}
 	defer conn.Close()
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://arenad/?"+url.Values{"arg": args}.Encode(), nil)
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost,
+		"http://arenad/?"+url.Values{"arg": args}.Encode(), nil)
 	if err != nil {
 		return err
 	}
-	transport := http.Transport{DialContext: func(context.Context, string, string) (net.Conn, error) { return conn, nil }}
+	transport := http.Transport{DialContext: func(context.Context, string, string) (net.Conn, error) {
+		return conn, nil
+	}}
 	response, err := transport.RoundTrip(request)
 	if err != nil {
 		return err

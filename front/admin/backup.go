@@ -60,7 +60,8 @@ func copyJournal(from, to string) error {
 		if !entry.Type().IsRegular() {
 			continue
 		}
-		if failure := copyFile(from, to, filepath.Join(store.Journal, entry.Name())); !errors.Is(failure, fs.ErrNotExist) {
+		failure := copyFile(from, to, filepath.Join(store.Journal, entry.Name()))
+		if !errors.Is(failure, fs.ErrNotExist) {
 			err = errors.Join(err, failure)
 		}
 	}
@@ -112,8 +113,11 @@ func (r RestoreCommand) Restore(ctx context.Context, data string) (aside string,
 		return "", err
 	}
 	for _, move := range [][2]string{{data, aside}, {staged, data}} {
-		for _, name := range []string{store.File, store.File + "-wal", store.File + "-shm", store.Journal, HostKeyFile} {
-			if err := os.Rename(filepath.Join(move[0], name), filepath.Join(move[1], name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		for _, name := range []string{
+			store.File, store.File + "-wal", store.File + "-shm", store.Journal, HostKeyFile,
+		} {
+			err := os.Rename(filepath.Join(move[0], name), filepath.Join(move[1], name))
+			if err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return aside, err
 			}
 		}

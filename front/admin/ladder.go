@@ -57,7 +57,8 @@ func (auditCommand) do(c *call) error {
 		if d.Version > 0 {
 			d.Handle += fmt.Sprintf("'s hosted version %d", d.Version)
 		}
-		c.say("%s in %s, season %s: the ladder has %+v and the ledger %+v", d.Handle, d.Game, d.Season, d.Ladder, d.Ledger)
+		c.say("%s in %s, season %s: the ladder has %+v and the ledger %+v",
+			d.Handle, d.Game, d.Season, d.Ladder, d.Ledger)
 	}
 	if len(wrong) > 0 {
 		return fmt.Errorf("%d standings disagree with the ledger", len(wrong))

@@ -62,7 +62,7 @@ func (b unbanCommand) do(c *call) error { return b.set(c, false, "%s is no longe
 
 func (b banTarget) set(c *call, banned bool, done string) error {
 	var network gate.Network
-	if network.UnmarshalText([]byte(b.Target)) == nil {
+	if err := network.UnmarshalText([]byte(b.Target)); err == nil {
 		err := c.Store.BanNetwork(c.ctx, network.Prefix, banned)
 		if errors.Is(err, store.ErrNotFound) {
 			return fmt.Errorf("%s is not banned", network)

@@ -41,7 +41,9 @@ func (r roundRobinCommand) do(c *call) error {
 			}
 			line += " " + player.Handle
 			if f.Match != nil {
-				seat := f.Match.Seats[slices.IndexFunc(f.Match.Seats, func(s store.Seat) bool { return s.PlayerID == player.ID })]
+				seat := f.Match.Seats[slices.IndexFunc(f.Match.Seats, func(s store.Seat) bool {
+					return s.PlayerID == player.ID
+				})]
 				scores[player.ID].outcomes[seat.Outcome]++
 				line += " (" + string(seat.Outcome) + ")"
 			}
@@ -55,7 +57,8 @@ func (r roundRobinCommand) do(c *call) error {
 	for _, s := range slices.SortedFunc(maps.Values(scores), func(a, b score) int {
 		return cmp.Or(cmp.Compare(b.points(), a.points()), cmp.Compare(a.name, b.name))
 	}) {
-		c.say("%-12s %6.1f %5d %5d %6d", s.name, s.points(), s.outcomes[store.Win], s.outcomes[store.Draw], s.outcomes[store.Loss])
+		c.say("%-12s %6.1f %5d %5d %6d", s.name, s.points(), s.outcomes[store.Win], s.outcomes[store.Draw],
+			s.outcomes[store.Loss])
 	}
 	if undecided > 0 {
 		return fmt.Errorf("%d matches were void, or not played because a bot did not come back", undecided)

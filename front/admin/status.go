@@ -38,7 +38,13 @@ type liveMatch struct {
 }
 
 func (s statusCommand) do(c *call) error {
-	report := status{Build: buildinfo.Get().Label("arenad"), State: "open", Connections: c.Gate.Connections(), Sessions: c.Lobby.Present(), Matches: []liveMatch{}}
+	report := status{
+		Build:       buildinfo.Get().Label("arenad"),
+		State:       "open",
+		Connections: c.Gate.Connections(),
+		Sessions:    c.Lobby.Present(),
+		Matches:     []liveMatch{},
+	}
 	if trouble := c.Lobby.Trouble(); trouble != nil {
 		report.State = trouble.Code
 	}
@@ -74,10 +80,12 @@ func (s status) print(c *call) error {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "build\t%s\nstate\t%s\nseason\t%s\nconnections\t%d\nbanned\t%s\nmuted\t%s\n",
-		s.Build, s.State, describeSeason(s.Season), s.Connections, strings.Join(s.Banned, " "), strings.Join(s.Muted, " "))
+		s.Build, s.State, describeSeason(s.Season), s.Connections, strings.Join(s.Banned, " "),
+		strings.Join(s.Muted, " "))
 	s.Storage.print(table)
 	for _, node := range s.Nodes {
-		fmt.Fprintf(table, "node\t%s: %s, %d matches%s\n", node.Name, node.State, node.Matches, map[bool]string{true: ", leads"}[node.Leads])
+		fmt.Fprintf(table, "node\t%s: %s, %d matches%s\n",
+			node.Name, node.State, node.Matches, map[bool]string{true: ", leads"}[node.Leads])
 	}
 	fmt.Fprintf(table, "\nmatches: %d\n", len(s.Matches))
 	for _, m := range s.Matches {

@@ -98,7 +98,8 @@ func (r *Router) run(session *sshd.Session) error {
 			continue
 		}
 		if session.Fingerprint == "" {
-			return Refusef("%s needs an SSH key, which is your identity here: make one with `ssh-keygen -t ed25519`", name)
+			return Refusef("%s needs an SSH key, which is your identity here: make one with `ssh-keygen -t ed25519`",
+				name)
 		}
 		ctx := context.Background()
 		visitor := signup.Visitor{Remote: session.RemoteAddr().String(), Fingerprint: session.Fingerprint}

@@ -11,7 +11,8 @@ func Play(server *play.Server) Command {
 		Names: []string{"play", "bot-play", "botplay"}, ForBot: true,
 		Help: "speak the bot protocol, one JSON object a line",
 		Run: func(call *Call) error {
-			if reason := server.Serve(call.Session, &call.Player); reason != disconnect.Clean && reason != disconnect.Idle {
+			reason := server.Serve(call.Session, &call.Player)
+			if reason != disconnect.Clean && reason != disconnect.Idle {
 				return ErrReported
 			}
 			return nil

@@ -31,7 +31,8 @@ func Programs(noun string, game games.Programmable, arena *lobby.Lobby, db *stor
 	p := programs{noun, game, arena, db, cpu}
 	const usage = "submit [ARGS] < bundle.zip | list | withdraw"
 	return Command{
-		Names: []string{noun, noun + "s"}, Usage: usage, Help: "leave a " + noun + " to play " + game.Info().Title + " while you are away",
+		Names: []string{noun, noun + "s"}, Usage: usage, Help: "leave a " + noun + " to play " + game.Info().Title +
+			" while you are away",
 		Run: func(call *Call) error {
 			verb := "list"
 			if len(call.Args) > 0 {
@@ -66,9 +67,11 @@ func (p programs) submit(call *Call) error {
 		return Refusef("the bundle is larger than the limit of %d bytes", games.MaxBundleBytes)
 	}
 	var submission lobby.Submission
-	if busy := p.cpu.Do(call.Context, share.From(call.RemoteAddr().String()), func() {
-		submission, err = p.lobby.Submit(call.Context, call.Player, p.game, store.Upload{Bundle: bundle, Args: call.Args[1:]})
-	}); busy != nil {
+	busy := p.cpu.Do(call.Context, share.From(call.RemoteAddr().String()), func() {
+		submission, err = p.lobby.Submit(call.Context, call.Player, p.game,
+			store.Upload{Bundle: bundle, Args: call.Args[1:]})
+	})
+	if busy != nil {
 		return Refusef("the %s was not checked: %v", p.noun, busy)
 	}
 	if err != nil {
@@ -99,7 +102,8 @@ func (p programs) list(call *Call) error {
 	if err != nil {
 		return err
 	}
-	call.Printf("%s (%d bytes)\n  submitted   %s\n  last played %s\n  matches     %d begun by this %s\n  rating      %v, after %d won and %d lost as %s\n",
+	call.Printf("%s (%d bytes)\n  submitted   %s\n  last played %s\n  matches     %d begun by this %s\n  rating     "+
+		" %v, after %d won and %d lost as %s\n",
 		stored.Title, stored.Bytes, date(stored.SubmittedAt), date(stored.PlayedAt), stored.Matches, p.noun,
 		standing.Rating, standing.Wins, standing.Losses, call.Player.Handle)
 	if stored.Problem != "" {

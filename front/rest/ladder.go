@@ -27,9 +27,12 @@ func (a *API) leaderboard(r *http.Request) (any, error) {
 	}
 	scope := cmp.Or(store.Scope(r.URL.Query().Get("scope")), store.Everyone)
 	if !scope.Valid() {
-		return nil, &Problem{Status: http.StatusBadRequest, Code: "invalid_scope", Message: "scope must be humans, bots, or all"}
+		return nil, &Problem{
+			Status: http.StatusBadRequest, Code: "invalid_scope", Message: "scope must be humans, bots, or all",
+		}
 	}
-	ranks, err := a.Store.SeasonLeaderboard(r.Context(), r.URL.Query().Get("season"), game.Name, scope, number(r, "limit", 25, 200))
+	ranks, err := a.Store.SeasonLeaderboard(r.Context(), r.URL.Query().Get("season"), game.Name, scope,
+		number(r, "limit", 25, 200))
 	return mapped(ranks, func(rank store.Rank) Object {
 		return with(ratingFields(rank.Rating), Object{
 			"username": rank.Handle, "wins": rank.Wins, "losses": rank.Losses, "matches": rank.Matches,
@@ -62,7 +65,13 @@ func (a *API) characters(r *http.Request) (any, error) {
 	}
 	roles, err := a.Store.Roles(r.Context(), game.Name)
 	return mapped(roles, func(role store.RoleRecord) Object {
-		return Object{"char": role.Role, "picks": role.Games, "wins": role.Wins, "games": role.Games, "win_pct": percent(role)}
+		return Object{
+			"char":    role.Role,
+			"picks":   role.Games,
+			"wins":    role.Wins,
+			"games":   role.Games,
+			"win_pct": percent(role),
+		}
 	}), err
 }
 
@@ -73,7 +82,13 @@ func (a *API) matchups(r *http.Request) (any, error) {
 	}
 	pairs, err := a.Store.Matchups(r.Context(), game.Name)
 	return mapped(pairs, func(pair store.RoleRecord) Object {
-		return Object{"a_char": pair.Role, "b_char": pair.Rival, "a_wins": pair.Wins, "games": pair.Games, "a_win_pct": percent(pair)}
+		return Object{
+			"a_char":    pair.Role,
+			"b_char":    pair.Rival,
+			"a_wins":    pair.Wins,
+			"games":     pair.Games,
+			"a_win_pct": percent(pair),
+		}
 	}), err
 }
 

@@ -31,7 +31,10 @@ func (a *API) live(r *http.Request) (any, error) {
 func (a *API) liveRow(m *lobby.LiveMatch) Object {
 	var summary any
 	var tick int
-	running := m.Run.Inspect(func(played games.Match, ticks int) { summary, tick = played.Summary(), ticks })
+	running := m.Run.Inspect(func(played games.Match, ticks int) {
+		summary = played.Summary()
+		tick = ticks
+	})
 	if !running {
 		return nil
 	}
@@ -43,9 +46,13 @@ func (a *API) liveRow(m *lobby.LiveMatch) Object {
 	seats := m.Seats
 	if m.Game.DealsSides {
 		// Who sits where is part of what such a game hides.
-		seats = slices.SortedFunc(slices.Values(seats), func(a, b lobby.LiveSeat) int { return strings.Compare(a.Name, b.Name) })
+		seats = slices.SortedFunc(slices.Values(seats), func(a, b lobby.LiveSeat) int {
+			return strings.Compare(a.Name, b.Name)
+		})
 	}
-	row["seats"] = mapped(seats, func(seat lobby.LiveSeat) Object { return Object{"name": seat.Name, "bot": seat.Kind.IsBot()} })
+	row["seats"] = mapped(seats, func(seat lobby.LiveSeat) Object {
+		return Object{"name": seat.Name, "bot": seat.Kind.IsBot()}
+	})
 	return row
 }
 

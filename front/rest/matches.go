@@ -51,7 +51,9 @@ func seatBrief(game *games.Info, seat store.Seat) Object {
 		brief["elo_low"], brief["elo_high"] = seat.Rating().Interval()
 	}
 	if seat.Rated() || seat.Kind == store.House {
-		brief["elo_before"], brief["elo_after"], brief["elo_delta"] = seat.EloBefore, seat.EloAfter, seat.EloDelta
+		brief["elo_before"] = seat.EloBefore
+		brief["elo_after"] = seat.EloAfter
+		brief["elo_delta"] = seat.EloDelta
 	}
 	return brief
 }
@@ -76,7 +78,8 @@ func (a *API) match(r *http.Request) (any, error) {
 	}
 	players := mapped(m.Seats, func(seat store.Seat) Object {
 		return with(with(counters(seat.Stats), seatBrief(game.Info(), seat)), Object{
-			"match_id": m.ID, "won": flag(seat.Outcome == store.Win), "rounds_won": seat.Score, "left": flag(seat.Left), "health": seat.Health,
+			"match_id": m.ID, "won": flag(seat.Outcome == store.Win), "rounds_won": seat.Score, "left": flag(seat.Left),
+			"health": seat.Health,
 		})
 	})
 	report := Object{"match": matchRow(game.Info())(m), "players": players}
@@ -106,7 +109,9 @@ func (a *API) events(r *http.Request) (any, error) {
 
 func (a *API) replayFile(r *http.Request) (any, error) {
 	file, err := a.Store.Replay(r.Context(), r.PathValue("id"))
-	return File{ContentType: "application/octet-stream", Name: r.PathValue("id") + ".replay", Data: file}, orNotFound(err, "replay not found")
+	return File{
+		ContentType: "application/octet-stream", Name: r.PathValue("id") + ".replay", Data: file,
+	}, orNotFound(err, "replay not found")
 }
 
 // OpenReplay opens the replay of the match whose id is in the path.

@@ -17,7 +17,8 @@ const (
 )
 
 var opsNames = [...]string{
-	"cpu_pct", "heap_mb", "lounge", "matches", "players", "queued", "queued_bots", "queued_humans", "rss_mb", "sessions", "uptime_s",
+	"cpu_pct", "heap_mb", "lounge", "matches", "players", "queued", "queued_bots", "queued_humans", "rss_mb",
+	"sessions", "uptime_s",
 }
 
 // ops is the last day of the figures that the original publishes. Operators have Prometheus.
@@ -43,7 +44,8 @@ func (a *API) sampleOps() {
 		c := a.Lobby.Census("")
 		sample := opsSample{at: time.Now().UnixMilli()}
 		for i, value := range [len(opsNames)]int{
-			int(math.Round(100 * (used.CPU - before.CPU).Seconds() / opsEvery.Seconds())), int(heap[0].Value.Uint64() >> 20),
+			int(math.Round(100 * (used.CPU - before.CPU).Seconds() / opsEvery.Seconds())),
+			int(heap[0].Value.Uint64() >> 20),
 			c.Lounge, c.Matches, c.Seated + c.Queued(), c.Queued(), c.QueuedBots, c.QueuedHumans,
 			int(used.ResidentBytes >> 20), c.Sessions, a.uptimeSeconds(),
 		} {
@@ -93,8 +95,10 @@ func (a *API) opsReport(r *http.Request) (any, error) {
 		Worker int   `json:"worker"`
 		Value  int32 `json:"value"`
 	}
-	series, i := []point{}, slices.Index(opsNames[:], metric)
-	since := time.Now().UnixMilli() - int64(number(r, "since_ms", int(time.Hour.Milliseconds()), int(opsKept.Milliseconds())))
+	series := []point{}
+	i := slices.Index(opsNames[:], metric)
+	since := time.Now().UnixMilli() - int64(number(r, "since_ms", int(time.Hour.Milliseconds()),
+		int(opsKept.Milliseconds())))
 	for _, sample := range a.ops.all() {
 		if i >= 0 && sample.at >= since {
 			series = append(series, point{At: sample.at, Value: sample.values[i]})

@@ -166,7 +166,8 @@ func (f File) send(w http.ResponseWriter) {
 func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if strings.HasSuffix(r.URL.Path, "/") {
 		r = r.Clone(r.Context())
-		r.URL.Path, r.URL.RawPath = "/"+strings.Trim(r.URL.Path, "/"), ""
+		r.URL.Path = "/" + strings.Trim(r.URL.Path, "/")
+		r.URL.RawPath = ""
 	}
 	a.mux.ServeHTTP(w, r)
 }

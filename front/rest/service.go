@@ -12,7 +12,8 @@ import (
 
 // build describes this program as a server of the default game.
 func (a *API) build() Object {
-	build, engine := buildinfo.Get(), a.Lobby.Games()[0].Info().Engine
+	build := buildinfo.Get()
+	engine := a.Lobby.Games()[0].Info().Engine
 	return Object{"engine": engine, "commit": build.Commit, "dirty": build.Dirty, "build": build.Label(engine)}
 }
 
@@ -42,7 +43,9 @@ func (a *API) games(*http.Request) (any, error) {
 		return Object{
 			"name": info.Name, "title": info.Title, "engine": info.Engine, "tick_rate": info.TickRate,
 			"seats": info.Seats, "sides": info.Sides, "formats": info.Formats,
-			"house": mapped(info.House, func(level games.HouseLevel) Object { return Object{"level": level.Name, "elo": level.Rating} }),
+			"house": mapped(info.House, func(level games.HouseLevel) Object {
+				return Object{"level": level.Name, "elo": level.Rating}
+			}),
 		}
 	}), nil
 }

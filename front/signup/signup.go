@@ -115,7 +115,8 @@ func (r *Registrar) listed(fingerprint string) (found bool, err error) {
 		return false, fmt.Errorf("authorized-keys: %w", err)
 	}
 	for i, line := range bytes.Split(textfile.Decode(data), []byte("\n")) {
-		if line = bytes.TrimSpace(line); len(line) == 0 || line[0] == '#' {
+		line = bytes.TrimSpace(line)
+		if len(line) == 0 || line[0] == '#' {
 			continue
 		}
 		key, _, _, _, err := ssh.ParseAuthorizedKey(line)

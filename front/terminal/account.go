@@ -74,7 +74,9 @@ func (v *Visit) mayPlay() bool {
 	if v.guest() {
 		return true
 	}
-	player, err := query(func(ctx context.Context) (store.Player, error) { return v.server.Store.Player(ctx, v.player.ID) })
+	player, err := query(func(ctx context.Context) (store.Player, error) {
+		return v.server.Store.Player(ctx, v.player.ID)
+	})
 	if v.refused(err) {
 		return false
 	}

@@ -17,7 +17,8 @@ type Bindings [maxActions]string
 
 // bindable refuses the keys that a match needs for itself, and those that have no releases.
 func bindable(name string) bool {
-	return !slices.Contains([]string{"", "esc", "enter", "tab", "backspace", "?"}, name) && !strings.HasPrefix(name, "ctrl+")
+	return !slices.Contains([]string{"", "esc", "enter", "tab", "backspace", "?"}, name) &&
+		!strings.HasPrefix(name, "ctrl+")
 }
 
 // bind gives a key to an action, and that action's old key to any other that had this one.

@@ -41,7 +41,8 @@ type browserSeat struct {
 }
 
 func (e *browserSeat) Draw(c *Canvas) {
-	e.drawLink(c, e.start.Match.Game.Title, "Your match is on. Open this link now to take your seat:", e.server.Site+"/play?pass="+e.start.Pass)
+	e.drawLink(c, e.start.Match.Game.Title, "Your match is on. Open this link now to take your seat:",
+		e.server.Site+"/play?pass="+e.start.Pass)
 	if e.leaving {
 		c.Hints("Give up your seat?", "", "Y", "yes", "N", "stay")
 	} else {

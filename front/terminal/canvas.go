@@ -158,7 +158,8 @@ func (c *Canvas) Dim(r image.Rectangle, percent int) {
 	for y := r.Min.Y; y < r.Max.Y; y++ {
 		row := c.Row(y)[r.Min.X:r.Max.X]
 		for x := range row {
-			row[x].Ink, row[x].Paper = scene.Mix(row[x].Ink, NightColor, percent), scene.Mix(row[x].Paper, NightColor, percent)
+			row[x].Ink = scene.Mix(row[x].Ink, NightColor, percent)
+			row[x].Paper = scene.Mix(row[x].Paper, NightColor, percent)
 		}
 	}
 }

@@ -9,7 +9,9 @@ func (v *Visit) drawHelp(c *Canvas) {
 	in := c.Panel(Middle(v.widePage(c, "Help"), 76, 22), "HOW TO PLAY", false)
 	y := v.screens.DrawHelp(c, in)
 	if v.guest() {
-		c.Paragraph(in, y+1, Cool, "Guests are unrated and nothing is kept. For a handle and a rating, make a key with `ssh-keygen -t ed25519` and connect again.")
+		c.Paragraph(in, y+1, Cool,
+			"Guests are unrated and nothing is kept. For a handle and a rating, make a key with "+
+				"`ssh-keygen -t ed25519` and connect again.")
 	} else {
 		c.Paragraph(in, y+1, Faint, "In menus: arrows or WASD, Enter, Esc. Ctrl-L redraws and Ctrl-C quits.")
 	}

@@ -55,7 +55,9 @@ func (l *ladder) Draw(c *Canvas) {
 		c.Centered(in, in.Min.Y+2, Faint, "Nobody is here yet. One match puts you on the board.")
 	}
 	for i, y := range l.cursor.rows(in, len(l.ranks)) {
-		rank, s, kind := &l.ranks[i], Plain, ""
+		rank := &l.ranks[i]
+		s := Plain
+		kind := ""
 		if i == l.cursor.index {
 			c.Highlight(in, y)
 		}
@@ -71,7 +73,8 @@ func (l *ladder) Draw(c *Canvas) {
 		if rank.Hosted() {
 			kind = "hosted"
 		}
-		place, note := any(rank.Place), fmt.Sprintf("peak %d, wins %d%%", rank.PeakElo, 100*rank.Wins/max(1, rank.Matches))
+		place := any(rank.Place)
+		note := fmt.Sprintf("peak %d, wins %d%%", rank.PeakElo, 100*rank.Wins/max(1, rank.Matches))
 		if rank.Provisional() {
 			place, note = "-", rank.Placing()
 		}

@@ -71,7 +71,9 @@ func (l *lounge) listRivals() {
 	if len(l.rivals) > 0 {
 		chosen = l.rivals[l.cursor.index].ID
 	}
-	l.rivals = slices.DeleteFunc(slices.Clone(l.view.Members), func(m lobby.Member) bool { return m.Name == l.player.Handle })
+	l.rivals = slices.DeleteFunc(slices.Clone(l.view.Members), func(m lobby.Member) bool {
+		return m.Name == l.player.Handle
+	})
 	game := l.chosenGame()
 	for _, level := range game.House {
 		l.rivals = append(l.rivals, lobby.Member{
@@ -162,7 +164,8 @@ func (l *lounge) Draw(c *Canvas) {
 	if l.chatting {
 		c.Hints("Enter", "send", "↑↓", "scroll", "Tab", "players")
 	} else {
-		c.Hints("↑↓", "choose", "Enter", "challenge", "G", "game", "F", l.server.Game.PickNoun, "Tab", "chat", "Esc", "back")
+		c.Hints("↑↓", "choose", "Enter", "challenge", "G", "game", "F", l.server.Game.PickNoun, "Tab",
+			"chat", "Esc", "back")
 	}
 }
 
@@ -228,7 +231,8 @@ func (l *lounge) drawChat(c *Canvas, in image.Rectangle) {
 }
 
 func (l *lounge) drawChallenge(c *Canvas, area image.Rectangle) {
-	in, title := c.Panel(area, "CHALLENGE", true), l.game(l.challenge.Game).Info().Title
+	in := c.Panel(area, "CHALLENGE", true)
+	title := l.game(l.challenge.Game).Info().Title
 	text, keys := "", "X cancel"
 	if from := l.challenge.Incoming; from != nil {
 		text, keys = from.Name+" challenges you to "+title+"!", "Y accept  N decline"

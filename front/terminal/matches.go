@@ -25,7 +25,10 @@ const (
 
 var (
 	matchTabs  = []string{"Live", "Recent fights", "Your fights"}
-	emptyLists = []string{"No match is being played. Recent fights are to the right.", "Nobody has fought yet.", "You have not fought yet."}
+	emptyLists = []string{
+		"No match is being played. Recent fights are to the right.", "Nobody has fought yet.",
+		"You have not fought yet.",
+	}
 )
 
 // matches lists what can be watched.
@@ -80,7 +83,8 @@ func (m *matches) load() {
 	for _, fought := range found {
 		a, b := &fought.Seats[0], &fought.Seats[1]
 		m.rows = append(m.rows, listing{
-			id: fought.ID, game: m.game(fought.Game).Info(), sides: [2]string{a.Name + " · " + a.Role, b.Name + " · " + b.Role},
+			id: fought.ID, game: m.game(fought.Game).Info(),
+			sides: [2]string{a.Name + " · " + a.Role, b.Name + " · " + b.Role},
 			score: fmt.Sprintf("%d-%d", a.Score, b.Score), about: wording.Ago(fought.EndedAt),
 		})
 	}
@@ -126,7 +130,8 @@ func (m *matches) Press(key tty.Key) {
 	case GoesBack(key):
 		m.ShowMenu()
 	case step != 0 || key.Name == "tab":
-		m.tab, m.cursor = Wrap(m.tab+cmp.Or(step, 1), len(matchTabs)), cursor{}
+		m.tab = Wrap(m.tab+cmp.Or(step, 1), len(matchTabs))
+		m.cursor = cursor{}
 		m.load()
 	case key.Name == "enter" && len(m.rows) > 0:
 		m.watch(m.rows[m.cursor.index])

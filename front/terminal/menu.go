@@ -15,9 +15,13 @@ type menuItem struct {
 
 func menuItems() []menuItem {
 	return []menuItem{
-		{"Quick Match", "Fight the next opponent", func(v *Visit) { v.choosePick("Quick Match", true, v.queue, v.ShowMenu) }},
+		{"Quick Match", "Fight the next opponent", func(v *Visit) {
+			v.choosePick("Quick Match", true, v.queue, v.ShowMenu)
+		}},
 		{"Fight Lounge", "Chat and challenge", (*Visit).enterLounge},
-		{"Practice", "Try moves on a dummy", func(v *Visit) { v.choosePick("Practice", false, v.practice, v.ShowMenu) }},
+		{"Practice", "Try moves on a dummy", func(v *Visit) {
+			v.choosePick("Practice", false, v.practice, v.ShowMenu)
+		}},
 		{"Watch", "Live matches and replays", (*Visit).showMatches},
 		{"Leaderboard", "The best at each game", (*Visit).showLadder},
 		{"Settings", "Keys, colours and view", func(v *Visit) { v.show(&settings{Visit: v}) }},
@@ -36,7 +40,8 @@ func (v *Visit) ShowMenu() { v.show(&menu{Visit: v, items: menuItems()}) }
 func (m *menu) Draw(c *Canvas) {
 	m.screens.DrawBackdrop(c, m.Animate(6), true)
 	census := m.server.Lobby.Census("")
-	m.Heading(c, fmt.Sprintf("%d online · %d in the lounge · %d playing", census.Sessions, census.Lounge, census.Seated))
+	m.Heading(c, fmt.Sprintf("%d online · %d in the lounge · %d playing",
+		census.Sessions, census.Lounge, census.Seated))
 	below := c.Body()
 	below.Min.Y = m.screens.DrawLogo(c, 1+c.Height/24)
 	spacing := c.Scale() - 1

@@ -87,7 +87,8 @@ func (v *Visit) savePreferences() {
 	if _, fighting := v.screen.(SeatScreen); v.guest() || v.Prefs == v.saved || fighting {
 		return
 	}
-	v.saved, v.savedAt = v.Prefs, time.Now()
+	v.saved = v.Prefs
+	v.savedAt = time.Now()
 	text, _ := json.Marshal(v.Prefs) // strings cannot fail
 	ctx, cancel := context.WithTimeout(context.Background(), storeTimeout)
 	defer cancel()

@@ -40,12 +40,15 @@ func (w *waiting) Draw(c *Canvas) {
 	in := c.Panel(Middle(w.page(c, "Quick Match"), 46, 11), "FINDING AN OPPONENT", true)
 	waited := time.Since(w.since)
 	w.WakeIn(time.Second - waited%time.Second)
-	c.Centered(in, in.Min.Y+1, Bright, fmt.Sprintf("Waiting for %s  %s", PoolNames[w.ticket.Opponents], wording.Clock(waited)))
-	row, lit := Middle(in, 2*lamps-1, 1), w.Animate(3)/3%(2*lamps-2)
+	c.Centered(in, in.Min.Y+1, Bright, fmt.Sprintf("Waiting for %s  %s",
+		PoolNames[w.ticket.Opponents], wording.Clock(waited)))
+	row := Middle(in, 2*lamps-1, 1)
+	lit := w.Animate(3) / 3 % (2*lamps - 2)
 	c.Text(row.Min.X, in.Min.Y+3, Edge, strings.Repeat("■ ", lamps))
 	c.Text(row.Min.X+2*min(lit, 2*lamps-2-lit), in.Min.Y+3, Gold, "■")
 	census := w.server.Lobby.Census(w.ticket.Game)
-	c.Centered(in, in.Min.Y+5, Faint, fmt.Sprintf("In the queue: humans %d, bots %d", census.QueuedHumans, census.QueuedBots))
+	c.Centered(in, in.Min.Y+5, Faint, fmt.Sprintf("In the queue: humans %d, bots %d",
+		census.QueuedHumans, census.QueuedBots))
 	if waited >= OfferAfter {
 		c.Centered(in, in.Min.Y+7, good, "Nobody yet. Press B to fight a bot now.")
 	}

@@ -60,7 +60,8 @@ func (v *Visit) showReplay(matchID string, back Screen) {
 // jump goes to a tick, and plays on from there.
 func (p *playback) jump(tick int) {
 	p.seek(tick)
-	p.fromTick, p.fromTime = p.player.Tick(), time.Now()
+	p.fromTick = p.player.Tick()
+	p.fromTime = time.Now()
 }
 
 // seek simulates from the start to go back, which takes under a millisecond for a whole fight.
@@ -98,7 +99,8 @@ func (p *playback) Draw(c *Canvas) {
 	c.Hints("Space", toggle, "←→", "seek", "↑↓", "speed", ", .", "step", "Esc", "back")
 	at := func(tick int) string { return wording.Clock(time.Duration(tick) * time.Second / rate) }
 	y := c.Height - 1
-	x := c.RightAligned(c.Width-1, y, Bright, fmt.Sprintf("REPLAY %s/%s x%v", at(p.player.Tick()), at(p.ticks), p.speed))
+	x := c.RightAligned(c.Width-1, y, Bright,
+		fmt.Sprintf("REPLAY %s/%s x%v", at(p.player.Tick()), at(p.ticks), p.speed))
 	if width := min(x-58, 50); width > 8 {
 		c.RightAligned(x-2, y, Edge, strings.Repeat("─", width))
 		c.Text(x-2-width, y, Gold, strings.Repeat("━", width*p.player.Tick()/max(1, p.ticks)))
@@ -106,7 +108,8 @@ func (p *playback) Draw(c *Canvas) {
 }
 
 func (p *playback) Press(key tty.Key) {
-	tick, step := p.player.Tick(), Steer(key)
+	tick := p.player.Tick()
+	step := Steer(key)
 	switch key.Name {
 	case "esc", "q":
 		p.show(p.back)

@@ -22,7 +22,8 @@ var headlines = map[store.Outcome]struct {
 	text   string
 	colors Gradient
 }{
-	store.Win: {"YOU WIN", GoldGradient}, store.Loss: {"YOU LOSE", RedGradient}, store.Draw: {"DRAW", BlueGradient}, store.Void: {"NO RESULT", BlueGradient},
+	store.Win: {"YOU WIN", GoldGradient}, store.Loss: {"YOU LOSE", RedGradient}, store.Draw: {"DRAW", BlueGradient},
+	store.Void: {"NO RESULT", BlueGradient},
 }
 
 // result is how the player's match went.
@@ -53,7 +54,8 @@ func (r *result) Draw(c *Canvas) {
 	c.Banner(area, c.Scale(), headlines[own.Outcome].colors, headlines[own.Outcome].text)
 	area.Min.Y = area.Max.Y - panelRows
 	length := time.Duration(m.Ticks) * time.Second / time.Duration(info.TickRate)
-	in := c.Panel(Middle(area, 64, panelRows), strings.ToUpper(cmp.Or(r.server.Game.Endings[m.End], wording.Spaced(m.End)))+" · "+wording.Clock(length), false)
+	in := c.Panel(Middle(area, 64, panelRows),
+		strings.ToUpper(cmp.Or(r.server.Game.Endings[m.End], wording.Spaced(m.End)))+" · "+wording.Clock(length), false)
 	r.drawRating(c, in, own)
 	seats := []store.Seat{*own}
 	if len(m.Seats) == 2 {
@@ -71,7 +73,8 @@ func (r *result) Draw(c *Canvas) {
 }
 
 func (r *result) drawRating(c *Canvas, in image.Rectangle, own *store.Seat) {
-	s, text := good, fmt.Sprintf("Rating %d → %d  (%+d)", own.EloBefore, own.EloAfter, own.EloDelta)
+	s := good
+	text := fmt.Sprintf("Rating %d → %d  (%+d)", own.EloBefore, own.EloAfter, own.EloDelta)
 	text = strings.TrimSpace(text + "  " + own.Rating().Sureness() + " " + own.Rating().Placing())
 	switch reason := cmp.Or(own.Unrated, r.end.Match.Unrated); {
 	case r.end.Pending:

@@ -31,7 +31,9 @@ func (v *Visit) spectate(live *lobby.LiveMatch, back Screen) bool {
 		hold.Release()
 		return false
 	}
-	s := &spectating{Visit: v, live: live, spectator: spectator, hold: hold, back: back, view: v.screens.NewView(live.ID)}
+	s := &spectating{
+		Visit: v, live: live, spectator: spectator, hold: hold, back: back, view: v.screens.NewView(live.ID),
+	}
 	s.Update()
 	v.show(s)
 	return true

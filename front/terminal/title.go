@@ -53,7 +53,9 @@ func (v *Visit) enter() {
 	if v.guest() {
 		return
 	}
-	chosen, err := query(func(ctx context.Context) (bool, error) { return v.server.Store.HasChosenHandle(ctx, v.player.ID) })
+	chosen, err := query(func(ctx context.Context) (bool, error) {
+		return v.server.Store.HasChosenHandle(ctx, v.player.ID)
+	})
 	if !v.refused(err) && !chosen {
 		v.show(&naming{Visit: v, handle: field{limit: store.MaxHandle}})
 	}
@@ -69,7 +71,8 @@ func (n *naming) typing() bool { return true }
 
 func (n *naming) Draw(c *Canvas) {
 	in := c.Panel(Middle(n.page(c, "Welcome"), 48, 11), "CHOOSE YOUR HANDLE", true)
-	c.Paragraph(in, in.Min.Y+1, Plain, "This is your name in the lounge and on the ladder. Your SSH key is your password.")
+	c.Paragraph(in, in.Min.Y+1, Plain,
+		"This is your name in the lounge and on the ladder. Your SSH key is your password.")
 	n.handle.Draw(c, Middle(in, 20, 1), n.player.Handle, true)
 	c.Centered(in, in.Max.Y-3, Faint, "3 to 12 letters, digits, _ or -")
 	c.Centered(in, in.Max.Y-2, Faint, "Enter alone keeps "+n.player.Handle)
@@ -82,7 +85,8 @@ func (n *naming) Press(key tty.Key) {
 		n.ShowMenu()
 	case "enter":
 		player, err := query(func(ctx context.Context) (store.Player, error) {
-			if err := n.server.Store.ChooseHandle(ctx, n.player.ID, cmp.Or(n.handle.text, n.player.Handle)); err != nil {
+			err := n.server.Store.ChooseHandle(ctx, n.player.ID, cmp.Or(n.handle.text, n.player.Handle))
+			if err != nil {
 				return store.Player{}, err
 			}
 			return n.server.Store.Player(ctx, n.player.ID)

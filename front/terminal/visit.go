@@ -81,7 +81,8 @@ func newVisit(server *Server, terminal *tty.Terminal) *Visit {
 	v.mail.game = server.Game
 	v.mail.wakeup = make(chan struct{}, 1)
 	v.alarm = time.AfterFunc(0, v.mail.wake)
-	v.screen, v.again = &title{Visit: v}, v.ShowMenu
+	v.screen = &title{Visit: v}
+	v.again = v.ShowMenu
 	return v
 }
 
@@ -125,7 +126,9 @@ func (v *Visit) show(next Screen) {
 	if c, ok := v.screen.(closer); ok {
 		c.Close()
 	}
-	v.screen, v.helping, v.stale = next, false, true
+	v.screen = next
+	v.helping = false
+	v.stale = true
 }
 
 func (v *Visit) dispatch(event lobby.Event) {
@@ -157,7 +160,8 @@ func (v *Visit) dispatch(event lobby.Event) {
 
 func (v *Visit) handle(key tty.Key) {
 	if !key.Released {
-		v.LastKey, v.notice = time.Now(), notice{}
+		v.LastKey = time.Now()
+		v.notice = notice{}
 	}
 	f, playing := v.screen.(SeatScreen)
 	t, isTypist := v.screen.(typist)
@@ -203,7 +207,9 @@ func (v *Visit) paint() {
 }
 
 func (v *Visit) drawFrame() {
-	v.stale, v.drawnAt, v.alarmAt = false, time.Now(), time.Time{}
+	v.stale = false
+	v.drawnAt = time.Now()
+	v.alarmAt = time.Time{}
 	v.alarm.Stop()
 	c := &v.canvas
 	if c.Blocks != v.blocks() { // characters that the terminal lacked may have shifted anything

@@ -25,8 +25,9 @@ func (a Address) LoginLink(secret string) string { return a.URL + "/login?code="
 // setCookie with no life lasts until the browser closes, and with a negative one removes the cookie.
 func setCookie(w http.ResponseWriter, r *http.Request, name, value string, life time.Duration) {
 	http.SetCookie(w, &http.Cookie{
-		Name: name, Value: value, Path: "/", MaxAge: int(life.Seconds()), HttpOnly: true, SameSite: http.SameSiteLaxMode,
-		Secure: r.TLS != nil || r.Header.Get("X-Forwarded-Proto") == "https",
+		Name: name, Value: value, Path: "/", MaxAge: int(life.Seconds()), HttpOnly: true,
+		SameSite: http.SameSiteLaxMode,
+		Secure:   r.TLS != nil || r.Header.Get("X-Forwarded-Proto") == "https",
 	})
 }
 
@@ -94,7 +95,9 @@ func (s *Site) claim(w http.ResponseWriter, r *http.Request, visitor store.Playe
 	if visitor.ID != 0 {
 		return redirect(w, r, "/account") // the form was sent twice
 	}
-	view := accountPage{Address: s.Address(), Closed: s.Signup.Closed(), Wanted: strings.TrimSpace(r.PostFormValue("handle"))}
+	view := accountPage{
+		Address: s.Address(), Closed: s.Signup.Closed(), Wanted: strings.TrimSpace(r.PostFormValue("handle")),
+	}
 	var session, recovery string
 	err := s.Signup.Admit(signup.Visitor{Remote: r.RemoteAddr, Code: strings.TrimSpace(r.PostFormValue("code"))})
 	if err == nil {
@@ -119,7 +122,9 @@ func (s *Site) newRecoveryLink(w http.ResponseWriter, r *http.Request, visitor s
 		return redirect(w, r, "/account")
 	}
 	secret, err := s.Store.NewLogin(r.Context(), visitor.ID, store.RecoveryLink)
-	return accountPage{Address: s.Address(), Player: visitor, Recovery: s.Address().LoginLink(secret)}.page(http.StatusOK), err
+	return accountPage{
+		Address: s.Address(), Player: visitor, Recovery: s.Address().LoginLink(secret),
+	}.page(http.StatusOK), err
 }
 
 func (s *Site) logOut(w http.ResponseWriter, r *http.Request, visitor store.Player) (*Page, error) {
@@ -139,14 +144,17 @@ func (s *Site) logOut(w http.ResponseWriter, r *http.Request, visitor store.Play
 	return redirect(w, r, "/")
 }
 
-const deadLink = "This link has been used, has expired or has been replaced. With an SSH key, the login command gives a new one."
+const deadLink = "This link has been used, has expired or has been replaced. With an SSH key, the login command " +
+	"gives a new one."
 
 // confirmLogin changes nothing, so a chat program that previews the link does not use it up, and
 // nobody is signed in to a stranger's account unawares.
 func (s *Site) confirmLogin(_ http.ResponseWriter, r *http.Request, _ store.Player) (*Page, error) {
 	code := r.URL.Query().Get("code")
 	player, err := s.Store.PlayerByLink(r.Context(), code)
-	return &Page{Template: "login", Title: "Sign in", Data: struct{ Handle, Code string }{player.Handle, code}}, orNotFound(err, deadLink)
+	return &Page{
+		Template: "login", Title: "Sign in", Data: struct{ Handle, Code string }{player.Handle, code},
+	}, orNotFound(err, deadLink)
 }
 
 func (s *Site) logIn(w http.ResponseWriter, r *http.Request, _ store.Player) (*Page, error) {

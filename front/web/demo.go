@@ -51,7 +51,8 @@ func playDemo(game games.Game, seconds int) ([]byte, error) {
 		return nil, NotFound("This game has no house bots.")
 	}
 	best := len(info.House) - 1
-	request, house := games.Request{Purpose: games.Ladder, Seed: demoSeed}, map[int]games.BotSpec{}
+	request := games.Request{Purpose: games.Ladder, Seed: demoSeed}
+	house := map[int]games.BotSpec{}
 	for seat := range info.Seats {
 		house[seat] = games.BotSpec{Level: best}
 		request.Seats = append(request.Seats, games.Seat{

@@ -44,17 +44,10 @@ type Games map[string]Game
 // Button is one button of Sprite v1, with what presses it.
 type Button struct {
 	Label   string   `json:"label"`
-	Mask    uint8    `json:"button"`  // ButtonA, ButtonB or ButtonSelect
+	Mask    uint8    `json:"button"`  // scene.ButtonA, ButtonB or ButtonSelect
 	Keys    []string `json:"keys"`    // as KeyboardEvent.code, such as "Space" or "KeyZ"
 	Gamepad []int    `json:"gamepad"` // buttons of the standard layout
 }
-
-// The bits of Sprite v1's mask that follow the four directions.
-const (
-	ButtonSelect = 16 << iota
-	ButtonA
-	ButtonB
-)
 
 // Link is an entry of the menu. It is marked on the pages whose Section is the same.
 type Link struct{ Title, Path, Section string }

@@ -31,7 +31,9 @@ type gameCard struct {
 }
 
 func (s *Site) home(_ http.ResponseWriter, r *http.Request, _ store.Player) (*Page, error) {
-	view := homePage{Address: s.Address(), Census: s.Lobby.Census(""), Featured: s.featured(), Live: s.live("", homeLive)}
+	view := homePage{
+		Address: s.Address(), Census: s.Lobby.Census(""), Featured: s.featured(), Live: s.live("", homeLive),
+	}
 	for _, game := range s.games() {
 		leaders, err := s.ladderRows(r.Context(), game, "", store.Everyone, homeLeaders)
 		if err != nil {
@@ -96,7 +98,8 @@ func (s *Site) live(game string, limit int) (list liveList) {
 			continue
 		}
 		running := m.Run.Inspect(func(played games.Match, ticks int) {
-			card.Summary, card.Ticks = played.Summary(), ticks
+			card.Summary = played.Summary()
+			card.Ticks = ticks
 		})
 		if running {
 			list.Matches = append(list.Matches, card)

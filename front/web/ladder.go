@@ -51,7 +51,9 @@ func playerKind(bot bool) store.Kind {
 	return store.Human
 }
 
-func (s *Site) ladderRows(ctx context.Context, game *games.Info, season string, scope store.Scope, limit int) ([]ladderRow, error) {
+func (s *Site) ladderRows(
+	ctx context.Context, game *games.Info, season string, scope store.Scope, limit int,
+) ([]ladderRow, error) {
 	ranks, err := s.Store.SeasonLeaderboard(ctx, season, game.Name, scope, limit)
 	var rows []ladderRow
 	for _, rank := range ranks {
@@ -83,5 +85,7 @@ func (s *Site) ladder(_ http.ResponseWriter, r *http.Request, visitor store.Play
 		return nil, err
 	}
 	view.Rows, err = s.ladderRows(r.Context(), chosen.Game, view.Season, scope, ladderLength)
-	return &Page{Template: "ladder", Title: chosen.Game.Title + " ladder", Section: "ladder", Data: view}, orNotFound(err, "There is no such season.")
+	return &Page{
+		Template: "ladder", Title: chosen.Game.Title + " ladder", Section: "ladder", Data: view,
+	}, orNotFound(err, "There is no such season.")
 }

@@ -30,7 +30,9 @@ func (s *Site) lounge(w http.ResponseWriter, r *http.Request, visitor store.Play
 
 // seatHolder is who a request plays as, and the one match that it is for, if any. A pass stands for
 // its player in that match alone.
-func (s *Site) seatHolder(w http.ResponseWriter, r *http.Request, visitor store.Player) (_ store.Player, matchID string, _ error) {
+func (s *Site) seatHolder(
+	w http.ResponseWriter, r *http.Request, visitor store.Player,
+) (_ store.Player, matchID string, _ error) {
 	query := r.URL.Query()
 	if !query.Has("pass") {
 		player, err := s.orGuest(w, r, visitor)

@@ -28,7 +28,8 @@ func matchRows(game *games.Info, matches []store.Match, playerID int64) []matchR
 	rows := make([]matchRow, len(matches))
 	for i, m := range matches {
 		rows[i] = matchRow{Match: m, Info: game}
-		if seat := slices.IndexFunc(m.Seats, func(s store.Seat) bool { return s.PlayerID == playerID }); seat >= 0 && playerID != 0 {
+		seat := slices.IndexFunc(m.Seats, func(s store.Seat) bool { return s.PlayerID == playerID })
+		if seat >= 0 && playerID != 0 {
 			rows[i].Mine = &m.Seats[seat]
 		}
 	}
@@ -90,7 +91,8 @@ type history struct {
 }
 
 func (s *Site) history(r *http.Request, game *games.Info, playerID int64) (history, error) {
-	matches, err := s.Store.MatchesBefore(r.Context(), game.Name, playerID, r.URL.Query().Get("before"), historyLength+1)
+	matches, err := s.Store.MatchesBefore(r.Context(), game.Name, playerID,
+		r.URL.Query().Get("before"), historyLength+1)
 	h := history{Game: game.Name}
 	if len(matches) > historyLength {
 		matches, h.Older = matches[:historyLength], matches[historyLength-1].ID
@@ -125,7 +127,9 @@ func (s *Site) finished(ctx context.Context, id string) (matchRow, error) {
 func (s *Site) match(_ http.ResponseWriter, r *http.Request, _ store.Player) (*Page, error) {
 	if m := s.Lobby.Find(r.PathValue("id")); m != nil {
 		view := liveStage(m, modeWatch)
-		return &Page{Template: "watch", Title: "Live: " + view.Title(), Section: "matches", Script: "watch", Data: view}, nil
+		return &Page{
+			Template: "watch", Title: "Live: " + view.Title(), Section: "matches", Script: "watch", Data: view,
+		}, nil
 	}
 	m, err := s.finished(r.Context(), r.PathValue("id"))
 	if err != nil {

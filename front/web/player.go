@@ -34,7 +34,9 @@ func (s *Site) player(_ http.ResponseWriter, r *http.Request, _ store.Player) (*
 	if view.Tabs, err = s.tabs(r); err != nil {
 		return nil, err
 	}
-	played := slices.IndexFunc(view.Tabs.Games, func(game *games.Info) bool { return player.Ratings[game.Name].Elo() != 0 })
+	played := slices.IndexFunc(view.Tabs.Games, func(game *games.Info) bool {
+		return player.Ratings[game.Name].Elo() != 0
+	})
 	if played >= 0 && !r.URL.Query().Has("game") {
 		view.Tabs.Game = view.Tabs.Games[played]
 	}
@@ -78,7 +80,8 @@ func newChart(ratings []int, house []games.HouseLevel) *chart {
 	for slices.Max(ratings)-slices.Min(ratings) > 4*step {
 		step *= 2
 	}
-	low, high := (slices.Min(ratings)-1)/step*step, (slices.Max(ratings)/step+1)*step
+	low := (slices.Min(ratings) - 1) / step * step
+	high := (slices.Max(ratings)/step + 1) * step
 	y := func(rating int) float64 { return 100 * float64(high-rating) / float64(high-low) }
 	c := &chart{Matches: len(ratings) - 1, First: ratings[0], Last: ratings[len(ratings)-1]}
 	var points strings.Builder

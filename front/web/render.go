@@ -109,7 +109,8 @@ func (rd *renderer) render(w http.ResponseWriter, r *http.Request, p *Page) {
 	}
 	var html template.HTML
 	var err error
-	if p.Body, err = rd.execute(p.Template, p.Data); err == nil {
+	p.Body, err = rd.execute(p.Template, p.Data)
+	if err == nil {
 		html, err = rd.execute("layout", p)
 	}
 	if err != nil {

@@ -58,7 +58,8 @@ func indexReplay(file []byte, catalog games.Catalog) (_ *indexedReplay, err erro
 		}
 	})
 	if _, mismatch := errors.AsType[*replay.MismatchError](err); mismatch {
-		r.Warning, err = "The replay stops early: "+err.Error()+".", nil
+		r.Warning = "The replay stops early: " + err.Error() + "."
+		err = nil
 	}
 	return r, err
 }

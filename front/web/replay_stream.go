@@ -52,7 +52,14 @@ type replayControl struct {
 }
 
 func newReplayStream(indexed *indexedReplay, socket *ws.Conn, withinShare func(func()) error) *replayStream {
-	p := &replayStream{indexed: indexed, socket: socket, withinShare: withinShare, seat: games.AllSeeing, jumped: true, seed: maphash.MakeSeed()}
+	p := &replayStream{
+		indexed:     indexed,
+		socket:      socket,
+		withinShare: withinShare,
+		seat:        games.AllSeeing,
+		jumped:      true,
+		seed:        maphash.MakeSeed(),
+	}
 	if indexed.game.Picture() == games.SpriteFormat {
 		p.sprites = map[uint16]uint64{}
 	}

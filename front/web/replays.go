@@ -51,7 +51,9 @@ type cachedReplay struct {
 	indexed *indexedReplay
 }
 
-func newReplayServer(catalog games.Catalog, views Games, load loader, shares *share.Registry, cpu *share.CPU, closing <-chan struct{}) *replayServer {
+func newReplayServer(
+	catalog games.Catalog, views Games, load loader, shares *share.Registry, cpu *share.CPU, closing <-chan struct{},
+) *replayServer {
 	return &replayServer{
 		catalog: catalog, games: views, load: load, cpu: cpu, closing: closing, watched: map[string]*watchedReplay{},
 		viewers: shares.Pool(share.Limit{Name: "replay_viewers", What: "replay viewers", Total: maxReplayViewers}),
@@ -65,7 +67,7 @@ func (s *replayServer) register(mux *http.ServeMux, log *zap.Logger) {
 	mux.Handle("GET /ws/replay/{id}", Handler(s.socket).logTo(log))
 }
 
-// find is that of the request's match.
+// find is the replay of the request's match.
 func (s *replayServer) find(r *http.Request) (found *indexedReplay, err error) {
 	id := r.PathValue("id")
 	found = s.cache(id, nil)
@@ -190,7 +192,9 @@ func (s *replayServer) seatView(w http.ResponseWriter, r *http.Request) error {
 		return NotFound("Only a seat of the match has this view.")
 	}
 	var view any
-	err = s.cpu.Do(r.Context(), share.From(r.RemoteAddr), func() { view = makeView(indexed.at(0), indexed.Ticks, seat) })
+	err = s.cpu.Do(r.Context(), share.From(r.RemoteAddr), func() {
+		view = makeView(indexed.at(0), indexed.Ticks, seat)
+	})
 	if err != nil {
 		return err
 	}

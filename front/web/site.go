@@ -79,7 +79,8 @@ type Site struct {
 func New(config Config) *Site {
 	s := &Site{Config: config, demos: newDemos(config.Lobby.Games()), guests: newGuestNames()}
 	s.renderer = newRenderer(config.Games, config.Log)
-	s.replays = newReplayServer(config.Lobby.Games(), config.Games, s.replayFile, config.Shares, config.CPU, config.Lobby.Closed())
+	s.replays = newReplayServer(config.Lobby.Games(), config.Games, s.replayFile, config.Shares, config.CPU,
+		config.Lobby.Closed())
 	return s
 }
 
@@ -155,10 +156,13 @@ func (s *Site) page(build builder) http.Handler {
 		}
 		if err != nil {
 			trouble := explain(r, err, s.Log)
-			p = &Page{Template: "problem", Title: http.StatusText(trouble.Status), Status: trouble.Status, Data: trouble}
+			p = &Page{
+				Template: "problem", Title: http.StatusText(trouble.Status), Status: trouble.Status, Data: trouble,
+			}
 		}
 		if p != nil {
-			p.Handle, p.Arena = cmp.Or(p.Handle, visitor.Handle), true
+			p.Handle = cmp.Or(p.Handle, visitor.Handle)
+			p.Arena = true
 			s.renderer.render(w, r, p)
 		}
 	})

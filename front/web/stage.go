@@ -69,7 +69,8 @@ func (s stage) Guarded() bool { return s.Showing == games.ShowPublic }
 // Setting is what stage.js reads.
 func (s stage) Setting() (string, error) {
 	text, err := json.Marshal(map[string]any{
-		"mode": s.Mode, "game": s.Game.Name, "matchId": s.MatchID, "tickRate": s.Game.TickRate, "sides": s.Game.Sides, "seats": s.Seats,
+		"mode": s.Mode, "game": s.Game.Name, "matchId": s.MatchID, "tickRate": s.Game.TickRate,
+		"sides": s.Game.Sides, "seats": s.Seats,
 	})
 	return string(text), err
 }

@@ -16,7 +16,9 @@ import (
 // This file has the pages that work without an arena.
 
 // ReplayViewer serves the viewer for one replay file at /. Its sockets close when ctx ends.
-func ReplayViewer(ctx context.Context, file []byte, catalog games.Catalog, views Games, log *zap.Logger) (http.Handler, error) {
+func ReplayViewer(
+	ctx context.Context, file []byte, catalog games.Catalog, views Games, log *zap.Logger,
+) (http.Handler, error) {
 	recording, player, err := replay.Open(file, catalog)
 	if err != nil {
 		return nil, err
@@ -46,7 +48,8 @@ func ReplayViewer(ctx context.Context, file []byte, catalog games.Catalog, views
 // describeRecording trusts no index in the result, since the file may be a stranger's.
 func describeRecording(recording *replay.Replay, game *games.Info, result *games.Result) matchRow {
 	m := matchRow{Info: game, Match: store.Match{
-		ID: "local", Arena: result.Arena, Winner: games.Draw, End: result.End, Ticks: recording.Ticks(), StartedAt: recording.StartedAt,
+		ID: "local", Arena: result.Arena, Winner: games.Draw, End: result.End, Ticks: recording.Ticks(),
+		StartedAt: recording.StartedAt,
 	}}
 	if result.Winner == 0 || result.Winner == 1 {
 		m.Winner = result.Winner
@@ -55,7 +58,11 @@ func describeRecording(recording *replay.Replay, game *games.Info, result *games
 		row := store.Seat{Name: seat.Name, Side: seat.Side}
 		if i < len(result.Seats) {
 			played := result.Seats[i]
-			row.Side, row.Role, row.Score, row.Stats, row.Health = played.Side, played.Role, played.Score, played.Stats, played.Health
+			row.Side = played.Side
+			row.Role = played.Role
+			row.Score = played.Score
+			row.Stats = played.Stats
+			row.Health = played.Health
 		}
 		m.Seats = append(m.Seats, row)
 	}
@@ -78,7 +85,8 @@ func RegisterClients(mux *http.ServeMux, game *games.Info, view Game, log *zap.L
 				Stage  stage
 				Socket string
 			}{view, "/" + socket}}
-			if view.Mode == modePlay && strings.TrimSpace(query.Get("name")+query.Get("token")+query.Get("slot")) == "" {
+			if view.Mode == modePlay &&
+				strings.TrimSpace(query.Get("name")+query.Get("token")+query.Get("slot")) == "" {
 				p = Page{Template: "client-name", Title: game.Title, Data: game}
 			}
 			rd.render(w, r, &p)

@@ -44,7 +44,8 @@ func pixels(text string) template.HTML {
 			}
 		}
 	}
-	return template.HTML(fmt.Sprintf(`<svg class="pixels" viewBox="0 0 %d %d" aria-hidden="true"><path d="%s"/></svg><span class="unseen">%s</span>`,
+	return template.HTML(fmt.Sprintf(`<svg class="pixels" viewBox="0 0 %d %d" aria-hidden="true"><path `+
+		`d="%s"/></svg><span class="unseen">%s</span>`,
 		img.Rect.Dx(), capitalHeight, &path, template.HTMLEscapeString(text)))
 }
 

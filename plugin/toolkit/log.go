@@ -32,7 +32,8 @@ func (s LogFlags) Logger() *zap.Logger {
 type httpLog struct{ log *zap.Logger }
 
 func (h httpLog) Write(line []byte) (int, error) {
-	text, level := strings.TrimSpace(string(line)), zap.InfoLevel
+	text := strings.TrimSpace(string(line))
+	level := zap.InfoLevel
 	if strings.HasPrefix(text, "http: panic") {
 		level = zap.ErrorLevel
 	}

@@ -18,7 +18,9 @@ import (
 const lookupLimit = 2 * time.Second
 
 // UDPConfig describes a game's UDP port, all but its URL.
-func UDPConfig(protocolID uint64, maps []*games.Map, listen, publicHost string, lifetime time.Duration, log *zap.Logger) (udp.Config, error) {
+func UDPConfig(
+	protocolID uint64, maps []*games.Map, listen, publicHost string, lifetime time.Duration, log *zap.Logger,
+) (udp.Config, error) {
 	config := udp.Config{ProtocolID: protocolID, Maps: maps, Lifetime: lifetime}
 	if lifetime < time.Second {
 		return config, errors.New("--token-lifetime must be at least 1s")
@@ -49,7 +51,8 @@ func publicIPs(bound netip.Addr, publicHost string, log *zap.Logger) (ips []neti
 		found, err := net.DefaultResolver.LookupNetIP(ctx, network, publicHost)
 		if err == nil {
 			if bound.IsUnspecified() && found[0].IsLoopback() {
-				log.Warn("--public-host has a loopback address here, so only this machine can use invitations", zap.Stringer("address", found[0]))
+				log.Warn("--public-host has a loopback address here, so only this machine can use invitations",
+					zap.Stringer("address", found[0]))
 			}
 			return found
 		}
@@ -60,7 +63,8 @@ func publicIPs(bound netip.Addr, publicHost string, log *zap.Logger) (ips []neti
 	}
 	own, _ := net.InterfaceAddrs() // without them, loopback is left
 	for _, addr := range own {
-		if prefix, err := netip.ParsePrefix(addr.String()); err == nil && prefix.Addr().IsGlobalUnicast() && (bound.Is6() || prefix.Addr().Is4()) {
+		prefix, err := netip.ParsePrefix(addr.String())
+		if err == nil && prefix.Addr().IsGlobalUnicast() && (bound.Is6() || prefix.Addr().Is4()) {
 			ips = append(ips, prefix.Addr())
 		}
 	}

@@ -43,7 +43,9 @@ type keyboard struct {
 // decode reads keys and answers. With overdue, no more of an unfinished sequence is coming.
 func (t *Terminal) decode(input []byte, overdue bool) News {
 	k := &t.keyboard
-	k.pending, k.keys, k.overdue = append(k.pending, input...), k.keys[:0], nil
+	k.pending = append(k.pending, input...)
+	k.keys = k.keys[:0]
+	k.overdue = nil
 	trueColor, releases := t.TrueColor, t.Releases
 	rest := k.pending
 	for len(rest) > 0 {

@@ -47,7 +47,8 @@ func (p *pacer) send(now time.Time) bool {
 	if !p.answers && len(p.asked) > 0 || p.prompt >= trustAfter && now.Sub(p.askedAt) < askEvery {
 		return false
 	}
-	p.asked, p.askedAt = append(p.asked, now), now
+	p.asked = append(p.asked, now)
+	p.askedAt = now
 	return true
 }
 

@@ -105,7 +105,12 @@ func readInput(ctx context.Context, conn Conn, input chan<- []byte) {
 	pace := rate.NewLimiter(inputBytesPerSecond, inputBurstBytes)
 	for buffer := make([]byte, 1024); ; {
 		n, err := conn.Read(buffer)
-		if err != nil || !pace.AllowN(time.Now(), n) && pace.WaitN(ctx, n) != nil {
+		if err == nil {
+			if allowed := pace.AllowN(time.Now(), n); !allowed {
+				err = pace.WaitN(ctx, n)
+			}
+		}
+		if err != nil {
 			return
 		}
 		select {
@@ -196,7 +201,8 @@ func (t *Terminal) Show(grid *scene.Grid, trueColor, releases bool) {
 		frame = append(frame, askStatus...)
 	}
 	t.buffer, t.commands = frame, ""
-	if t.writing = !t.pacer.trusts(); t.writing {
+	t.writing = !t.pacer.trusts()
+	if t.writing {
 		t.frames <- frame
 		return
 	}
@@ -225,7 +231,9 @@ func (t *Terminal) Close(farewell string) {
 	waitWhile := func(busy func() bool) {
 		for busy() && ctx.Err() == nil {
 			if t.Wait(nil, ctx.Done()).Gone {
-				t.input, t.sizes, t.pacer = nil, nil, pacer{}
+				t.input = nil
+				t.sizes = nil
+				t.pacer = pacer{}
 			}
 		}
 	}
@@ -235,14 +243,21 @@ func (t *Terminal) Close(farewell string) {
 	if t.buffer != nil { // else no frame has been shown, and there is nothing to undo
 		last = t.commands + leaveScreen + last
 	}
-	if t.pacer.prompt = 0; t.pacer.answers && t.pacer.send(time.Now()) {
+	t.pacer.prompt = 0
+	ask := false
+	if t.pacer.answers {
+		ask = t.pacer.send(time.Now())
+	}
+	if ask {
 		last += askStatus
 	}
-	if waitWhile(func() bool { return t.writing }); !t.writing {
+	waitWhile(func() bool { return t.writing })
+	if !t.writing {
 		t.writing = true
 		t.frames <- []byte(last)
 	}
-	if waitWhile(func() bool { return t.writing || t.pacer.awaiting() }); t.writing {
+	waitWhile(func() bool { return t.writing || t.pacer.awaiting() })
+	if t.writing {
 		t.conn.Abort()
 	}
 }

@@ -96,7 +96,8 @@ func (c *hostCommand) Run(ctx context.Context) error {
 		config.Setup.Map.Name, table.Addr(), cmp.Or(strings.Join(folder.Names, ", "), "nobody"), c.Tokens)
 
 	ctx, stop := context.WithCancel(ctx)
-	seated, kept := make(chan struct{}), make(chan struct{})
+	seated := make(chan struct{})
+	kept := make(chan struct{})
 	go func() { folder.Keep(ctx, seated); close(kept) }()
 	defer func() { stop(); <-kept }()
 	if pace.Lockstep { // or the first bot could play the whole match before the second has started
@@ -113,7 +114,8 @@ func (c *hostCommand) Run(ctx context.Context) error {
 func (c *hostCommand) prepare(ctx context.Context, log *zap.Logger) (config match.Config, err error) {
 	total := c.Players + c.AIPlayers + c.House
 	if min(c.Players, c.AIPlayers, c.House) < 0 || total < 1 || total > sim.MaxSeats {
-		return config, fmt.Errorf("--players, --ai-players and --house must add up to between 1 and %d seats", sim.MaxSeats)
+		return config, fmt.Errorf("--players, --ai-players and --house must add up to between 1 and %d seats",
+			sim.MaxSeats)
 	}
 	request := games.Request{Seed: *cmp.Or(c.Seed, new(rand.Int64N(1<<53)))}
 	for _, group := range []struct {
@@ -125,18 +127,22 @@ func (c *hostCommand) prepare(ctx context.Context, log *zap.Logger) (config matc
 			if c.Together {
 				side = len(request.Seats) / ((total + 1) / 2)
 			}
-			request.Seats = append(request.Seats, games.Seat{Name: fmt.Sprintf("%s-%d", group.name, i+1), Side: side, Human: group.name == "player"})
+			request.Seats = append(request.Seats, games.Seat{
+				Name: fmt.Sprintf("%s-%d", group.name, i+1), Side: side, Human: group.name == "player",
+			})
 		}
 	}
 	request.Options, err = json.Marshal(botstrikes.Options{
-		Mode: c.Mode, Rounds: c.Rounds, SiteA: string(c.BombSiteA), SiteB: string(c.BombSiteB), Seconds: c.Seconds, WarmupSeconds: c.Warmup,
-		Sandbox: c.Sandbox,
+		Mode: c.Mode, Rounds: c.Rounds, SiteA: string(c.BombSiteA), SiteB: string(c.BombSiteB), Seconds: c.Seconds,
+		WarmupSeconds: c.Warmup,
+		Sandbox:       c.Sandbox,
 	})
 	if err != nil {
 		return config, fmt.Errorf("--seconds and --warmup must be numbers: %w", err)
 	}
 	config = match.Config{ID: "host", Log: log, House: map[int]games.BotSpec{}, Unrecorded: c.SaveReplay == ""}
-	settings, mapName := botstrikes.Settings{Map: c.Map}, maps.Default
+	settings := botstrikes.Settings{Map: c.Map}
+	mapName := maps.Default
 	if strings.EqualFold(c.Mode, botstrikes.FreeForAll) {
 		mapName = maps.Deathmatch
 	}

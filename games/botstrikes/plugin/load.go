@@ -113,7 +113,8 @@ func roam(cmd *wire.UserCmd, s *wire.Snapshot, random *rand.Rand) {
 	for _, other := range s.RemoteList() {
 		if other.Alive && s.Roster[other.Seat].Team != s.Player.Team {
 			yaw, _ := other.Position.Sub(s.Player.Position).Angles()
-			cmd.Yaw, cmd.Buttons = wire.YawOf(yaw), cmd.Buttons|wire.Fire
+			cmd.Yaw = wire.YawOf(yaw)
+			cmd.Buttons = cmd.Buttons | wire.Fire
 		}
 	}
 }

@@ -100,7 +100,8 @@ func withBuiltInMaps(played *games.Map) ([]*games.Map, error) {
 // readDuelTree loads a tree under the limits of the ladder.
 func readDuelTree(file, skill string) (*games.BotSpec, error) {
 	loaded := treefile.Load(file, "")
-	program, err := botstrikes.Program{Tree: loaded.Tree, Skill: treebot.DefaultSkill}, loaded.Err()
+	program := botstrikes.Program{Tree: loaded.Tree, Skill: treebot.DefaultSkill}
+	err := loaded.Err()
 	if err == nil {
 		err = loaded.Tree.CheckRated()
 	}

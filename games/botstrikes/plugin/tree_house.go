@@ -22,7 +22,9 @@ type treeFlags struct {
 }
 
 // house loads the tree, and reloads it until ctx ends. mapName is for checking its positions.
-func (f treeFlags) house(ctx context.Context, log *zap.Logger, mapName string, rated bool) (botstrikes.HouseSettings, error) {
+func (f treeFlags) house(
+	ctx context.Context, log *zap.Logger, mapName string, rated bool,
+) (botstrikes.HouseSettings, error) {
 	settings := botstrikes.HouseSettings{Skill: f.Skill}
 	if f.Tree == "" {
 		return settings, nil
@@ -61,4 +63,6 @@ func (f treeFlags) house(ctx context.Context, log *zap.Logger, mapName string, r
 const treeLogPrefix = "[AI BT]: "
 
 // treeLogLevels keeps notes, such as each bot's line at each spawn, for --log-level debug.
-var treeLogLevels = [...]zapcore.Level{tree.Note: zap.DebugLevel, tree.Warning: zap.WarnLevel, tree.Error: zap.ErrorLevel}
+var treeLogLevels = [...]zapcore.Level{
+	tree.Note: zap.DebugLevel, tree.Warning: zap.WarnLevel, tree.Error: zap.ErrorLevel,
+}

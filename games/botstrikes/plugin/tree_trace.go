@@ -109,7 +109,8 @@ func (c *treeTraceCommand) deal(traced *tree.Tree, log func(tree.Severity, strin
 		return nil, nil, err
 	}
 	options, err := json.Marshal(botstrikes.Options{
-		Mode: c.Mode, Players: c.Players, Seconds: c.Seconds, Sandbox: c.Sandbox, WarmupSeconds: 1.0 / wire.TickRate, Start: sim.OnTime,
+		Mode: c.Mode, Players: c.Players, Seconds: c.Seconds, Sandbox: c.Sandbox,
+		WarmupSeconds: 1.0 / wire.TickRate, Start: sim.OnTime,
 	})
 	if err != nil {
 		return nil, nil, err
@@ -138,17 +139,27 @@ func (c *treeTraceCommand) deal(traced *tree.Tree, log func(tree.Severity, strin
 }
 
 func traceTick(tick int, bot *treebot.Bot, messages []string) *tracedTick {
-	now := &tracedTick{Tick: tick, Running: []tracedNode{}, Failed: []tracedNode{}, Blackboard: map[string]string{}, Messages: messages}
+	now := &tracedTick{
+		Tick:       tick,
+		Running:    []tracedNode{},
+		Failed:     []tracedNode{},
+		Blackboard: map[string]string{},
+		Messages:   messages,
+	}
 	agent := bot.Agent()
 	if agent == nil {
 		return now
 	}
-	now.Alive, now.Position, now.Blackboard = true, agent.At.String(), agent.Blackboard()
+	now.Alive = true
+	now.Position = agent.At.String()
+	now.Blackboard = agent.Blackboard()
 	for _, n := range agent.Running() {
 		now.Running = append(now.Running, tracedNode{Branch: n.Branch() + n.Settings(), Where: n.Where.String()})
 	}
 	for _, f := range bot.Trace.Failures {
-		now.Failed = append(now.Failed, tracedNode{f.Node.Branch() + f.Node.Settings(), f.Node.Where.String(), f.Reason, f.Values})
+		now.Failed = append(now.Failed, tracedNode{
+			f.Node.Branch() + f.Node.Settings(), f.Node.Where.String(), f.Reason, f.Values,
+		})
 	}
 	return now
 }

@@ -67,7 +67,8 @@ type shooterAction struct {
 // a few others on their own.
 var shooterActions = sync.OnceValue(func() (actions []shooterAction) {
 	walks := []shooterAction{
-		{}, {name: "forward", keys: wire.Forward}, {name: "back", keys: wire.Back}, {name: "left", keys: wire.Left}, {name: "right", keys: wire.Right},
+		{}, {name: "forward", keys: wire.Forward}, {name: "back", keys: wire.Back}, {name: "left", keys: wire.Left},
+		{name: "right", keys: wire.Right},
 	}
 	looks := []shooterAction{{}}
 	for _, degrees := range []float32{-15, -3, -0.5, 0.5, 3, 15} {
@@ -79,7 +80,8 @@ var shooterActions = sync.OnceValue(func() (actions []shooterAction) {
 	for _, trigger := range []shooterAction{{}, {name: "fire", keys: wire.Fire}} {
 		for _, walk := range walks {
 			for _, look := range looks {
-				look.name, look.keys = features.ActionName(walk.name, look.name, trigger.name), walk.keys|trigger.keys
+				look.name = features.ActionName(walk.name, look.name, trigger.name)
+				look.keys = walk.keys | trigger.keys
 				actions = append(actions, look)
 			}
 		}
@@ -129,7 +131,8 @@ func (p *Shooter) Choose(action int) {
 	a := &shooterActions()[action]
 	p.Action = Action{
 		Keys: a.keys, Weapon: a.weapon,
-		Yaw: geom.Turn(0, p.Action.Yaw+a.yaw), Pitch: geom.Clamp(p.Action.Pitch+a.pitch, -wire.MaxPitchDegrees, wire.MaxPitchDegrees),
+		Yaw: geom.Turn(0, p.Action.Yaw+a.yaw), Pitch: geom.Clamp(p.Action.Pitch+a.pitch, -wire.MaxPitchDegrees,
+			wire.MaxPitchDegrees),
 	}
 }
 
@@ -164,7 +167,9 @@ func (s *shooterSeat) Look() { s.match.Glance(s.number, &s.Snapshot) }
 
 // Observe implements Player.
 func (p *Shooter) Observe(dst []byte) {
-	s, me, out := &p.Snapshot, &p.Snapshot.Player, features.In[shooterFeatures](dst)
+	s := &p.Snapshot
+	me := &p.Snapshot.Player
+	out := features.In[shooterFeatures](dst)
 	*out = shooterFeatures{}
 	out.describeRound(s)
 	if !me.Alive {
@@ -178,7 +183,8 @@ func (p *Shooter) Observe(dst []byte) {
 	}
 	if bomb := &s.Bomb; s.HasBomb {
 		out.Bomb = bombFeatures{
-			Carrying: features.Flag(bomb.State == wire.BombCarried && bomb.Carrier == s.Seat), Planted: features.Flag(bomb.State == wire.BombPlanted),
+			Carrying: features.Flag(bomb.State == wire.BombCarried && bomb.Carrier == s.Seat),
+			Planted:  features.Flag(bomb.State == wire.BombPlanted),
 			Progress: float32(bomb.Progress) / 100, Fuse: float32(bomb.FuseLeft) / shooterTicks,
 		}
 		if bomb.Position != (geom.Vec{}) {
@@ -201,7 +207,8 @@ func (p *Shooter) Observe(dst []byte) {
 		case me.Team != wire.NoTeam && s.Roster[other.Seat].Team == me.Team:
 			friend.offer(other.Position, me.Position)
 		default:
-			out.addEnemy(physics.Eye(other.Position, other.Crouched).Up(-chestBelowEye).Sub(physics.Eye(me.Position, me.Crouched)), p.Action)
+			out.addEnemy(physics.Eye(other.Position, other.Crouched).Up(-chestBelowEye).Sub(physics.Eye(me.Position,
+				me.Crouched)), p.Action)
 		}
 	}
 	if friend.found {
@@ -223,23 +230,38 @@ func (n *nearest) offer(at, from geom.Vec) {
 
 func (out *shooterFeatures) describeRound(s *wire.Snapshot) {
 	round, r := &s.Round, &out.Round
-	r.Live, r.TimeLeft = features.Flag(round.Phase == wire.PhaseLive || round.Phase == wire.PhaseNone), float32(round.TicksLeft)/shooterTicks
+	r.Live = features.Flag(round.Phase == wire.PhaseLive || round.Phase == wire.PhaseNone)
+	r.TimeLeft = float32(round.TicksLeft) / shooterTicks
 	if team := s.Player.Team; team != wire.NoTeam {
 		us, them := team-wire.Team1, wire.Team2-team
-		r.Attacking, r.Lead = features.Flag(round.Attackers == team), (float32(round.Score[us])-float32(round.Score[them]))/8
+		r.Attacking = features.Flag(round.Attackers == team)
+		r.Lead = (float32(round.Score[us]) - float32(round.Score[them])) / 8
 		r.Friends, r.Enemies = float32(round.Living[us])/5, float32(round.Living[them])/5
 	}
 }
 
 func (out *shooterFeatures) describeSelf(s *wire.Snapshot, view Action, heading geom.Vec) {
 	me := &s.Player
-	at, velocity := me.Position.Scale(1.0/shooterMetres), me.Velocity.Scale(1.0/shooterSpeed)
-	out.Alive, out.Health, out.Armor = 1, me.Health/100, me.Armor/100
-	out.X, out.Y, out.Z, out.HeadingX, out.HeadingZ = at.X, at.Y, at.Z, heading.X, heading.Z
-	out.Pitch, out.YawLag, out.PitchLag = view.Pitch/90, geom.Turn(s.Motor.Yaw.Degrees(), view.Yaw)/90, (view.Pitch-s.Motor.Pitch.Degrees())/90
-	out.Forward, out.Right, out.Rising = velocity.Dot(heading), velocity.Dot(heading.Right()), velocity.Y
+	at := me.Position.Scale(1.0 / shooterMetres)
+	velocity := me.Velocity.Scale(1.0 / shooterSpeed)
+	out.Alive = 1
+	out.Health = me.Health / 100
+	out.Armor = me.Armor / 100
+	out.X = at.X
+	out.Y = at.Y
+	out.Z = at.Z
+	out.HeadingX = heading.X
+	out.HeadingZ = heading.Z
+	out.Pitch = view.Pitch / 90
+	out.YawLag = geom.Turn(s.Motor.Yaw.Degrees(), view.Yaw) / 90
+	out.PitchLag = (view.Pitch - s.Motor.Pitch.Degrees()) / 90
+	out.Forward = velocity.Dot(heading)
+	out.Right = velocity.Dot(heading.Right())
+	out.Rising = velocity.Y
 	out.Grounded, out.Crouched = features.Flag(me.Grounded), features.Flag(me.Crouched)
-	out.Rifle, out.Pistol, out.Busy = features.Flag(me.Weapon == wire.Rifle), features.Flag(me.Weapon == wire.Pistol), features.Flag(me.WeaponTimer|me.DrawTimer != 0)
+	out.Rifle = features.Flag(me.Weapon == wire.Rifle)
+	out.Pistol = features.Flag(me.Weapon == wire.Pistol)
+	out.Busy = features.Flag(me.WeaponTimer|me.DrawTimer != 0)
 	gun := [...]wire.Gun{wire.Rifle: me.Rifle, wire.Pistol: me.Pistol, wire.Knife: {}}[me.Weapon]
 	out.Magazine, out.Reserve = float32(gun.Magazine)/fullMagazine, float32(gun.Reserve)/(3*fullMagazine)
 	out.RecoilYaw, out.RecoilPitch = me.RecoilYaw/fineDegrees, me.RecoilPitch/fineDegrees
@@ -248,8 +270,12 @@ func (out *shooterFeatures) describeSelf(s *wire.Snapshot, view Action, heading 
 // addEnemy takes the line from the eye to an enemy's chest.
 func (out *shooterFeatures) addEnemy(line geom.Vec, view Action) {
 	yaw, pitch := line.Angles()
-	yaw, pitch = geom.Turn(view.Yaw, yaw), pitch-view.Pitch
-	seen := enemyFeatures{1, line.Len() / shooterMetres, yaw / 90, pitch / 90, geom.Clamp(yaw/fineDegrees, -1, 1), geom.Clamp(pitch/fineDegrees, -1, 1)}
+	yaw = geom.Turn(view.Yaw, yaw)
+	pitch = pitch - view.Pitch
+	seen := enemyFeatures{
+		1, line.Len() / shooterMetres, yaw / 90, pitch / 90, geom.Clamp(yaw/fineDegrees, -1, 1),
+		geom.Clamp(pitch/fineDegrees, -1, 1),
+	}
 	for rank := range out.Enemies {
 		if kept := &out.Enemies[rank]; kept.Present == 0 || seen.Present == 1 && seen.Distance < kept.Distance {
 			seen, *kept = *kept, seen

@@ -81,7 +81,8 @@ func (c *hostCommand) Run(ctx context.Context) error {
 		return err
 	}
 	defer server.Close()
-	fmt.Printf("The Crewrift table is up\n\n  players  ws://%[1]s/player\n  watch    ws://%[1]s/global\n  browser  http://%[1]s/client/player and /client/global\n\nPress Ctrl-C to stop.\n", c.Port.On(c.Host))
+	fmt.Printf("The Crewrift table is up\n\n  players  ws://%[1]s/player\n  watch    ws://%[1]s/global\n  browser  "+
+		"http://%[1]s/client/player and /client/global\n\nPress Ctrl-C to stop.\n", c.Port.On(c.Host))
 
 	outcome := table.Run(ctx, pace)
 	defer table.Close() // after delivery, so that the results exist by the time the bots exit
@@ -93,7 +94,9 @@ func (c *hostCommand) Run(ctx context.Context) error {
 }
 
 func (c *hostCommand) configure(ctx context.Context) (config host.Config, err error) {
-	config = host.Config{House: c.House, Record: c.SaveReplay != "", OperatorToken: c.OperatorToken, Log: c.Log.Logger()}
+	config = host.Config{
+		House: c.House, Record: c.SaveReplay != "", OperatorToken: c.OperatorToken, Log: c.Log.Logger(),
+	}
 	if c.LoadReplay != "" {
 		config.Playback, err = c.readPlayback(ctx, config.Log)
 		return config, err
@@ -111,7 +114,8 @@ func (c *hostCommand) configure(ctx context.Context) (config host.Config, err er
 }
 
 func (c *hostCommand) readConfig(ctx context.Context) (file *rules.File, err error) {
-	file, text := rules.NewFile(), []byte(c.Config)
+	file = rules.NewFile()
+	text := []byte(c.Config)
 	if c.Variant != "" {
 		if err := file.SetVariant(c.Variant); err != nil {
 			return nil, err
@@ -139,7 +143,8 @@ func (c *hostCommand) readPlayback(ctx context.Context, log *zap.Logger) (*repla
 	recording, err := plugin.List{New()}.DecodeReplay(data, c.Map)
 	if err == nil {
 		var player *replay.Player
-		if player, err = recording.Play(games.Catalog{crewrift.New()}); err == nil {
+		player, err = recording.Play(games.Catalog{crewrift.New()})
+		if err == nil {
 			err = player.Each(nil)
 		}
 	}

@@ -48,7 +48,8 @@ type pixelClient struct {
 
 func (c *pixelClient) Hear(message []byte) error {
 	if len(message) != len(c.frame) {
-		return fmt.Errorf("a Bitscreen frame has %d bytes, not %d: connect with protocol=bitscreen", len(c.frame), len(message))
+		return fmt.Errorf("a Bitscreen frame has %d bytes, not %d: connect with protocol=bitscreen",
+			len(c.frame), len(message))
 	}
 	copy(c.frame[:], message)
 	return nil

@@ -52,8 +52,10 @@ func fight(stream io.ReadWriter, random *rand.Rand, meter *load.Meter) error {
 			if random.IntN(15) == 0 {
 				moveX = random.IntN(3) - 1
 			}
-			reply = fmt.Appendf(reply[:0], `{"t":"input","moveX":%d,"down":false,"jump":%t,"punch":%t,"kick":%t,"throw":false,"motion":%q}`+"\n",
-				moveX, random.IntN(60) == 0, random.IntN(30) == 0, random.IntN(30) == 0, motions[random.IntN(len(motions))])
+			reply = fmt.Appendf(reply[:0],
+				`{"t":"input","moveX":%d,"down":false,"jump":%t,"punch":%t,"kick":%t,"throw":false,"motion":%q}`+"\n",
+				moveX, random.IntN(60) == 0, random.IntN(30) == 0, random.IntN(30) == 0,
+				motions[random.IntN(len(motions))])
 		case bytes.HasPrefix(line, []byte(`{"t":"welcome"`)), bytes.HasPrefix(line, []byte(`{"t":"matchEnd"`)):
 			meter.MatchEnded()
 			reply = fmt.Appendf(reply[:0], `{"t":"queue","char":%d,"opponents":"bots"}`+"\n", random.IntN(18))

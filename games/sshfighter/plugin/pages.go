@@ -119,7 +119,9 @@ func fighterPage(r *http.Request, db *store.Store) (*web.Page, error) {
 	}
 	book, _ := readMoveBook() // findFighter has read it
 	matchups, err := db.Matchups(r.Context(), sshfighter.Name)
-	matchups = slices.DeleteFunc(matchups, func(m store.RoleRecord) bool { return m.Role != card.Name || m.Rival == card.Name })
+	matchups = slices.DeleteFunc(matchups, func(m store.RoleRecord) bool {
+		return m.Role != card.Name || m.Rival == card.Name
+	})
 	return &web.Page{Template: "fighter", Title: card.Name, Section: "fighters", Data: struct {
 		*fighterCard
 		Book     *moveBook

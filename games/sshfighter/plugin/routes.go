@@ -32,7 +32,13 @@ func addRoutes(api *rest.API) {
 func liveFight(m *lobby.LiveMatch, summary any) rest.Object {
 	fight := summary.(sshfighter.Summary)
 	side := func(seat int, s sshfighter.SideSummary) rest.Object {
-		return rest.Object{"name": m.Seats[seat].Name, "char": s.Char, "hp": s.HP, "wins": s.Wins, "bot": m.Seats[seat].Kind.IsBot()}
+		return rest.Object{
+			"name": m.Seats[seat].Name,
+			"char": s.Char,
+			"hp":   s.HP,
+			"wins": s.Wins,
+			"bot":  m.Seats[seat].Kind.IsBot(),
+		}
 	}
 	return rest.Object{"round": fight.Round, "phase": fight.Phase, "a": side(0, fight.A), "b": side(1, fight.B)}
 }
@@ -89,7 +95,9 @@ func (a routes) fighterReplay(r *http.Request) (any, error) {
 		return nil, rest.Unplayable(err)
 	}
 	side := func(seat store.Seat) rest.Object {
-		return rest.Object{"fp": rest.OrNull(seat.Fingerprint), "name": seat.Name, "char": seat.Role, "isBot": seat.Kind.IsBot()}
+		return rest.Object{
+			"fp": rest.OrNull(seat.Fingerprint), "name": seat.Name, "char": seat.Role, "isBot": seat.Kind.IsBot(),
+		}
 	}
 	return struct {
 		MatchID string      `json:"match_id"`
@@ -98,7 +106,9 @@ func (a routes) fighterReplay(r *http.Request) (any, error) {
 	}{m.ID, rest.Object{
 		"motions": frames.Motions(), "sides": rest.Object{"a": side(m.Seats[0]), "b": side(m.Seats[1])},
 		"stage": m.Arena, "seed": m.Seed, "format": "flags8+motion8/side",
-		"engine": rest.Object{"version": m.Engine, "commit": m.Build.Commit, "dirty": m.Build.Dirty, "build": m.Build.Label(m.Engine)},
+		"engine": rest.Object{
+			"version": m.Engine, "commit": m.Build.Commit, "dirty": m.Build.Dirty, "build": m.Build.Label(m.Engine),
+		},
 	}, frames}, nil
 }
 

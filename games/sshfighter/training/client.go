@@ -69,7 +69,10 @@ func (c *fighterClient) Hear(message []byte) error {
 func (c *fighterClient) readState(line *fighterLine) error {
 	f := c.fight
 	phase, err := spell.Choose("phase", line.Phase, rules.PhaseNames[:])
-	f.Phase, f.Clock, f.HitStop, f.Projectiles = rules.Phase(phase), line.RoundTime, line.HitStop, f.Projectiles[:0]
+	f.Phase = rules.Phase(phase)
+	f.Clock = line.RoundTime
+	f.HitStop = line.HitStop
+	f.Projectiles = f.Projectiles[:0]
 	for _, p := range line.Projectiles {
 		style, unknown := spell.Choose("projectile", p.Style, c.styles)
 		shot := rules.Projectile{Owner: c.side, Style: rules.Style(style), Spent: !p.CanHit, X: p.X, Y: p.Y, VX: p.VX}
@@ -96,7 +99,8 @@ func (c *fighterClient) readFighter(side int, s *fighterState) error {
 // Reply is an input line, without its newline.
 func (c *fighterClient) Reply(dst []byte) []byte {
 	in := c.keys
-	return fmt.Appendf(dst, `{"t":"input","moveX":%d,"down":%t,"jump":%t,"punch":%t,"kick":%t,"throw":%t,"motion":"%s"}`,
+	return fmt.Appendf(dst,
+		`{"t":"input","moveX":%d,"down":%t,"jump":%t,"punch":%t,"kick":%t,"throw":%t,"motion":"%s"}`,
 		in.MoveX, in.Has(rules.DownButton), in.Has(rules.JumpButton), in.Has(rules.PunchButton),
 		in.Has(rules.KickButton), in.Has(rules.ThrowButton), in.Motion)
 }

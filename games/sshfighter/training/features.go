@@ -109,10 +109,13 @@ func (p *fighter) Choose(action int) {
 func (p *fighter) Input(dst []byte) []byte { return wire.AppendInput(dst, p.keys) }
 
 func (p *fighter) Observe(dst []byte) {
-	f, out := p.fight, features.In[fighterFeatures](dst)
+	f := p.fight
+	out := features.In[fighterFeatures](dst)
 	you, opp := &f.Fighters[p.side], &f.Fighters[1-p.side]
-	facing, x := float32(you.Facing), hundredths(you.X)
-	out.Fighting, out.SideA = features.Flag(f.Phase == rules.Fighting), float32(1-p.side)
+	facing := float32(you.Facing)
+	x := hundredths(you.X)
+	out.Fighting = features.Flag(f.Phase == rules.Fighting)
+	out.SideA = float32(1 - p.side)
 	out.Clock, out.HitStop = float32(f.Clock)*(1.0/rules.RoundSeconds), float32(f.HitStop)/fighterTicks
 	out.Gap = (hundredths(opp.X) - x) * facing * (0.01 / fighterPixels)
 	out.X = (x - 100*rules.WorldWidth/2) * facing * (0.02 / (rules.RightWall - rules.LeftWall))
@@ -127,11 +130,13 @@ func (p *fighter) Observe(dst []byte) {
 			continue
 		}
 		seen := shotFeatures{
-			Present: 1, CanHit: features.Flag(shot.CanHit()), Gap: (hundredths(shot.X) - x) * facing * (0.01 / fighterPixels),
-			Y: hundredths(shot.Y) * (0.01 / fighterPixels), VX: hundredths(shot.VX) * facing * (0.01 / fighterSpeed),
+			Present: 1, CanHit: features.Flag(shot.CanHit()),
+			Gap: (hundredths(shot.X) - x) * facing * (0.01 / fighterPixels),
+			Y:   hundredths(shot.Y) * (0.01 / fighterPixels), VX: hundredths(shot.VX) * facing * (0.01 / fighterSpeed),
 		}
 		for rank := range out.Shots {
-			if kept := &out.Shots[rank]; kept.Present == 0 || seen.Present == 1 && seen.Gap*seen.Gap < kept.Gap*kept.Gap {
+			kept := &out.Shots[rank]
+			if kept.Present == 0 || seen.Present == 1 && seen.Gap*seen.Gap < kept.Gap*kept.Gap {
 				seen, *kept = *kept, seen
 			}
 		}
@@ -139,15 +144,19 @@ func (p *fighter) Observe(dst []byte) {
 }
 
 func (out *bodyFeatures) describe(f *rules.Fighter, cursor int, facing float32) {
-	move, phase := f.Move.Data(), f.MovePhase()
-	out.Character, out.Move = float32(cursor)*(1/float32(len(rules.Roster))), float32(f.Move)*(1/float32(rules.MoveCount))
+	move := f.Move.Data()
+	phase := f.MovePhase()
+	out.Character, out.Move = float32(cursor)*(1/float32(len(rules.Roster))), float32(f.Move)*
+		(1/float32(rules.MoveCount))
 	out.Y = hundredths(f.Y) * (0.01 / fighterPixels)
 	out.VX, out.VY = hundredths(f.VX)*facing*(0.01/fighterSpeed), hundredths(f.VY)*(0.01/fighterSpeed)
 	out.HP, out.Wins = float32(f.HP)*(1.0/rules.MaxHP), float32(f.Wins)/rules.RoundsToWin
 	out.Startup, out.Active = features.Flag(phase == rules.Startup), features.Flag(phase == rules.Active)
 	out.MoveLeft, out.Stun = float32(move.Total-f.MoveFrame)/fighterTicks, float32(f.Stun)/fighterTicks
 	out.Reach = float32(move.Reach) * (1.0 / fighterPixels)
-	out.Actionable, out.Blocking, out.Crouching = features.Flag(f.Actionable()), features.Flag(f.Blocking), features.Flag(f.Crouching)
+	out.Actionable = features.Flag(f.Actionable())
+	out.Blocking = features.Flag(f.Blocking)
+	out.Crouching = features.Flag(f.Crouching)
 	out.Immune, out.Armored = features.Flag(f.Intangible > 0), features.Flag(f.Armor > 0)
 }
 

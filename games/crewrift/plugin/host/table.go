@@ -85,7 +85,8 @@ func (t *Table) arrange() (games.Setup, map[int]games.BotSpec, error) {
 				"closedRoster needs a token for every slot, but slot %d has none", slot)
 		}
 	}
-	house, seats := map[int]games.BotSpec{}, make([]games.Seat, len(t.seats))
+	house := map[int]games.BotSpec{}
+	seats := make([]games.Seat, len(t.seats))
 	for slot := needed - t.config.House; slot < needed; slot++ {
 		house[slot] = games.BotSpec{Level: t.config.Level}
 		seats[slot].Name = cmp.Or(t.configuredName(slot), fmt.Sprint("House", slot+1))

@@ -25,7 +25,9 @@ var (
 
 // drawBout draws a fight above the last row, and returns the stage's rectangle. own is the viewer's
 // seat, or rules.Nobody.
-func drawBout(c *terminal.Canvas, b *snapshot, own int, paint func(*terminal.Canvas, image.Rectangle, *snapshot)) image.Rectangle {
+func drawBout(
+	c *terminal.Canvas, b *snapshot, own int, paint func(*terminal.Canvas, image.Rectangle, *snapshot),
+) image.Rectangle {
 	hudRows := 2
 	if c.Roomy() {
 		hudRows = 3
@@ -55,7 +57,9 @@ func drawBout(c *terminal.Canvas, b *snapshot, own int, paint func(*terminal.Can
 
 // drawClock returns the columns that it takes from the middle of the HUD.
 func drawClock(c *terminal.Canvas, hud image.Rectangle, f *rules.Fight) (width int) {
-	text, s, colors := fmt.Sprintf("%02d", f.Clock), terminal.Bright, terminal.BlueGradient
+	text := fmt.Sprintf("%02d", f.Clock)
+	s := terminal.Bright
+	colors := terminal.BlueGradient
 	if f.Endless {
 		text = "--"
 	} else if f.Clock <= lowSeconds {
@@ -121,7 +125,8 @@ func (h hudSide) drawHealth(f *rules.Fight) {
 	case hp <= lowHealth:
 		colors = terminal.Gradient{scene.RGB(0xff875f), scene.RGB(0xff5f00)}
 	}
-	top, halfRows := 2*(h.hud.Min.Y+1), h.hud.Dy()
+	top := 2 * (h.hud.Min.Y + 1)
+	halfRows := h.hud.Dy()
 	for i := range h.width {
 		for y := range halfRows {
 			var ink color.NRGBA

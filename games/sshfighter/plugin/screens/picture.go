@@ -75,7 +75,8 @@ type demoFight struct {
 
 // begin starts an endless fight without its countdown.
 func (r *demoFight) begin(cursors [2]int, stage int) {
-	r.fight, r.stage = *rules.NewFight(rules.Config{Cursors: cursors, Endless: true}), stage
+	r.fight = *rules.NewFight(rules.Config{Cursors: cursors, Endless: true})
+	r.stage = stage
 	r.fight.Phase, r.fight.PhaseTimer = rules.Fighting, 0
 }
 

@@ -93,7 +93,8 @@ func (r *roster) Draw(c *terminal.Canvas) {
 	area := terminal.Middle(c.Body(), rosterColumns*(tile+gap)-gap, rosterRows*rowHeight+32)
 	area.Min.Y += margin
 	for i := range rules.Roster {
-		r.drawTile(c, i, scene.Box(area.Min.X+i%rosterColumns*(tile+gap), area.Min.Y+i/rosterColumns*rowHeight, tile, tile/2))
+		r.drawTile(c, i,
+			scene.Box(area.Min.X+i%rosterColumns*(tile+gap), area.Min.Y+i/rosterColumns*rowHeight, tile, tile/2))
 	}
 	area.Min.Y, area.Max.Y = area.Min.Y+rosterRows*rowHeight, area.Max.Y-margin
 	stage, card := area, area
@@ -102,7 +103,8 @@ func (r *roster) Draw(c *terminal.Canvas) {
 	r.drawPreview(c, stage)
 	r.drawCard(c, card)
 	if r.withPool {
-		c.Hints("←↑↓→", "choose", "Enter", "fight", "T", "opponents: "+terminal.PoolNames[r.Prefs.Opponents], "R", "random", "Esc", "back")
+		c.Hints("←↑↓→", "choose", "Enter", "fight", "T", "opponents: "+terminal.PoolNames[r.Prefs.Opponents], "R",
+			"random", "Esc", "back")
 	} else {
 		c.Hints("←↑↓→", "choose", "Enter", "confirm", "R", "random", "Esc", "back")
 	}
@@ -114,9 +116,11 @@ func (r *roster) drawTile(c *terminal.Canvas, cursor int, tile image.Rectangle) 
 	still.Add(scene.Object{Sprite: scene.NewSprite("", face)})
 	// Cropping to a whole number of pixels for each half cell keeps the face sharp.
 	side := face.Rect.Dx() / tile.Dx() * tile.Dx()
-	c.Copy(tile.Min, r.portraits[cursor].Fit(&still, terminal.Middle(still.Bounds(), side, side), tile.Size(), c.Blocks))
+	c.Copy(tile.Min, r.portraits[cursor].Fit(&still, terminal.Middle(still.Bounds(), side, side),
+		tile.Size(), c.Blocks))
 	name := terminal.Clip(rules.Roster[cursor].Name, tile.Dx())
-	label, s := scene.Box(tile.Min.X, tile.Max.Y, tile.Dx(), 1), terminal.Faint
+	label := scene.Box(tile.Min.X, tile.Max.Y, tile.Dx(), 1)
+	s := terminal.Faint
 	if cursor == r.chosen {
 		c.Fill(label, terminal.GoldColor)
 		s = terminal.OnGold
@@ -175,7 +179,9 @@ func describeMove(c *terminal.Canvas, in image.Rectangle, y int, id rules.MoveID
 	c.Text(in.Min.X, y, terminal.Faint, figures)
 }
 
-func drawSpecial(c *terminal.Canvas, in image.Rectangle, y int, special *rules.Special, facing float64, keys *terminal.Bindings) {
+func drawSpecial(
+	c *terminal.Canvas, in image.Rectangle, y int, special *rules.Special, facing float64, keys *terminal.Bindings,
+) {
 	c.Text(in.Min.X, y, terminal.Bright, special.Name)
 	c.RightAligned(in.Max.X, y, terminal.Gold, specialKeys(special, facing, keys))
 }

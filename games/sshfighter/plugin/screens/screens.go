@@ -87,10 +87,14 @@ func (s *screens) NewView(liveID string) terminal.View {
 
 // DrawHelp implements terminal.Screens.
 func (s *screens) DrawHelp(c *terminal.Canvas, in image.Rectangle) int {
-	y := c.Paragraph(in, in.Min.Y, terminal.Plain, "Win two rounds. A round ends in a knockout, or after 60 seconds for whoever has more health.")
+	y := c.Paragraph(in, in.Min.Y, terminal.Plain,
+		"Win two rounds. A round ends in a knockout, or after 60 seconds for whoever has more health.")
 	y = drawControls(c, in, y+1, &s.Prefs.Keys)
-	y = c.Paragraph(in, y+1, terminal.Plain, "Walk away from your rival to guard; a throw beats a guard. For a special, tap its directions in order and then its button.")
-	holding := "This terminal does not report releases, so a direction stays held for a quarter of a second after each press or repeat."
+	y = c.Paragraph(in, y+1, terminal.Plain,
+		"Walk away from your rival to guard; a throw beats a guard. For a special, tap its directions in order and "+
+			"then its button.")
+	holding := "This terminal does not report releases, so a direction stays held for a quarter of a second after " +
+		"each press or repeat."
 	if s.Terminal.Releases {
 		holding = "This terminal reports releases, so keys are held just as long as you hold them."
 	}

@@ -41,7 +41,8 @@ func (v *view) paintShared(c *terminal.Canvas, area image.Rectangle, b *snapshot
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.grid == nil || e.frame < b.fight.Frame {
-		e.grid, e.frame = e.painter.fit(b, stageWindow(e.key.size), e.key.size, e.key.blocks), b.fight.Frame
+		e.grid = e.painter.fit(b, stageWindow(e.key.size), e.key.size, e.key.blocks)
+		e.frame = b.fight.Frame
 	}
 	c.Copy(area.Min, e.grid)
 }
