@@ -80,7 +80,7 @@ func (t *Table) Sit(seat int, bot games.Bot) {
 
 // SitHouse is Sit for one of the game's own bots.
 func (t *Table) SitHouse(seat int, spec games.BotSpec) error {
-	bot, err := t.match.NewBot(seat, spec)
+	bot, err := t.target.NewBot(seat, spec) // a recording notes which
 	if err != nil {
 		return err
 	}

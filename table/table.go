@@ -78,7 +78,7 @@ func New(config Config) (*Table, error) {
 	return t, nil
 }
 
-// Match is for reading, and for making links and bots. Only the table changes it.
+// Match is for reading, and for making links. Only the table changes it.
 func (t *Table) Match() games.Match { return t.match }
 
 // Replay is the recording, which grows with the match, or nil if there is none.

@@ -112,3 +112,13 @@ func TestATickAllocatesNothing(t *testing.T) {
 		t.Errorf("%v allocations a tick", allocs)
 	}
 }
+
+func TestARecordingNamesItsHouseBots(t *testing.T) {
+	tb := newTable(tug.Settings{TeamSize: 2}, 1, Config{Record: true, Opening: true, Fingerprint: true})
+	must(0, tb.SitHouse(0, games.BotSpec{Level: 1}))
+	tb.Step()
+	must(0, tb.Leave(3))
+	if house := tb.Replay().House; len(house) != 2 || house[0].Level != 1 || house[3].Since != 1 {
+		t.Errorf("%+v", house)
+	}
+}
