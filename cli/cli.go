@@ -11,6 +11,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/arenad/arenad/hosted/runner"
 	"github.com/arenad/arenad/internal/launch"
 	"github.com/arenad/arenad/plugin"
 )
@@ -18,6 +19,7 @@ import (
 // Main runs the command that os.Args name, and exits if that fails.
 func Main(plugins plugin.List) {
 	launch.StandInForSSH()
+	runner.Serve(plugins.OpenHosted)
 	parser, err := newParser(plugins)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "arenad: error:", err)

@@ -149,10 +149,7 @@ func (c *duelCommand) configure() (config duel.Config, err error) {
 	}
 	info := config.Game.Info()
 	own := c.plugins.Named(info.Name)
-	config.Wire.URLVariables = own.Duel.URLVariables
-	if own.UDP != nil {
-		config.Wire.ProtocolID, config.Wire.MapExtension = own.UDP.ProtocolID, own.UDP.MapExtension
-	}
+	config.Wire = own.Wiring()
 	if len(info.House) == 0 {
 		return config, fmt.Errorf("a duel needs a game with house bots, and %s has none", info.Name)
 	}

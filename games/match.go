@@ -1,5 +1,7 @@
 package games
 
+import "io"
+
 // A Match is one game in progress. It is used by one goroutine at a time, together with its links
 // and bots. In a steady tick none of them allocates.
 type Match interface {
@@ -95,6 +97,8 @@ type BotSpec struct {
 	// Program, if set, plays in place of the house level. Owner tells its author from others.
 	Program Program
 	Owner   string
+	// Log, if set, takes what the program has to say to its author, a line at a time.
+	Log io.Writer
 }
 
 // SeatEvent is a change in who holds a seat.

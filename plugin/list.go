@@ -9,6 +9,7 @@ import (
 	"github.com/arenad/arenad/front/web"
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/replay"
+	"github.com/arenad/arenad/internal/launch"
 )
 
 // List is a program's games. The first is the default.
@@ -97,4 +98,23 @@ func (l List) DecodeReplay(data []byte, mapPath string) (*replay.Replay, error) 
 		}
 	}
 	return replay.Decode(data)
+}
+
+// Wiring is what the game's programs expect, in a duel or a sandbox.
+func (p Plugin) Wiring() launch.Wiring {
+	wiring := launch.Wiring{URLVariables: p.Duel.URLVariables}
+	if p.UDP != nil {
+		wiring.ProtocolID, wiring.MapExtension = p.UDP.ProtocolID, p.UDP.MapExtension
+	}
+	return wiring
+}
+
+// OpenHosted implements runner.Games.
+func (l List) OpenHosted(name string) (games.Game, launch.Wiring, error) {
+	p := l.Named(name)
+	if p.Settings == nil {
+		return nil, launch.Wiring{}, fmt.Errorf("there is no game %q", name)
+	}
+	game, err := p.Settings.Open()
+	return game, p.Wiring(), err
 }

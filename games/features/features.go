@@ -105,6 +105,15 @@ type Trainable interface {
 
 // Find looks a game's task up by name. An empty name is the first that the game lists.
 func Find(game games.Game, observation, actionSet string) (*Task, error) {
+	tasks, err := List(game, observation, actionSet)
+	if err != nil {
+		return nil, err
+	}
+	return tasks[0], nil
+}
+
+// List gives a game's tasks that have these names, in the game's order. An empty name is any.
+func List(game games.Game, observation, actionSet string) ([]*Task, error) {
 	name := game.Info().Name
 	var tasks []*Task
 	if trainable, ok := game.(Trainable); ok {
@@ -121,22 +130,21 @@ func Find(game games.Game, observation, actionSet string) (*Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	tasks, err = narrow(tasks, name+" action set", actionSet, func(t *Task) string { return t.ActionSet })
-	if err != nil {
-		return nil, err
-	}
-	return tasks[0], nil
+	return narrow(tasks, name+" action set", actionSet, func(t *Task) string { return t.ActionSet })
 }
 
 // narrow keeps the tasks that have the wanted name.
 func narrow(tasks []*Task, what, wanted string, nameOf func(*Task) string) ([]*Task, error) {
+	if wanted == "" {
+		return tasks, nil
+	}
 	var names []string
 	for _, task := range tasks {
 		if !slices.Contains(names, nameOf(task)) {
 			names = append(names, nameOf(task))
 		}
 	}
-	chosen, err := spell.Choose(what, cmp.Or(wanted, names[0]), names)
+	chosen, err := spell.Choose(what, wanted, names)
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,13 @@ import (
 	"github.com/arenad/arenad/games"
 )
 
+// Wiring is what a game's programs expect beyond what games.Info says.
+type Wiring struct {
+	URLVariables []string // for WebSockets: the environment variables that hold the address
+	ProtocolID   uint64   // for datagrams
+	MapExtension string   // for datagrams: of the map's file
+}
+
 // Invitation is how a process finds the wire.
 type Invitation struct {
 	Words map[string]string // by placeholder

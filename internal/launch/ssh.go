@@ -16,14 +16,12 @@ import (
 // relayVariable holds KEY@ADDRESS.
 const relayVariable = "ARENAD_DUEL_SEAT"
 
-// InstallSSH puts the stand-in in a folder, and returns a PATH that starts with it. Where that
-// cannot be done, bots have the placeholders.
-func InstallSSH(dir string) (path string) {
-	if self, err := os.Executable(); err == nil {
-		link := filepath.Join(dir, "ssh"+exeSuffix(self))
-		if err := os.Symlink(self, link); err != nil {
-			_ = os.Link(self, link)
-		}
+// InstallSSH puts the stand-in, which is this program's file, in a folder, and returns a PATH that starts
+// with it. Where that cannot be done, bots have the placeholders.
+func InstallSSH(self, dir string) (path string) {
+	link := filepath.Join(dir, "ssh"+exeSuffix(self))
+	if err := os.Symlink(self, link); err != nil {
+		_ = os.Link(self, link)
 	}
 	return dir + string(os.PathListSeparator) + os.Getenv("PATH")
 }

@@ -49,7 +49,7 @@ type Config struct {
 	Pace    match.Pace    // for games with a program in them; its Period is the deadline in lockstep
 	Startup time.Duration // how long a program may take to ask for a match
 
-	Wire       WireConfig
+	Wire       launch.Wiring
 	ReplayDir  string        // empty to save none
 	Output     *os.File      // if set, gets all that the programs print
 	OnProgress func(*Report) // if set, is called after each pair; it must not keep the report

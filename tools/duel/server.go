@@ -18,7 +18,7 @@ type server struct {
 	closers []func()
 }
 
-func openServer(game games.Game, played *games.Map, config WireConfig) (*server, error) {
+func openServer(game games.Game, played *games.Map, config launch.Wiring) (*server, error) {
 	dir, err := scratch.New("")
 	if err != nil {
 		return nil, err

@@ -18,17 +18,10 @@ import (
 	"github.com/arenad/arenad/store"
 )
 
-// WireConfig is what a game's bots expect beyond what games.Info says.
-type WireConfig struct {
-	URLVariables []string // for WebSockets: the environment variables that hold the address
-	ProtocolID   uint64   // for datagrams
-	MapExtension string   // for datagrams: of the map's file
-}
-
 var loopback = netip.MustParseAddrPort("127.0.0.1:0")
 
 // listen opens the game's wire on free loopback ports, and sets s.invite.
-func (s *server) listen(played *games.Map, config WireConfig) error {
+func (s *server) listen(played *games.Map, config launch.Wiring) error {
 	listener, err := net.ListenTCP("tcp", net.TCPAddrFromAddrPort(loopback))
 	if err != nil {
 		return err
@@ -52,20 +45,21 @@ func (s *server) listen(played *games.Map, config WireConfig) error {
 func (s *server) serveLines(listener net.Listener) {
 	lines := &play.Server{Host: s.host, Log: zap.NewNop()}
 	go func() { _ = lines.ServeTCP(listener) }() // until it is closed
-	path := launch.InstallSSH(s.dir.Path)
+	self, _ := os.Executable()                   // without it, bots have the placeholders
+	path := launch.InstallSSH(self, s.dir.Path)
 	s.invite = func(key string, _ store.Player) (launch.Invitation, error) {
 		return launch.ForLines(listener.Addr().String(), key, path), nil
 	}
 }
 
-func (s *server) serveWebSockets(address string, mux *http.ServeMux, config WireConfig) {
+func (s *server) serveWebSockets(address string, mux *http.ServeMux, config launch.Wiring) {
 	mux.Handle("GET "+wsseat.Path, &wsseat.Server{Host: s.host, Log: zap.NewNop()})
 	s.invite = func(key string, _ store.Player) (launch.Invitation, error) {
 		return launch.ForWebSocket(wsseat.JoinURL("http://"+address, key), address, key, config.URLVariables), nil
 	}
 }
 
-func (s *server) serveDatagrams(address string, mux *http.ServeMux, played *games.Map, config WireConfig) error {
+func (s *server) serveDatagrams(address string, mux *http.ServeMux, played *games.Map, config launch.Wiring) error {
 	mapFile := filepath.Join(s.dir.Path, filepath.Base(played.Name)+config.MapExtension)
 	if err := os.WriteFile(mapFile, played.Data, 0o600); err != nil {
 		return err

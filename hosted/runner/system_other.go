@@ -1,0 +1,12 @@
+//go:build unix && !linux
+
+package runner
+
+import (
+	"os"
+	"syscall"
+)
+
+func executable() (string, error) { return os.Executable() }
+
+func yieldToAll(bool) { _ = syscall.Setpriority(syscall.PRIO_PROCESS, 0, 19) }

@@ -1,0 +1,133 @@
+package runner
+
+import (
+	"encoding/gob"
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+
+	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/internal/launch"
+	"github.com/arenad/arenad/internal/panics"
+)
+
+// The words with which this program is run as a worker, and inside a program's sandbox.
+const (
+	workerCommand  = "hosted-worker"
+	liveFlag       = "--live"
+	adapterCommand = "hosted-adapter"
+)
+
+// Games opens one of the program's games by name, with its default settings.
+type Games func(name string) (games.Game, launch.Wiring, error)
+
+// Serve returns at once, unless a Pool has started this process. Then it does that job and exits.
+func Serve(open Games) {
+	if len(os.Args) < 2 {
+		return
+	}
+	switch os.Args[1] {
+	case adapterCommand:
+		os.Exit(adapt())
+	case workerCommand:
+		yieldToAll(slices.Contains(os.Args, liveFlag))
+		// One for the table, and one for the watchdog while a module keeps the first.
+		runtime.GOMAXPROCS(2)
+		newWorker(open).serve()
+	}
+}
+
+// worker is the inside of a worker process.
+type worker struct {
+	open     Games
+	requests chan request
+	replies  *gob.Encoder
+	watchdog watchdog
+	files    map[string][]byte   // by key, until they are compiled
+	compiled map[string]compiled // by key
+	games    map[string]openGame
+}
+
+type openGame struct {
+	games.Game
+	wiring launch.Wiring
+}
+
+func newWorker(open Games) *worker {
+	const backlog = 1024 // of a live match's ticks; past it the caller sends them together
+	return &worker{
+		open: open, requests: make(chan request, backlog), replies: gob.NewEncoder(os.Stdout),
+		files: map[string][]byte{}, compiled: map[string]compiled{}, games: map[string]openGame{},
+	}
+}
+
+// serve never returns.
+func (w *worker) serve() {
+	go w.read()
+	for r := range w.requests {
+		if r.Job == nil {
+			continue // for a live match that has ended
+		}
+		for key, file := range r.Files {
+			w.files[key] = file
+		}
+		if err := w.run(r); err != nil {
+			w.finish(reply{Error: err.Error(), Spent: true})
+		}
+	}
+}
+
+// read ends the process as soon as the caller has gone, whatever a bot is doing.
+func (w *worker) read() {
+	decoder := gob.NewDecoder(os.Stdin)
+	for {
+		var r request
+		if decoder.Decode(&r) != nil {
+			os.Exit(0)
+		}
+		w.requests <- r
+	}
+}
+
+func (w *worker) finish(answer reply) {
+	err := w.replies.Encode(answer)
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+	}
+	if err != nil || answer.Spent {
+		os.Exit(0)
+	}
+}
+
+func (w *worker) game(name string) (game openGame, err error) {
+	game, known := w.games[name]
+	if known {
+		return game, nil
+	}
+	game.Game, game.wiring, err = w.open(name)
+	if err == nil {
+		w.games[name] = game
+	}
+	return game, err
+}
+
+func (w *worker) run(r request) (err error) {
+	defer panics.Catch(&err)
+	game, err := w.game(r.Job.Game)
+	if err != nil {
+		return err
+	}
+	m := newHostedMatch(w, game, r)
+	defer m.close()
+	// The watchdog calls this in place of the goroutine that a bot has kept for too long.
+	stopWatching := w.watchdog.watch(func() { m.report(true) })
+	defer stopWatching()
+	if m.load() {
+		if err := m.play(); err != nil {
+			return err
+		}
+	}
+	m.report(r.Live)
+	return nil
+}
