@@ -35,7 +35,7 @@ const (
 
 type duelCommand struct {
 	Game string   `arg:"" help:"The game to play."`
-	Bots []string `arg:"" name:"bot" sep:"none" help:"Two bots, or more for a round robin: a quoted command, a file that the game can run (see above) or a house level (house:easy)."`
+	Bots []string `arg:"" name:"bot" sep:"none" help:"Two bots, or more for a round robin: a quoted command, a policy, a module, a file that the game can run (see above) or a house level (house:easy)."`
 
 	Games    *int     `short:"n" placeholder:"N" help:"Games between each two bots, rounded up to pairs (default: 100, or at most 20000 with --sprt)."`
 	SPRT     string   `name:"sprt" placeholder:"ELO0,ELO1" help:"Stop once it is clear whether the first bot leads by ELO1 rather than ELO0, such as 0,30."`
@@ -53,6 +53,8 @@ type duelCommand struct {
 	Deadline time.Duration `default:"5s" help:"A program that takes longer to answer a tick loses the game."`
 	Startup  time.Duration `default:"20s" help:"So does one that takes longer to ask for a match."`
 	Rate     float64       `placeholder:"HZ" help:"A fixed clock of this many ticks a second, for programs that do not answer every tick."`
+
+	Hosted hostedFileFlags `embed:"" group:"Policies, modules and zipped programs: give an option once for all such files, or once for each"`
 
 	Replays    string `placeholder:"DIR" help:"Save every game's replay in this folder."`
 	JSON       bool   `name:"json" help:"Print the report as JSON."`
@@ -115,6 +117,7 @@ func (c *duelCommand) configure() (config duel.Config, err error) {
 	config = duel.Config{
 		Seats: c.Seats, Seed: c.Seed, Openings: c.Openings,
 		Parallel: cmp.Or(c.Parallel, runtime.GOMAXPROCS(0)), Startup: c.Startup, ReplayDir: c.Replays,
+		ProgramFolders: c.Hosted.Show,
 	}
 	if c.ShowOutput {
 		config.Output = os.Stderr
@@ -156,7 +159,7 @@ func (c *duelCommand) configure() (config duel.Config, err error) {
 	if config.Mates.Level, err = info.FindHouse(cmp.Or(c.Mates, info.House[(len(info.House)-1)/2].Name)); err != nil {
 		return config, fmt.Errorf("--mates: %w", err)
 	}
-	config.Bots, err = readDuelBots(c.plugins, config.Game, c.Bots, c.Names)
+	config.Bots, err = readDuelBots(c.Hosted, c.plugins, config.Game, c.Bots, c.Names)
 	return config, err
 }
 

@@ -27,12 +27,19 @@ var (
 )
 
 // readDuelBots reads what the bots are, and gives each a name of its own.
-func readDuelBots(plugins plugin.List, game games.Game, specs, names []string) (bots []duel.Bot, err error) {
+func readDuelBots(hosted hostedFileFlags, plugins plugin.List, game games.Game, specs, names []string) (bots []duel.Bot, err error) {
 	if len(names) > 0 && len(names) != len(specs) {
 		return nil, fmt.Errorf("--names has %s for %d bots", toolkit.Counted(len(names), "name"), len(specs))
 	}
+	files, err := hosted.read(game, specs)
+	if err != nil {
+		return nil, err
+	}
 	for i, spec := range specs {
-		bot, err := readDuelBot(plugins, game, strings.TrimSpace(spec))
+		bot := duel.Bot{Name: filepath.Base(spec), Spec: spec, Hosted: files[i]}
+		if bot.Hosted == nil {
+			bot, err = readDuelBot(plugins, game, strings.TrimSpace(spec))
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -23,6 +23,8 @@ type Pace struct {
 	Overdue func(seats []int)
 	// Poll, if set, is called ahead of each tick, as by Clock.Poll. Lockstep has no use for it.
 	Poll func()
+	// Ticked, if set, is called after each tick. It may wait for bots that have no connection.
+	Ticked func()
 }
 
 // Drive ticks the run on the calling goroutine until it ends. Cancelling ctx aborts the match.
@@ -36,6 +38,9 @@ func (r *Run) Drive(ctx context.Context, pace Pace) Outcome {
 		answers = r.answers
 	}
 	for due := time.Now(); r.Tick(); {
+		if pace.Ticked != nil {
+			pace.Ticked()
+		}
 		wait := period
 		if pace.Lockstep && r.connectedSeats() == 0 {
 			wait = min(period, r.period()) // nobody to wait for, and nobody to hurry for

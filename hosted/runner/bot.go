@@ -77,7 +77,7 @@ type Bot struct {
 
 // NewBot tells a file's kind by its content, and checks that the options suit it. Its error is for the author.
 func NewBot(game games.Game, file []byte, options Options) (*Bot, error) {
-	kind, err := kindOf(game, file, options)
+	kind, err := kindFor(game, file, options)
 	if err != nil {
 		return nil, err
 	}
@@ -93,10 +93,24 @@ func NewBot(game games.Game, file []byte, options Options) (*Bot, error) {
 	return &Bot{Key: hex.EncodeToString(hash.Sum(nil)), Kind: kind, Options: options, Read: read}, nil
 }
 
-func kindOf(game games.Game, file []byte, options Options) (Kind, error) {
-	_, programmable := game.(games.Programmable)
+// KindOf tells a file's kind by its content, in any game. Any other zip is a Program, and any other file has no kind.
+func KindOf(file []byte) Kind {
 	archive, notZip := openZip(file)
 	switch {
+	case bytes.HasPrefix(file, []byte("\x00asm")):
+		return Module
+	case onnx.Is(file), notZip == nil && isZippedNetwork(archive):
+		return Policy
+	case notZip == nil:
+		return Program
+	}
+	return ""
+}
+
+func kindFor(game games.Game, file []byte, options Options) (Kind, error) {
+	_, programmable := game.(games.Programmable)
+	archive, notZip := openZip(file)
+	switch kind := KindOf(file); {
 	case len(file) == 0:
 		return "", errors.New("the file is empty")
 	case len(file) > MaxFileBytes:
@@ -105,10 +119,8 @@ func kindOf(game games.Game, file []byte, options Options) (Kind, error) {
 		return "", errors.New("--run is for a program, whose files come as a zip, and this is not one")
 	case options.Run != "":
 		return Program, nil
-	case bytes.HasPrefix(file, []byte("\x00asm")):
-		return Module, nil
-	case onnx.Is(file), notZip == nil && slices.ContainsFunc(archive.File, isNetwork):
-		return Policy, nil
+	case kind == Module || kind == Policy:
+		return kind, nil
 	case notZip == nil && slices.ContainsFunc(archive.File, isCheckpoint):
 		return "", errors.New("this is a saved PyTorch or Stable-Baselines3 model: export it to ONNX first")
 	case programmable:
@@ -117,6 +129,13 @@ func kindOf(game games.Game, file []byte, options Options) (Kind, error) {
 		return "", errors.New("a zip is a program, which needs its command, such as --run 'python3 bot.py'")
 	}
 	return "", errors.New("the file is not an ONNX policy, a WebAssembly module or the zip of a program")
+}
+
+// isZippedNetwork reports whether a zip has a network, and no script that might be the one to load it.
+func isZippedNetwork(archive *zip.Reader) bool {
+	return slices.ContainsFunc(archive.File, isNetwork) && !slices.ContainsFunc(archive.File, func(entry *zip.File) bool {
+		return slices.Contains([]string{".py", ".js", ".mjs", ".sh"}, path.Ext(entry.Name))
+	})
 }
 
 func openZip(file []byte) (*zip.Reader, error) {

@@ -132,16 +132,18 @@ func (l *Live) listen(run Followed) {
 	}
 }
 
-// Await waits for the bot's answer to the tick that has just run, for a caller that steps in lockstep.
-func (l *Live) Await(ctx context.Context) {
+// Await waits for the bot's answer to the tick that has just run, for a caller that steps in lockstep. Its error
+// is the one with which the bot has failed.
+func (l *Live) Await(ctx context.Context) error {
 	select {
 	case <-l.answered:
 	case <-l.ended:
 	case <-ctx.Done():
 	}
+	return liveSeat{l}.Err()
 }
 
-// Close stops the worker, and returns the bot's report and what it cost. It may wait for a few seconds.
+// Close stops the worker, and returns the bot's report and what it cost. It may wait for a few seconds, and be called again.
 func (l *Live) Close() (Report, time.Duration) {
 	l.stop()
 	if l.followed {

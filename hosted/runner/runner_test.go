@@ -156,7 +156,7 @@ func TestALiveBotPlaysFromItsWorker(t *testing.T) {
 	}))
 	live.Follow(run)
 	for run.Tick() {
-		live.Await(t.Context())
+		must(0, live.Await(t.Context()))
 	}
 	report, _ := live.Close()
 	outcome := run.Outcome()

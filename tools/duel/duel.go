@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/hosted/runner"
 	"github.com/arenad/arenad/internal/durable"
 	"github.com/arenad/arenad/internal/launch"
 	"github.com/arenad/arenad/internal/panics"
@@ -27,9 +28,12 @@ const lookahead = 64
 type Bot struct {
 	Name string
 	Spec string // as its author wrote it
-	// House plays inside the process. If it is nil, Spec is a shell command.
-	House *games.BotSpec
+	// House plays inside the process, and Hosted in a worker, as on an arena. Without either, Spec is a shell command.
+	House  *games.BotSpec
+	Hosted *runner.Bot
 }
+
+func (b *Bot) isCommand() bool { return b.House == nil && b.Hosted == nil }
 
 // Config describes a duel, or with more than two bots a round robin.
 type Config struct {
@@ -49,17 +53,20 @@ type Config struct {
 	Pace    match.Pace    // for games with a program in them; its Period is the deadline in lockstep
 	Startup time.Duration // how long a program may take to ask for a match
 
-	Wire       launch.Wiring
-	ReplayDir  string        // empty to save none
-	Output     *os.File      // if set, gets all that the programs print
-	OnProgress func(*Report) // if set, is called after each pair; it must not keep the report
+	Wire           launch.Wiring
+	ProgramFolders []string      // as in runner.Programs.Show
+	ReplayDir      string        // empty to save none
+	Output         *os.File      // if set, gets all that the programs print
+	OnProgress     func(*Report) // if set, is called after each pair; it must not keep the report
 }
 
 // duel is what the games of one run share.
 type duel struct {
 	Config
-	info  *games.Info
-	pools []*pool // by bot; nil for one that is no program
+	info    *games.Info
+	pools   []*pool // by bot; nil for one that is no program
+	workers runner.Pool
+	picks   []int // by bot, of a hosted one; -1 for the seed's
 }
 
 // Run plays the games. If ctx ends first, it reports on the pairs that are complete. No process
@@ -74,6 +81,11 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 		if err := os.MkdirAll(d.ReplayDir, 0o777); err != nil {
 			return nil, err
 		}
+	}
+	d.workers.Programs = runner.Programs{Allowed: true, Show: d.ProgramFolders}
+	defer d.workers.Close()
+	if err := d.tryHosted(ctx); err != nil {
+		return nil, err
 	}
 	closePools, err := d.openPools(sample.Map)
 	if err != nil {
@@ -103,7 +115,7 @@ func (d *duel) openPools(played *games.Map) (closeAll func(), err error) {
 		}
 	}
 	for i, bot := range d.Bots {
-		if bot.House != nil {
+		if !bot.isCommand() {
 			continue
 		}
 		err = launch.CheckPlaceholders(bot.Spec, d.info)

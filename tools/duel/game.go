@@ -12,6 +12,7 @@ import (
 
 	"github.com/arenad/arenad/front/host"
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/hosted/runner"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/match"
 	"github.com/arenad/arenad/table"
@@ -43,6 +44,9 @@ type activeGame struct {
 	fixture
 	places []place
 	run    *match.Run
+	// attending is the hosted bot of a game with a program in it, and its side.
+	attending     *runner.Live
+	attendingSide int
 
 	mu     sync.Mutex
 	faults map[int]string // by seat: what its program did wrong
@@ -54,6 +58,7 @@ type place struct {
 	mate    bool        // a house bot that fills up the side
 	process *process    // nil for a bot that is no program
 	guest   *host.Guest // nil if the program never asked for the match
+	log     string      // the end of a hosted bot's, if it was at fault
 }
 
 // play plays one game. It returns nil if ctx ended first.
@@ -67,11 +72,15 @@ func (d *duel) play(ctx context.Context, f fixture) (*played, error) {
 	if err != nil || ctx.Err() != nil {
 		return nil, err
 	}
-	live, err := t.start(request)
+	if t.needsNoRun() {
+		return t.playInWorker(ctx, request)
+	}
+	live, err := t.start(ctx, request)
 	if err != nil {
 		return nil, err
 	}
 	outcome := t.drive(ctx)
+	t.closeAttending(&outcome)
 	switch {
 	case ctx.Err() != nil:
 		return nil, nil
@@ -164,27 +173,45 @@ func (t *activeGame) gather(ctx context.Context) error {
 	return seats.Wait()
 }
 
+// houseOf is the bot that plays a seat inside this process, or nil.
+func (t *activeGame) houseOf(p place) *games.BotSpec {
+	if p.mate {
+		return &t.Mates
+	}
+	return t.Bots[t.bots[p.side]].House
+}
+
+// prepare gives each seat its pick. The seed chooses for a bot that has none.
+func (t *activeGame) prepare(request games.Request) (games.Setup, error) {
+	for seat, p := range t.places {
+		pick := int(uint64(t.seed) % uint64(max(len(t.info.Picks), 1)))
+		if p.guest != nil {
+			pick = p.guest.Pick
+		} else if own := t.picks[t.bots[p.side]]; own >= 0 && !p.mate {
+			pick = own
+		}
+		request.Seats[seat].Pick = pick
+	}
+	return games.Prepare(t.Game, request)
+}
+
 // start makes the match and seats the programs.
-func (t *activeGame) start(request games.Request) (*lobby.LiveMatch, error) {
+func (t *activeGame) start(ctx context.Context, request games.Request) (*lobby.LiveMatch, error) {
 	config := match.Config{
 		ID: fmt.Sprint("duel", t.number), Game: t.Game, House: map[int]games.BotSpec{},
 		Unrecorded: t.ReplayDir == "", Opening: t.Openings, Fingerprint: true,
 	}
 	for seat, p := range t.places {
-		if p.guest != nil {
-			request.Seats[seat].Pick = p.guest.Pick
-		}
-		if p.process == nil {
-			config.House[seat] = t.Mates
-			if !p.mate {
-				config.House[seat] = *t.Bots[t.bots[p.side]].House
-			}
-			request.Seats[seat].Pick = int(uint64(t.seed) % uint64(max(len(t.info.Picks), 1)))
+		if spec := t.houseOf(p); spec != nil {
+			config.House[seat] = *spec
 		}
 	}
 	var err error
-	config.Setup, err = t.Game.Prepare(request)
+	config.Setup, err = t.prepare(request)
 	if err != nil {
+		return nil, err
+	}
+	if err := t.attend(ctx, &config); err != nil {
 		return nil, err
 	}
 	live, err := host.NewMatch(config)
@@ -192,6 +219,9 @@ func (t *activeGame) start(request games.Request) (*lobby.LiveMatch, error) {
 		return nil, err
 	}
 	t.run = live.Run
+	if t.attending != nil {
+		t.attending.Follow(t.run)
+	}
 	for seat, p := range t.places {
 		if p.guest != nil {
 			err = errors.Join(err, p.guest.Start(live, seat))
@@ -219,6 +249,9 @@ func (t *activeGame) drive(ctx context.Context) match.Outcome {
 		}
 	}
 	pace := t.Pace
+	if t.attending != nil && pace.Lockstep {
+		pace.Ticked = func() { t.awaitAttending(ctx) }
+	}
 	if pace.Lockstep {
 		pace.Overdue = func(seats []int) {
 			for _, seat := range seats {
@@ -276,7 +309,10 @@ func (t *activeGame) record(outcome match.Outcome) (game *played, err error) {
 			game.seats[p.side] = append(game.seats[p.side], outcome.Seats[seat])
 		}
 		if what, faulty := t.faults[seat]; faulty {
-			fault := Fault{Bot: game.Sides[p.side], Seat: seat, What: what, Stderr: p.process.stderr.String()}
+			fault := Fault{Bot: game.Sides[p.side], Seat: seat, What: what, Stderr: p.log}
+			if p.process != nil {
+				fault.Stderr = p.process.stderr.String()
+			}
 			game.Faults = append(game.Faults, fault)
 		}
 	}
@@ -288,6 +324,9 @@ func (t *activeGame) record(outcome match.Outcome) (game *played, err error) {
 
 // release keeps each program for another game, unless it was at fault.
 func (t *activeGame) release() {
+	if t.attending != nil {
+		t.attending.Close()
+	}
 	for seat, p := range t.places {
 		if _, faulty := t.faults[seat]; p.process != nil {
 			p.process.refusal.Store(nil)
