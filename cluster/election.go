@@ -7,23 +7,28 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/arenad/arenad/store"
 	"github.com/arenad/arenad/transport/mesh"
 )
+
+// Election chooses one leader among the nodes. store.Election is the real one, and says more.
+type Election interface {
+	Stand(ctx context.Context) (term int64, err error)
+	Resign()
+}
 
 // candidate is a node's part in the election, with the leader's chores.
 type candidate struct {
 	node     *Node
-	election *store.Election
+	election Election
 
 	connectedAt time.Time // since when NATS has worked
 	ledAt       time.Time // when a leader was last heard
-	reapedAt    time.Time
+	voidedAt    time.Time
 }
 
 func (n *Node) stand(ctx context.Context) {
 	now := time.Now()
-	c := &candidate{node: n, election: n.config.Store.Election(), connectedAt: now, ledAt: now, reapedAt: now}
+	c := &candidate{node: n, election: n.config.Election, connectedAt: now, ledAt: now, voidedAt: now}
 	defer c.resign()
 	every(ctx, mesh.BeatEvery, func() {
 		round, cancel := context.WithTimeout(ctx, mesh.SilenceLimit)
@@ -37,13 +42,13 @@ func (n *Node) stand(ctx context.Context) {
 
 func (c *candidate) resign() {
 	c.election.Resign()
-	c.node.setHall(nil)
+	c.node.setMatchmaker(nil)
 }
 
 func (c *candidate) round(ctx context.Context) error {
 	n := c.node
-	h, leader := n.currentHall(), n.leader()
-	if n.mesh.Trouble() != nil || h != nil && leader.term > h.term {
+	own, leader := n.currentMatchmaker(), n.leader()
+	if n.mesh.Trouble() != nil || own != nil && leader.term > own.term {
 		c.resign() // a leader that nobody can hear would keep out one that they can
 		c.connectedAt, c.ledAt = time.Now(), time.Now()
 		return nil
@@ -54,14 +59,14 @@ func (c *candidate) round(ctx context.Context) error {
 	term, err := c.election.Stand(ctx)
 	switch {
 	case err != nil:
-		return err // while PostgreSQL is away nobody else can take the lead, so the hall stays
+		return err // while PostgreSQL is away nobody else can take the lead, so the matchmaker stays
 	case term == 0:
-		n.setHall(nil)
+		n.setMatchmaker(nil)
 		if time.Since(c.ledAt) > 2*mesh.SilenceLimit {
 			return errLeaderUnheard
 		}
-	case h == nil:
-		if err := n.openHall(ctx, term); err != nil {
+	case own == nil:
+		if err := n.openMatchmaker(ctx, term); err != nil {
 			c.resign() // another node may do better
 			return fmt.Errorf("cannot open the lounge and queues: %w", err)
 		}
@@ -72,10 +77,10 @@ func (c *candidate) round(ctx context.Context) error {
 }
 
 func (c *candidate) voidOrphans(ctx context.Context) {
-	if time.Since(c.connectedAt) < 2*mesh.SilenceLimit || time.Since(c.reapedAt) < mesh.SilenceLimit {
+	if time.Since(c.connectedAt) < 2*mesh.SilenceLimit || time.Since(c.voidedAt) < mesh.SilenceLimit {
 		return
 	}
-	c.reapedAt = time.Now()
+	c.voidedAt = time.Now()
 	n := c.node
 	peers := n.mesh.Peers()
 	if _, heard := peers[n.config.ID]; !heard {

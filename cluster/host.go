@@ -12,36 +12,36 @@ import (
 
 // claim is what a host learns of a session that it is about to seat.
 type claim struct {
-	Trip    trip
-	Papers  lobby.Papers
+	Route   routeID
+	Profile lobby.Profile
 	Formats map[string]string // for each game that the connection carries
 	Draws   bool              // its front draws from the match itself, so it needs a mirror
 }
 
-// released tells a home that a trip's table came to nothing.
+// released tells a home that a route's table came to nothing.
 type released struct {
-	Trip   trip
-	ByHost bool // otherwise by the hall, which does not know whether the match began
+	Route  routeID
+	ByHost bool // otherwise by the matchmaker, which does not know whether the match began
 }
 
-func (n *Node) newEnvoy(home string, name trip) *envoy {
-	e := &envoy{node: n, home: home, trip: name, ready: make(chan struct{}), ticked: make(chan struct{}, 1)}
+func (n *Node) newProxy(home string, name routeID) *proxy {
+	e := &proxy{node: n, home: home, route: name, ready: make(chan struct{}), ticked: make(chan struct{}, 1)}
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	n.envoys[name] = e
+	n.proxies[name] = e
 	return e
 }
 
-func (n *Node) envoy(name trip) *envoy {
+func (n *Node) proxy(name routeID) *proxy {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	return n.envoys[name]
+	return n.proxies[name]
 }
 
-func (n *Node) removeEnvoys(chosen func(*envoy) bool) (removed []*envoy) {
+func (n *Node) removeProxies(chosen func(*proxy) bool) (removed []*proxy) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	maps.DeleteFunc(n.envoys, func(_ trip, e *envoy) bool {
+	maps.DeleteFunc(n.proxies, func(_ routeID, e *proxy) bool {
 		if chosen(e) {
 			removed = append(removed, e)
 		}
@@ -50,11 +50,11 @@ func (n *Node) removeEnvoys(chosen func(*envoy) bool) (removed []*envoy) {
 	return removed
 }
 
-// dismiss forgets an envoy and closes its stand-in.
-func (n *Node) dismiss(e *envoy, how lobby.Verb) {
+// dismiss forgets a proxy and closes its remote session.
+func (n *Node) dismiss(e *proxy, how lobby.Verb) {
 	n.mu.Lock()
-	if n.envoys[e.trip] == e {
-		delete(n.envoys, e.trip)
+	if n.proxies[e.route] == e {
+		delete(n.proxies, e.route)
 	}
 	n.mu.Unlock()
 	e.close(how)
@@ -63,43 +63,52 @@ func (n *Node) dismiss(e *envoy, how lobby.Verb) {
 // host claims a table's sessions from their homes and starts its match. If one of them has gone
 // meanwhile, the rest go back to waiting.
 func (n *Node) host(t table) {
-	envoys, errs := make([]*envoy, len(t.Guests)), make([]error, len(t.Guests))
+	proxies, errs := make([]*proxy, len(t.Players)), make([]error, len(t.Players))
 	var claims sync.WaitGroup
-	for i, g := range t.Guests {
-		envoys[i] = n.newEnvoy(g.Home, g.Trip)
-		defer close(envoys[i].ready)
-		claims.Go(func() { errs[i] = n.call(g.Home, kindClaim, g.Trip, &envoys[i].claim) })
+	for i, g := range t.Players {
+		proxies[i] = n.newProxy(g.Home, g.Route)
+		defer close(proxies[i].ready)
+		claims.Go(func() { errs[i] = n.call(g.Home, kindClaim, g.Route, &proxies[i].claim) })
 	}
 	claims.Wait()
 	sessions := map[string]*lobby.Session{}
-	for i, e := range envoys {
+	for i, e := range proxies {
 		if e.home == n.config.ID {
 			// A local connection needs no relay.
-			if local := n.traveller(e.trip); local != nil {
-				sessions[e.trip.session()] = local.session
+			if local := n.router(e.route); local != nil {
+				sessions[e.route.session()] = local.session
 			}
 		} else if errs[i] == nil {
-			e.session.Store(n.lobby.StandIn(e.claim.Papers, e))
-			sessions[e.trip.session()] = e.standIn()
+			e.session.Store(n.lobby.ConnectRemote(e.claim.Profile, e))
+			sessions[e.route.session()] = e.remoteSession()
 		}
 	}
-	homeLost := func(e *envoy) bool { return n.envoy(e.trip) != e }
-	whole := errors.Join(errs...) == nil && len(sessions) == t.players() && !slices.ContainsFunc(envoys, homeLost)
-	// A node's own trouble, which the hall had not heard of yet, is no reason to turn anybody away.
-	started := whole && n.lobby.Trouble() == nil && n.lobby.Host(t.Table, sessions)
+	homeLost := func(e *proxy) bool { return n.proxy(e.route) != e }
+	whole := errors.Join(errs...) == nil && len(sessions) == len(t.Sessions()) && !slices.ContainsFunc(proxies, homeLost)
+	// A node's own trouble, which the matchmaker had not heard of yet, is no reason to turn anybody away.
+	started := whole && n.lobby.Trouble() == nil
+	if started {
+		refusals := n.lobby.Host(t.Table, sessions)
+		started = len(refusals) == 0
+		for id, session := range sessions {
+			if why := refusals[id]; why != nil {
+				session.Tell(lobby.Unseated{Reason: why})
+			}
+		}
+	}
 	if !started {
 		n.release(t, true)
 		n.lobby.Publish(lobby.News{Ended: t.MatchID})
 	}
-	for _, e := range envoys {
+	for _, e := range proxies {
 		if !started || e.home == n.config.ID || homeLost(e) {
 			n.dismiss(e, lobby.Strand)
 		}
 	}
 }
 
-func (n *Node) onAwait(_ string, name trip) work {
-	e := n.envoy(name)
+func (n *Node) onAwait(_ string, name routeID) work {
+	e := n.proxy(name)
 	return func() (any, error) {
 		if e != nil {
 			<-e.ready
@@ -108,46 +117,38 @@ func (n *Node) onAwait(_ string, name trip) work {
 	}
 }
 
-func (t table) players() (count int) {
-	for _, entrant := range t.Entrants {
-		if entrant.Session != "" {
-			count++
-		}
-	}
-	return count
-}
-
 // release sends those of a table's sessions that have not been seated or turned away back to waiting.
 func (n *Node) release(t table, byHost bool) {
-	for _, g := range t.Guests {
-		n.send(g.Home, kindRelease, released{g.Trip, byHost})
+	for _, g := range t.Players {
+		n.send(g.Home, kindRelease, released{g.Route, byHost})
 	}
 }
 
-// seatRequest closes a stand-in: with Leave, Quit, Drop or Strand.
+// seatRequest closes a remote session: with Leave, Quit, Drop or Strand.
 type seatRequest struct {
-	Trip trip
-	Verb lobby.Verb
+	Route routeID
+	Verb  lobby.Verb
 }
 
-// onAskSeat answers with the stand-in's last papers.
+// onAskSeat answers with the remote session's last profile.
 func (n *Node) onAskSeat(_ string, r seatRequest) work {
-	e := n.envoy(r.Trip)
+	e := n.proxy(r.Route)
 	if e == nil {
 		return done(lobby.ErrNoSeat)
 	}
 	return func() (any, error) {
 		<-e.ready
-		session := e.standIn()
+		session := e.remoteSession()
 		if session == nil {
 			return nil, lobby.ErrNoSeat
 		}
 		how := r.Verb
 		if how == lobby.Leave {
-			_, how = session.Apply(lobby.Request{Verb: lobby.Leave}), lobby.Drop
+			_ = session.Apply(lobby.Request{Verb: lobby.Leave}) // leaving never fails
+			how = lobby.Drop
 		}
 		n.dismiss(e, how)
-		return session.Papers(), nil
+		return session.Profile(), nil
 	}
 }
 
@@ -158,15 +159,44 @@ type resumeRequest struct {
 }
 
 func (n *Node) onResume(from string, r resumeRequest) work {
-	e := n.newEnvoy(from, r.Claim.Trip)
+	e := n.newProxy(from, r.Claim.Route)
 	defer close(e.ready)
 	e.claim = r.Claim
-	e.session.Store(n.lobby.StandIn(r.Claim.Papers, e))
-	err := e.standIn().Apply(r.Request)
+	e.session.Store(n.lobby.ConnectRemote(r.Claim.Profile, e))
+	err := e.remoteSession().Apply(r.Request)
 	if err != nil {
 		n.dismiss(e, lobby.Drop)
 	}
 	return done(err)
+}
+
+// KeptSeats implements lobby.Network. The matches have no Run.
+func (n *Node) KeptSeats(session *lobby.Session) (matches []*lobby.LiveMatch) {
+	t := n.router(routeID(session.ID))
+	if t == nil {
+		return nil
+	}
+	for _, kept := range askAll[[]liveMatch](n, kindKept, t.describe("")) {
+		for _, described := range kept {
+			if m, err := n.rebuild(described); err == nil {
+				matches = append(matches, m)
+			}
+		}
+	}
+	return matches
+}
+
+func (n *Node) onKept(from string, c claim) work {
+	return func() (any, error) {
+		e := &proxy{node: n, home: from, claim: c}
+		e.session.Store(n.lobby.ConnectRemote(c.Profile, e))
+		defer e.close(lobby.Drop)
+		var kept []liveMatch
+		for _, m := range e.remoteSession().KeptSeatsHere() {
+			kept = append(kept, describe(m))
+		}
+		return kept, nil
+	}
 }
 
 type redeemed struct {
@@ -184,12 +214,12 @@ func (n *Node) onRedeem(_ string, pass string) work {
 	}
 }
 
-// Redeem implements lobby.Cluster. The match has no Run.
+// Redeem implements lobby.Network. The match has no Run.
 func (n *Node) Redeem(pass string) (store.Player, *lobby.LiveMatch, error) {
 	if !lobby.IsPass(pass) {
 		return store.Player{}, nil, lobby.ErrNoSeat // and an API key does not travel
 	}
-	host, found := askAll[redeemed](n, kindRedeem, pass)
+	host, found := askAny[redeemed](n, kindRedeem, pass)
 	if host == "" {
 		return store.Player{}, nil, lobby.ErrNoSeat
 	}
@@ -207,12 +237,12 @@ func (n *Node) rebuild(m liveMatch) (*lobby.LiveMatch, error) {
 
 // pace tells a host whether a reader is behind.
 type pace struct {
-	Trip   trip
+	Route  routeID
 	Behind bool
 }
 
 func (n *Node) onPace(_ string, p pace) {
-	if e := n.envoy(p.Trip); e != nil {
+	if e := n.proxy(p.Route); e != nil {
 		e.behind.Store(p.Behind)
 	}
 }

@@ -1,8 +1,8 @@
 // Package cluster makes several nodes one arena. It moves requests, events and frames between lobbies,
-// and holds none of their logic; docs/cluster.md has the whole picture.
+// and holds none of their logic; docs/operate/cluster.md has the whole picture.
 //
-// A connection's session stays on its own node, where a traveller routes for it. In the leader's hall,
-// and in a match hosted elsewhere, a stand-in session takes its place, and an envoy relays for that.
+// A connection's session stays on its own node, its home, where a router passes its requests to the
+// leader's matchmaker. In a match hosted elsewhere a remote session holds its seat, and a proxy relays for that.
 package cluster
 
 import (
@@ -29,6 +29,7 @@ type Config struct {
 	mesh.Config
 	Label    string // for people
 	Store    *store.Store
+	Election Election
 	Rating   rating.Rules
 	Registry prometheus.Registerer // nil for none
 	// Join says how a bot reaches a seat on this node by another wire, or returns nil.
@@ -45,7 +46,7 @@ type Status struct {
 	Census    map[string]lobby.Census
 }
 
-// Node is this process's part in the cluster. It implements lobby.Cluster.
+// Node is this process's part in the cluster. It implements lobby.Network.
 type Node struct {
 	config   Config
 	log      *zap.Logger
@@ -61,11 +62,11 @@ type Node struct {
 
 	// mu is never held while calling a lobby.
 	mu         sync.Mutex
-	hall       *hall // nil unless this node leads
-	travellers map[string]*traveller
-	envoys     map[trip]*envoy     // of the matches hosted here
+	matchmaker *matchmaker // nil unless this node leads
+	routers    map[string]*router
+	proxies    map[routeID]*proxy  // of the matches hosted here
 	watches    map[string]*watched // by match
-	// views has the latest lounge from each hall. Only the mesh's goroutine uses it.
+	// views has the latest lounge from each matchmaker. Only the mesh's goroutine uses it.
 	views map[string]*lobby.LoungeView
 }
 
@@ -77,8 +78,8 @@ func Connect(config Config) (*Node, error) {
 	}
 	n := &Node{
 		config: config, log: config.Log, mesh: joined, calls: calls{waiting: map[uint64]pending{}},
-		election:   outage.New(config.Log, "the election of a leader fails", "the election of a leader works again"),
-		travellers: map[string]*traveller{}, envoys: map[trip]*envoy{},
+		election: outage.New(config.Log, "the election of a leader fails", "the election of a leader works again"),
+		routers:  map[string]*router{}, proxies: map[routeID]*proxy{},
 		watches: map[string]*watched{}, views: map[string]*lobby.LoungeView{},
 	}
 	n.running, n.stop = context.WithCancel(context.Background())
@@ -95,7 +96,7 @@ func (n *Node) Start() { n.start(handler{n}) }
 func (n *Node) start(h mesh.Handler[Status]) {
 	n.mesh.Start(h)
 	n.workers.Go(func() { n.stand(n.running) })
-	n.workers.Go(func() { every(n.running, mesh.BeatEvery/2, n.tendTravellers) })
+	n.workers.Go(func() { every(n.running, mesh.BeatEvery/2, n.tendRouters) })
 }
 
 // Close leaves the cluster, after the lobby has closed and the fronts have hung up.
@@ -145,7 +146,8 @@ type Member struct {
 func (n *Node) Members() (members []Member) {
 	leader := n.leader()
 	for id, status := range n.mesh.Peers() {
-		member := Member{Name: status.Label, Leads: id == leader.node, State: "open", Matches: status.Census[""].Matches}
+		member := Member{Name: status.Label, Leads: id == leader.node, State: "open"}
+		member.Matches = status.Census[""].Matches
 		if status.Trouble != nil {
 			member.State = status.Trouble.Code
 		}
@@ -155,9 +157,8 @@ func (n *Node) Members() (members []Member) {
 	return members
 }
 
-// Census implements lobby.Cluster. The other nodes' shares are as of their last beat.
-func (n *Node) Census(game string) lobby.Census {
-	census := n.lobby.Shares()[game]
+// Census implements lobby.Network. It is as of each node's last beat.
+func (n *Node) Census(game string) (census lobby.Census) {
 	for id, status := range n.mesh.Peers() {
 		if id != n.config.ID {
 			census = census.Plus(status.Census[game])
@@ -166,10 +167,10 @@ func (n *Node) Census(game string) lobby.Census {
 	return census
 }
 
-// Spread implements lobby.Cluster.
-func (n *Node) Spread(news lobby.News) {
-	if h := n.currentHall(); h != nil {
-		h.hear(news)
+// Broadcast implements lobby.Network.
+func (n *Node) Broadcast(news lobby.News) {
+	if m := n.currentMatchmaker(); m != nil {
+		m.hear(news)
 	}
 	body := encode(news)
 	for _, id := range n.others() {
@@ -178,17 +179,24 @@ func (n *Node) Spread(news lobby.News) {
 }
 
 func (n *Node) others() []string {
-	return slices.DeleteFunc(slices.Collect(maps.Keys(n.mesh.Peers())), func(id string) bool { return id == n.config.ID })
+	ids := slices.Collect(maps.Keys(n.mesh.Peers()))
+	return slices.DeleteFunc(ids, func(id string) bool { return id == n.config.ID })
 }
 
 // handler is the node, as the mesh calls it.
 type handler struct{ *Node }
 
 func (h handler) Status() Status {
-	status := Status{Label: h.config.Label, Trouble: h.lobby.Trouble(), FreeSeats: h.lobby.FreeSeats(), Census: h.lobby.Shares()}
-	if hall := h.currentHall(); hall != nil {
-		status.Term = hall.term
-		hall.forgetPromises()
+	status := Status{
+		Label: h.config.Label, Trouble: h.lobby.Trouble(), FreeSeats: h.lobby.FreeSeats(),
+		Census: map[string]lobby.Census{"": h.lobby.OwnCensus("")},
+	}
+	for _, game := range h.lobby.Games().Names() {
+		status.Census[game] = h.lobby.OwnCensus(game)
+	}
+	if matchmaker := h.currentMatchmaker(); matchmaker != nil {
+		status.Term = matchmaker.term
+		matchmaker.forgetPromises()
 	}
 	return status
 }
@@ -198,11 +206,11 @@ func (h handler) Lost(peer string) {
 	h.calls.fail(peer)
 	delete(h.views, peer)
 	h.unwatch(func(_ string, w *watched) bool { return w.host == peer })
-	if hall := h.currentHall(); hall != nil {
-		hall.lose(peer)
+	if matchmaker := h.currentMatchmaker(); matchmaker != nil {
+		matchmaker.lose(peer)
 	}
 	matches := map[*lobby.LiveMatch]bool{}
-	for _, e := range h.removeEnvoys(func(e *envoy) bool { return e.home == peer }) {
+	for _, e := range h.removeProxies(func(e *proxy) bool { return e.home == peer }) {
 		e.close(lobby.Strand)
 		if begun := e.begun.Load(); begun != nil {
 			matches[begun.Match] = true
@@ -211,7 +219,7 @@ func (h handler) Lost(peer string) {
 	for m := range matches {
 		go h.watchForVoid(m)
 	}
-	for _, t := range h.allTravellers() {
+	for _, t := range h.allRouters() {
 		t.lose(peer)
 	}
 }

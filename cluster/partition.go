@@ -12,9 +12,10 @@ import (
 	"github.com/arenad/arenad/store"
 )
 
-// When a match's host and a player's home lose each other, neither knows whether the other has died, or how the match
-// has gone. The database decides. The home stores a void unless a result is there, and tells the player what is
-// stored. The host ends the match once it sees that void, or if it cannot look.
+// When a match's host and a player's home lose each other, neither knows whether the other has died, or
+// how the match has gone. The database decides. The home stores a void unless a result is there, and
+// tells the player what is stored. The host ends the match once it sees that void, or if it cannot look,
+// and it too tells only what is stored.
 
 const (
 	partitionPollEvery = 500 * time.Millisecond
@@ -25,7 +26,7 @@ const resultUnknown = lobby.Notice("The server that hosts your match cannot be r
 	"You will be told the result when it is known.")
 
 // endLostMatch is the home's part. It tries until the player has been told, or has left.
-func (t *traveller) endLostMatch(r *relay) {
+func (t *router) endLostMatch(r *relay) {
 	n := t.node
 	for first := true; ; first = false {
 		ctx, cancel := context.WithTimeout(n.running, storePatience)
@@ -55,26 +56,17 @@ func (t *traveller) endLostMatch(r *relay) {
 	}
 }
 
-func (t *traveller) tellEnd(r *relay, end lobby.MatchEnd) {
+func (t *router) tellEnd(r *relay, end lobby.MatchEnd) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.relay == r {
-		t.comeHome()
+		t.endRelay()
 		t.client.Notify(end)
 	}
 }
 
-// noteJournaled keeps a result that its host has only in its journal, to tell if that host is lost.
-func (t *traveller) noteJournaled(result *store.Match) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.relay != nil && t.relay.void.ID == result.ID {
-		t.relay.journaled = result
-	}
-}
-
-// watchForVoid is the host's part. If the home has died, nobody stores a void, and the match goes on for a player who
-// resumes or who is connected here.
+// watchForVoid is the host's part. If the home has died, nobody stores a void, and the match goes on
+// for a player who resumes or who is connected here.
 func (n *Node) watchForVoid(m *lobby.LiveMatch) {
 	for {
 		ctx, cancel := context.WithTimeout(n.running, storePatience)

@@ -1,11 +1,14 @@
 package cluster
 
 import (
+	"database/sql"
+	"path/filepath"
 	"sync"
 	"testing"
 
 	"github.com/arenad/arenad/internal/testenv"
 	"github.com/arenad/arenad/lobby"
+	"github.com/arenad/arenad/match"
 	"github.com/arenad/arenad/store"
 )
 
@@ -20,7 +23,8 @@ func startSplit(t *testing.T) split {
 	t.Parallel()
 	nodes := startNodes(t, "east", "west")
 	ann, bob := nodes[0].queue("ann"), nodes[1].queue("bob")
-	testenv.Eventually(t, "a match", func() bool { return ann.start.Load() != nil && bob.start.Load() != nil })
+	ann.awaitStart(t)
+	bob.awaitStart(t)
 	if m := ann.start.Load().Match; m.Run != nil {
 		return split{nodes[0], nodes[1], ann, bob, m}
 	}
@@ -32,7 +36,7 @@ func (s split) deafen() {
 	s.home.intercept.Store(new(func(from string, _ byte, _ []byte) bool { return from == s.host.config.ID }))
 }
 
-func (s split) homeLosesHost() { s.remote.traveller.lose(s.host.config.ID) }
+func (s split) homeLosesHost() { s.remote.router.lose(s.host.config.ID) }
 
 func (p *player) result(t *testing.T) *lobby.MatchEnd {
 	t.Helper()
@@ -86,26 +90,76 @@ func TestAHostEndsAMatchThatALostHomeHasVoided(t *testing.T) {
 	}
 }
 
-func TestAJournaledResultIsToldWhenItsHostIsLost(t *testing.T) {
+// failHostsWrites has the database refuse a result, which has a replay, and take a home's void.
+func (s split) failHostsWrites(t *testing.T) (mend func()) {
+	db := must(sql.Open("sqlite", filepath.Join(s.host.dir, "arena.db")+"?_pragma=busy_timeout(10000)"))
+	t.Cleanup(func() { _ = db.Close() })
+	must(db.Exec(`CREATE TRIGGER broken BEFORE INSERT ON replays BEGIN SELECT RAISE(FAIL, 'away'); END`))
+	return func() { must(db.Exec(`DROP TRIGGER broken`)) }
+}
+
+// awaitJournal returns once the host has only its journal for the result, and has told nobody of it.
+func (s split) awaitJournal(t *testing.T) {
+	t.Helper()
+	testenv.Eventually(t, "a notice of the delay", func() bool { return s.local.notice.Load() != nil })
+	if told := s.local.end.Load(); told != nil {
+		t.Fatalf("told %+v", told)
+	}
+}
+
+func TestAVoidThatWasToldStandsAgainstTheHostsJournal(t *testing.T) {
+	endings := map[string]func(split){
+		"a win":  func(s split) { s.match.Run.Leave(s.remote.start.Load().Seat) },
+		"a void": func(s split) { s.match.Run.Abort(match.NodeLost) },
+	}
+	for name, end := range endings {
+		t.Run(name, func(t *testing.T) {
+			s := startSplit(t)
+			mend := s.failHostsWrites(t)
+			s.deafen()
+			end(s)
+			s.awaitJournal(t)
+			s.homeLosesHost()
+			s.remote.result(t)
+			mend()
+			testenv.Eventually(t, "the journal to be applied", func() bool {
+				waiting, _ := store.Backlog(s.host.dir)
+				return waiting == 0
+			})
+			s.checkTold(t, s.local, store.Void)
+			s.checkTold(t, s.remote, store.Void)
+		})
+	}
+}
+
+func TestARelayedResultIsToldOnceTheDatabaseTakesIt(t *testing.T) {
 	s := startSplit(t)
-	s.host.intercept.Store(new(func(_ string, kind byte, _ []byte) bool { return kind == kindAskSeat }))
-	s.home.intercept.Store(new(func(_ string, kind byte, _ []byte) bool { return kind == kindEvent }))
-	_ = s.host.config.Store.Close()
-	s.local.Leave()
-	testenv.Eventually(t, "the home to hear of the decision", func() bool {
-		s.remote.traveller.mu.Lock()
-		defer s.remote.traveller.mu.Unlock()
-		return s.remote.traveller.relay.journaled != nil
-	})
-	s.homeLosesHost()
-	if told := s.remote.result(t); !told.Pending || told.Match.Seats[told.Seat].Outcome != store.Win {
-		t.Errorf("told %+v", told)
+	mend := s.failHostsWrites(t)
+	s.match.Run.Leave(s.remote.start.Load().Seat)
+	s.awaitJournal(t)
+	mend()
+	s.checkTold(t, s.local, store.Win)
+	s.checkTold(t, s.remote, store.Loss)
+}
+
+func TestASeatOnAnotherNodeIsListedAsKeptAndResumed(t *testing.T) {
+	s := startSplit(t)
+	back := s.home.connect(s.remote.Player.Handle)
+	if kept := back.KeptSeats(); len(kept) != 0 {
+		t.Errorf("a seat that has its connection is kept: %v", kept)
+	}
+	s.remote.Close(false)
+	if kept := back.KeptSeats(); len(kept) != 1 || kept[0].ID != s.match.ID {
+		t.Fatalf("kept: %v", kept)
+	}
+	if err := back.Resume(""); err != nil || !back.awaitStart(t).Resumed {
+		t.Errorf("resuming: %v", err)
 	}
 }
 
 func TestASeatThatItsPlayerMayNeverHaveHeardOfIsNoLoss(t *testing.T) {
 	s := startSplit(t)
-	s.host.envoy(s.remote.traveller.position().trip).close(lobby.Strand)
+	s.host.proxy(s.remote.router.position().route).close(lobby.Strand)
 	s.match.Run.Leave(s.remote.start.Load().Seat) // as the end of the grace does
 	s.checkTold(t, s.local, store.Void)
 }

@@ -11,9 +11,9 @@ import (
 	"github.com/arenad/arenad/store"
 )
 
-// This file is a traveller's side of what the hall and its host send.
+// This file is a router's side of what the matchmaker and its host send.
 
-// relay is a traveller's seat on another node.
+// relay is a router's seat on another node.
 type relay struct {
 	prefix []byte
 	seat   int
@@ -22,30 +22,30 @@ type relay struct {
 	mirror *match.Mirror
 
 	// These are for the loss of the host.
-	void      store.Match  // to store, unless a result is there
-	journaled *store.Match // a result that the database has not taken yet
-	lost      bool
+	void store.Match // to store, unless a result is there
+	lost bool
 }
 
-// Carry implements lobby.Client, for this node's own lobby.
-func (t *traveller) Carry(game *games.Info) (match.Sink, string) { return t.client.Carry(game) }
+// Carry implements lobby.Router.
+func (t *router) Carry(game *games.Info) (match.Sink, string) { return t.client.Carry(game) }
 
-// Notify implements lobby.Client, for this node's own lobby, which from a MatchStart on knows best
+// Notify implements lobby.Router, for this node's own lobby, which from a MatchStart on knows best
 // what the session is doing.
-func (t *traveller) Notify(happened lobby.Event) {
+func (t *router) Notify(happened lobby.Event) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	switch happened.(type) {
 	case lobby.MatchStart, lobby.Unseated:
 		if t.host == t.node.config.ID {
-			t.host, t.wish, t.challenged = "", nil, false
+			t.host = ""
+			t.clearWaiting()
 		}
 	}
 	t.client.Notify(happened)
 }
 
 // Forward implements lobby.Router.
-func (t *traveller) Forward(message []byte) {
+func (t *router) Forward(message []byte) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.relay != nil && t.relay.sink != nil {
@@ -53,8 +53,14 @@ func (t *traveller) Forward(message []byte) {
 	}
 }
 
-// comeHome needs mu.
-func (t *traveller) comeHome() {
+// clearWaiting needs mu.
+func (t *router) clearWaiting() {
+	t.waiting = nil
+	t.challenged = false
+}
+
+// endRelay needs mu.
+func (t *router) endRelay() {
 	if t.relay != nil && t.relay.mirror != nil {
 		t.relay.mirror.Abort(match.Abandoned)
 	}
@@ -62,41 +68,42 @@ func (t *traveller) comeHome() {
 }
 
 func (n *Node) onEvent(from string, e event) {
-	if t := n.traveller(e.Trip); t != nil {
+	if t := n.router(e.Route); t != nil {
 		t.hear(from, e)
 	}
 }
 
-// hear passes an event of the present trip to the client.
-func (t *traveller) hear(from string, e event) {
+// hear passes an event of the present route to the client.
+func (t *router) hear(from string, e event) {
 	over := e.End != nil || e.Unseated != nil
-	if over && t.position().trip == e.Trip {
+	if over && t.position().route == e.Route {
 		// First, because the client may queue again as soon as it is told.
-		t.session.Returned(e.Counters)
-		if t.position().waitsIn(lobby.Queue) {
+		t.session.SetCounters(e.Counters)
+		if t.position().state() == lobby.InQueue {
 			_ = t.session.Apply(lobby.Request{Verb: lobby.Dequeue}) // closes the waiting room
-			t.leaveHall()
+			t.stopWaiting()
 		}
-	} else if !over && e.Start == nil && t.position().wish == nil {
-		return // from a hall that the session has left
+	} else if !over && e.Start == nil && t.position().waiting == nil {
+		return // from a matchmaker that the session has left
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.trip != e.Trip || t.closed || (e.Start != nil || e.End != nil) && t.host != from {
+	if t.route != e.Route || t.closed || (e.Start != nil || e.End != nil) && t.host != from {
 		return
 	}
 	if over {
-		t.node.post(t.host, kindAskSeat, seatRequest{t.trip, lobby.Drop})
-		t.wish = nil
-		t.comeHome()
+		t.node.post(t.host, kindAskSeat, seatRequest{t.route, lobby.Drop})
+		t.waiting = nil
+		t.endRelay()
 	}
-	if happened := t.translate(from, e); happened != nil {
+	happened := t.translate(from, e)
+	if happened != nil {
 		t.client.Notify(happened)
 	}
 }
 
 // translate needs mu. It returns nil for what the client need not hear.
-func (t *traveller) translate(from string, e event) lobby.Event {
+func (t *router) translate(from string, e event) lobby.Event {
 	repeating := t.repeating
 	if e.Queued != nil || e.Joined != nil {
 		t.repeating = false
@@ -107,6 +114,8 @@ func (t *traveller) translate(from string, e event) lobby.Event {
 	case e.Challenge != nil:
 		t.challenged = *e.Challenge != lobby.ChallengeState{}
 		return *e.Challenge
+	case e.Stakes != nil:
+		return *e.Stakes
 	case e.Start != nil:
 		return t.begin(e.Start)
 	case e.End != nil:
@@ -123,19 +132,20 @@ func (t *traveller) translate(from string, e event) lobby.Event {
 	return e.Notice
 }
 
-func (t *traveller) begin(s *start) lobby.Event {
+func (t *router) begin(s *start) lobby.Event {
 	n, begun := t.node, s.MatchStart
-	r := &relay{prefix: t.trip.prefix(), seat: s.Seat, void: s.Void}
+	r := &relay{prefix: t.route.prefix(), seat: s.Seat, void: s.Void}
 	var err error
 	if s.Setup != nil {
 		begun.Match, r.mirror, err = n.mirror(s.Live, *s.Setup)
 	} else {
 		begun.Match, err = n.rebuild(s.Live)
 	}
-	if t.wish, t.challenged = nil, false; err != nil {
+	t.clearWaiting()
+	if err != nil {
 		n.log.Error("cannot follow another node's match", zap.Error(err))
-		n.post(t.host, kindAskSeat, seatRequest{t.trip, lobby.Strand})
-		t.comeHome()
+		n.post(t.host, kindAskSeat, seatRequest{t.route, lobby.Strand})
+		t.endRelay()
 		return lobby.Unseated{Reason: lobby.ErrMatchFailed}
 	}
 	r.sink, _ = t.client.Carry(begun.Match.Game)
@@ -144,14 +154,14 @@ func (t *traveller) begin(s *start) lobby.Event {
 }
 
 // deliver takes a tick's frames, or more of the recording.
-func (t *traveller) deliver(kind byte, name trip, payload []byte) {
+func (t *router) deliver(kind byte, name routeID, payload []byte) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	r := t.relay
-	if t.trip != name || r == nil || r.sink == nil {
+	if t.route != name || r == nil || r.sink == nil {
 		return
 	}
-	if kind == kindTape && r.mirror != nil {
+	if kind == kindRecording && r.mirror != nil {
 		r.mirror.Feed(payload)
 	}
 	for kind == kindFrames && len(payload) >= 4 {
@@ -163,7 +173,7 @@ func (t *traveller) deliver(kind byte, name trip, payload []byte) {
 	t.tellPace()
 }
 
-func (t *traveller) checkPace() {
+func (t *router) checkPace() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.relay != nil && t.relay.behind {
@@ -172,27 +182,27 @@ func (t *traveller) checkPace() {
 }
 
 // tellPace has the host skip ticks for a reader who is behind, as it would for one of its own.
-func (t *traveller) tellPace() {
+func (t *router) tellPace() {
 	if r := t.relay; r.sink.Ready() == r.behind {
 		r.behind = !r.behind
-		t.node.send(t.host, kindPace, pace{t.trip, r.behind})
+		t.node.send(t.host, kindPace, pace{t.route, r.behind})
 	}
 }
 
 func (n *Node) onRelease(_ string, r released) {
-	t := n.traveller(r.Trip)
+	t := n.router(r.Route)
 	if t == nil {
 		return
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.trip == r.Trip && t.wish != nil && (r.ByHost || t.host == "") {
+	if t.route == r.Route && t.waiting != nil && (r.ByHost || t.host == "") {
 		t.host, t.at = "", leader{}
 	}
 }
 
-// lose forgets a node: as a hall that had the session's wish, and as its host.
-func (t *traveller) lose(peer string) {
+// lose forgets a node: as a matchmaker that had the session, and as its host.
+func (t *router) lose(peer string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.at.node == peer || t.host == peer {
@@ -201,10 +211,7 @@ func (t *traveller) lose(peer string) {
 	switch r := t.relay; {
 	case t.host != peer:
 	case r == nil:
-		t.comeHome()
-	case r.journaled != nil:
-		t.comeHome()
-		t.client.Notify(lobby.MatchEnd{Match: *r.journaled, Seat: r.seat, Pending: true})
+		t.endRelay()
 	case !r.lost:
 		r.lost = true
 		go t.endLostMatch(r)

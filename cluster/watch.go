@@ -28,7 +28,7 @@ type original struct {
 	MapData []byte
 }
 
-// Find implements lobby.Cluster.
+// Find implements lobby.Network.
 func (n *Node) Find(matchID string) *lobby.LiveMatch {
 	found, err, _ := n.finding.Do(matchID, func() (any, error) { return n.find(matchID) })
 	if err != nil {
@@ -43,7 +43,7 @@ func (n *Node) find(matchID string) (*lobby.LiveMatch, error) {
 	if w := n.watching(matchID); w != nil {
 		return w.live, nil
 	}
-	host, o := askAll[original](n, kindFind, matchID)
+	host, o := askAny[original](n, kindFind, matchID)
 	if host == "" {
 		return nil, nil
 	}
@@ -57,7 +57,8 @@ func (n *Node) find(matchID string) (*lobby.LiveMatch, error) {
 	n.mu.Lock()
 	n.watches[matchID] = &watched{host, live, mirror}
 	n.mu.Unlock()
-	if !n.send(host, kindFollow, matchID) {
+	sent := n.send(host, kindFollow, matchID)
+	if !sent {
 		n.unwatch(func(id string, _ *watched) bool { return id == matchID })
 	}
 	return live, nil
@@ -108,7 +109,7 @@ func (n *Node) onFind(_ string, matchID string) work {
 
 // onFollow feeds another node's mirror. An empty message ends it.
 func (n *Node) onFollow(watcher, matchID string) {
-	prefix, m := trip(matchID).prefix(), n.lobby.FindHere(matchID)
+	prefix, m := routeID(matchID).prefix(), n.lobby.FindHere(matchID)
 	go func() {
 		defer n.mesh.Send(watcher, kindWatched, prefix)
 		if m == nil {
@@ -125,7 +126,9 @@ func feed[Tick any](run *match.Run, ticks <-chan Tick, send func(more []byte) bo
 	var mark replay.Mark
 	var more []byte
 	for ended := false; ; {
-		if more = run.AppendRecording(more[:0], &mark); !send(more) || ended {
+		more = run.AppendRecording(more[:0], &mark)
+		sent := send(more)
+		if !sent || ended {
 			return
 		}
 		select {

@@ -42,6 +42,7 @@ func (a *arena) connectCluster(config *lobby.Config) (err error) {
 	a.node, err = cluster.Connect(cluster.Config{
 		Config: mesh.Config{URL: s.NATS, Name: s.ClusterName, ID: id, Log: a.log},
 		Label:  cmp.Or(s.NodeName, hostname, id), Store: a.store, Rating: config.Rating, Registry: a.registry,
+		Election: a.store.Election(),
 		Join: func(start lobby.MatchStart, player store.Player) any {
 			if join := a.play.Joiners[start.Match.Game.Wire]; join != nil {
 				return join(start, player)

@@ -53,8 +53,9 @@ func inArenaWith(t *testing.T, change func(*Config), test func(*testing.T, *aren
 			t.Fatal(err)
 		}
 		defer db.Close()
+		rules := rating.Rules{K: 32, Established: 10, DailyCap: 50, HouseGap: 400}
 		config := Config{
-			Settings: Settings{MaxPlayerSessions: 8, Rating: rating.Rules{K: 32, Established: 10, DailyCap: 50, HouseGap: 400}},
+			Settings: Settings{MaxPlayerSessions: 8, Rating: rules},
 			Games:    games.Catalog{newVariant("tug", 1, games.Lines), newVariant("teams", 3, games.WebSocket)},
 			Store:    db, Log: zap.NewNop(),
 		}
@@ -65,7 +66,7 @@ func inArenaWith(t *testing.T, change func(*Config), test func(*testing.T, *aren
 		}
 		defer wait(time.Second) // for the clock to notice that it has no matches
 		defer func() {
-			if !l.closing {
+			if !l.stopping() {
 				l.Close()
 			}
 		}()
@@ -101,7 +102,8 @@ func (a *arena) connect(name string, bot bool, wire games.Wire) *client {
 func (a *arena) connectAs(player store.Player, wire games.Wire) *client {
 	c := &client{t: a.t, wire: wire}
 	var err error
-	if c.Session, err = a.Connect(player, share.Client{}, c); err != nil {
+	c.Session, err = a.Connect(player, share.Client{}, c)
+	if err != nil {
 		a.t.Fatal(err)
 	}
 	return c

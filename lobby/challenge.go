@@ -2,6 +2,7 @@ package lobby
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -18,130 +19,162 @@ const (
 
 type challenge struct {
 	from, to *member
-	game     games.Game
+	game     *games.Info
 	expiry   *time.Timer
 }
 
-// entrant keeps the member's pick only for the game that it was made for.
-func (m *member) entrant(game games.Game) entrant {
-	e := entrant{session: m.session, ticket: m.ticket}
-	if m.ticket.Game != game.Info().Name {
-		e.ticket.Pick = 0
-	}
-	return e
+// target is whom a member could challenge: another member, a house level or a hosted bot.
+type target struct {
+	game    *games.Info
+	member  *member // nil for the arena's own bots
+	entrant Entrant
 }
 
-func (m *member) name() string { return m.session.Player.Handle }
-
-// handleChallenge carries out the requests that only a member of the lounge can make.
-func (s *Session) handleChallenge(r Request) error {
-	l, m := s.lobby, s.member
-	switch {
-	case m == nil:
-		return ErrNotInLounge
-	case l.closing:
-		return ErrClosing
+// findTarget returns a notice if there is no such opponent for the member.
+func (m *Matchmaker) findTarget(from *member, r Request) (target, Notice, error) {
+	if r.Text == "" {
+		return target{}, "", ErrNoTarget
 	}
-	c := m.challenge
-	switch incoming := c != nil && c.to == m; {
-	case r.Verb == Challenge:
-		return l.challenge(m, r.Text, r.Ticket.Game)
-	case r.Verb == Accept && incoming:
-		entrants := []entrant{c.from.entrant(c.game), c.to.entrant(c.game)}
-		if l.turnAwayUnseatable(c.game.Info(), entrants) {
-			return nil // leaving the lounge has ended the challenge
-		}
-		c.end("", "")
-		l.removeMember(c.from)
-		l.removeMember(c.to)
-		l.start(c.game, entrants, byChallenge)
-		l.broadcast(s.who)
-	case r.Verb == Decline && incoming:
-		c.end(m.name()+" DECLINED YOUR CHALLENGE", "DECLINED "+c.from.name())
-	case r.Verb == Cancel && c != nil && !incoming:
-		c.end("CANCELLED CHALLENGE TO "+c.to.name(), m.name()+" CANCELLED THE CHALLENGE")
-	case r.Verb == Cancel:
-		m.tell("NO OUTGOING CHALLENGE")
-	}
-	return nil
-}
-
-func (l *Lobby) challenge(m *member, targetID, gameName string) error {
-	if targetID == "" {
-		return ErrNoTarget
-	}
-	game, err := l.findGame(gameName)
+	game, err := m.findGame(r.Ticket.Game)
 	if err != nil {
+		return target{}, "", err
+	}
+	t := target{game: game.Info(), member: m.lounge.byID[r.Text]}
+	level := slices.IndexFunc(t.game.House, func(level games.HouseLevel) bool {
+		return strings.EqualFold(r.Text, HouseTarget+level.Name)
+	})
+	switch bot, hosted := m.hosted.find(t.game.Name, r.Text); {
+	case level >= 0:
+		t.entrant = HouseEntrant(t.game, level)
+	case hosted:
+		t.entrant = bot.Entrants(t.game, 0)[0]
+	case t.member == nil:
+		return t, "PLAYER IS NO LONGER AVAILABLE", nil
+	case t.member.history == from.history:
+		return t, "YOU CANNOT CHALLENGE YOURSELF", nil
+	case t.member.player.Bot && t.member.ticket.Game != t.game.Name:
+		return t, Notice(fmt.Sprintf("%s PLAYS ONLY %s", t.member.name(), strings.ToUpper(t.member.ticket.Game))), nil
+	default:
+		t.entrant = t.member.entrant(t.game, m.config.Rating)
+	}
+	return t, "", nil
+}
+
+// challengeTable is the match that would come of a challenge.
+func (m *Matchmaker) challengeTable(game *games.Info, from *member, opponent Entrant) Table {
+	entrants := []Entrant{from.entrant(game, m.config.Rating), opponent}
+	assignSides(game, entrants)
+	if opponent.Bot != nil {
+		entrants = append(entrants[:1], opponent.Bot.Entrants(game, entrants[1].Side)...)
+	}
+	return m.NewTable(game, ByChallenge, entrants)
+}
+
+// challenge takes the lock itself, and lets go of it while it reads the stakes.
+func (m *Matchmaker) challenge(session string, r Request) error {
+	var invited *member
+	var table Table
+	err := m.withMember(session, func(from *member) error {
+		t, refusal, err := m.findTarget(from, r)
+		if err != nil {
+			return err
+		}
+		if refusal == "" {
+			refusal = m.admitChallenge(from, t.member)
+		}
+		if refusal != "" {
+			from.notify(refusal)
+			return nil
+		}
+		invited, table = t.member, m.challengeTable(t.game, from, t.entrant)
+		if invited == nil {
+			_ = m.send(table, []*participant{&from.participant}, nil) // which has told the member of a refusal
+		}
+		return nil
+	})
+	if err != nil || invited == nil {
 		return err
 	}
-	target := l.lounge.byID[targetID]
-	level := slices.IndexFunc(game.Info().House, func(level games.HouseLevel) bool {
-		return strings.EqualFold(targetID, HouseTarget+level.Name)
+	theirs, mine := m.readStakes(table, invited.id), m.readStakes(table, session)
+	return m.withMember(session, func(from *member) error {
+		refusal := whyBusy(from, invited)
+		if m.lounge.byID[invited.id] != invited {
+			refusal = "PLAYER IS NO LONGER AVAILABLE"
+		}
+		if refusal != "" {
+			from.notify(refusal)
+			return nil
+		}
+		m.lounge.offer(&challenge{from: from, to: invited, game: m.queues[table.Game].game}, mine, theirs)
+		return nil
 	})
+}
+
+// whyBusy is empty if both are free for a challenge. to may be nil.
+func whyBusy(from, to *member) Notice {
 	switch {
-	case target == nil && level < 0:
-		m.tell("PLAYER IS NO LONGER AVAILABLE")
-	case m.challenge != nil:
-		m.tell("FINISH YOUR CURRENT CHALLENGE FIRST")
-	case level >= 0:
-		l.challengeHouse(m, game, level)
-	case target.session.person == m.session.person:
-		m.tell("YOU CANNOT CHALLENGE YOURSELF")
-	case target.challenge != nil:
-		m.tell("%s IS ALREADY BUSY", target.name())
-	case target.session.Player.Bot && target.ticket.Game != game.Info().Name:
-		m.tell("%s PLAYS ONLY %s", target.name(), strings.ToUpper(target.ticket.Game))
-	case l.mayChallenge(m):
-		l.offer(&challenge{from: m, to: target, game: game})
+	case from.challenge != nil:
+		return "FINISH YOUR CURRENT CHALLENGE FIRST"
+	case to != nil && to.challenge != nil:
+		return Notice(to.name() + " IS ALREADY BUSY")
+	}
+	return ""
+}
+
+// admitChallenge counts a challenge against the limit, or says why it cannot be made now.
+func (m *Matchmaker) admitChallenge(from, to *member) Notice {
+	if busy := whyBusy(from, to); busy != "" {
+		return busy
+	}
+	err := m.limits.challenges.Take(from.who, 1)
+	if refusal, refused := errors.AsType[*share.Refusal](err); refused {
+		return Notice(fmt.Sprintf("TOO MANY CHALLENGES: WAIT %d S", refusal.Seconds()))
+	}
+	return ""
+}
+
+func (m *Matchmaker) answerChallenge(by *member, verb Verb) error {
+	c := by.challenge
+	switch incoming := c != nil && c.to == by; {
+	case verb == Accept && incoming:
+		table := m.challengeTable(c.game, c.from, c.to.entrant(c.game, m.config.Rating))
+		// Whoever is refused is told, and leaves the lounge, which ends the challenge.
+		_ = m.send(table, []*participant{&c.from.participant, &c.to.participant}, nil)
+	case verb == Decline && incoming:
+		c.end(by.name()+" DECLINED YOUR CHALLENGE", "DECLINED "+c.from.name())
+	case verb == Cancel && c != nil && !incoming:
+		c.end("CANCELLED CHALLENGE TO "+c.to.name(), by.name()+" CANCELLED THE CHALLENGE")
+	case verb == Cancel:
+		by.tell("NO OUTGOING CHALLENGE")
 	}
 	return nil
 }
 
-func (l *Lobby) challengeHouse(m *member, game games.Game, level int) {
-	if !l.mayChallenge(m) {
-		return
-	}
-	entrants := []entrant{m.entrant(game), {level: level}}
-	if l.turnAwayUnseatable(game.Info(), entrants) {
-		return
-	}
-	l.removeMember(m)
-	l.start(game, entrants, byChallenge)
-	l.broadcast(m.session.who)
-}
-
-// mayChallenge counts a challenge against the limit, or tells the member how long to wait.
-func (l *Lobby) mayChallenge(m *member) bool {
-	refusal, refused := errors.AsType[*share.Refusal](l.limits.challenges.Take(m.session.who, 1))
-	if refused {
-		m.tell("TOO MANY CHALLENGES: WAIT %d S", refusal.Seconds())
-	}
-	return !refused
-}
-
-func (l *Lobby) offer(c *challenge) {
+func (g *lounge) offer(c *challenge, forChallenger, forChallenged *Stakes) {
 	c.from.challenge, c.to.challenge = c, c
-	c.expiry = l.after(challengeLife, func() {
+	c.expiry = g.after(challengeLife, func() {
 		if c.from.challenge == c {
 			c.end("CHALLENGE TO "+c.to.name()+" EXPIRED", "CHALLENGE FROM "+c.from.name()+" EXPIRED")
 		}
 	})
-	game := c.game.Info().Name
 	c.from.tell("CHALLENGE SENT TO %s", c.to.name())
-	c.from.session.client.Notify(ChallengeState{Outgoing: new(c.to.describe()), Game: game})
+	c.from.notify(ChallengeState{Outgoing: new(g.describe(c.to)), Game: c.game.Name, Stakes: forChallenger})
 	c.to.tell("%s CHALLENGED YOU", c.from.name())
-	c.to.session.client.Notify(ChallengeState{Incoming: new(c.from.describe()), Game: game})
+	c.to.notify(ChallengeState{Incoming: new(g.describe(c.from)), Game: c.game.Name, Stakes: forChallenged})
 }
 
 // end clears a challenge, and tells each party that has a notice.
 func (c *challenge) end(toChallenger, toChallenged string) {
 	c.expiry.Stop()
-	for m, notice := range map[*member]string{c.from: toChallenger, c.to: toChallenged} {
-		m.challenge = nil
-		if notice != "" {
-			m.tell("%s", notice)
-			m.session.client.Notify(ChallengeState{})
-		}
+	c.from.endChallenge(toChallenger)
+	c.to.endChallenge(toChallenged)
+}
+
+func (m *member) endChallenge(notice string) {
+	m.challenge = nil
+	if notice != "" {
+		m.notify(Notice(notice))
+		m.notify(ChallengeState{})
 	}
 }
 

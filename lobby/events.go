@@ -11,7 +11,7 @@ import (
 	"github.com/arenad/arenad/store"
 )
 
-// A Client is the front's side of a session. The lobby calls it with its lock held, so it never
+// A Client is the front's side of a session. The lobby calls it with a lock held, so it never
 // blocks and never calls the session back.
 type Client interface {
 	Notify(Event)
@@ -28,6 +28,7 @@ func (JoinedLounge) event()   {}
 func (*LoungeView) event()    {}
 func (Notice) event()         {}
 func (ChallengeState) event() {}
+func (Stakes) event()         {}
 func (MatchStart) event()     {}
 func (MatchEnd) event()       {}
 func (Unseated) event()       {}
@@ -41,18 +42,19 @@ type JoinedLounge struct{ Ticket Ticket }
 // LoungeView is the whole lounge at one moment. A newer one makes it worthless. It is shared
 // between clients and never changes.
 type LoungeView struct {
-	Members []Member // by name; the receiver is among them, unless it has just joined a crowd
+	Members []Member // by name, and hosted bots last; the receiver is among them, unless new to a crowd
 	Chat    []store.ChatLine
 }
 
 // Member is somebody in the lounge.
 type Member struct {
-	ID     string // the session's
+	ID     string // the session's, or a HostedTarget
 	Name   string
 	Game   string // the one that it named on joining
 	Pick   int
 	Rating rating.Rating // zero for a guest
 	Bot    bool
+	Hosted bool
 }
 
 // Notice is a line for the player to read.
@@ -62,6 +64,7 @@ type Notice string
 type ChallengeState struct {
 	Incoming, Outgoing *Member
 	Game               string
+	Stakes             *Stakes // nil if the database did not answer
 }
 
 // MatchStart comes before the match's first observation, also on a resume.
@@ -117,21 +120,28 @@ func (e *Error) Disconnect() disconnect.Reason {
 
 // The refusals that never vary.
 var (
-	ErrInMatch         = &Error{Code: "already_in_match", Message: "finish or leave your match first"}
-	ErrInLounge        = &Error{Code: "in_lounge", Message: "leave the lounge first"}
-	ErrAlreadyQueued   = &Error{Code: "already_queued", Message: "you are in a queue already"}
-	ErrQueued          = &Error{Code: "queued", Message: "dequeue before joining the lounge"}
-	ErrAlreadyInLounge = &Error{Code: "already_in_lounge", Message: "you are in the lounge already"}
-	ErrNotInLounge     = &Error{Code: "not_in_lounge", Message: "join the lounge first"}
-	ErrOpponents       = &Error{Code: "invalid_opponents", Message: `opponents must be "all", "humans" or "bots"`}
-	ErrEmptyChat       = &Error{Code: "invalid_chat", Message: "a message needs at least one printable ASCII character"}
-	ErrChatUnavailable = &Error{Code: "chat_unavailable", Message: "the message could not be stored, so it was not sent"}
-	ErrLongParty       = &Error{Code: "invalid_party", Message: "a party code has at most 64 bytes"}
-	ErrNoTarget        = &Error{Code: "invalid_target", Message: "targetId must be an id from the lounge's roster"}
-	ErrNoSeat          = &Error{Code: "no_seat", Message: "no seat is being kept for you: the match has ended, or you were away too long"}
-	ErrNotCarried      = &Error{Code: "invalid_game", Message: "this connection cannot carry that game"}
-	ErrReplaced        = &Error{Code: "seat_replaced", Message: "another connection of yours has taken over the seat"}
-	ErrMatchFailed     = &Error{Code: "match_failed", Message: "the server could not start the match; its log says why"}
+	ErrInMatch         = newError("already_in_match", "finish or leave your match first")
+	ErrInLounge        = newError("in_lounge", "leave the lounge first")
+	ErrAlreadyQueued   = newError("already_queued", "you are in a queue already")
+	ErrQueued          = newError("queued", "dequeue before joining the lounge")
+	ErrAlreadyInLounge = newError("already_in_lounge", "you are in the lounge already")
+	ErrNotInLounge     = newError("not_in_lounge", "join the lounge first")
+	ErrOpponents       = newError("invalid_opponents", `opponents must be "all", "humans" or "bots"`)
+	ErrEmptyChat       = newError("invalid_chat", "a message needs at least one printable ASCII character")
+	ErrChatUnavailable = newError("chat_unavailable", "the message could not be stored, so it was not sent")
+	ErrLongParty       = newError("invalid_party", "a party code has at most 64 bytes")
+	ErrVersion         = newError("invalid_version", "a version has at most 40 letters, digits and . _ + -")
+	ErrNoTarget        = newError("invalid_target", "targetId must be an id from the lounge's roster")
+	ErrNotCarried      = newError("invalid_game", "this connection cannot carry that game")
+	ErrReplaced        = newError("seat_replaced", "another connection of yours has taken over the seat")
+	ErrMatchFailed     = newError("match_failed", "the server could not start the match; its log says why")
+
+	ErrNoSeat = newError("no_seat", "no seat is being kept for you: the match has ended, or you were away too long")
+
 	ErrClosing         = &Error{Code: "server_shutdown", Message: "the server is stopping", HangUp: true}
-	ErrTooManySessions = &Error{Code: "too_many_connections", Message: "this player has too many connections open", HangUp: true}
+	ErrTooManySessions = &Error{
+		Code: "too_many_connections", Message: "this player has too many connections open", HangUp: true,
+	}
 )
+
+func newError(code, message string) *Error { return &Error{Code: code, Message: message} }

@@ -1,24 +1,30 @@
-// Package lobby knows who is here and decides who plays whom: presence, queues, the lounge,
-// challenges, and settling results.
+// Package lobby knows who is here and decides who plays whom. A Lobby is one node's way in to these
+// jobs, each with state of its own:
 //
-// One lock guards it all. It is never held while waiting for the database or a socket, and no tick
-// or input needs it. Locks are taken in the order lobby, match, client.
+//   - presence has the node's sessions, their players, and the seats that they hold;
+//   - a Matchmaker has the whole arena's queues, lounge and challenges, and arranges tables;
+//   - liveMatches plays the tables that the node hosts;
+//   - settler stores their results;
+//   - a round robin and the stored programs use the others from their own goroutines.
+//
+// A Network joins the node to the matchmaker and to any other nodes.
+//
+// No lock is held while waiting for the database or a socket, and no tick or input needs one. They are
+// taken in the order matchmaker, presence, liveMatches, match, client.
 package lobby
 
 import (
-	"cmp"
 	"context"
 	"math/rand/v2"
-	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"go.uber.org/zap"
 
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/internal/outage"
 	"github.com/arenad/arenad/match"
 	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
@@ -34,37 +40,50 @@ type Config struct {
 	Shares   *share.Registry       // nil for no metrics, and no reservations
 	// Unreachable reports whether the port on which a player would join a game is off. It may be nil.
 	Unreachable func(*games.Info, store.Player) bool
+	// LoadBot says what plays for a hosted bot in a match on this node. It is needed once any is listed.
+	LoadBot BotLoader
 	// Node names this process among those that share the store, and Cluster joins it to them. Both are
 	// zero for an arena of one.
 	Node    string
-	Cluster Cluster
+	Cluster Network
 }
 
-// Lobby is the meeting place of one arena. It is safe for concurrent use.
+// environment is what all the jobs of a node share.
+type environment struct {
+	config  Config
+	limits  *limits
+	metrics metrics
+	network Network
+	hosted  hostedBots
+	serial  atomic.Int64  // numbers sessions, guests and matches
+	stop    chan struct{} // closed when Close begins
+	workers sync.WaitGroup
+}
+
+func (e *environment) stopping() bool {
+	select {
+	case <-e.stop:
+		return true
+	default:
+		return false
+	}
+}
+
+func (e *environment) newMatchID() string {
+	return "m" + strconv.FormatInt(time.Now().UnixMilli(), 36) + strconv.FormatInt(e.serial.Add(1), 36)
+}
+
+// Lobby is the meeting place of one arena, as one node sees it. It is safe for concurrent use.
 type Lobby struct {
-	config   Config
-	dispatch func(Table) *Error // set in a hall, whose matches are played elsewhere
-	opened   time.Time
-	clock    match.Clock
-	metrics  metrics
-	limits   *limits
-	storage  *outage.Tracker
-	stop     chan struct{}  // closed when Close begins
-	closed   chan struct{}  // and when it is done
-	workers  sync.WaitGroup // one for each match, the journal's and the stored programs'
+	*environment
+	capacity *capacity
+	presence *presence
+	matches  *liveMatches
+	settler  *settler
+	results  resultListeners
+	closed   chan struct{} // when Close is done
 
-	mu       sync.Mutex
-	serial   int64 // numbers sessions, guests and matches
-	sessions map[*Session]struct{}
-	people   map[identity]*person
-	queues   map[string]*queue // by game
-	lounge   lounge
-	matches  map[string]*LiveMatch
-	passes   map[string]*place
-	standIns int // among the sessions
-	contest  *contest
-
-	closing, draining bool
+	roundRobin sync.Mutex // held while one runs
 }
 
 // New opens a lobby, after settling whatever an earlier process left unfinished. If the database
@@ -74,40 +93,33 @@ func New(ctx context.Context, config Config) (*Lobby, error) {
 		return nil, err
 	}
 	config.Rating.NoHouse = config.HouseFill == Never
-	l, err := newLobby(ctx, config, newLimits(config))
-	if err != nil {
-		return nil, err
-	}
-	l.metrics = newMetrics(l)
-	storage := &storageWatch{Lobby: l}
-	storage.check(ctx)
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	l.workers.Go(func() { l.every(retryEvery, storage.check) })
-	l.workers.Go(func() { l.every(pruneEvery, l.prune) })
-	l.workers.Go(l.runPrograms)
-	return l, nil
-}
+	env := &environment{config: config, limits: newLimits(config), network: config.Cluster, stop: make(chan struct{})}
+	// A random start keeps a guest's name from meaning somebody else after a restart.
+	env.serial.Store(rand.Int64N(100_000))
 
-func newLobby(ctx context.Context, config Config, limits *limits) (*Lobby, error) {
-	history, err := config.Store.Chat(ctx, ChatHistory)
-	if err != nil {
+	l := &Lobby{environment: env, presence: newPresence(env), closed: make(chan struct{})}
+	l.settler = newSettler(env, l.Publish)
+	l.capacity = &capacity{environment: env, storage: l.settler.storage}
+	l.matches = &liveMatches{
+		environment: env, presence: l.presence, capacity: l.capacity, settler: l.settler, byID: map[string]*LiveMatch{},
+	}
+	if env.network == nil {
+		alone, err := newStandalone(ctx, l)
+		if err != nil {
+			return nil, err
+		}
+		env.network = alone
+	}
+	env.metrics = newMetrics(config, l.OwnCensus)
+
+	l.settler.checkStorage(ctx)
+	if err := ctx.Err(); err != nil {
+		close(l.stop)
 		return nil, err
 	}
-	l := &Lobby{
-		config: config, limits: limits, opened: time.Now(), stop: make(chan struct{}), closed: make(chan struct{}),
-		storage: outage.New(config.Log,
-			"the database cannot be written, so no match starts until it can", "the database can be written again"),
-		// A random start keeps a guest's name from meaning somebody else after a restart.
-		serial:   rand.Int64N(100_000),
-		sessions: map[*Session]struct{}{}, people: map[identity]*person{}, queues: map[string]*queue{},
-		lounge:  lounge{chat: history, byID: map[string]*member{}},
-		matches: map[string]*LiveMatch{}, passes: map[string]*place{},
-	}
-	for _, game := range config.Games {
-		l.queues[game.Info().Name] = newQueue(game)
-	}
+	l.workers.Go(func() { l.every(retryEvery, l.settler.checkStorage) })
+	l.workers.Go(func() { l.every(pruneEvery, l.prune) })
+	l.workers.Go(programRunner{l}.run)
 	return l, nil
 }
 
@@ -115,20 +127,19 @@ func newLobby(ctx context.Context, config Config, limits *limits) (*Lobby, error
 func (l *Lobby) Games() games.Catalog { return l.config.Games }
 
 // Poll is match.Clock.Poll for the lobby's matches.
-func (l *Lobby) Poll(wire games.Wire, poll func()) { l.clock.Poll(wire, poll) }
+func (l *Lobby) Poll(wire games.Wire, poll func()) { l.matches.clock.Poll(wire, poll) }
 
 // Close voids the undecided matches, and returns once every result is stored and told. Call it once.
 func (l *Lobby) Close() {
-	l.mu.Lock()
-	l.closing = true
+	l.presence.mu.Lock() // so that no match or room is half open
 	close(l.stop)
-	for s := range l.sessions {
-		l.dequeue(s)
+	for _, s := range l.presence.sessions {
+		s.closeRoom()
 	}
-	for _, m := range l.matches {
+	l.presence.mu.Unlock()
+	for _, m := range l.Live("") {
 		m.Run.Abort(match.ServerStopped)
 	}
-	l.mu.Unlock()
 	l.workers.Wait()
 	close(l.closed)
 }
@@ -137,103 +148,24 @@ func (l *Lobby) Close() {
 // hang up.
 func (l *Lobby) Closed() <-chan struct{} { return l.closed }
 
-// after calls work, with the lock held, once a time has passed. A stopped timer may already be
-// waiting for the lock, so work checks that it is still wanted.
-func (l *Lobby) after(wait time.Duration, work func()) *time.Timer {
-	return time.AfterFunc(wait, func() {
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		if !l.closing {
-			work()
-		}
-	})
-}
-
-func (l *Lobby) uptime() time.Duration { return time.Since(l.opened) }
-
-func (l *Lobby) nextSerial() int64 {
-	l.serial++
-	return l.serial
-}
-
 // NewGuest names a visitor who has no key.
 func (l *Lobby) NewGuest() store.Player {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return store.Player{Handle: store.GuestPrefix + strconv.FormatInt(l.nextSerial(), 10)}
+	return store.Player{Handle: store.GuestPrefix + strconv.FormatInt(l.serial.Add(1), 10)}
 }
 
-// Census counts who is where.
-type Census struct {
-	Sessions     int
-	Lounge       int
-	Matches      int
-	Seated       int // players in matches, without house bots
-	QueuedHumans int
-	QueuedBots   int
-}
-
-// Queued is everybody in a queue.
-func (c Census) Queued() int { return c.QueuedHumans + c.QueuedBots }
-
-// Plus adds two counts.
-func (c Census) Plus(d Census) Census {
-	return Census{c.Sessions + d.Sessions, c.Lounge + d.Lounge, c.Matches + d.Matches, c.Seated + d.Seated, c.QueuedHumans + d.QueuedHumans, c.QueuedBots + d.QueuedBots}
-}
-
-// Census counts the whole arena's queue and matches of one game, or of all if game is empty.
-func (l *Lobby) Census(game string) Census {
-	if l.config.Cluster != nil {
-		return l.config.Cluster.Census(game)
-	}
-	return l.CensusHere(game)
-}
-
-// CensusHere is Census for this lobby alone.
-func (l *Lobby) CensusHere(game string) Census {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	c := Census{Sessions: len(l.sessions) - l.standIns, Lounge: len(l.lounge.members)}
-	for name, q := range l.queues {
-		if game == "" || game == name {
-			c.QueuedHumans += q.count(false)
-			c.QueuedBots += q.count(true)
-		}
-	}
-	for _, m := range l.matches {
-		if game == "" || game == m.Game.Name {
-			c.Matches++
-			c.Seated += len(m.places)
-		}
-	}
-	return c
-}
+// Matchmaker is nil on a node of a cluster that does not lead it.
+func (l *Lobby) Matchmaker() *Matchmaker { return l.network.Matchmaker() }
 
 // Live lists the matches in play on this node, of one game or of all if game is empty, oldest first.
-func (l *Lobby) Live(game string) []*LiveMatch {
-	l.mu.Lock()
-	live := make([]*LiveMatch, 0, len(l.matches))
-	for _, m := range l.matches {
-		if game == "" || game == m.Game.Name {
-			live = append(live, m)
-		}
-	}
-	l.mu.Unlock()
-	slices.SortFunc(live, func(a, b *LiveMatch) int { return cmp.Compare(a.ID, b.ID) })
-	return live
-}
+func (l *Lobby) Live(game string) []*LiveMatch { return l.matches.list(game) }
 
 // Find returns a match in play, or nil. One on another node is a copy, which can only be looked at.
 func (l *Lobby) Find(id string) *LiveMatch {
-	if m := l.FindHere(id); m != nil || l.config.Cluster == nil {
+	if m := l.FindHere(id); m != nil {
 		return m
 	}
-	return l.config.Cluster.Find(id)
+	return l.network.Find(id)
 }
 
 // FindHere is Find for this node's matches alone.
-func (l *Lobby) FindHere(id string) *LiveMatch {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.matches[id]
-}
+func (l *Lobby) FindHere(id string) *LiveMatch { return l.matches.find(id) }

@@ -3,10 +3,11 @@ package lobby
 import (
 	"cmp"
 	"context"
+	"iter"
+	"maps"
 	"slices"
 	"strings"
 
-	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/store"
 )
 
@@ -29,52 +30,41 @@ type Presence struct {
 
 // Present lists the sessions by name.
 func (l *Lobby) Present() []Presence {
-	l.mu.Lock()
-	present := make([]Presence, 0, len(l.sessions))
-	for s := range l.sessions {
-		doing := "idle"
-		switch {
-		case s.place != nil:
-			doing = "in match " + s.place.match.ID
-		case s.waiter != nil:
-			doing = "queued for " + s.waiter.ticket.Game
-		case s.member != nil:
-			doing = "in the lounge"
-		case s.room != nil:
-			doing = "practising"
+	l.presence.mu.Lock()
+	present := make([]Presence, 0, len(l.presence.sessions))
+	for _, sessions := range []iter.Seq[*Session]{maps.Values(l.presence.sessions), maps.Keys(l.presence.remote)} {
+		for s := range sessions {
+			present = append(present, Presence{s.Player.Handle, kindOf(s.Player), s.describeActivity()})
 		}
-		present = append(present, Presence{s.Player.Handle, s.kind(), doing})
 	}
-	l.mu.Unlock()
-	slices.SortFunc(present, func(a, b Presence) int { return cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
+	l.presence.mu.Unlock()
+	slices.SortFunc(present, func(a, b Presence) int {
+		return cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name))
+	})
 	return present
+}
+
+func (s *Session) describeActivity() string {
+	switch activity := s.router.Activity(); {
+	case s.seat != nil:
+		return "in match " + s.seat.match.ID
+	case activity.State == InMatch:
+		return "in a match on another node"
+	case activity.State == InQueue:
+		return "queued for " + activity.Game
+	case activity.State == InLounge:
+		return "in the lounge"
+	case s.room != nil:
+		return "practising"
+	}
+	return "idle"
 }
 
 // Kick forfeits a player's matches and ends its sessions.
 func (l *Lobby) Kick(player store.Player, why *Error) { l.Publish(News{Player: player, Kick: why}) }
 
-func (l *Lobby) kick(p *person, why *Error) {
-	for _, place := range p.places {
-		place.match.Run.Leave(place.seat)
-	}
-	for _, s := range slices.Clone(p.sessions) {
-		s.close(true)
-		s.client.Notify(Unseated{why})
-	}
-}
-
 // Mute silences a player who is here, in the lounge and in its matches, or lets it speak again.
 func (l *Lobby) Mute(player store.Player, muted bool) { l.Publish(News{Player: player, Muted: &muted}) }
-
-func (p *person) mute(muted bool) {
-	event := games.Unmuted
-	if p.muted = muted; muted {
-		event = games.Muted
-	}
-	for _, place := range p.places {
-		place.match.Run.Tell(place.seat, event)
-	}
-}
 
 // Announce puts a line in the lounge's chat, and sends it to every session as a notice.
 func (l *Lobby) Announce(ctx context.Context, text string) error {

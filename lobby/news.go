@@ -1,19 +1,17 @@
 package lobby
 
 import (
+	"sync"
+
 	"github.com/arenad/arenad/rating"
-	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
 )
 
-// News is something that every lobby of an arena must hear. Each has only the fields of one matter.
+// News is something that the matchmaker and every node must hear. Each has only the fields of one matter.
 type News struct {
 	// Ended is a match's id, and Result is how it went: nil if it never started or its node was lost.
 	Ended  string       `json:",omitempty"`
 	Result *store.Match `json:",omitempty"`
-
-	// Journaled is a result that has been decided, but that the database has not taken yet.
-	Journaled *store.Match `json:",omitempty"`
 
 	Ratings []Rating `json:",omitempty"`
 
@@ -33,64 +31,60 @@ type Rating struct {
 	Rating   rating.Rating
 }
 
-// Publish has this lobby hear some news, and any others of its cluster.
+// Publish has the whole arena hear some news.
 func (l *Lobby) Publish(news News) {
+	l.network.Broadcast(news)
 	l.Hear(news)
-	if l.config.Cluster != nil {
-		l.config.Cluster.Spread(news)
-	}
 }
 
-// Hear acts on news in this lobby alone.
+// Hear acts on news on this node alone.
 func (l *Lobby) Hear(news News) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	switch p := l.people[identify(news.Player)]; {
-	case news.Ended != "":
-		if l.noteFixture(news.Ended, news.Result); news.Result != nil {
-			l.noteResult(news.Result)
-		}
-	case news.Ratings != nil:
-		for _, changed := range news.Ratings {
-			if rated := l.people[identity{id: changed.PlayerID}]; rated != nil {
-				rated.ratings[changed.Game] = changed.Rating
-			}
-		}
-	case news.Kick != nil && p != nil:
-		l.kick(p, news.Kick)
-	case news.Muted != nil && p != nil:
-		p.mute(*news.Muted)
-	case news.Announcement != nil:
-		for s := range l.sessions {
-			if !s.standsIn {
-				s.client.Notify(Notice(news.Announcement.Message))
-			}
-		}
-		l.showChat(*news.Announcement, share.Client{})
-	case news.Chat != nil:
-		l.lounge.chat = news.Chat
-		l.broadcast(share.Client{})
-	case news.NewSeason:
-		for _, p := range l.people {
-			clear(p.ratings)
-		}
+	l.presence.hear(news)
+	if news.Result != nil {
+		l.results.tell(*news.Result)
 	}
 }
 
-func (l *Lobby) noteResult(m *store.Match) {
-	var players []*person
-	for _, seat := range m.Seats {
-		p := l.people[identify(store.Player{ID: seat.PlayerID, Handle: seat.Name})]
-		if p == nil {
-			continue
-		}
-		players = append(players, p)
-		for _, s := range p.sessions {
-			s.sentTo = ""
+// OnResult has listen called with every result from now on, whichever node settled it. It must not
+// block. A node that is cut off misses results, so only the store has them all.
+func (l *Lobby) OnResult(listen func(store.Match)) {
+	l.results.mu.Lock()
+	defer l.results.mu.Unlock()
+	l.results.listeners = append(l.results.listeners, listen)
+}
+
+type resultListeners struct {
+	mu        sync.Mutex
+	listeners []func(store.Match)
+}
+
+func (r *resultListeners) tell(result store.Match) {
+	r.mu.Lock()
+	listeners := r.listeners
+	r.mu.Unlock()
+	for _, listen := range listeners {
+		listen(result)
+	}
+}
+
+// hasStanding is any record of a player that embeds a standing.
+type hasStanding interface{ current() *standing }
+
+func (s *standing) current() *standing { return s }
+
+// updateStandings applies news of ratings and mutes to the players that it is about.
+func updateStandings[Record hasStanding](news News, players map[identity]Record) {
+	for _, changed := range news.Ratings {
+		if player, known := players[identity{id: changed.PlayerID}]; known {
+			player.current().setRating(changed.Game, changed.Rating)
 		}
 	}
-	// Opponents from the queue count as recent from the end of their match too.
-	if len(m.Seats) == 2 && len(players) == 2 && players[0].hasMet(players[1]) {
-		players[0].meet(players[1])
+	if player, known := players[identify(news.Player)]; known && news.Muted != nil {
+		player.current().muted = *news.Muted
+	}
+	if news.NewSeason {
+		for _, player := range players {
+			player.current().ratings = nil
+		}
 	}
 }

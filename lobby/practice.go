@@ -1,6 +1,10 @@
 package lobby
 
 import (
+	"errors"
+
+	"go.uber.org/zap"
+
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/match"
 )
@@ -11,22 +15,41 @@ func (s *Session) Practice(ticket Ticket) (*match.Run, error) {
 	if err := s.meter(Queue); err != nil {
 		return nil, err
 	}
+	s.requests.Lock()
+	defer s.requests.Unlock()
 	defer s.lock()()
-	if err := s.idle(ErrAlreadyQueued, ErrInLounge); err != nil {
+	if err := s.checkIdle(Queue); err != nil {
 		return nil, err
 	}
-	game, err := s.lobby.admit(&ticket)
+	game, err := s.lobby.complete(&ticket)
 	if err != nil {
 		return nil, err
 	}
 	if !s.carries(game.Info()) {
 		return nil, ErrNotCarried
 	}
-	if refusal := s.lobby.noRoom(game.Info()); refusal == ErrFull {
+	if refusal := s.lobby.capacity.noRoom(game.Info().Seats); refusal == ErrFull {
 		return nil, refusal
 	}
 	err = s.openRoom(game, ticket, secretSeed())
 	return s.room, err
+}
+
+// OpenWaitingRoom is for a Router whose session is queued. It gives a bot that knows only its game's wire
+// something to see, since it takes silence for a fault. With no room to spare, it still waits.
+func (s *Session) OpenWaitingRoom(ticket Ticket) {
+	game, err := s.lobby.findGame(ticket.Game)
+	if err != nil || game.Info().Wire == games.Lines {
+		return
+	}
+	defer s.lock()()
+	waiting := s.router.Activity().State == InQueue && !s.closed && !s.lobby.stopping()
+	if !waiting || s.seat != nil || s.room != nil || !s.carries(game.Info()) {
+		return
+	}
+	if err := s.openRoom(game, ticket, 0); err != nil && !errors.Is(err, ErrFull) {
+		s.lobby.config.Log.Error("no waiting room", zap.String("game", ticket.Game), zap.Error(err))
+	}
 }
 
 // openRoom seats the session alone in a match that never ends.
@@ -48,12 +71,16 @@ func (s *Session) openRoom(game games.Game, ticket Ticket, seed int64) error {
 	if err != nil {
 		return err
 	}
-	if s.room, err = match.New(match.Config{Game: game, Setup: setup, Unrecorded: true, Log: l.config.Log, Metrics: l.metrics.match}); err != nil {
+	s.room, err = match.New(match.Config{
+		Game: game, Setup: setup, Unrecorded: true, Log: l.config.Log, Metrics: l.metrics.match,
+	})
+	if err != nil {
 		return err
 	}
 	s.roomHold = hold
-	l.clock.Add(s.room)
-	if err = s.attach(s.room, game.Info(), 0, func() {}); err != nil {
+	l.matches.clock.Add(s.room)
+	err = s.attach(s.room, game.Info(), 0, func() {})
+	if err != nil {
 		s.closeRoom()
 	}
 	return err

@@ -48,33 +48,40 @@ type Submission struct {
 
 // Submit checks a program and stores it as the player's one for that game. A store.Refusal says
 // what is wrong with it, and leaves any earlier one in place.
-func (l *Lobby) Submit(ctx context.Context, player store.Player, game games.Programmable, upload store.Upload) (s Submission, err error) {
+func (l *Lobby) Submit(
+	ctx context.Context, player store.Player, game games.Programmable, upload store.Upload,
+) (s Submission, err error) {
 	if l.config.Programs.CPU == 0 {
 		return s, ErrNoPrograms
 	}
-	if s.Program, s.Remarks, err = l.compile(game, upload); err != nil {
+	s.Program, s.Remarks, err = l.compile(game, upload)
+	if err != nil {
 		return s, store.Refusal(err.Error())
 	}
 	if _, err := l.config.Store.MarkBot(ctx, player); err != nil {
 		return s, err
 	}
-	s.Replaced, err = l.config.Store.SaveProgram(ctx, player.ID, game.Info().Name, s.Program.String(), upload, l.config.Programs.Max)
+	s.Replaced, err = l.config.Store.SaveProgram(
+		ctx, player.ID, game.Info().Name, s.Program.String(), upload, l.config.Programs.Max)
 	return s, err
 }
 
 // compile keeps a panic to the upload that caused it.
-func (l *Lobby) compile(game games.Programmable, upload store.Upload) (_ games.Program, _ []string, err error) {
+func (e *environment) compile(game games.Programmable, upload store.Upload) (_ games.Program, _ []string, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			l.config.Log.Error("compiling a stored bot panicked", zap.Any("cause", cause), zap.Stack("stack"))
+			e.config.Log.Error("compiling a stored bot panicked", zap.Any("cause", cause), zap.Stack("stack"))
 			err = errors.New("the arena could not compile this bundle; its log says why")
 		}
 	}()
 	return game.Compile(upload.Bundle, upload.Args)
 }
 
-// absentee is a player whose stored program takes the seat.
-type absentee struct {
+// programRunner plays the stored programs' matches, one at a time and as fast as their share allows.
+type programRunner struct{ *Lobby }
+
+// storedProgram takes a seat for a player who is away.
+type storedProgram struct {
 	player  store.Player
 	program games.Program
 }
@@ -100,110 +107,115 @@ func (t *throttle) pay(further time.Duration) bool {
 	}
 }
 
-// runPrograms plays the stored programs' matches, one at a time and as fast as their share allows.
-func (l *Lobby) runPrograms() {
+func (r programRunner) run() {
 	var programmable []games.Programmable
-	for _, game := range l.config.Games {
+	for _, game := range r.config.Games {
 		if game, ok := game.(games.Programmable); ok {
 			programmable = append(programmable, game)
 		}
 	}
-	if len(programmable) == 0 || l.config.Programs.CPU == 0 {
+	if len(programmable) == 0 || r.config.Programs.CPU == 0 {
 		return
 	}
-	t := &throttle{share: l.config.Programs.CPU, since: time.Now(), stop: l.stop}
-	for idle := time.Duration(0); t.pay(idle); {
-		if idle = programPoll; l.config.Cluster != nil && l.config.Cluster.Hall() == nil {
-			continue // they are the leader's to play
+	t := &throttle{share: r.config.Programs.CPU, since: time.Now(), stop: r.stop}
+	for idle := time.Duration(0); ; {
+		open := t.pay(idle)
+		if !open {
+			return
 		}
+		idle = programPoll
 		for _, game := range programmable {
-			if l.Trouble() != nil {
+			if r.Matchmaker() == nil || r.Trouble() != nil { // they are the leader's to play
 				break
 			}
-			entrants, err := l.drawPrograms(game, t)
+			programs, err := r.draw(game, t)
 			if err != nil {
-				l.config.Log.Warn("stored bots not read", zap.Error(err))
+				r.config.Log.Warn("stored bots not read", zap.Error(err))
 			}
-			if len(entrants) > 0 && l.playPrograms(game, entrants, t) {
+			played := r.play(game.Info(), programs, t)
+			if played {
 				idle = 0
 			}
 		}
 	}
 }
 
-// drawPrograms seats the program that has waited longest, with others that are due.
-func (l *Lobby) drawPrograms(game games.Programmable, t *throttle) (entrants []entrant, err error) {
-	db, info, ctx := l.config.Store, game.Info(), context.Background()
-	due, err := db.DuePrograms(ctx, info.Name, placementMatches, time.Now().Add(-l.config.Programs.Rest))
-	if due = l.withoutPresentAuthors(due); len(due) == 0 {
+// draw picks the program that has waited longest, with others that are due.
+func (r programRunner) draw(game games.Programmable, t *throttle) (programs []storedProgram, err error) {
+	db, info, ctx := r.config.Store, game.Info(), context.Background()
+	due, err := db.DuePrograms(ctx, info.Name, placementMatches, time.Now().Add(-r.config.Programs.Rest))
+	due = slices.DeleteFunc(due, func(p store.Program) bool { return r.presence.has(p.PlayerID) })
+	if len(due) == 0 {
 		return nil, err
 	}
 	// Strictly by waiting time, the same players would always meet.
 	others := due[1:min(len(due), 3*info.Seats)]
 	rand.Shuffle(len(others), func(i, j int) { others[i], others[j] = others[j], others[i] })
 	for _, stored := range due[:min(len(due), info.Seats)] {
-		absent, err := l.loadProgram(ctx, game, stored)
-		if err != nil || !t.pay(0) {
+		loaded, err := r.load(ctx, game, stored)
+		if err != nil {
 			return nil, err
 		}
-		if absent != nil {
-			entrants = append(entrants, entrant{absent: absent, ticket: Ticket{Region: NoRegion}})
+		open := t.pay(0)
+		if !open {
+			return nil, nil
+		}
+		if loaded != nil {
+			programs = append(programs, *loaded)
 		}
 	}
-	return entrants, nil
+	return programs, nil
 }
 
-func (l *Lobby) withoutPresentAuthors(programs []store.Program) []store.Program {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return slices.DeleteFunc(programs, func(p store.Program) bool {
-		author := l.people[identity{id: p.PlayerID}]
-		return author != nil && author.holds > 0
-	})
-}
-
-// loadProgram returns nil for a program that is gone, or that this arenad no longer accepts.
-func (l *Lobby) loadProgram(ctx context.Context, game games.Programmable, stored store.Program) (*absentee, error) {
-	db := l.config.Store
+// load returns nil for a program that is gone, or that this arenad no longer accepts.
+func (r programRunner) load(
+	ctx context.Context, game games.Programmable, stored store.Program,
+) (*storedProgram, error) {
+	db := r.config.Store
 	upload, err := db.TakeProgram(ctx, stored)
 	if errors.Is(err, store.ErrNotFound) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
-	program, _, err := l.compile(game, upload)
+	program, _, err := r.compile(game, upload)
 	if err != nil {
 		return nil, db.BenchProgram(ctx, stored, err.Error())
 	}
 	player, err := db.Player(ctx, stored.PlayerID)
-	return &absentee{player, program}, err
+	return &storedProgram{player, program}, err
 }
 
-// playPrograms sees one match through to its stored result, and reports whether it could start.
-func (l *Lobby) playPrograms(game games.Game, entrants []entrant, t *throttle) bool {
-	l.mu.Lock()
-	m := l.open(l.newMatchID(), game, entrants, byProgram)
-	l.mu.Unlock()
+// play sees one match through to its stored result, and reports whether it could start.
+func (r programRunner) play(game *games.Info, programs []storedProgram, t *throttle) bool {
+	if len(programs) == 0 {
+		return false
+	}
+	var entrants []Entrant
+	specs := map[int64]games.BotSpec{}
+	for _, p := range programs {
+		owner := standing{ratings: p.player.Ratings}
+		bot := HostedBot{Owner: p.player, Game: game.Name, Rating: owner.rating(game.Name, r.config.Rating)}
+		entrants = append(entrants, Entrant{Player: p.player, Bot: &bot, Rating: bot.Rating})
+		specs[p.player.ID] = games.BotSpec{Rated: true, Program: p.program, Owner: p.player.Handle}
+	}
+	assignSides(game, entrants)
+	load := func(bot HostedBot) (games.BotSpec, error) { return specs[bot.Owner.ID], nil }
+	m, _ := r.matches.start(r.NewTable(game, ByArena, entrants), nil, load, func(*match.Run) {})
 	if m == nil {
 		return false
 	}
-	for _, e := range entrants {
-		if e.absent != nil && e.absent.player.Muted {
-			m.Run.Tell(slices.IndexFunc(m.Seats, func(s LiveSeat) bool { return s.Name == e.absent.player.Handle }), games.Muted)
-		}
-	}
-	settled := make(chan struct{})
-	go func() {
-		defer close(settled)
-		l.supervise(m)
-	}()
 	for m.Run.Tick() {
 		m.Run.WaitWhileHeld()
+		if time.Since(t.since) < workSlice {
+			continue
+		}
 		// Nobody is waiting for this match, so it is not worth holding up a stop.
-		if time.Since(t.since) >= workSlice && (!t.pay(0) || l.Trouble() == ErrDraining) {
+		open := t.pay(0)
+		if !open || r.Trouble() == ErrDraining {
 			m.Run.Abort(match.ServerStopped)
 		}
 	}
-	<-settled
+	<-m.finished
 	return true
 }

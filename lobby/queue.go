@@ -2,25 +2,25 @@ package lobby
 
 import (
 	"container/list"
-	"errors"
 	"iter"
 	"slices"
 	"time"
-
-	"go.uber.org/zap"
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/store"
 )
 
+// comebackWait is how long after its match a player is still expected back in the queue.
+const comebackWait = 5 * time.Second
+
 // waiter is a session in a queue.
 type waiter struct {
-	session *Session
-	ticket  Ticket
-	since   time.Time
-	order   int64
-	element *list.Element
-	timers  []*time.Timer
+	participant
+	partyKey string    // empty without a party
+	since    time.Time // when it came, or its party became complete
+	order    int64
+	element  *list.Element // nil while its party is incomplete
+	timer    *time.Timer   // for its next search
 }
 
 // pool is what consent depends on. Waiters are kept by pool, so that a long line of people who
@@ -30,49 +30,124 @@ type pool struct {
 	wants store.Scope
 }
 
-func (w *waiter) pool() pool { return pool{w.session.Player.Bot, w.ticket.Opponents} }
+func (p *participant) pool() pool { return pool{p.player.Bot, p.ticket.Opponents} }
 
 func (p pool) consents(other pool) bool {
 	return p.wants.Admits(other.bot) && other.wants.Admits(p.bot)
 }
 
+// party is the waiters who gave one code.
+type party struct {
+	members []*waiter
+	size    int // the most that any of them waits for
+}
+
+func (p *party) complete() bool { return len(p.members) >= p.size }
+
 // queue is the waiters for one game.
 type queue struct {
-	game    games.Game
-	pools   map[pool]*list.List // of *waiter, oldest first
-	parties map[string][]*waiter
+	game         *games.Info
+	pools        map[pool]*list.List // of *waiter, oldest first
+	parties      map[string]*party
+	humans, bots int
+	arrivals     int64
+	// playing is those who have left this queue for a match, and may soon be back.
+	playing map[pool]map[identity]absence
 }
 
-func newQueue(game games.Game) *queue {
-	return &queue{game: game, pools: map[pool]*list.List{}, parties: map[string][]*waiter{}}
+// absence is a player's time away from the queue.
+type absence struct {
+	history *history
+	matchID string
 }
 
-func (q *queue) add(w *waiter) {
+func newQueue(game *games.Info) *queue {
+	return &queue{
+		game: game, pools: map[pool]*list.List{}, parties: map[string]*party{},
+		playing: map[pool]map[identity]absence{},
+	}
+}
+
+// add returns the waiters who can now be matched, and could not before.
+func (q *queue) add(w *waiter) (ready []*waiter) {
+	q.count(w, 1)
+	if w.partyKey == "" {
+		q.list(w)
+		return []*waiter{w}
+	}
+	p := q.parties[w.partyKey]
+	if p == nil {
+		p = &party{}
+		q.parties[w.partyKey] = p
+	}
+	p.members = append(p.members, w)
+	p.size = max(p.size, w.ticket.PartySize)
+	return q.review(p)
+}
+
+// remove returns what add does: a party may have been waiting only because this member asked.
+func (q *queue) remove(w *waiter) (ready []*waiter) {
+	q.count(w, -1)
+	q.unlist(w)
+	p := q.parties[w.partyKey]
+	if p == nil {
+		return nil
+	}
+	p.members = without(p.members, w)
+	p.size = 0
+	for _, mate := range p.members {
+		p.size = max(p.size, mate.ticket.PartySize)
+	}
+	if len(p.members) == 0 {
+		delete(q.parties, w.partyKey)
+	}
+	return q.review(p)
+}
+
+// review lists a party's members while it is complete, and returns those that it has just listed.
+func (q *queue) review(p *party) (listed []*waiter) {
+	for _, w := range p.members {
+		if !p.complete() {
+			q.unlist(w)
+		} else if w.element == nil {
+			q.list(w)
+			listed = append(listed, w)
+		}
+	}
+	return listed
+}
+
+func (q *queue) list(w *waiter) {
 	if q.pools[w.pool()] == nil {
 		q.pools[w.pool()] = list.New()
 	}
+	q.arrivals++
+	w.order = q.arrivals
+	w.since = time.Now()
 	w.element = q.pools[w.pool()].PushBack(w)
-	if party := w.ticket.Party; party != "" {
-		q.parties[party] = append(q.parties[party], w)
+}
+
+func (q *queue) unlist(w *waiter) {
+	if w.element != nil {
+		q.pools[w.pool()].Remove(w.element)
+		w.element = nil
+	}
+	w.stopTimer()
+}
+
+func (w *waiter) stopTimer() {
+	if w.timer != nil {
+		w.timer.Stop()
+		w.timer = nil
 	}
 }
 
-func (q *queue) remove(w *waiter) {
-	q.pools[w.pool()].Remove(w.element)
-	party := w.ticket.Party
-	q.parties[party] = slices.DeleteFunc(q.parties[party], func(other *waiter) bool { return other == w })
-	if len(q.parties[party]) == 0 {
-		delete(q.parties, party)
+func (q *queue) count(w *waiter, change int) {
+	if w.player.Bot {
+		q.bots += change
+	} else {
+		q.humans += change
 	}
-}
-
-func (q *queue) count(bots bool) (count int) {
-	for p, waiters := range q.pools {
-		if p.bot == bots {
-			count += waiters.Len()
-		}
-	}
-	return count
 }
 
 // consenting yields, oldest first, the waiters who accept w's kind of player and whom w accepts.
@@ -94,90 +169,44 @@ func (q *queue) consenting(w *waiter) iter.Seq[*waiter] {
 			if !yield(heads[oldest].Value.(*waiter)) {
 				return
 			}
-			if heads[oldest] = heads[oldest].Next(); heads[oldest] == nil {
+			heads[oldest] = heads[oldest].Next()
+			if heads[oldest] == nil {
 				heads = slices.Delete(heads, oldest, oldest+1)
 			}
 		}
 	}
 }
 
-func (s *Session) meetBot() error {
-	l, w := s.lobby, s.waiter
-	if w == nil {
-		return nil
+func (q *queue) notePlaying(p *participant, matchID string) {
+	if q.playing[p.pool()] == nil {
+		q.playing[p.pool()] = map[identity]absence{}
 	}
-	game, ticket := l.queues[w.ticket.Game].game, w.ticket
-	if refusal := l.noRoom(game.Info()); refusal != nil {
-		return refusal
-	}
-	if refusal := l.cannotSeat(s, game.Info(), 1); refusal != nil {
-		return refusal
-	}
-	ticket.Opponents = store.Bots
-	l.dequeue(s)
-	if err := l.enqueue(s, ticket); err != nil || s.waiter == nil {
-		return err
-	}
-	l.dequeue(s)
-	l.start(game, []entrant{{session: s, ticket: ticket}}, byQueue)
-	return nil
+	q.playing[p.pool()][p.history.identity] = absence{history: p.history, matchID: matchID}
 }
 
-func (l *Lobby) enqueue(s *Session, ticket Ticket) error {
-	if err := s.idle(ErrAlreadyQueued, ErrInLounge); err != nil {
-		return err
+// stopExpecting forgets those of a finished table who have started no other match.
+func (q *queue) stopExpecting(table Table) {
+	for _, players := range q.playing {
+		for _, e := range table.Entrants {
+			if players[identify(e.Player)].matchID == table.MatchID {
+				delete(players, identify(e.Player))
+			}
+		}
 	}
-	game, err := l.admit(&ticket)
-	if err != nil {
-		return err
-	}
-	if refusal := l.noRoom(game.Info()); refusal != nil {
-		return refusal
-	}
-	if refusal := l.cannotSeat(s, game.Info(), game.Info().Seats); refusal != nil {
-		return refusal
-	}
-	w := &waiter{session: s, ticket: ticket, since: time.Now(), order: l.nextSerial()}
-	s.waiter = w
-	l.queues[ticket.Game].add(w)
-	s.client.Notify(Queued{ticket})
-	if l.tryMatch(w); s.waiter != w {
-		return nil
-	}
-	// Only these moments can make a table possible that was not, so nothing needs to poll.
-	for _, wait := range []time.Duration{rematchWait, regionWait, time.Duration(l.config.HouseFill)} {
-		if wait > 0 {
-			w.timers = append(w.timers, l.after(wait, func() {
-				if s.waiter == w {
-					l.tryMatch(w)
+}
+
+// expected yields the players who are away for a match, and who would consent to w as it does to them.
+func (q *queue) expected(w *waiter) iter.Seq[*history] {
+	return func(yield func(*history) bool) {
+		for p, players := range q.playing {
+			if !p.consents(w.pool()) {
+				continue
+			}
+			for _, away := range players {
+				if away.history != w.history && !yield(away.history) {
+					return
 				}
-			}))
+			}
 		}
-	}
-	s.openWaitingRoom(game, ticket)
-	return nil
-}
-
-// openWaitingRoom gives a bot that knows only its game's wire something to see, since it takes silence
-// for a fault. With no room to spare, it still waits.
-func (s *Session) openWaitingRoom(game games.Game, ticket Ticket) {
-	if info := game.Info(); info.Wire != games.Lines && s.carries(info) {
-		if err := s.openRoom(game, ticket, 0); err != nil && !errors.Is(err, ErrFull) {
-			s.lobby.config.Log.Error("no waiting room", zap.String("game", info.Name), zap.Error(err))
-		}
-	}
-}
-
-// dequeue takes a session out of its queue, and out of its waiting or practice room.
-func (l *Lobby) dequeue(s *Session) {
-	s.closeRoom()
-	w := s.waiter
-	if w == nil {
-		return
-	}
-	s.waiter = nil
-	l.queues[w.ticket.Game].remove(w)
-	for _, timer := range w.timers {
-		timer.Stop()
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/rating"
 	"github.com/arenad/arenad/store"
 )
 
@@ -73,10 +74,13 @@ func TestARematchWaitsTwoSecondsAndYieldsToANewOpponent(t *testing.T) {
 		wait(1900 * time.Millisecond)
 		expectNo[MatchStart](ann)
 		wait(100 * time.Millisecond)
-		ann.expectTable("[ann bob]")
+		ann.expectTable("[bob ann]")
 		again()
 		a.bot("cat").queue(Ticket{})
-		ann.expectTable("[ann cat]")
+		wait(regionWait) // by now the two would rather have an established opponent
+		if table := ann.table(); !strings.Contains(table, "cat") {
+			t.Error(table)
+		}
 	})
 }
 
@@ -126,7 +130,14 @@ func TestPartiesThatCannotShareATableAreNotSplit(t *testing.T) {
 }
 
 func TestSidesAreBalancedByRating(t *testing.T) {
-	if got := fmt.Sprint(splitSides(make([]string, 4), []int{1500, 1400, 1100, 1000}, 4)); got != "[0 1 1 0]" {
-		t.Error(got)
+	var entrants []Entrant
+	for _, elo := range []int{1500, 1400, 1100, 1000} {
+		entrants = append(entrants, Entrant{Rating: rating.Anchor(elo)})
+	}
+	assignSides(&games.Info{Seats: 4}, entrants)
+	for i, want := range []int{0, 1, 1, 0} {
+		if entrants[i].Side != want {
+			t.Errorf("entrant %d has side %d", i, entrants[i].Side)
+		}
 	}
 }

@@ -1,9 +1,6 @@
 package lobby
 
-import (
-	"errors"
-	"fmt"
-)
+import "errors"
 
 // Verb is a kind of request.
 type Verb string
@@ -16,6 +13,7 @@ const (
 	JoinLounge  Verb = "joinLounge"
 	LeaveLounge Verb = "leaveLounge"
 	Chat        Verb = "chat"
+	AskStakes   Verb = "stakes"
 	Challenge   Verb = "challenge"
 	Accept      Verb = "accept"
 	Decline     Verb = "decline"
@@ -32,40 +30,90 @@ const (
 type Request struct {
 	Verb   Verb
 	Ticket Ticket `json:",omitzero"`
-	Text   string `json:",omitempty"` // a line of chat, a member's id or a match's
+	Text   string `json:",omitempty"` // a line of chat, a member's id, a match's id or a pass
 	// KeptOnly makes a Resume pass over the seats that still have a connection.
 	KeptOnly bool `json:",omitempty"`
+}
+
+// Waits reports whether the matchmaker waits for the database to carry such a request out.
+func (v Verb) Waits() bool { return v == Chat || v == Challenge || v == AskStakes }
+
+// Scope is where a Router takes a request.
+type Scope uint8
+
+// The scopes.
+const (
+	ForNode       Scope = iota // Session.Apply
+	ForMatchmaker              // Matchmaker.Apply
+	EndsWaiting                // Matchmaker.Remove, and then Session.Apply
+)
+
+// Scope says where a request belongs, other than Queue and JoinLounge, for a session in some state.
+func (r Request) Scope(state State) Scope {
+	switch r.Verb {
+	case Leave, Quit, Drop:
+		return EndsWaiting
+	case Dequeue:
+		if state == InQueue {
+			return EndsWaiting
+		}
+	case LeaveLounge:
+		if state == InLounge {
+			return EndsWaiting
+		}
+	case MeetBot:
+		if state == InQueue {
+			return ForMatchmaker
+		}
+	case Chat, AskStakes, Challenge, Accept, Decline, Cancel:
+		if state == InLounge {
+			return ForMatchmaker
+		}
+	}
+	return ForNode
 }
 
 func (s *Session) do(r Request) error {
 	if err := s.meter(r.Verb); err != nil {
 		return err
 	}
-	if s.router != nil {
-		return s.router.Route(r)
+	s.requests.Lock()
+	defer s.requests.Unlock()
+	if r.Verb == Queue || r.Verb == JoinLounge {
+		if err := s.prepareEntry(&r); err != nil {
+			return err
+		}
 	}
-	return s.Apply(r)
+	return s.router.Route(r)
 }
 
-// Apply carries a request out in this lobby.
-func (s *Session) Apply(r Request) error {
-	if r.Verb == Chat {
-		return s.chat(r.Text)
+// prepareEntry checks a request to queue or join the lounge, and completes its ticket.
+func (s *Session) prepareEntry(r *Request) error {
+	unlock := s.lock()
+	err := s.checkIdle(r.Verb)
+	unlock()
+	if err != nil {
+		return err
 	}
+	if _, err := s.lobby.complete(&r.Ticket); err != nil {
+		return err
+	}
+	if r.Verb == JoinLounge {
+		r.Ticket.Party, r.Ticket.PartySize = "", 0
+	} else if refusal := s.lobby.capacity.noRoom(0); refusal != nil { // another node may have the seats
+		return refusal
+	}
+	return s.nameVersion(r.Ticket)
+}
+
+// Apply carries out this node's part of a request. It is for a Router.
+func (s *Session) Apply(r Request) error {
 	defer s.lock()()
-	switch l := s.lobby; r.Verb {
-	case Queue:
-		return l.enqueue(s, r.Ticket)
+	switch r.Verb {
 	case Dequeue:
-		l.dequeue(s)
-	case MeetBot:
-		return s.meetBot()
-	case JoinLounge:
-		return s.joinLounge(r.Ticket)
-	case LeaveLounge:
-		l.leaveLounge(s)
-	case Challenge, Accept, Decline, Cancel:
-		return s.handleChallenge(r)
+		s.closeRoom()
+	case Chat, AskStakes, Challenge, Accept, Decline, Cancel:
+		return ErrNotInLounge
 	case Resume:
 		return s.resume(r)
 	case Leave:
@@ -75,8 +123,6 @@ func (s *Session) Apply(r Request) error {
 			conn.Strand()
 		}
 		s.close(r.Verb == Quit)
-	default:
-		return fmt.Errorf("unknown request %q", r.Verb)
 	}
 	return nil
 }
@@ -102,7 +148,13 @@ func (s *Session) LeaveLounge() { _ = s.do(Request{Verb: LeaveLounge}) }
 // Chat says something in the lounge. It waits for the database.
 func (s *Session) Chat(text string) error { return s.do(Request{Verb: Chat, Text: text}) }
 
-// Challenge invites a member, or a house level, to a game. What comes of it is told in notices.
+// AskStakes has Stakes sent, for the challenge that Challenge would make. It waits for the database.
+func (s *Session) AskStakes(targetID, game string) error {
+	return s.do(Request{Verb: AskStakes, Text: targetID, Ticket: Ticket{Game: game}})
+}
+
+// Challenge invites a member, a house level or a hosted bot to a game. What comes of it is told in
+// notices. It waits for the database.
 func (s *Session) Challenge(targetID, game string) error {
 	return s.do(Request{Verb: Challenge, Text: targetID, Ticket: Ticket{Game: game}})
 }
@@ -116,9 +168,9 @@ func (s *Session) DeclineChallenge() error { return s.do(Request{Verb: Decline})
 // CancelChallenge takes back the outgoing challenge.
 func (s *Session) CancelChallenge() error { return s.do(Request{Verb: Cancel}) }
 
-// Resume takes back the player's seat, from a dropped or half-dead connection. With no id, any match
-// will do.
-func (s *Session) Resume(matchID string) error { return s.do(Request{Verb: Resume, Text: matchID}) }
+// Resume takes back the player's seat, from a dropped or half-dead connection. It is named by its pass
+// or its match's id. With neither, any will do.
+func (s *Session) Resume(name string) error { return s.do(Request{Verb: Resume, Text: name}) }
 
 // ResumeIn is Resume for any match of one game.
 func (s *Session) ResumeIn(game string) error {
@@ -134,7 +186,7 @@ func (s *Session) Play(ticket Ticket) error { return s.resumeOrQueue(ticket, fal
 func (s *Session) ResumeOrQueue(ticket Ticket) error { return s.resumeOrQueue(ticket, true) }
 
 func (s *Session) resumeOrQueue(ticket Ticket, keptOnly bool) error {
-	if _, err := s.lobby.admit(&ticket); err != nil {
+	if _, err := s.lobby.complete(&ticket); err != nil {
 		return err
 	}
 	err := s.do(Request{Verb: Resume, Ticket: ticket, KeptOnly: keptOnly})

@@ -1,9 +1,8 @@
 package lobby
 
 import (
-	"maps"
-	"slices"
 	"strconv"
+	"sync"
 	"sync/atomic"
 
 	"github.com/arenad/arenad/games"
@@ -19,33 +18,29 @@ type Session struct {
 	ID     string
 	Player store.Player
 
-	lobby    *Lobby
-	client   Client
-	who      share.Client
-	hold     *share.Hold // nil for a stand-in
-	standsIn bool        // for a session of another lobby
-	router   Router      // nil outside a cluster
-	// conn is the link to a match or waiting room. Inputs read it without
-	// the lobby's lock.
+	lobby  *Lobby
+	router Router
+	who    share.Client
+	hold   *share.Hold // nil if remote
+	remote bool        // its connection is on another node
+	// requests is held through a request, before any other lock, so that a session makes one at a time.
+	requests sync.Mutex
+	// conn is the link to a match or waiting room. Inputs read it without a lock.
 	conn atomic.Pointer[match.Conn]
 
-	// Guarded by the lobby's lock. At most one of the last three is set.
+	// These are guarded by presence.mu.
+	closed   bool
 	person   *person
 	counters map[string]games.Counters // by game, from the last link
-	sentTo   string                    // in a hall: the game of the match that it has been sent to
 	room     *match.Run                // for practice, or a waiter's lobby or warmup
 	roomHold *share.Hold
-	waiter   *waiter
-	member   *member
-	place    *place
+	seat     *seat
 }
 
 // Connect starts a session, which the caller must Close.
 func (l *Lobby) Connect(player store.Player, from share.Client, client Client) (*Session, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
 	switch {
-	case l.closing:
+	case l.stopping():
 		return nil, ErrClosing
 	case player.Banned:
 		return nil, ErrBlocked
@@ -55,44 +50,34 @@ func (l *Lobby) Connect(player store.Player, from share.Client, client Client) (
 	if err != nil {
 		return nil, ErrTooManySessions
 	}
-	s := l.newSession(player, client)
-	s.who, s.hold = who, hold
-	s.ID = string(s.kind()) + ":" + l.config.Node + strconv.FormatInt(l.nextSerial(), 10)
-	if l.config.Cluster != nil {
-		s.router, s.client = l.config.Cluster.Attach(s, client)
-	}
+	id := string(kindOf(player)) + ":" + l.config.Node + strconv.FormatInt(l.serial.Add(1), 10)
+	s := &Session{ID: id, Player: player, lobby: l, who: who, hold: hold}
+	defer s.lock()()
+	s.router = l.network.Attach(s, client)
+	l.presence.add(s)
 	return s, nil
 }
 
-func (l *Lobby) newSession(player store.Player, client Client) *Session {
-	s := &Session{Player: player, lobby: l, client: client, person: l.hold(player), counters: map[string]games.Counters{}}
-	maps.Copy(s.person.ratings, player.Ratings)
-	s.person.muted = s.person.muted || player.Muted
-	s.person.sessions = append(s.person.sessions, s)
-	l.sessions[s] = struct{}{}
-	return s
-}
-
-func (s *Session) kind() store.Kind {
+func kindOf(player store.Player) store.Kind {
 	switch {
-	case s.Player.ID == 0:
+	case player.ID == 0:
 		return store.Guest
-	case s.Player.Bot:
+	case player.Bot:
 		return store.Bot
 	}
 	return store.Human
 }
 
-// lock takes the lobby's lock and returns its release.
+// lock takes the lock that guards the session, and returns its release.
 func (s *Session) lock() (unlock func()) {
-	s.lobby.mu.Lock()
-	return s.lobby.mu.Unlock
+	s.lobby.presence.mu.Lock()
+	return s.lobby.presence.mu.Unlock
 }
 
 // Rating is the player's present rating in a game.
 func (s *Session) Rating(game string) rating.Rating {
 	defer s.lock()()
-	return s.person.rating(game)
+	return s.person.rating(game, s.lobby.config.Rating)
 }
 
 // Receive passes a wire message to the session's match. Outside a match it is ignored.
@@ -100,54 +85,49 @@ func (s *Session) Receive(message []byte) error {
 	if conn := s.conn.Load(); conn != nil {
 		return conn.Receive(message)
 	}
-	if s.router != nil {
-		s.router.Forward(message)
-	}
+	s.router.Forward(message)
 	return nil
 }
 
 func (s *Session) leave() {
-	if p := s.place; p != nil {
-		p.forfeit(s)
+	if s.seat != nil {
+		s.seat.forfeit(s)
 	}
-	s.lobby.dequeue(s)
-	s.lobby.leaveLounge(s)
+	s.closeRoom()
 }
 
 func (s *Session) close(forfeit bool) {
-	l := s.lobby
-	if _, open := l.sessions[s]; !open {
+	if s.closed {
 		return
 	}
-	delete(l.sessions, s)
+	s.closed = true
 	s.hold.Release()
-	if s.standsIn {
-		l.standIns--
+	switch held := s.seat; {
+	case held == nil:
+	case forfeit && held.holder == s:
+		held.forfeit(s)
+	default:
+		held.dismiss(s)
 	}
-	if p := s.place; p != nil && forfeit && p.holder == s {
-		p.forfeit(s)
-	} else if p != nil {
-		p.dismiss(s)
-	}
-	l.dequeue(s)
-	l.leaveLounge(s)
-	s.person.sessions = slices.DeleteFunc(s.person.sessions, func(other *Session) bool { return other == s })
-	l.release(s.person)
+	s.closeRoom()
+	s.lobby.presence.remove(s)
 }
 
-// idle says why the session cannot start something new, given the refusals for one that is
-// queued or in the lounge.
-func (s *Session) idle(queued, inLounge *Error) error {
-	_, open := s.lobby.sessions[s]
-	switch {
-	case s.lobby.closing || !open:
+// checkIdle says why the session cannot start something new with a request of this kind.
+func (s *Session) checkIdle(verb Verb) error {
+	switch state := s.router.Activity().State; {
+	case s.closed || s.lobby.stopping():
 		return ErrClosing
-	case s.place != nil:
+	case s.seat != nil || state == InMatch:
 		return ErrInMatch
-	case s.waiter != nil:
-		return queued
-	case s.member != nil:
-		return inLounge
+	case state == InQueue && verb == JoinLounge:
+		return ErrQueued
+	case state == InQueue:
+		return ErrAlreadyQueued
+	case state == InLounge && verb == JoinLounge:
+		return ErrAlreadyInLounge
+	case state == InLounge:
+		return ErrInLounge
 	case s.room != nil:
 		return ErrInMatch
 	}
@@ -158,7 +138,7 @@ func (s *Session) idle(queued, inLounge *Error) error {
 // client ahead of any observation.
 func (s *Session) attach(run *match.Run, game *games.Info, seat int, announce func()) error {
 	s.detach()
-	sink, format := s.client.Carry(game)
+	sink, format := s.router.Carry(game)
 	held := &heldSink{Sink: sink}
 	reader := match.Reader{Sink: held, Format: format, Previous: s.counters[game.Name]}
 	if run != s.room { // which is not recorded
@@ -175,14 +155,22 @@ func (s *Session) attach(run *match.Run, game *games.Info, seat int, announce fu
 }
 
 func (s *Session) detach() {
-	if conn := s.conn.Swap(nil); conn != nil {
+	conn := s.conn.Swap(nil)
+	if conn != nil {
 		conn.Close()
-		s.counters[conn.Game()] = conn.Counters()
+		s.keepCounters(conn.Game(), conn.Counters())
 	}
 }
 
+func (s *Session) keepCounters(game string, counters games.Counters) {
+	if s.counters == nil {
+		s.counters = map[string]games.Counters{}
+	}
+	s.counters[game] = counters
+}
+
 func (s *Session) carries(game *games.Info) bool {
-	sink, _ := s.client.Carry(game)
+	sink, _ := s.router.Carry(game)
 	return sink != nil
 }
 

@@ -193,7 +193,7 @@ func TestAPassDoesNotBringBackAnOldRatingOrMute(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if now := a.connectAs(player, games.WebSocket).Papers().Player; now.Muted || len(now.Ratings) > 0 {
+		if now := a.connectAs(player, games.WebSocket).Profile().Player; now.Muted || len(now.Ratings) > 0 {
 			t.Errorf("%+v", now)
 		}
 	})

@@ -23,17 +23,21 @@ const (
 
 	challengeBurst, challengeEvery = 10, 3 * time.Second // for a player
 
+	versionsPerHour = 12 // for a player
+
 	// About what the database needs for a match or a line of chat, apart from the replay or the text.
 	matchRowBytes, chatRowBytes = 2 << 10, 64
 )
 
-// limits is what clients hold and spend in a lobby. A hall uses its node's.
+// limits is what clients hold and spend in a lobby.
 type limits struct {
 	sessions, seats, rooms, spectators *share.Pool
 
 	entries    *share.Rate // into a queue, the lounge or practice
 	resumes    *share.Rate // each may cost a whole first frame
 	challenges *share.Rate // they hold another member busy, or the database with forfeits to the house
+	versions   *share.Rate // each makes a bot provisional, and so costs its opponents rated matches
+	stakes     *share.Rate // each reads the database
 	chat       *share.Rate
 	loungeSent *share.Rate // to all members, by whoever made the change
 	loungeView *share.Rate // to each member
@@ -58,6 +62,12 @@ func newLimits(config Config) *limits {
 		challenges: r.Rate(share.Limit{
 			Name: "challenges", Player: challengeBurst, Address: 40 * challengeBurst,
 		}, challengeBurst*challengeEvery),
+		versions: r.Rate(share.Limit{
+			Name: "versions", What: "new versions", Player: versionsPerHour, Address: 40 * versionsPerHour,
+		}, time.Hour),
+		stakes: r.Rate(share.Limit{
+			Name: "stakes", What: "questions about stakes", Player: 50, Address: 1000,
+		}, 10*time.Second),
 		chat:       r.Rate(share.Limit{Name: "chat", What: "chat", Address: 200}, 20*time.Second),
 		loungeSent: r.Rate(share.Limit{Name: "lounge_bytes", Address: 20 << 20}, 10*time.Second),
 		loungeView: r.Rate(share.Limit{Name: "lounge_view_bytes", Total: 512 << 10}, 4*time.Second),
@@ -95,6 +105,10 @@ func (s *Session) meter(verb Verb) error {
 	switch verb {
 	case Resume:
 		s.lobby.limits.resumes.Pace(s.who, 1, s.lobby.stop) // a seat is never refused
+	case AskStakes:
+		if err := s.lobby.limits.stakes.Take(s.who, 1); err != nil {
+			return overShare("stakes_rate_limited", err)
+		}
 	case Queue, JoinLounge:
 		if s.hold.Overdrawn() {
 			return ErrTooManySessions
@@ -104,81 +118,6 @@ func (s *Session) meter(verb Verb) error {
 		}
 	}
 	return nil
-}
-
-// weight is the seats that a match takes from the pool. Under max-matches all weigh the same.
-func (l *Lobby) weight(game *games.Info) int64 {
-	if l.config.MaxMatches > 0 {
-		return games.MaxSeats
-	}
-	return int64(game.Seats)
-}
-
-// cannotSeat says why this node cannot give a session a seat in a match that so many players share, or
-// is nil. A hall leaves that to the host.
-func (l *Lobby) cannotSeat(s *Session, game *games.Info, players int) *Error {
-	if l.dispatch != nil {
-		return nil
-	}
-	if unreachable := l.config.Unreachable; unreachable != nil && !s.carries(game) && unreachable(game, s.Player) {
-		return ErrPortOff
-	}
-	err := l.limits.seats.Check(s.who, l.weight(game)/int64(players))
-	if err == nil {
-		err = l.limits.stored.Check(s.who)
-	}
-	return overShare(ErrFull.Code, err)
-}
-
-// turnAwayUnseatable tells those entrants who cannot have a seat why, and reports whether there were
-// any. The others are left as they are, so that nobody loses its turn to another's excess.
-func (l *Lobby) turnAwayUnseatable(game *games.Info, entrants []entrant) (found bool) {
-	if l.freeSeats() < game.Seats {
-		return false // everybody is about to hear that the server is full
-	}
-	players := sessionsOf(entrants)
-	for _, s := range players {
-		if refusal := l.cannotSeat(s, game, len(players)); refusal != nil {
-			l.dequeue(s)
-			l.leaveLounge(s)
-			s.client.Notify(Unseated{refusal})
-			found = true
-		}
-	}
-	return found
-}
-
-func sessionsOf(entrants []entrant) (sessions []*Session) {
-	for _, e := range entrants {
-		if e.session != nil {
-			sessions = append(sessions, e.session)
-		}
-	}
-	return sessions
-}
-
-// holdSeats charges all of a match's seats, the house's too, to its players. They stay charged until it
-// ends, whoever leaves.
-func (l *Lobby) holdSeats(m *LiveMatch, players []*Session) {
-	left := l.weight(m.Game)
-	for _, s := range players {
-		part := l.weight(m.Game) / int64(len(players))
-		m.holds = append(m.holds, l.limits.seats.Force(s.who, part))
-		left -= part
-	}
-	if left > 0 {
-		m.holds = append(m.holds, l.limits.seats.Force(share.Client{}, left))
-	}
-}
-
-// releaseSeats also charges the players for what their match has stored.
-func (l *Lobby) releaseSeats(m *LiveMatch, replayBytes int) {
-	for _, hold := range m.holds {
-		hold.Release()
-	}
-	for _, p := range m.places {
-		l.limits.stored.Charge(p.who, int64((replayBytes+matchRowBytes)/len(m.places)))
-	}
 }
 
 // mayRecordExtra is the session's match.Reader.Extra.

@@ -99,8 +99,9 @@ func TestAnAddressThatHasStoredItsShareWaits(t *testing.T) {
 
 func TestChurnDoesNotFloodTheLounge(t *testing.T) {
 	inArena(t, Never, func(t *testing.T, a *arena) {
+		lounge := &a.Matchmaker().lounge
 		for range ChatHistory {
-			a.lounge.chat = append(a.lounge.chat, store.ChatLine{Message: strings.Repeat("x", MaxChatLine)})
+			lounge.chat = append(lounge.chat, store.ChatLine{Message: strings.Repeat("x", MaxChatLine)})
 		}
 		ann, churner := a.bot("ann"), a.bot("churner")
 		ann.must(ann.JoinLounge(Ticket{}))

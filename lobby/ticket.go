@@ -2,7 +2,12 @@ package lobby
 
 import (
 	"cmp"
+	"context"
+	"fmt"
+	"regexp"
 	"strings"
+
+	"go.uber.org/zap"
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/store"
@@ -13,7 +18,11 @@ const (
 	NoRegion = "XX"
 	// MaxParty is the longest party code, in bytes.
 	MaxParty = 64
+	// MaxVersion is the longest name of a version.
+	MaxVersion = 40
 )
+
+var versionName = regexp.MustCompile(fmt.Sprintf(`^[A-Za-z0-9._+-]{0,%d}$`, MaxVersion))
 
 // Ticket is what a player asks for in a queue or the lounge. Its zero value is the default game
 // against anybody.
@@ -23,39 +32,100 @@ type Ticket struct {
 	Opponents store.Scope // who else may be in the match
 	Region    string      // as the client declares it
 	Party     string      // players with the same code share a side
+	// PartySize is how many the party waits for. Without a code, the party is the player's own sessions.
+	PartySize int `json:",omitempty"`
+	// Version is what a bot calls itself. Under a new name it is measured afresh.
+	Version string `json:",omitempty"`
 }
 
-// admit completes a ticket and finds its game.
-func (l *Lobby) admit(t *Ticket) (games.Game, error) {
-	if t.Opponents == "" {
-		t.Opponents = store.Everyone
+// Check refuses what is wrong with a ticket whatever its game.
+func (t Ticket) Check() error {
+	switch {
+	case t.Opponents != "" && !t.Opponents.Valid():
+		return ErrOpponents
+	case len(t.Party) > MaxParty:
+		return ErrLongParty
+	case t.Version != "" && !versionName.MatchString(t.Version):
+		return ErrVersion
 	}
-	if !t.Opponents.Valid() {
-		return nil, ErrOpponents
+	return nil
+}
+
+// complete checks a ticket, fills in its defaults and finds its game.
+func (e *environment) complete(t *Ticket) (games.Game, error) {
+	if err := t.Check(); err != nil {
+		return nil, err
 	}
-	if len(t.Party) > MaxParty {
-		return nil, ErrLongParty
-	}
-	game, err := l.findGame(t.Game)
+	game, err := e.findGame(t.Game)
 	if err != nil {
 		return nil, err
 	}
 	info := game.Info()
 	t.Game = info.Name
+	t.Opponents = cmp.Or(t.Opponents, store.Everyone)
+	t.Region = cmp.Or(t.Region, strings.ToUpper(e.config.Region), NoRegion)
 	if t.Pick < 0 || t.Pick >= len(info.Picks) {
 		t.Pick = 0
 	}
-	t.Region = cmp.Or(t.Region, strings.ToUpper(l.config.Region), NoRegion)
-	if info.DealsSides || info.Seats == 2 {
-		t.Party = ""
+	largest := info.Seats / 2
+	if info.DealsSides {
+		largest = 1
+	}
+	if t.PartySize < 0 || t.PartySize > largest {
+		why := fmt.Sprintf("the size of a party in %s is from 1 to %d", info.Name, largest)
+		return nil, &Error{Code: ErrLongParty.Code, Message: why}
+	}
+	if largest == 1 {
+		t.Party, t.PartySize = "", 0
 	}
 	return game, nil
 }
 
-func (l *Lobby) findGame(name string) (games.Game, error) {
-	game, err := l.config.Games.Find(name)
+// party is the key that a waiter's party has in the queue, or is empty.
+func (p *participant) party() string {
+	switch {
+	case p.ticket.Party != "":
+		return "code " + p.ticket.Party
+	case p.ticket.PartySize > 1:
+		return fmt.Sprint("player ", p.history.identity)
+	}
+	return ""
+}
+
+func (e *environment) findGame(name string) (games.Game, error) {
+	game, err := e.config.Games.Find(name)
 	if err != nil {
 		return nil, &Error{Code: "invalid_game", Message: err.Error()}
 	}
 	return game, nil
+}
+
+// nameVersion stores the version that a bot's ticket names, if it is a new one.
+func (s *Session) nameVersion(t Ticket) error {
+	if t.Version == "" || kindOf(s.Player) != store.Bot {
+		return nil
+	}
+	l := s.lobby
+	ctx, cancel := context.WithTimeout(context.Background(), storePatience)
+	defer cancel()
+	unavailable := func(err error) error {
+		l.config.Log.Warn("version not stored", zap.Error(err))
+		return ErrStorage
+	}
+	standing, err := l.config.Store.Standing(ctx, store.Entry{PlayerID: s.Player.ID, Game: t.Game})
+	if err != nil {
+		return unavailable(err)
+	}
+	if standing.Label == t.Version {
+		return nil
+	}
+	if err := l.limits.versions.Take(s.who, 1); err != nil {
+		return overShare("version_rate_limited", err)
+	}
+	fresh, err := l.config.Store.NameVersion(ctx, s.Player.ID, t.Game, t.Version)
+	if err != nil {
+		return unavailable(err)
+	}
+	l.Publish(News{Ratings: []Rating{{PlayerID: s.Player.ID, Game: t.Game, Rating: fresh}}})
+	return nil
 }

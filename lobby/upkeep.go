@@ -31,11 +31,15 @@ func (l *Lobby) every(interval time.Duration, work func(ctx context.Context)) {
 // prune deletes what the operator has asked not to keep.
 func (l *Lobby) prune(ctx context.Context) {
 	db := l.config.Store
-	for _, kind := range []struct {
+	kinds := []struct {
 		name  string
 		keep  time.Duration
 		prune func(context.Context, time.Time) (int, error)
-	}{{"replays", time.Duration(l.config.KeepReplays), db.PruneReplays}, {"chat", time.Duration(l.config.KeepChat), db.PruneChat}} {
+	}{
+		{"replays", time.Duration(l.config.KeepReplays), db.PruneReplays},
+		{"chat", time.Duration(l.config.KeepChat), db.PruneChat},
+	}
+	for _, kind := range kinds {
 		if kind.keep <= 0 {
 			continue
 		}
@@ -44,7 +48,8 @@ func (l *Lobby) prune(ctx context.Context) {
 			err = l.ReloadChat(ctx)
 		}
 		if count > 0 || err != nil {
-			l.config.Log.Info("old records deleted", zap.String("kind", kind.name), zap.Int("count", count), zap.Error(err))
+			l.config.Log.Info("old records deleted",
+				zap.String("kind", kind.name), zap.Int("count", count), zap.Error(err))
 		}
 	}
 }

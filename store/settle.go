@@ -18,9 +18,9 @@ type Record struct {
 	Replay    []byte  // without its map; nil if a crash lost it
 	MapHash   string
 	MapData   []byte
-	// Relayed means that another node may have stored a crash's void and told it to a player, in which case it stands.
-	// The journal drops the mark, since a result there has been told too.
-	Relayed bool `json:"-"`
+	// Relayed means that another node may have stored a crash's void and told it to a player, in which
+	// case that void stands.
+	Relayed bool `json:",omitempty"`
 }
 
 // Settle stores a result, its rating changes and its replay in one transaction, and returns the
@@ -35,7 +35,8 @@ func (s *Store) Settle(ctx context.Context, record Record, rules rating.Rules) (
 		}
 		result := record.Match
 		switch m, err = findMatch(ctx, tx, record.ID); {
-		case err == nil && m.End == Crashed && record.Relayed && !record.Void:
+		case err == nil && m.End == Crashed && record.Relayed && (!record.Void || m.Seed != 0):
+			// The void stands. One with a seed has had its replay added already.
 			return b.err
 		case err == nil && m.End == Crashed && record.End != Crashed:
 			// Its node was only cut off, or kept the result in its journal.

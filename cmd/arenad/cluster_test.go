@@ -263,19 +263,24 @@ func TestClusterGoesOnLocallyWhileItsServicesAreAway(t *testing.T) {
 	a, b := newUser(t, "ann").play(f.nodes[1]), newUser(t, "bob").play(f.nodes[1])
 	c, d := newUser(t, "cat").play(f.nodes[0]), newUser(t, "dan").play(f.nodes[1])
 	local := meet(a, b)
-	split, host := []*bot{c, d}, f.hostOf(meet(c, d))
+	split, splitID := []*bot{c, d}, meet(c, d)
 	f.nats.plug(false)
 	f.postgres.plug(false)
-	// Only the host knows how that match ends. The other node says nothing until it can read the result.
-	holds(t, split[host].await("matchEnd"), "result.endReason", `"node_lost"`)
-	split[1-host].await("notice")
+	// Neither node tells a result of that match until it can read what is stored.
+	for _, b := range split {
+		b.await("notice")
+	}
 	a.send("input").awaitAck(1)
 	b.send("leave").await("left")
 	holds(t, a.await("matchEnd"), "result.youWon", "true", "result.ratingPending", "true")
 
 	f.nats.plug(true)
 	f.postgres.plug(true)
-	holds(t, split[1-host].await("matchEnd"), "result.winner", "null", "result.rated", "false")
+	for _, b := range split {
+		told := b.await("matchEnd")
+		stored := f.nodes[0].get("/api/matches/" + splitID).Get("match.end_reason")
+		holds(t, told, "result.winner", "null", "result.rated", "false", "result.endReason", stored.Raw)
+	}
 	for _, node := range f.nodes {
 		node.awaitReadiness(200)
 	}
