@@ -16,7 +16,7 @@ from setuptools.command.build_py import build_py
 PACKAGE = Path(__file__).absolute().parent
 sys.path.insert(0, str(PACKAGE))
 
-from botstrikes.library import NAME, VARIABLE  # noqa: E402
+from _arenad_core.library import NAME, VARIABLE  # noqa: E402
 
 
 class BuildWithLibrary(build_py):

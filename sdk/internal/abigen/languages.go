@@ -60,14 +60,23 @@ func (f field) c() string {
 	return t.Kind().String() + "_t " + name
 }
 
+func pythonVersion() string {
+	const module = `# %s
+"""The version of the C library that these packages were made for."""
+
+API_VERSION = %d
+`
+	return fmt.Sprintf(module, banner, apiVersion)
+}
+
 func (l *layout) python() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "# %s\n# ruff: noqa: E501\n", banner)
 	out.WriteString("\"\"\"The C library's structs and constants.\"\"\"\n\nfrom __future__ import annotations\n\n")
 	out.WriteString(
 		"import ctypes\nimport enum\nfrom collections.abc import Sequence\n\nfrom .record import Record\n\n")
-	fmt.Fprintf(&out, "API_VERSION = %d\nPROTOCOL_VERSION = %d\nTICK_RATE = %d\nNO_SEAT = %d\n",
-		apiVersion, wire.Version, wire.TickRate, wire.NoSeat)
+	fmt.Fprintf(&out, "PROTOCOL_VERSION = %d\nTICK_RATE = %d\nNO_SEAT = %d\n",
+		wire.Version, wire.TickRate, wire.NoSeat)
 	for _, e := range enums {
 		base := "IntEnum"
 		if e.flags {

@@ -97,8 +97,9 @@ func generate(root string) (map[string]string, error) {
 	}
 	l.add(reflect.TypeFor[botstrikes.Observation]())
 	return map[string]string{
-		filepath.Join(root, "sdk/c/abi.go"):                 l.c(),
-		filepath.Join(root, "sdk/python/botstrikes/abi.py"): l.python(),
+		filepath.Join(root, "sdk/c/abi.go"):                       l.c(),
+		filepath.Join(root, "sdk/python/botstrikes/abi.py"):       l.python(),
+		filepath.Join(root, "sdk/python/_arenad_core/version.py"): pythonVersion(),
 	}, nil
 }
 

@@ -4,7 +4,7 @@ A Batch and a client give the same observations and take the same actions. The G
 PettingZoo environments are in arenad.env, which needs gymnasium.
 """
 
-from botstrikes import SDKError
+from _arenad_core.errors import SDKError
 
 from .batch import Batch, State
 from .client import Client, Disconnected

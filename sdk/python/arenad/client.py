@@ -10,7 +10,8 @@ from collections.abc import Callable, Iterator
 from types import TracebackType
 from typing import SupportsIndex, TypeVar
 
-from botstrikes import SDKError, cli, library
+from _arenad_core import library
+from _arenad_core.errors import SDKError, describe
 
 from .native import Native, Observation, Policy, Spec
 
@@ -77,7 +78,7 @@ class Client(Native, abc.ABC):
         if self._is_program and isinstance(error, KeyboardInterrupt):
             sys.exit(_INTERRUPTED)
         if self._is_program and isinstance(error, Disconnected):
-            sys.exit(cli.diagnostic("en", error))
+            sys.exit(describe(error))
 
     @abc.abstractmethod
     def _await_ticks(self) -> int:
@@ -104,6 +105,6 @@ def start_program(parser: argparse.ArgumentParser, connect: Callable[..., _Clien
     try:
         client = connect(**vars(parser.parse_args()))
     except (OSError, SDKError) as error:
-        sys.exit(cli.diagnostic("en", error))
+        sys.exit(describe(error))
     client._is_program = True
     return client

@@ -10,7 +10,8 @@ import struct
 import urllib.parse
 from typing import Literal, NamedTuple, SupportsIndex, TypedDict
 
-from botstrikes import SDKError, library
+from _arenad_core import library
+from _arenad_core.errors import SDKError
 
 from . import native
 from .client import Client, Disconnected, start_program

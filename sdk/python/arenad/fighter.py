@@ -16,7 +16,7 @@ import urllib.parse
 from pathlib import Path
 from typing import IO, Any, SupportsIndex, cast
 
-from botstrikes import SDKError
+from _arenad_core.errors import SDKError
 
 from .client import Client, Disconnected, start_program
 

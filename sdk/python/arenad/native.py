@@ -9,8 +9,8 @@ from ctypes import c_char_p, c_int, c_int64, c_size_t, c_uint8, c_uint64, c_void
 from typing import Any, SupportsIndex
 
 import numpy as np
-from botstrikes import library
-from botstrikes.handle import Resource
+from _arenad_core import library
+from _arenad_core.resource import Resource
 from numpy.typing import NDArray
 
 Observation = NDArray[Any]

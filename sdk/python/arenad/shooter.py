@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 import botstrikes
+from _arenad_core.errors import TEXTS
 
 from .client import Client, Disconnected, start_program
 
@@ -22,7 +23,7 @@ class BotStrikesClient(Client):
     def from_command_line(cls, frame_skip: int = 1) -> "BotStrikesClient":
         """Connect as the program's arguments say. Under `arenad duel`, give it {token}."""
         parser = argparse.ArgumentParser(description="Play BotStrikes.")
-        parser.add_argument("token", type=Path, help=botstrikes.errors.TEXTS["token"])
+        parser.add_argument("token", type=Path, help=TEXTS["token"])
         return start_program(parser, lambda token: cls(token.read_bytes(), frame_skip=frame_skip))
 
     def _await_ticks(self) -> int:

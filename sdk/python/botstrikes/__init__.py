@@ -1,5 +1,7 @@
 """Write BotStrikes bots: play on a server with Agent and run, or in this process with Gym."""
 
+from _arenad_core.errors import Closed, SDKError
+
 from .abi import (
     NO_SEAT,
     TICK_RATE,
@@ -17,7 +19,6 @@ from .abi import (
 )
 from .action import Action
 from .agent import Agent, Policy, run
-from .errors import Closed, SDKError
 from .gym import Gym
 from .observation import ChatLine, Observation
 

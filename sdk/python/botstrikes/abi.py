@@ -10,7 +10,6 @@ from collections.abc import Sequence
 
 from .record import Record
 
-API_VERSION = 2
 PROTOCOL_VERSION = 15
 TICK_RATE = 64
 NO_SEAT = 255

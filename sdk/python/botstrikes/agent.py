@@ -7,10 +7,12 @@ import time
 from collections.abc import Iterable
 from typing import Protocol
 
-from . import library
+from _arenad_core import library
+from _arenad_core.errors import Closed
+
+from . import native
 from .abi import Scope
 from .action import Action, NativeAction
-from .errors import Closed
 from .handle import Handle
 from .observation import Observation
 
@@ -23,9 +25,9 @@ class Agent(Handle):
 
     def __init__(self, map_path: str | os.PathLike[str] | None = None) -> None:
         """map_path is a .bsm file or a built-in name, which must be the server's. None fetches it."""
-        native = library.load()
+        functions = native.load()
         name = None if map_path is None else os.fsencode(map_path)
-        super().__init__(native.bs_agent_create(name), native.bs_agent_destroy)
+        super().__init__(functions.bs_agent_create(name), functions.bs_agent_destroy)
 
     def connect(self, token: bytes | str) -> None:
         """Join with an invitation, raw or in base64. Call it again with a new one to resume the seat."""

@@ -5,7 +5,7 @@ import math
 import sys
 from collections.abc import Sequence
 
-from .errors import TEXTS, SDKError
+from _arenad_core.errors import TEXTS, SDKError, describe
 
 __all__ = ["SDKError", "diagnostic", "message", "parser_for", "valid_duration"]
 
@@ -22,9 +22,7 @@ def message(language: str, key: str, **values: object) -> str:
 
 def diagnostic(language: str, error: BaseException) -> str:
     """Describe an error in one line."""
-    if isinstance(error, OSError) and error.filename:
-        return f"error: {error.filename}: {error.strerror}"
-    return f"error: {error}"
+    return describe(error)
 
 
 def valid_duration(seconds: float) -> float:

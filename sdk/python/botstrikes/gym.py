@@ -5,10 +5,12 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from . import library
+from _arenad_core import library
+from _arenad_core.errors import SDKError
+
+from . import native
 from .abi import Scope
 from .action import Action, NativeAction
-from .errors import SDKError
 from .handle import Handle
 from .observation import Observation
 
@@ -17,8 +19,8 @@ class Gym(Handle):
     """A match that ticks when it is told to. Its seats have the same limits and knowledge as an Agent."""
 
     def __init__(self) -> None:
-        native = library.load()
-        super().__init__(native.bs_gym_create(), native.bs_gym_destroy)
+        functions = native.load()
+        super().__init__(functions.bs_gym_create(), functions.bs_gym_destroy)
         self.seats = 0
 
     def reset(

@@ -8,42 +8,20 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from . import abi
 from .errors import SDKError
+from .version import API_VERSION
 
 VARIABLE = "BOTSTRIKES_AGENT_LIB"
 NAME = "libbotstrikes_agent" + {"darwin": ".dylib", "win32": ".dll"}.get(sys.platform, ".so")
 
-_HANDLE, _INT, _TEXT, _POINTER = ctypes.c_uint64, ctypes.c_int, ctypes.c_char_p, ctypes.c_void_p
-
-# The result of each function, and then its arguments.
-_SIGNATURES = {
-    "bs_error": (_TEXT, _HANDLE),
-    "bs_agent_create": (_HANDLE, _TEXT),
-    "bs_agent_connect": (_INT, _HANDLE, _TEXT, ctypes.c_size_t),
-    "bs_agent_observe": (_INT, _HANDLE, _INT, _POINTER),
-    "bs_agent_act": (_INT, _HANDLE, _POINTER),
-    "bs_agent_say": (_INT, _HANDLE, ctypes.c_uint8, _TEXT),
-    "bs_agent_destroy": (None, _HANDLE),
-    "bs_gym_create": (_HANDLE,),
-    "bs_gym_reset": (_INT, _HANDLE, ctypes.c_int64, _TEXT, _TEXT),
-    "bs_gym_observe": (_INT, _HANDLE, _POINTER, _POINTER),
-    "bs_gym_step": (_INT, _HANDLE, _POINTER),
-    "bs_gym_say": (_INT, _HANDLE, _INT, ctypes.c_uint8, _TEXT),
-    "bs_gym_result": (_TEXT, _HANDLE),
-    "bs_gym_destroy": (None, _HANDLE),
-    "bs_map_steer": (_INT, _HANDLE, _POINTER, _POINTER, _POINTER),
-    "bs_map_path": (_INT, _HANDLE, _POINTER, _POINTER, _POINTER, ctypes.c_size_t),
-    "bs_map_visible": (_INT, _HANDLE, _POINTER, _POINTER),
-    "bs_map_point": (_INT, _HANDLE, _TEXT, _POINTER),
-}
+_SIGNATURES = {"bs_error": (ctypes.c_char_p, ctypes.c_uint64)}
 
 
 def _locate() -> Path:
-    """The variable's file, or one beside the package, or else the one in a checkout's build folder."""
+    """The variable's file, or one in the botstrikes package, or else the one in a checkout's build/."""
     if chosen := os.environ.get(VARIABLE):
         return Path(chosen).absolute()
-    package = Path(__file__).absolute().parent
+    package = Path(__file__).absolute().parents[1] / "botstrikes"
     if (package / NAME).exists() or package.parts[-3:-1] != ("sdk", "python"):
         return package / NAME
     return package.parents[2] / "build" / NAME
@@ -61,8 +39,8 @@ def load() -> ctypes.CDLL:
         version = library.bs_api_version()
     except (OSError, AttributeError) as error:
         raise SDKError(f"cannot load arenad's library ({error}). {remedy}") from None
-    if version != abi.API_VERSION:
-        raise SDKError(f"{path} has API version {version}, and this package {abi.API_VERSION}. {remedy}")
+    if version != API_VERSION:
+        raise SDKError(f"{path} has API version {version}, and this package {API_VERSION}. {remedy}")
     return declare(library, _SIGNATURES)
 
 

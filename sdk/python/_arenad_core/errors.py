@@ -19,3 +19,10 @@ class SDKError(RuntimeError):
 
 class Closed(SDKError):
     """The match is over, or another connection has taken the seat."""
+
+
+def describe(error: BaseException) -> str:
+    """Describe an error in one line."""
+    if isinstance(error, OSError) and error.filename:
+        return f"error: {error.filename}: {error.strerror}"
+    return f"error: {error}"

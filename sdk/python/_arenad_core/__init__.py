@@ -1,0 +1,1 @@
+"""What the packages arenad and botstrikes share: the C library, its handles and its errors."""
