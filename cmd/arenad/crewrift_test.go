@@ -241,7 +241,7 @@ func TestHostCrewriftRefusesBadOptions(t *testing.T) {
 
 func TestReplayCommandsReadABitreplay(t *testing.T) {
 	t.Parallel()
-	file := testenv.Shared(t, "crewrift/replays/notsus.bitreplay")
+	file := testenv.Corpus(t, "crewrift/replays/notsus.bitreplay")
 	for _, c := range []struct {
 		command, mapPath, want string
 		status                 int

@@ -28,9 +28,19 @@ func gymReplies(t *testing.T, game string, requests ...string) (replies []gjson.
 
 func TestEveryRecordedFightReplaysThroughTheGym(t *testing.T) {
 	t.Parallel()
-	traces := must(filepath.Glob(filepath.Join(testenv.Shared(t, "sshfighter/traces"), "*.gz")))
+	t.Run("committed", func(t *testing.T) {
+		replayThroughGym(t, filepath.Join(testenv.Root(t), "games/sshfighter/testdata"))
+	})
+	t.Run("corpus", func(t *testing.T) { replayThroughGym(t, testenv.Corpus(t, "sshfighter/traces")) })
+}
+
+func replayThroughGym(t *testing.T, folder string) {
+	traces := must(filepath.Glob(filepath.Join(folder, "*.gz")))
+	if len(traces) == 0 {
+		t.Fatalf("no traces in %s", folder)
+	}
 	if testing.Short() {
-		traces = traces[:2]
+		traces = traces[:1]
 	}
 	for _, trace := range traces {
 		lines := bufio.NewScanner(testenv.Gunzip(t, trace))

@@ -15,7 +15,7 @@ import (
 
 // Not parallel: the checker times the tick rate and has a deadline of its own.
 func TestTheWireChecker(t *testing.T) {
-	checker := testenv.Shared(t, "sshfighter/check_wire.py")
+	checker := testenv.Corpus(t, "sshfighter/check_wire.py")
 	if testing.Short() {
 		t.Skip("it takes 35 seconds")
 	}

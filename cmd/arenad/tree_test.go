@@ -82,7 +82,7 @@ func TestTreeCheck(t *testing.T) {
 
 func TestTreeCheckPassesValvesTrees(t *testing.T) {
 	t.Parallel()
-	root := testenv.Shared(t, "behavior-trees/official")
+	root := testenv.Corpus(t, "behavior-trees/official")
 	out, status := run(arenadCommand(t, "tree", "check", "--rated", "--root", root, "scripts/ai/deathmatch/bt_default.kv3", "scripts/ai/armsrace/bt_default.kv3"))
 	if status != 0 || strings.Count(out, ": warning: ") != 4 || !strings.Contains(out, `"NearestThreatMemory" is read but never written`) {
 		t.Errorf("status %d\n%s", status, out)

@@ -9,7 +9,7 @@ import (
 	"github.com/arenad/arenad/games/gametest"
 )
 
-func TestKeepsTheGameContract(t *testing.T) {
+func TestContract(t *testing.T) {
 	gametest.Run(t, openGame(t), gametest.Options{
 		Request:    games.Request{Options: json.RawMessage(`{"chars":["MNEME","AJAX"],"maxRounds":3}`)},
 		MaxTicks:   9000,

@@ -93,7 +93,7 @@ func TestAllTracesReplayByteForByte(t *testing.T) {
 	if testing.Short() {
 		t.Skip("reads 150 MB of JSON")
 	}
-	replayTraces(t, tracesIn(t, testenv.Shared(t, "sshfighter/traces"), 44))
+	replayTraces(t, tracesIn(t, testenv.Corpus(t, "sshfighter/traces"), 44))
 }
 
 // benchmarkTicks replays the recorded inputs, so that the mix of ticks is that of real fights.

@@ -1,4 +1,4 @@
-// Package testenv finds what tests need from outside the repository. What is missing skips the
+// Package testenv finds what tests need from outside the repository. A missing program skips the
 // test on a developer's machine and fails it in CI.
 package testenv
 
@@ -30,12 +30,20 @@ func Root(t testing.TB) string {
 	}
 }
 
-// Shared is the path of a file in the folder of specs and recordings beside the repository.
-func Shared(t testing.TB, name string) string {
+// Corpus is the path of a file among the recordings, maps and trees that the repository cannot hold.
+// They are an extra: the test is skipped unless ARENAD_TEST_CORPUS names their folder, and then the file must be there.
+func Corpus(t testing.TB, name string) string {
 	t.Helper()
-	path := filepath.Join(Root(t), "..", "shared", name)
+	folder := os.Getenv("ARENAD_TEST_CORPUS")
+	if folder == "" {
+		t.Skipf("needs %s from the corpus, and ARENAD_TEST_CORPUS is not set", name)
+	}
+	if !filepath.IsAbs(folder) {
+		folder = filepath.Join(Root(t), folder)
+	}
+	path := filepath.Join(folder, name)
 	if _, err := os.Stat(path); err != nil {
-		Missing(t, "../shared/"+name)
+		t.Fatalf("the corpus in ARENAD_TEST_CORPUS is incomplete: %v", err)
 	}
 	return path
 }

@@ -69,7 +69,7 @@ func TestLibrary(t *testing.T) {
 	})
 	t.Run("TheGuidesFirstBot", func(t *testing.T) {
 		t.Parallel()
-		guide, err := os.ReadFile(testenv.Shared(t, "sources/botstrikes-sdk-guide.txt"))
+		guide, err := os.ReadFile(testenv.Corpus(t, "sources/botstrikes-sdk-guide.txt"))
 		source := regexp.MustCompile(`(?s)"""A small, executable.*?raise SystemExit\(main\(\)\)\n`).Find(guide)
 		script := filepath.Join(build, "first_bot.py")
 		if err != nil || source == nil {

@@ -19,6 +19,7 @@ const speed = () => (document.hidden || still.matches ? 0 : 1);
 const socket = new Socket(`/ws/replay/demo-${game}`);
 const rewind = () => socket.tell({ seek: SKIP_SECONDS * tickRate, speed: speed() });
 socket.onGame = stage.receive;
+/** @param {import("./lib/socket.js").Control} message */
 socket.onControl = (message) => {
   if (message.t === "cut") stage.viewer.begin(message.seat);
   else if (message.speed === 0 && speed() > 0) rewind();

@@ -320,7 +320,7 @@ func TestTheFirstLessonPlays(t *testing.T) {
 }
 
 func TestValvesTreesRoamHuntAndKill(t *testing.T) {
-	root := testenv.Shared(t, "behavior-trees/official")
+	root := testenv.Corpus(t, "behavior-trees/official")
 	for _, mode := range []string{"deathmatch", "armsrace"} {
 		for _, options := range deathmatches {
 			requireAllHunt(t, options, program(t, filepath.Join(root, "scripts/ai", mode, "bt_default.kv3"), ""))

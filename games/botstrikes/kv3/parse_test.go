@@ -124,7 +124,7 @@ func TestByteOrderMarks(t *testing.T) {
 }
 
 func TestOtherReadersFiles(t *testing.T) {
-	dir := testenv.Shared(t, "behavior-trees/kv3")
+	dir := testenv.Corpus(t, "behavior-trees/kv3")
 	names, _ := filepath.Glob(filepath.Join(dir, "*", "*.kv3"))
 	if len(names) < 13 {
 		t.Fatalf("only %d files", len(names))

@@ -19,7 +19,7 @@ import (
 )
 
 func original(t *testing.T) []byte {
-	file, err := os.ReadFile(testenv.Shared(t, "crewrift/replays/notsus.bitreplay"))
+	file, err := os.ReadFile(testenv.Corpus(t, "crewrift/replays/notsus.bitreplay"))
 	if err != nil {
 		t.Fatal(err)
 	}

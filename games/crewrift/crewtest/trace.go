@@ -46,7 +46,7 @@ type Line struct {
 
 // CroatoanPath is the original's map, which the recordings were made on.
 func CroatoanPath(t testing.TB) string {
-	return testenv.Shared(t, "crewrift/croatoan/croatoan.resources")
+	return testenv.Corpus(t, "crewrift/croatoan/croatoan.resources")
 }
 
 // Croatoan loads the original's map.
@@ -65,7 +65,7 @@ func ReadTrace(t testing.TB, name string) *Trace { return ReadTraceStart(t, name
 // ReadTraceStart reads no more than the first ticks of a trace. Reading costs far more than playing.
 func ReadTraceStart(t testing.TB, name string, ticks int) *Trace {
 	t.Helper()
-	decoder := json.NewDecoder(testenv.Gunzip(t, testenv.Shared(t, "crewrift/traces/"+name+".jsonl.gz")))
+	decoder := json.NewDecoder(testenv.Gunzip(t, testenv.Corpus(t, "crewrift/traces/"+name+".jsonl.gz")))
 	trace := &Trace{}
 	check(t, decoder.Decode(trace))
 	for len(trace.Lines) < ticks && decoder.More() {

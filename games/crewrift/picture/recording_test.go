@@ -118,7 +118,7 @@ func TestEveryFrameMatchesTheRecordedStreams(t *testing.T) {
 	for name, slot := range map[string]int{"crew-seat0": 0, "imposter-seat7": 7} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			frames := json.NewDecoder(testenv.Gunzip(t, testenv.Shared(t, "crewrift/sprite-stream/"+name+".jsonl.gz")))
+			frames := json.NewDecoder(testenv.Gunzip(t, testenv.Corpus(t, "crewrift/sprite-stream/"+name+".jsonl.gz")))
 			g := trace.NewGame(t)
 			screen := NewScreen(g.Map, slot, Sprite)
 			ours := newClient()

@@ -14,7 +14,7 @@ import (
 )
 
 func TestRecordedGamesMatchFieldForField(t *testing.T) {
-	paths, _ := filepath.Glob(filepath.Join(testenv.Shared(t, "crewrift/traces"), "*.jsonl.gz"))
+	paths, _ := filepath.Glob(filepath.Join(testenv.Corpus(t, "crewrift/traces"), "*.jsonl.gz"))
 	if len(paths) == 0 {
 		t.Fatal("no traces")
 	}

@@ -38,7 +38,7 @@ func TestCroatoanLoadsAsOnTheOriginal(t *testing.T) {
 		t.Errorf("floor %08x, walls %08x", floor, walls)
 	}
 	var want shipmap.Map
-	text, _ := os.ReadFile(testenv.Shared(t, "crewrift/croatoan/derived-map.json"))
+	text, _ := os.ReadFile(testenv.Corpus(t, "crewrift/croatoan/derived-map.json"))
 	if err := json.Unmarshal(text, &want); err != nil {
 		t.Fatal(err)
 	}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/arenad/arenad/internal/testenv"
 )
 
 func encoded(t *testing.T, generatedFor any) []byte {
@@ -22,7 +21,7 @@ func encoded(t *testing.T, generatedFor any) []byte {
 }
 
 func TestHasEveryStructureAndNumberOfThePublicServer(t *testing.T) {
-	sample, err := os.ReadFile(testenv.Shared(t, "sshfighter/schema-sample.json"))
+	sample, err := os.ReadFile("testdata/sample.json")
 	if err != nil {
 		t.Fatal(err)
 	}
