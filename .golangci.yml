@@ -1,10 +1,16 @@
 version: "2"
 linters:
   default: standard
-  enable: [depguard, errorlint, misspell, nolintlint, unconvert]
+  enable: [depguard, errorlint, lll, misspell, nolintlint, unconvert]
   exclusions:
     presets: [std-error-handling]
+    rules:
+      - linters: [lll]
+        source: '[` ]help:"' # a struct tag cannot be wrapped
   settings:
+    lll:
+      line-length: 120
+      tab-width: 4
     misspell:
       ignore-rules: [strat] # as in decorator_find_utility_strat
     # Imports point down the table in docs/develop/architecture.md. Tests may start whole arenas.
