@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/tidwall/gjson"
-
 )
 
 func encoded(t *testing.T, generatedFor any) []byte {

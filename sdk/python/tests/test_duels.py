@@ -65,7 +65,7 @@ def events(kind):
 def test_a_client_sees_what_a_batch_shows(game, observation, arguments, setup, seats):
     bot = python("sdk/python/tests/recorder.py", f"{game} {observation} {arguments}")
     weakest = "low" if game == "botstrikes" else "easy"
-    duel(game, bot, weakest, setup, "--seed=5", f"--mates={weakest}")
+    duel(game, bot, weakest, setup, "--seed=5", "--no-openings", f"--mates={weakest}")
     expected = []
     for seat in range(seats):
         batch = Batch(game, seats=[seat], frame_skip=recorder.SKIP, observation=observation, setup=setup)
