@@ -11,8 +11,8 @@ import (
 	"github.com/alecthomas/kong"
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/arenad/arenad/internal/spell"
-	"github.com/arenad/arenad/internal/textfile"
+	"github.com/arenad/arenad/internal/hint/spell"
+	"github.com/arenad/arenad/internal/input/textfile"
 )
 
 // nameVariables gives each flag of serve an ARENAD_* variable.

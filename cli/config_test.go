@@ -13,7 +13,7 @@ import (
 	botstrikes "github.com/arenad/arenad/games/botstrikes/plugin"
 	crewrift "github.com/arenad/arenad/games/crewrift/plugin"
 	sshfighter "github.com/arenad/arenad/games/sshfighter/plugin"
-	"github.com/arenad/arenad/internal/testenv"
+	"github.com/arenad/arenad/internal/testkit/testenv"
 	"github.com/arenad/arenad/plugin"
 	"github.com/arenad/arenad/plugin/toolkit"
 )

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/arenad/arenad/internal/jsonfield"
+	"github.com/arenad/arenad/internal/input/jsonfield"
 	"github.com/arenad/arenad/plugin"
 	"github.com/arenad/arenad/plugin/toolkit"
 	"github.com/arenad/arenad/rating"

@@ -11,7 +11,7 @@ import (
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/replay"
-	"github.com/arenad/arenad/internal/uri"
+	"github.com/arenad/arenad/internal/input/uri"
 	"github.com/arenad/arenad/plugin"
 )
 

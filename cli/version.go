@@ -3,7 +3,7 @@ package cli
 import (
 	"fmt"
 
-	"github.com/arenad/arenad/internal/buildinfo"
+	"github.com/arenad/arenad/internal/system/buildinfo"
 	"github.com/arenad/arenad/plugin"
 )
 

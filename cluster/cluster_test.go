@@ -12,9 +12,9 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/internal/testenv"
-	"github.com/arenad/arenad/internal/testnats"
-	"github.com/arenad/arenad/internal/tug"
+	"github.com/arenad/arenad/internal/testkit/testenv"
+	"github.com/arenad/arenad/internal/testkit/testnats"
+	"github.com/arenad/arenad/internal/testkit/tug"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/match"
 	"github.com/arenad/arenad/rating"

@@ -17,7 +17,7 @@ import (
 	"go.uber.org/zap"
 	"golang.org/x/sync/singleflight"
 
-	"github.com/arenad/arenad/internal/outage"
+	"github.com/arenad/arenad/internal/failure/outage"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/rating"
 	"github.com/arenad/arenad/store"

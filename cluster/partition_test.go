@@ -6,7 +6,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/arenad/arenad/internal/testenv"
+	"github.com/arenad/arenad/internal/testkit/testenv"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/match"
 	"github.com/arenad/arenad/store"

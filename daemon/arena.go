@@ -19,7 +19,7 @@ import (
 	"github.com/arenad/arenad/front/web"
 	"github.com/arenad/arenad/front/wsseat"
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/internal/disconnect"
+	"github.com/arenad/arenad/internal/failure/disconnect"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/plugin"
 	"github.com/arenad/arenad/plugin/toolkit"

@@ -16,8 +16,8 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/arenad/arenad/front/admin"
-	"github.com/arenad/arenad/internal/disk"
-	"github.com/arenad/arenad/internal/scratch"
+	"github.com/arenad/arenad/internal/system/disk"
+	"github.com/arenad/arenad/internal/system/scratch"
 	"github.com/arenad/arenad/plugin/toolkit"
 	"github.com/arenad/arenad/store"
 	"github.com/arenad/arenad/transport/sshd"

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/arenad/arenad/internal/outage"
+	"github.com/arenad/arenad/internal/failure/outage"
 )
 
 // addProbes answers whether the arena is alive, and whether it starts matches.

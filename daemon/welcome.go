@@ -13,7 +13,7 @@ import (
 	"github.com/arenad/arenad/front/web"
 	"github.com/arenad/arenad/front/wsseat"
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/internal/sshhint"
+	"github.com/arenad/arenad/internal/hint/sshhint"
 	"github.com/arenad/arenad/plugin/toolkit"
 )
 

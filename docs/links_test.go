@@ -17,6 +17,7 @@ var (
 	link       = regexp.MustCompile(`\]\(([^)\s]+)\)`)
 	heading    = regexp.MustCompile(`(?m)^#+ +(.*)$`)
 	notInSlug  = regexp.MustCompile(`[^\pL\pN _-]`)
+	mention    = regexp.MustCompile(`\bdocs/[a-z/-]+\.md\b`)
 )
 
 var repository = os.DirFS("..")
@@ -87,6 +88,16 @@ func TestEveryRelativeLinkResolvesAndEveryPageIsLinked(t *testing.T) {
 	for name := range pages {
 		if strings.HasPrefix(name, "docs/") && !linked[name] {
 			t.Errorf("no page links to %s", name)
+		}
+	}
+}
+
+func TestEveryPageThatTheCodeNamesExists(t *testing.T) {
+	for name, text := range files(t, ".go", ".js", ".py", ".html", ".yml", ".yaml", ".toml") {
+		for _, page := range mention.FindAllString(text, -1) {
+			if _, err := fs.Stat(repository, page); err != nil {
+				t.Errorf("%s names %s: %v", name, page, err)
+			}
 		}
 	}
 }

@@ -15,7 +15,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/arenad/arenad/internal/spell"
+	"github.com/arenad/arenad/internal/hint/spell"
 )
 
 // A Game makes matches. It is safe for concurrent use.

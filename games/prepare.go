@@ -3,7 +3,7 @@ package games
 import (
 	"fmt"
 
-	"github.com/arenad/arenad/internal/panics"
+	"github.com/arenad/arenad/internal/failure/panics"
 )
 
 // Prepare is game.Prepare for a caller that must outlive a faulty game: a panic becomes an error,

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/internal/outage"
+	"github.com/arenad/arenad/internal/failure/outage"
 	"github.com/arenad/arenad/share"
 )
 

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/internal/disconnect"
+	"github.com/arenad/arenad/internal/failure/disconnect"
 	"github.com/arenad/arenad/match"
 	"github.com/arenad/arenad/rating"
 	"github.com/arenad/arenad/store"

@@ -7,7 +7,7 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/arenad/arenad/internal/outage"
+	"github.com/arenad/arenad/internal/failure/outage"
 	"github.com/arenad/arenad/store"
 )
 

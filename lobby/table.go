@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/internal/buildinfo"
+	"github.com/arenad/arenad/internal/system/buildinfo"
 	"github.com/arenad/arenad/rating"
 	"github.com/arenad/arenad/store"
 )

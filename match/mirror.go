@@ -5,7 +5,7 @@ import (
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/replay"
-	"github.com/arenad/arenad/internal/panics"
+	"github.com/arenad/arenad/internal/failure/panics"
 )
 
 // Mirror is a copy of a match that another process runs. Its Run can be inspected, watched and aborted, but

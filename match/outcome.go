@@ -9,7 +9,7 @@ import (
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/replay"
-	"github.com/arenad/arenad/internal/panics"
+	"github.com/arenad/arenad/internal/failure/panics"
 	"github.com/arenad/arenad/table"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/replay"
-	"github.com/arenad/arenad/internal/tug"
+	"github.com/arenad/arenad/internal/testkit/tug"
 )
 
 func holding(c *Config) { c.HoldResult = true }

@@ -12,8 +12,8 @@ import (
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/replay"
-	"github.com/arenad/arenad/internal/buildinfo"
-	"github.com/arenad/arenad/internal/panics"
+	"github.com/arenad/arenad/internal/failure/panics"
+	"github.com/arenad/arenad/internal/system/buildinfo"
 	"github.com/arenad/arenad/table"
 )
 

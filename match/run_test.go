@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/internal/racecheck"
-	"github.com/arenad/arenad/internal/tug"
+	"github.com/arenad/arenad/internal/testkit/racecheck"
+	"github.com/arenad/arenad/internal/testkit/tug"
 )
 
 type sink struct {

@@ -9,7 +9,7 @@ import (
 	"github.com/arenad/arenad/front/web"
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/replay"
-	"github.com/arenad/arenad/internal/launch"
+	"github.com/arenad/arenad/internal/system/launch"
 )
 
 // List is a program's games. The first is the default.

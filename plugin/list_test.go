@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/arenad/arenad/internal/tug"
+	"github.com/arenad/arenad/internal/testkit/tug"
 )
 
 func TestMistakesAreNamed(t *testing.T) {

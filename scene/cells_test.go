@@ -9,9 +9,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/arenad/arenad/internal/racecheck"
-	"github.com/arenad/arenad/internal/testenv"
-	"github.com/arenad/arenad/internal/vt"
+	"github.com/arenad/arenad/internal/testkit/racecheck"
+	"github.com/arenad/arenad/internal/testkit/testenv"
+	"github.com/arenad/arenad/internal/testkit/vt"
 	"github.com/arenad/arenad/scene"
 )
 

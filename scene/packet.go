@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"iter"
 
-	"github.com/arenad/arenad/internal/binread"
+	"github.com/arenad/arenad/internal/input/binread"
 )
 
 // PacketType is the first byte of a Sprite v1 record from client to server.

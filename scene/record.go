@@ -9,7 +9,7 @@ import (
 
 	"github.com/klauspost/compress/snappy"
 
-	"github.com/arenad/arenad/internal/binread"
+	"github.com/arenad/arenad/internal/input/binread"
 )
 
 // RecordType is the first byte of a Sprite v1 record from server to client. A message is a run of

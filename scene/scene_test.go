@@ -10,7 +10,7 @@ import (
 	"github.com/klauspost/compress/snappy"
 	"pgregory.net/rapid"
 
-	"github.com/arenad/arenad/internal/testenv"
+	"github.com/arenad/arenad/internal/testkit/testenv"
 )
 
 var (

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/arenad/arenad/internal/panics"
+	"github.com/arenad/arenad/internal/failure/panics"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 	"strings"
 
 	"github.com/arenad/arenad/games/replay"
-	"github.com/arenad/arenad/internal/durable"
+	"github.com/arenad/arenad/internal/system/durable"
 	"github.com/arenad/arenad/rating"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/replay"
-	"github.com/arenad/arenad/internal/testenv/pgtest"
+	"github.com/arenad/arenad/internal/testkit/testenv/pgtest"
 )
 
 // recordedWin is a win with a real replay.

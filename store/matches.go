@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/internal/buildinfo"
+	"github.com/arenad/arenad/internal/system/buildinfo"
 	"github.com/arenad/arenad/rating"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/arenad/arenad/rating"
 
-	"github.com/arenad/arenad/internal/sshhint"
+	"github.com/arenad/arenad/internal/hint/sshhint"
 )
 
 // ErrHuman refuses to turn a rated human into a bot.

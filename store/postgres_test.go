@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/arenad/arenad/internal/testenv/pgtest"
+	"github.com/arenad/arenad/internal/testkit/testenv/pgtest"
 )
 
 // onPostgres is set in the second run of this package's tests.

@@ -7,7 +7,7 @@ import (
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
-	"github.com/arenad/arenad/internal/disk"
+	"github.com/arenad/arenad/internal/system/disk"
 )
 
 // ErrDiskFull means that the data folder's disk has no room for a long match.

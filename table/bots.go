@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/internal/panics"
+	"github.com/arenad/arenad/internal/failure/panics"
 )
 
 // Cause names why a bot lost its seat.

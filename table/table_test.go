@@ -8,8 +8,8 @@ import (
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/sshfighter"
-	"github.com/arenad/arenad/internal/racecheck"
-	"github.com/arenad/arenad/internal/tug"
+	"github.com/arenad/arenad/internal/testkit/racecheck"
+	"github.com/arenad/arenad/internal/testkit/tug"
 )
 
 func must[T any](value T, err error) T {

@@ -15,8 +15,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/arenad/arenad/games/botstrikes/wire"
-	"github.com/arenad/arenad/internal/testenv/pgtest"
-	"github.com/arenad/arenad/internal/testnats"
+	"github.com/arenad/arenad/internal/testkit/testenv/pgtest"
+	"github.com/arenad/arenad/internal/testkit/testnats"
 	sdk "github.com/arenad/arenad/sdk/botstrikes"
 )
 

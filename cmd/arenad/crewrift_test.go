@@ -19,7 +19,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/arenad/arenad/games/crewrift/crewtest"
-	"github.com/arenad/arenad/internal/testenv"
+	"github.com/arenad/arenad/internal/testkit/testenv"
 )
 
 const quickCrewrift = `{"startWaitTicks": 0, "roleRevealTicks": 0, "gameOverTicks": 2}`

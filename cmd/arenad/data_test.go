@@ -7,7 +7,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/arenad/arenad/internal/testenv/pgtest"
+	"github.com/arenad/arenad/internal/testkit/testenv/pgtest"
 )
 
 func TestCopyTakesTheJournalAlong(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/arenad/arenad/internal/usage"
+	"github.com/arenad/arenad/internal/system/usage"
 )
 
 // BenchmarkBesideBare compares a match's cost with that of bench/bare under the same load. The two

@@ -8,7 +8,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/arenad/arenad/internal/testenv/pgtest"
+	"github.com/arenad/arenad/internal/testkit/testenv/pgtest"
 )
 
 func TestNoSecretIsLogged(t *testing.T) {

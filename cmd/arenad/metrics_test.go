@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/arenad/arenad/internal/testenv"
+	"github.com/arenad/arenad/internal/testkit/testenv"
 )
 
 func TestTheDashboardAlertsAndDocsUseRealMetrics(t *testing.T) {

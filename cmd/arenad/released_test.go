@@ -15,8 +15,8 @@ import (
 	"github.com/tidwall/gjson"
 	"golang.org/x/crypto/ssh"
 
-	"github.com/arenad/arenad/internal/testenv"
-	"github.com/arenad/arenad/internal/testenv/pgtest"
+	"github.com/arenad/arenad/internal/testkit/testenv"
+	"github.com/arenad/arenad/internal/testkit/testenv/pgtest"
 )
 
 // These tests open what the first release stored. They use only the program and its documented interfaces, so that

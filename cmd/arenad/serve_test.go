@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/arenad/arenad/internal/testenv"
+	"github.com/arenad/arenad/internal/testkit/testenv"
 )
 
 // Not parallel: the checker times the tick rate and has a deadline of its own.

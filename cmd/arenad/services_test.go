@@ -17,9 +17,9 @@ import (
 	"github.com/gorilla/websocket"
 	"github.com/jackc/pgx/v5"
 
-	"github.com/arenad/arenad/internal/testenv"
-	"github.com/arenad/arenad/internal/testenv/pgtest"
-	"github.com/arenad/arenad/internal/testnats"
+	"github.com/arenad/arenad/internal/testkit/testenv"
+	"github.com/arenad/arenad/internal/testkit/testenv/pgtest"
+	"github.com/arenad/arenad/internal/testkit/testnats"
 )
 
 // awaitTrouble waits until /readyz and the log both name a cause.

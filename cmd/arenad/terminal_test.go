@@ -17,7 +17,7 @@ import (
 
 	"golang.org/x/crypto/ssh"
 
-	"github.com/arenad/arenad/internal/vt"
+	"github.com/arenad/arenad/internal/testkit/vt"
 )
 
 // seated is somebody at a terminal.

@@ -20,7 +20,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/arenad/arenad/cluster"
-	"github.com/arenad/arenad/internal/scratch"
+	"github.com/arenad/arenad/internal/system/scratch"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/store"
 	"github.com/arenad/arenad/transport/gate"

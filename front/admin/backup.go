@@ -11,8 +11,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/arenad/arenad/internal/durable"
-	"github.com/arenad/arenad/internal/scratch"
+	"github.com/arenad/arenad/internal/system/durable"
+	"github.com/arenad/arenad/internal/system/scratch"
 	"github.com/arenad/arenad/store"
 )
 

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/arenad/arenad/cluster"
-	"github.com/arenad/arenad/internal/buildinfo"
+	"github.com/arenad/arenad/internal/system/buildinfo"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/store"
 )

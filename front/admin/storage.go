@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"net/url"
 
-	"github.com/arenad/arenad/internal/disk"
+	"github.com/arenad/arenad/internal/system/disk"
 	"github.com/arenad/arenad/store"
 )
 

@@ -13,8 +13,8 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/arenad/arenad/front/signup"
-	"github.com/arenad/arenad/internal/spell"
-	"github.com/arenad/arenad/internal/sshhint"
+	"github.com/arenad/arenad/internal/hint/spell"
+	"github.com/arenad/arenad/internal/hint/sshhint"
 	"github.com/arenad/arenad/store"
 	"github.com/arenad/arenad/transport/gate"
 	"github.com/arenad/arenad/transport/sshd"

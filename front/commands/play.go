@@ -2,7 +2,7 @@ package commands
 
 import (
 	"github.com/arenad/arenad/front/play"
-	"github.com/arenad/arenad/internal/disconnect"
+	"github.com/arenad/arenad/internal/failure/disconnect"
 )
 
 // Play is the bot protocol on standard input and output.

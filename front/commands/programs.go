@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/internal/sshhint"
+	"github.com/arenad/arenad/internal/hint/sshhint"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"

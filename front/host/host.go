@@ -6,7 +6,7 @@ import (
 	"context"
 
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/internal/disconnect"
+	"github.com/arenad/arenad/internal/failure/disconnect"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"

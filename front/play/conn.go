@@ -13,7 +13,7 @@ import (
 
 	"github.com/arenad/arenad/front/host"
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/internal/disconnect"
+	"github.com/arenad/arenad/internal/failure/disconnect"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/rating"
 	"github.com/arenad/arenad/share"

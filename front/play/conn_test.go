@@ -9,7 +9,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/arenad/arenad/front/host"
-	"github.com/arenad/arenad/internal/tug"
+	"github.com/arenad/arenad/internal/testkit/tug"
 	"github.com/arenad/arenad/transport/tcp"
 )
 

@@ -3,7 +3,7 @@ package play
 import (
 	"encoding/json"
 
-	"github.com/arenad/arenad/internal/disconnect"
+	"github.com/arenad/arenad/internal/failure/disconnect"
 	"github.com/arenad/arenad/lobby"
 )
 

@@ -2,7 +2,7 @@ package play
 
 import (
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/internal/buildinfo"
+	"github.com/arenad/arenad/internal/system/buildinfo"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/rating"
 	"github.com/arenad/arenad/store"

@@ -11,7 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/internal/spell"
+	"github.com/arenad/arenad/internal/hint/spell"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/store"
 )

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/arenad/arenad/internal/usage"
+	"github.com/arenad/arenad/internal/system/usage"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 
 	"github.com/arenad/arenad/front/play"
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/internal/buildinfo"
+	"github.com/arenad/arenad/internal/system/buildinfo"
 )
 
 // build describes this program as a server of the default game.

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/crypto/ssh"
 
-	"github.com/arenad/arenad/internal/textfile"
+	"github.com/arenad/arenad/internal/input/textfile"
 	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
 )

@@ -2,7 +2,7 @@ package terminal
 
 import (
 	"github.com/arenad/arenad/front/terminal/tty"
-	"github.com/arenad/arenad/internal/sshhint"
+	"github.com/arenad/arenad/internal/hint/sshhint"
 )
 
 func (v *Visit) drawHelp(c *Canvas) {

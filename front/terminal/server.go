@@ -8,7 +8,7 @@ import (
 
 	"github.com/arenad/arenad/front/signup"
 	"github.com/arenad/arenad/front/terminal/tty"
-	"github.com/arenad/arenad/internal/disconnect"
+	"github.com/arenad/arenad/internal/failure/disconnect"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"sync"
 
-	"github.com/arenad/arenad/internal/disconnect"
+	"github.com/arenad/arenad/internal/failure/disconnect"
 	"github.com/arenad/arenad/transport/invite"
 	"github.com/arenad/arenad/transport/netcode"
 )

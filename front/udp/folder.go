@@ -9,7 +9,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/arenad/arenad/front/host"
-	"github.com/arenad/arenad/internal/durable"
+	"github.com/arenad/arenad/internal/system/durable"
 )
 
 // TokenFolder hands out a table's invitations as files: NAME.token once, and spare-NAME.token anew

@@ -14,7 +14,7 @@ import (
 
 	"github.com/arenad/arenad/front/commands"
 	"github.com/arenad/arenad/front/rest"
-	"github.com/arenad/arenad/internal/sshhint"
+	"github.com/arenad/arenad/internal/hint/sshhint"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"

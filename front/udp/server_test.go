@@ -9,8 +9,8 @@ import (
 
 	"github.com/arenad/arenad/front/host"
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/internal/disconnect"
-	"github.com/arenad/arenad/internal/tug"
+	"github.com/arenad/arenad/internal/failure/disconnect"
+	"github.com/arenad/arenad/internal/testkit/tug"
 	"github.com/arenad/arenad/match"
 	"github.com/arenad/arenad/store"
 	"github.com/arenad/arenad/transport/netcode"

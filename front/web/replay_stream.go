@@ -10,7 +10,7 @@ import (
 	"github.com/arenad/arenad/front/play"
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/replay"
-	"github.com/arenad/arenad/internal/disconnect"
+	"github.com/arenad/arenad/internal/failure/disconnect"
 	"github.com/arenad/arenad/scene"
 	"github.com/arenad/arenad/transport/ws"
 )

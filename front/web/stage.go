@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/internal/disconnect"
+	"github.com/arenad/arenad/internal/failure/disconnect"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/match"
 	"github.com/arenad/arenad/share"

@@ -13,7 +13,7 @@ import (
 	"github.com/arenad/arenad/games/botstrikes/level"
 	"github.com/arenad/arenad/games/botstrikes/sim"
 	"github.com/arenad/arenad/games/botstrikes/wire"
-	"github.com/arenad/arenad/internal/jsonfield"
+	"github.com/arenad/arenad/internal/input/jsonfield"
 )
 
 // The modes.

@@ -17,7 +17,7 @@ import (
 	"github.com/arenad/arenad/games/crewrift/shipmap"
 	"github.com/arenad/arenad/games/crewrift/training"
 	"github.com/arenad/arenad/games/features"
-	"github.com/arenad/arenad/internal/jsonfield"
+	"github.com/arenad/arenad/internal/input/jsonfield"
 )
 
 // Name is the game's name in commands, URLs and the database.

@@ -16,7 +16,7 @@ import (
 	"slices"
 
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/internal/spell"
+	"github.com/arenad/arenad/internal/hint/spell"
 )
 
 // The usual names of observations. A game may have others too.

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/internal/racecheck"
+	"github.com/arenad/arenad/internal/testkit/racecheck"
 )
 
 // Options fit the suite to a game.

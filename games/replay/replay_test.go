@@ -11,8 +11,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/internal/testenv"
-	"github.com/arenad/arenad/internal/tug"
+	"github.com/arenad/arenad/internal/testkit/testenv"
+	"github.com/arenad/arenad/internal/testkit/tug"
 )
 
 func record(t testing.TB) (*Replay, games.Catalog) {

@@ -3,7 +3,7 @@ package sshfighter
 import (
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/sshfighter/wire"
-	"github.com/arenad/arenad/internal/spell"
+	"github.com/arenad/arenad/internal/hint/spell"
 )
 
 func (m *match) NewLink(seat int, format string, previous games.Counters) (games.Link, error) {

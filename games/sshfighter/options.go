@@ -6,8 +6,8 @@ import (
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/sshfighter/rules"
-	"github.com/arenad/arenad/internal/jsonfield"
-	"github.com/arenad/arenad/internal/spell"
+	"github.com/arenad/arenad/internal/hint/spell"
+	"github.com/arenad/arenad/internal/input/jsonfield"
 )
 
 // options are the game's part of a setup.

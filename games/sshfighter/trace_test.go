@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/internal/testenv"
-	"github.com/arenad/arenad/internal/usage"
+	"github.com/arenad/arenad/internal/system/usage"
+	"github.com/arenad/arenad/internal/testkit/testenv"
 )
 
 // A trace is a whole match as the public server played it.

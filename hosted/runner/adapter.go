@@ -22,7 +22,7 @@ import (
 	"github.com/arenad/arenad/front/wsseat"
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/hosted/sandbox"
-	"github.com/arenad/arenad/internal/launch"
+	"github.com/arenad/arenad/internal/system/launch"
 	"github.com/arenad/arenad/transport/invite"
 	"github.com/arenad/arenad/transport/netcode"
 	"github.com/arenad/arenad/transport/stdio"

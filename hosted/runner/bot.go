@@ -21,7 +21,7 @@ import (
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/hosted/onnx"
-	"github.com/arenad/arenad/internal/spell"
+	"github.com/arenad/arenad/internal/hint/spell"
 )
 
 // Limits on a bot. Those on a network are in package onnx, and those on a program's processes in sandbox.

@@ -19,7 +19,7 @@ import (
 	"github.com/arenad/arenad/games/features"
 	sshfighter "github.com/arenad/arenad/games/sshfighter/plugin"
 	"github.com/arenad/arenad/hosted/runner"
-	"github.com/arenad/arenad/internal/launch"
+	"github.com/arenad/arenad/internal/system/launch"
 	"github.com/arenad/arenad/plugin"
 )
 

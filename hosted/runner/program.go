@@ -11,7 +11,7 @@ import (
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/hosted/sandbox"
-	"github.com/arenad/arenad/internal/launch"
+	"github.com/arenad/arenad/internal/system/launch"
 	"github.com/arenad/arenad/transport/stdio"
 )
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/arenad/arenad/hosted/runner"
-	"github.com/arenad/arenad/internal/testenv"
+	"github.com/arenad/arenad/internal/testkit/testenv"
 )
 
 // shellBot kicks, and at its tenth tick runs a command.

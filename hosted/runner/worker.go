@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/internal/launch"
-	"github.com/arenad/arenad/internal/panics"
+	"github.com/arenad/arenad/internal/failure/panics"
+	"github.com/arenad/arenad/internal/system/launch"
 )
 
 // The words with which this program is run as a worker, and inside a program's sandbox.

@@ -8,7 +8,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/internal/tug"
+	"github.com/arenad/arenad/internal/testkit/tug"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/rating"
 	"github.com/arenad/arenad/store"

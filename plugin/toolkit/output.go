@@ -5,7 +5,7 @@ import (
 	"os"
 
 	"github.com/arenad/arenad/games/replay"
-	"github.com/arenad/arenad/internal/uri"
+	"github.com/arenad/arenad/internal/input/uri"
 )
 
 // SaveReplay writes a table's replay to a path or a URI.

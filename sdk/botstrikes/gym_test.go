@@ -7,7 +7,7 @@ import (
 
 	"github.com/arenad/arenad/games/botstrikes/geom"
 	"github.com/arenad/arenad/games/botstrikes/wire"
-	"github.com/arenad/arenad/internal/racecheck"
+	"github.com/arenad/arenad/internal/testkit/racecheck"
 )
 
 func wander(random *rand.Rand, action *Action) {

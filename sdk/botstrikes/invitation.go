@@ -17,7 +17,7 @@ import (
 	"github.com/arenad/arenad/games/botstrikes/level"
 	"github.com/arenad/arenad/games/botstrikes/maps"
 	"github.com/arenad/arenad/games/botstrikes/wire"
-	"github.com/arenad/arenad/internal/disconnect"
+	"github.com/arenad/arenad/internal/failure/disconnect"
 	"github.com/arenad/arenad/transport/invite"
 	"github.com/arenad/arenad/transport/netcode"
 )

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/arenad/arenad/internal/racecheck"
-	"github.com/arenad/arenad/internal/testenv"
+	"github.com/arenad/arenad/internal/testkit/racecheck"
+	"github.com/arenad/arenad/internal/testkit/testenv"
 )
 
 // TestLibrary builds the library and arenad as a user would, and uses them from C and Python.

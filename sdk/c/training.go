@@ -28,7 +28,7 @@ import (
 	"strings"
 	"unsafe"
 
-	"github.com/arenad/arenad/internal/jsonfield"
+	"github.com/arenad/arenad/internal/input/jsonfield"
 	"github.com/arenad/arenad/sdk/train"
 )
 

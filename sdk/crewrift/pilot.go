@@ -13,7 +13,7 @@ import (
 	"github.com/arenad/arenad/games/crewrift/house"
 	"github.com/arenad/arenad/games/crewrift/picture"
 	"github.com/arenad/arenad/games/crewrift/rules"
-	"github.com/arenad/arenad/internal/spell"
+	"github.com/arenad/arenad/internal/hint/spell"
 )
 
 // Goals lists what Pursue understands.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/features"
-	"github.com/arenad/arenad/internal/spell"
+	"github.com/arenad/arenad/internal/hint/spell"
 	"github.com/arenad/arenad/table"
 )
 

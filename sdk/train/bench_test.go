@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/internal/usage"
+	"github.com/arenad/arenad/internal/system/usage"
 )
 
 const tapeTicks = 8000

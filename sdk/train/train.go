@@ -9,7 +9,7 @@ import (
 	"github.com/arenad/arenad/games/crewrift"
 	"github.com/arenad/arenad/games/features"
 	"github.com/arenad/arenad/games/sshfighter"
-	"github.com/arenad/arenad/internal/spell"
+	"github.com/arenad/arenad/internal/hint/spell"
 )
 
 // The kinds of observation.

@@ -14,9 +14,9 @@ import (
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/hosted/runner"
-	"github.com/arenad/arenad/internal/durable"
-	"github.com/arenad/arenad/internal/launch"
-	"github.com/arenad/arenad/internal/panics"
+	"github.com/arenad/arenad/internal/failure/panics"
+	"github.com/arenad/arenad/internal/system/durable"
+	"github.com/arenad/arenad/internal/system/launch"
 	"github.com/arenad/arenad/match"
 	"github.com/arenad/arenad/rating"
 )

@@ -15,7 +15,7 @@ import (
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/sshfighter"
-	"github.com/arenad/arenad/internal/tug"
+	"github.com/arenad/arenad/internal/testkit/tug"
 	"github.com/arenad/arenad/match"
 	"github.com/arenad/arenad/rating"
 )

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/arenad/arenad/front/host"
-	"github.com/arenad/arenad/internal/launch"
+	"github.com/arenad/arenad/internal/system/launch"
 )
 
 // process is one running copy of a bot's command, with whatever that starts in turn.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/arenad/arenad/front/host"
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/internal/launch"
-	"github.com/arenad/arenad/internal/scratch"
+	"github.com/arenad/arenad/internal/system/launch"
+	"github.com/arenad/arenad/internal/system/scratch"
 	"github.com/arenad/arenad/store"
 )
 

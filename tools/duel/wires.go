@@ -14,7 +14,7 @@ import (
 	"github.com/arenad/arenad/front/udp"
 	"github.com/arenad/arenad/front/wsseat"
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/internal/launch"
+	"github.com/arenad/arenad/internal/system/launch"
 	"github.com/arenad/arenad/store"
 )
 

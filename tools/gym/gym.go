@@ -13,7 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/internal/jsonfield"
+	"github.com/arenad/arenad/internal/input/jsonfield"
 	"github.com/arenad/arenad/transport/lines"
 )
 

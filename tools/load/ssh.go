@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/crypto/ssh"
 
-	"github.com/arenad/arenad/internal/scratch"
+	"github.com/arenad/arenad/internal/system/scratch"
 )
 
 // stream is a remote command's input and output. It closes by itself when its context ends.

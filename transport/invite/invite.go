@@ -6,7 +6,7 @@ import (
 	"encoding/hex"
 	"net/url"
 
-	"github.com/arenad/arenad/internal/disconnect"
+	"github.com/arenad/arenad/internal/failure/disconnect"
 	"github.com/arenad/arenad/transport/netcode"
 )
 

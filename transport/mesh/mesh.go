@@ -15,7 +15,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"go.uber.org/zap"
 
-	"github.com/arenad/arenad/internal/outage"
+	"github.com/arenad/arenad/internal/failure/outage"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/arenad/arenad/internal/testenv"
-	"github.com/arenad/arenad/internal/testnats"
+	"github.com/arenad/arenad/internal/testkit/testenv"
+	"github.com/arenad/arenad/internal/testkit/testnats"
 )
 
 // process writes down what the mesh tells it.

@@ -8,8 +8,8 @@ import (
 	"github.com/nats-io/nats-server/v2/server"
 	"go.uber.org/zap"
 
-	"github.com/arenad/arenad/internal/testenv"
-	"github.com/arenad/arenad/internal/testnats"
+	"github.com/arenad/arenad/internal/testkit/testenv"
+	"github.com/arenad/arenad/internal/testkit/testnats"
 )
 
 // allowing lets the user "arena" in with the password "secret".

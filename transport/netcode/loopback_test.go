@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/arenad/arenad/internal/racecheck"
+	"github.com/arenad/arenad/internal/testkit/racecheck"
 	"github.com/arenad/arenad/transport/netcode/netcodetest"
 )
 

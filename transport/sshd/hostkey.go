@@ -10,7 +10,7 @@ import (
 
 	gossh "golang.org/x/crypto/ssh"
 
-	"github.com/arenad/arenad/internal/durable"
+	"github.com/arenad/arenad/internal/system/durable"
 )
 
 // HostKey loads the server's key from a file, making an Ed25519 one if there is no file.

@@ -6,7 +6,7 @@ import (
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/botstrikes/treebot"
 	"github.com/arenad/arenad/games/botstrikes/wire"
-	"github.com/arenad/arenad/internal/usage"
+	"github.com/arenad/arenad/internal/system/usage"
 )
 
 // BenchmarkHouseMatch plays whole ladder matches of ten house bots, hashing each tick as a recorder does.

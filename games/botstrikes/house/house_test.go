@@ -20,7 +20,7 @@ import (
 	"github.com/arenad/arenad/games/botstrikes/treebot"
 	"github.com/arenad/arenad/games/botstrikes/treefile"
 	"github.com/arenad/arenad/games/botstrikes/wire"
-	"github.com/arenad/arenad/internal/testenv"
+	"github.com/arenad/arenad/internal/testkit/testenv"
 )
 
 var matches = flag.Int("matches", 0, "seeded matches in each statistical test; the published figures are for 100")

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/arenad/arenad/internal/spell"
-	"github.com/arenad/arenad/internal/textfile"
+	"github.com/arenad/arenad/internal/hint/spell"
+	"github.com/arenad/arenad/internal/input/textfile"
 )
 
 // Limits on one file.

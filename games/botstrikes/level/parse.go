@@ -10,8 +10,8 @@ import (
 	"unicode"
 
 	"github.com/arenad/arenad/games/botstrikes/geom"
-	"github.com/arenad/arenad/internal/spell"
-	"github.com/arenad/arenad/internal/textfile"
+	"github.com/arenad/arenad/internal/hint/spell"
+	"github.com/arenad/arenad/internal/input/textfile"
 )
 
 // The limits of a map.

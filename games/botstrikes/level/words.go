@@ -9,7 +9,7 @@ import (
 	"unicode"
 
 	"github.com/arenad/arenad/games/botstrikes/geom"
-	"github.com/arenad/arenad/internal/spell"
+	"github.com/arenad/arenad/internal/hint/spell"
 )
 
 // words reads the values of one line. After the first fault every read gives a zero value, so a

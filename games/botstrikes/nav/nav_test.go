@@ -12,7 +12,7 @@ import (
 	"github.com/arenad/arenad/games/botstrikes/nav"
 	"github.com/arenad/arenad/games/botstrikes/physics"
 	"github.com/arenad/arenad/games/botstrikes/wire"
-	"github.com/arenad/arenad/internal/racecheck"
+	"github.com/arenad/arenad/internal/testkit/racecheck"
 )
 
 func load(t testing.TB, name string) *maps.Map {

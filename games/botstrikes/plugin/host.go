@@ -24,7 +24,7 @@ import (
 	"github.com/arenad/arenad/games/botstrikes/sim"
 	"github.com/arenad/arenad/games/botstrikes/treebot"
 	"github.com/arenad/arenad/games/botstrikes/wire"
-	"github.com/arenad/arenad/internal/uri"
+	"github.com/arenad/arenad/internal/input/uri"
 	"github.com/arenad/arenad/match"
 	"github.com/arenad/arenad/plugin/toolkit"
 	"github.com/arenad/arenad/transport/netcode"

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/arenad/arenad/games/botstrikes/kv3"
-	"github.com/arenad/arenad/internal/spell"
+	"github.com/arenad/arenad/internal/hint/spell"
 )
 
 // Args gives a node's Build the checked values of its keys, or of one record among them. Asking

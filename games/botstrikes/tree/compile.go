@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/arenad/arenad/games/botstrikes/kv3"
-	"github.com/arenad/arenad/internal/spell"
+	"github.com/arenad/arenad/internal/hint/spell"
 )
 
 // maxDiagnostics is how many of each severity are reported.

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/arenad/arenad/games/botstrikes/tree"
-	"github.com/arenad/arenad/internal/racecheck"
+	"github.com/arenad/arenad/internal/testkit/racecheck"
 )
 
 func TestControlFlow(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"unicode"
 
 	"github.com/arenad/arenad/games/botstrikes/kv3"
-	"github.com/arenad/arenad/internal/spell"
+	"github.com/arenad/arenad/internal/hint/spell"
 )
 
 // A Source reads the file of a bundle that has a cleaned path, ignoring case.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/arenad/arenad/internal/spell"
+	"github.com/arenad/arenad/internal/hint/spell"
 )
 
 // use is a key on the bot's own blackboard, or on a shared one.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/arenad/arenad/games/botstrikes/kv3"
-	"github.com/arenad/arenad/internal/spell"
+	"github.com/arenad/arenad/internal/hint/spell"
 )
 
 // MaxNumber keeps every sum and product that a node makes finite, and every integer in 32 bits.

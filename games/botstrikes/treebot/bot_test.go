@@ -13,7 +13,7 @@ import (
 	"github.com/arenad/arenad/games/botstrikes/tree/treetest"
 	"github.com/arenad/arenad/games/botstrikes/treebot"
 	"github.com/arenad/arenad/games/botstrikes/wire"
-	"github.com/arenad/arenad/internal/testenv"
+	"github.com/arenad/arenad/internal/testkit/testenv"
 )
 
 func TestEveryNodeTypeHasATest(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	gamemaps "github.com/arenad/arenad/games/botstrikes/maps"
 	"github.com/arenad/arenad/games/botstrikes/nav"
 	"github.com/arenad/arenad/games/botstrikes/tree"
-	"github.com/arenad/arenad/internal/spell"
+	"github.com/arenad/arenad/internal/hint/spell"
 )
 
 // CheckPlaces warns of the names that mean nothing on a map, and of destinations off its floor.

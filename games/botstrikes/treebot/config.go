@@ -4,7 +4,7 @@ import (
 	"github.com/arenad/arenad/games/botstrikes/kv3"
 	"github.com/arenad/arenad/games/botstrikes/tree"
 	"github.com/arenad/arenad/games/botstrikes/wire"
-	"github.com/arenad/arenad/internal/spell"
+	"github.com/arenad/arenad/internal/hint/spell"
 )
 
 // Skills names the blocks of a config, weakest first.

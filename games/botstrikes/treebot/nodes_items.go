@@ -8,7 +8,7 @@ import (
 	"github.com/arenad/arenad/games/botstrikes/level"
 	"github.com/arenad/arenad/games/botstrikes/tree"
 	"github.com/arenad/arenad/games/botstrikes/wire"
-	"github.com/arenad/arenad/internal/spell"
+	"github.com/arenad/arenad/internal/hint/spell"
 )
 
 // item is what a Counter-Strike class name stands for here.

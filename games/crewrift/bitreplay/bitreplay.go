@@ -25,7 +25,7 @@ import (
 	"github.com/arenad/arenad/games/crewrift"
 	"github.com/arenad/arenad/games/crewrift/rules"
 	"github.com/arenad/arenad/games/replay"
-	"github.com/arenad/arenad/internal/binread"
+	"github.com/arenad/arenad/internal/input/binread"
 	"github.com/arenad/arenad/scene"
 )
 

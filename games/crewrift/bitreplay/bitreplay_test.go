@@ -15,7 +15,7 @@ import (
 	"github.com/arenad/arenad/games/crewrift/builtin"
 	"github.com/arenad/arenad/games/crewrift/crewtest"
 	"github.com/arenad/arenad/games/replay"
-	"github.com/arenad/arenad/internal/testenv"
+	"github.com/arenad/arenad/internal/testkit/testenv"
 )
 
 func original(t *testing.T) []byte {

@@ -9,7 +9,7 @@ import (
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/crewrift/rules"
 	"github.com/arenad/arenad/games/crewrift/shipmap"
-	"github.com/arenad/arenad/internal/testenv"
+	"github.com/arenad/arenad/internal/testkit/testenv"
 )
 
 // Trace is one recorded game.

@@ -8,7 +8,7 @@ import (
 	"github.com/arenad/arenad/games/crewrift/crewtest"
 	"github.com/arenad/arenad/games/crewrift/rules"
 	"github.com/arenad/arenad/games/crewrift/shipmap"
-	"github.com/arenad/arenad/internal/usage"
+	"github.com/arenad/arenad/internal/system/usage"
 )
 
 // perCPUSecond runs a benchmark's loop and reports its rate by CPU time.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/arenad/arenad/games/crewrift/crewtest"
 	"github.com/arenad/arenad/games/crewrift/rules"
-	"github.com/arenad/arenad/internal/testenv"
+	"github.com/arenad/arenad/internal/testkit/testenv"
 	"github.com/arenad/arenad/scene"
 )
 

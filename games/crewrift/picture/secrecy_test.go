@@ -10,7 +10,7 @@ import (
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/crewrift/rules"
-	"github.com/arenad/arenad/internal/testenv"
+	"github.com/arenad/arenad/internal/testkit/testenv"
 )
 
 // hiddenFrom applies the sight rule, apart from the code under test. Nothing is near enough to show

@@ -12,9 +12,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/arenad/arenad/internal/jsonfield"
-	"github.com/arenad/arenad/internal/spell"
-	"github.com/arenad/arenad/internal/textfile"
+	"github.com/arenad/arenad/internal/hint/spell"
+	"github.com/arenad/arenad/internal/input/jsonfield"
+	"github.com/arenad/arenad/internal/input/textfile"
 )
 
 // MaxConfigBytes is the size of the largest config.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/arenad/arenad/internal/spell"
+	"github.com/arenad/arenad/internal/hint/spell"
 )
 
 // Phase is the part of a game that is on screen. The numbers enter the hash.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/arenad/arenad/internal/textfile"
+	"github.com/arenad/arenad/internal/input/textfile"
 )
 
 // A .resources file looks like a design tool's CSS export:

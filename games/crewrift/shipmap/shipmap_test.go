@@ -19,7 +19,7 @@ import (
 	"github.com/arenad/arenad/games/crewrift/builtin"
 	"github.com/arenad/arenad/games/crewrift/crewtest"
 	"github.com/arenad/arenad/games/crewrift/shipmap"
-	"github.com/arenad/arenad/internal/testenv"
+	"github.com/arenad/arenad/internal/testkit/testenv"
 )
 
 func checksum(m *shipmap.Mask) uint32 {

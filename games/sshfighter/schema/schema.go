@@ -6,7 +6,7 @@ import (
 	"maps"
 
 	"github.com/arenad/arenad/games/sshfighter/rules"
-	"github.com/arenad/arenad/internal/sshhint"
+	"github.com/arenad/arenad/internal/hint/sshhint"
 )
 
 const protocolVersion = 2

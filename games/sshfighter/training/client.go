@@ -7,7 +7,7 @@ import (
 
 	"github.com/arenad/arenad/games/sshfighter/rules"
 	"github.com/arenad/arenad/games/sshfighter/wire"
-	"github.com/arenad/arenad/internal/spell"
+	"github.com/arenad/arenad/internal/hint/spell"
 )
 
 // fighterClient rebuilds a fight from each state line.

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/arenad/arenad/games/sshfighter/rules"
-	"github.com/arenad/arenad/internal/racecheck"
+	"github.com/arenad/arenad/internal/testkit/racecheck"
 )
 
 var lenientFields = []struct {

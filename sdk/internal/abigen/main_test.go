@@ -4,7 +4,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/arenad/arenad/internal/testenv"
+	"github.com/arenad/arenad/internal/testkit/testenv"
 )
 
 func TestGeneratedFilesAreCurrent(t *testing.T) {

@@ -17,7 +17,7 @@ import (
 	"github.com/arenad/arenad/games/crewrift"
 	"github.com/arenad/arenad/games/crewrift/rules"
 	"github.com/arenad/arenad/games/replay"
-	"github.com/arenad/arenad/internal/disconnect"
+	"github.com/arenad/arenad/internal/failure/disconnect"
 	"github.com/arenad/arenad/match"
 	"github.com/arenad/arenad/transport/ws"
 )

@@ -19,7 +19,7 @@ import (
 	"github.com/arenad/arenad/games/crewrift"
 	"github.com/arenad/arenad/games/sshfighter"
 	"github.com/arenad/arenad/games/sshfighter/rules"
-	"github.com/arenad/arenad/internal/vt"
+	"github.com/arenad/arenad/internal/testkit/vt"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/rating"
 	"github.com/arenad/arenad/store"

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/arenad/arenad/internal/uri"
+	"github.com/arenad/arenad/internal/input/uri"
 )
 
 func TestWriteThenRead(t *testing.T) {

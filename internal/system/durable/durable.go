@@ -9,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/arenad/arenad/internal/scratch"
+	"github.com/arenad/arenad/internal/system/scratch"
 )
 
 // The permissions of a new file, before the umask.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/arenad/arenad/internal/textfile"
+	"github.com/arenad/arenad/internal/input/textfile"
 )
 
 // ErrEmpty refuses text with nothing in it, which is more often an accident than a wish for the defaults.

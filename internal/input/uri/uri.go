@@ -15,7 +15,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/arenad/arenad/internal/durable"
+	"github.com/arenad/arenad/internal/system/durable"
 )
 
 var client = http.Client{Timeout: time.Minute}
