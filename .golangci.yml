@@ -21,18 +21,22 @@ linters:
           deny:
             - pkg: github.com/arenad/arenad/games
             - pkg: github.com/arenad/arenad/store
+            - pkg: github.com/arenad/arenad/table
             - pkg: github.com/arenad/arenad/match
             - pkg: github.com/arenad/arenad/lobby
             - pkg: github.com/arenad/arenad/front
+            - pkg: github.com/arenad/arenad/tools
             - pkg: github.com/arenad/arenad/sdk
         games:
           files: ["**/games/**", "!**/games/*/plugin/**", "!$test"]
           deny:
             - pkg: github.com/arenad/arenad/transport
             - pkg: github.com/arenad/arenad/store
+            - pkg: github.com/arenad/arenad/table
             - pkg: github.com/arenad/arenad/match
             - pkg: github.com/arenad/arenad/lobby
             - pkg: github.com/arenad/arenad/front
+            - pkg: github.com/arenad/arenad/tools
             - pkg: github.com/arenad/arenad/sdk
         store:
           files: ["**/store/**", "!$test"]
@@ -40,26 +44,43 @@ linters:
             - pkg: github.com/arenad/arenad/match
             - pkg: github.com/arenad/arenad/lobby
             - pkg: github.com/arenad/arenad/front
+            - pkg: github.com/arenad/arenad/tools
+            - pkg: github.com/arenad/arenad/sdk
+        table:
+          files: ["**/table/**", "!$test"]
+          deny:
+            - pkg: github.com/arenad/arenad/match
+            - pkg: github.com/arenad/arenad/lobby
+            - pkg: github.com/arenad/arenad/front
+            - pkg: github.com/arenad/arenad/tools
             - pkg: github.com/arenad/arenad/sdk
         match:
           files: ["**/match/**", "!$test"]
           deny:
             - pkg: github.com/arenad/arenad/lobby
             - pkg: github.com/arenad/arenad/front
+            - pkg: github.com/arenad/arenad/tools
             - pkg: github.com/arenad/arenad/sdk
         lobby:
           files: ["**/lobby/**", "!$test"]
           deny:
             - pkg: github.com/arenad/arenad/cluster
             - pkg: github.com/arenad/arenad/front
+            - pkg: github.com/arenad/arenad/tools
             - pkg: github.com/arenad/arenad/sdk
         cluster:
           files: ["**/cluster/**", "!$test"]
           deny:
             - pkg: github.com/arenad/arenad/front
+            - pkg: github.com/arenad/arenad/tools
             - pkg: github.com/arenad/arenad/sdk
         front:
           files: ["**/front/**", "!$test"]
+          deny:
+            - pkg: github.com/arenad/arenad/tools
+            - pkg: github.com/arenad/arenad/sdk
+        tools:
+          files: ["**/tools/**", "!$test"]
           deny:
             - pkg: github.com/arenad/arenad/sdk
         below-the-program:

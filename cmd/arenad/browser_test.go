@@ -65,7 +65,7 @@ func TestAPersonChallengesABotFromABrowserAndWatchesTheReplay(t *testing.T) {
 	// Not the fireball, whose motion becomes the uppercut's when it is tried twice in a row.
 	robot.sees("a special", func() { ann.press(kb.ArrowDown + kb.ArrowLeft + "x") }, attacking("hurricane"))
 	robot.fightToTheEnd()
-	ann.shows("#result", "You lose").shows("#rating", "1200 → 1184 −16")
+	ann.shows("#result", "You lose").shows("#rating", "1200 → 1184").shows("#rating", "−16")
 
 	ann.click("#watch-replay").draws().shows("#events", "Ann: hurricane").shows("table", "1216")
 	ann.click(`[name="toggle"]`).shows("output", "tick").choose(`[name="seek"]`, "300").shows("output", "tick 300")
