@@ -34,7 +34,8 @@ func (s *Store) Settle(ctx context.Context, record Record, rules rating.Rules) (
 			return b.err // SQLite may have ended the transaction
 		}
 		result := record.Match
-		switch m, err = findMatch(ctx, tx, record.ID); {
+		m, err = findMatch(ctx, tx, record.ID)
+		switch {
 		case err == nil && m.End == Crashed && record.Relayed && (!record.Void || m.Seed != 0):
 			// The void stands. One with a seed has had its replay added already.
 			return b.err
@@ -71,7 +72,8 @@ func (s *Store) Settle(ctx context.Context, record Record, rules rating.Rules) (
 		b.err = errors.Join(b.err, err)
 		for i := range m.Seats {
 			columns := append(m.Seats[i].columns(), nullID(m.Seats[i].PlayerID), m.seq, i, m.Game)
-			b.exec(`INSERT INTO seats (`+seatColumns+`, player_id, match_seq, seat, game) VALUES (`+placeholders(len(columns))+`)`, columns...)
+			b.exec(`INSERT INTO seats (`+seatColumns+`, player_id, match_seq, seat, game) VALUES (`+
+				placeholders(len(columns))+`)`, columns...)
 		}
 		if record.MapHash != "" {
 			b.exec(`INSERT INTO maps VALUES ($1, $2) ON CONFLICT DO NOTHING`, record.MapHash, record.MapData)

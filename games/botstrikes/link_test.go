@@ -198,8 +198,10 @@ func FuzzInput(f *testing.F) {
 		if err := match.Input(0, data); err != nil && match.Hash() != before {
 			t.Fatal("a refused input changed the match")
 		}
-		if input, _, err := c.link.Receive(nil, data); err == nil && match.Input(0, input) != nil {
-			t.Fatal("the match refused what its link made")
+		if input, _, err := c.link.Receive(nil, data); err == nil {
+			if err := match.Input(0, input); err != nil {
+				t.Fatalf("the match refused what its link made: %v", err)
+			}
 		}
 		for range 4 {
 			match.Step()

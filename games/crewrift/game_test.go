@@ -227,8 +227,11 @@ func TestDebugSpritesAreRecordedUpToTheLimitAndAlwaysEchoed(t *testing.T) {
 	recorded := 0
 	for range 20 {
 		input, _, err := link.Receive(nil, message)
-		if err != nil || !bytes.HasSuffix(input, []byte{0x84, 0x01}) || m.Input(0, input) != nil {
+		if err != nil || !bytes.HasSuffix(input, []byte{0x84, 0x01}) {
 			t.Fatalf("the buttons were lost: %v", err)
+		}
+		if err := m.Input(0, input); err != nil {
+			t.Fatal(err)
 		}
 		recorded += len(input)
 		m.Step()

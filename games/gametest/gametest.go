@@ -53,7 +53,7 @@ func (s suite) setup(t *testing.T, seed int64) games.Setup {
 	return setup
 }
 
-func (s suite) testMatch(t *testing.T, seed int64) *testMatch {
+func (s suite) newMatch(t *testing.T, seed int64) *testMatch {
 	setup := s.setup(t, seed)
 	match, err := s.game.NewMatch(setup)
 	if err != nil {
@@ -63,8 +63,8 @@ func (s suite) testMatch(t *testing.T, seed int64) *testMatch {
 }
 
 func (s suite) deterministic(t *testing.T) {
-	plain := s.testMatch(t, 1).withBots(s.info)
-	watched := s.testMatch(t, 1).withBots(s.info)
+	plain := s.newMatch(t, 1).withBots(s.info)
+	watched := s.newMatch(t, 1).withBots(s.info)
 	for _, format := range s.info.Formats {
 		for _, seat := range []int{0, games.Public, games.AllSeeing} {
 			watched.link(seat, format)
@@ -94,7 +94,7 @@ func mustEncode(t *testing.T, value any) {
 }
 
 func (s suite) clone(t *testing.T) {
-	tb := s.testMatch(t, 3).withBots(s.info)
+	tb := s.newMatch(t, 3).withBots(s.info)
 	for range s.SteadyTick {
 		tb.step()
 	}
@@ -133,7 +133,7 @@ func (b both) Step() {
 
 func (s suite) garbage(t *testing.T) {
 	random := rand.New(rand.NewPCG(4, 4))
-	tb := s.testMatch(t, 4).withBots(s.info)
+	tb := s.newMatch(t, 4).withBots(s.info)
 	for seat := range tb.seats {
 		tb.link(seat, s.info.Formats[seat%len(s.info.Formats)])
 	}
@@ -186,11 +186,11 @@ func damage(random *rand.Rand, message []byte) []byte {
 }
 
 func (s suite) idle(t *testing.T) {
-	s.testMatch(t, 5).finish(s.MaxTicks, nil)
+	s.newMatch(t, 5).finish(s.MaxTicks, nil)
 }
 
 func (s suite) decided(t *testing.T) {
-	tb := s.testMatch(t, 6).withBots(s.info)
+	tb := s.newMatch(t, 6).withBots(s.info)
 	var decided *games.Result
 	final := tb.finish(s.MaxTicks, func(int) {
 		if decided != nil || tb.match.Status() == games.Running {
@@ -213,7 +213,7 @@ func (s suite) allocations(t *testing.T) {
 	if racecheck.Enabled {
 		t.Skip("the race detector allocates")
 	}
-	tb := s.testMatch(t, 7).withBots(s.info)
+	tb := s.newMatch(t, 7).withBots(s.info)
 	for seat := range tb.seats {
 		tb.link(seat, "")
 	}
@@ -248,7 +248,7 @@ func (s suite) refusals(t *testing.T) {
 	if _, err := s.game.NewMatch(crowded); err == nil {
 		t.Error("NewMatch accepts too many seats")
 	}
-	tb := s.testMatch(t, 8)
+	tb := s.newMatch(t, 8)
 	if _, err := tb.match.NewLink(0, "no such format", nil); err == nil {
 		t.Error("NewLink accepts an unknown format")
 	}

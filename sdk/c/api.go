@@ -209,8 +209,8 @@ func bs_map_steer(
 		steering := s.follower(o.Seat).Steer(&o.Player, o.Yaw, readVec(goal))
 		action.forward, action.right = axis(steering.Keys, wire.Forward, wire.Back), axis(steering.Keys,
 			wire.Right, wire.Left)
-		action.jump, action.crouch = C.int32_t(
-			truth(steering.Keys&wire.Jump != 0)), C.int32_t(truth(steering.Keys&wire.Crouch != 0))
+		action.jump = C.int32_t(truth(steering.Keys&wire.Jump != 0))
+		action.crouch = C.int32_t(truth(steering.Keys&wire.Crouch != 0))
 		action.walk = C.int32_t(truth(steering.Keys&wire.Walk != 0))
 		yaw := o.Yaw
 		if steering.Progress == nav.Moving {

@@ -54,8 +54,11 @@ func linkedRemote(t *testing.T, b *Batch, seed int64, format string) remote {
 		}
 		for i, link := range links {
 			input, answered, err := link.Receive(nil, r.players[i].(Client).Reply(nil))
-			if !answered || err != nil || twin.Input(twin.players[i].number, input) != nil {
+			if !answered || err != nil {
 				t.Fatalf("the reply was not an answer: %v", err)
+			}
+			if err := twin.Input(twin.players[i].number, input); err != nil {
+				t.Fatal(err)
 			}
 		}
 		twin.Step()

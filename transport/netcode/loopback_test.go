@@ -75,7 +75,8 @@ func TestEchoOnEachKindOfSocket(t *testing.T) {
 					}
 				}
 				c.Close()
-				if !errors.Is(<-closed, ErrDisconnected) || !errors.Is(c.Send([]byte{1}), net.ErrClosed) {
+				reason := <-closed
+				if err := c.Send([]byte{1}); !errors.Is(reason, ErrDisconnected) || !errors.Is(err, net.ErrClosed) {
 					t.Error("the close was not seen")
 				}
 				c = dial(t, s.Issue(&UserData{}, time.Minute))

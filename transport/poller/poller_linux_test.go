@@ -92,8 +92,11 @@ func TestWaitingCallsEndWithTheConnection(t *testing.T) {
 			}
 		}
 		_ = server.Close()
-		if _, err := server.Read(make([]byte, 1)); !errors.Is(err, net.ErrClosed) || server.Close() == nil {
+		if _, err := server.Read(make([]byte, 1)); !errors.Is(err, net.ErrClosed) {
 			t.Errorf("%s: a closed connection gives %v", name, err)
+		}
+		if err := server.Close(); err == nil {
+			t.Errorf("%s: closing twice gives no error", name)
 		}
 	}
 }

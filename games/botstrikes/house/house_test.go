@@ -116,7 +116,8 @@ func (tb *testMatch) play(sum *tally) games.Result {
 			continue
 		}
 		link.Observe(func(message []byte) {
-			if line := (wire.ChatHeard{}); line.Decode(message) == nil {
+			var line wire.ChatHeard
+			if err := line.Decode(message); err == nil {
 				sum.count["chat"]++
 			} else if err := view.Decode(message); err != nil {
 				panic(err)

@@ -89,7 +89,7 @@ func (s *scanner) value(depth int) Value {
 			v.Text = s.word()
 			if v.Text == "" {
 				s.expected("a value")
-			} else if s.accept(":") || s.accept("|") {
+			} else if isFlag := s.accept(":") || s.accept("|"); isFlag {
 				if !slices.Contains(flags, strings.ToLower(v.Text)) {
 					s.fail(v.Pos, "unknown flag %.40q%s", v.Text, spell.Hint(v.Text, flags))
 				}

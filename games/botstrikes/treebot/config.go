@@ -143,21 +143,21 @@ func (s *skill) readAttack(rows *kv3.Value, file tree.File) {
 			attackRows, len(rows.Items), hint)
 		return
 	}
-	var matchState [attackRows][5]float64
+	var table [attackRows][5]float64
 	for i, row := range rows.Items {
-		if row.Kind != kv3.Array || len(row.Items) != len(matchState[i]) {
+		if row.Kind != kv3.Array || len(row.Items) != len(table[i]) {
 			file.Report(tree.Error, row.Pos,
 				"a row of 'attack' has five numbers: burst, its deviation, cadence, cooldown, its deviation")
 			continue
 		}
 		for j := range row.Items {
 			if file.CheckNumber(&row.Items[j], "attack") {
-				matchState[i][j] = max(0, tree.Literal(&row.Items[j])) // -1 stands for no pattern
+				table[i][j] = max(0, tree.Literal(&row.Items[j])) // -1 stands for no pattern
 			}
 		}
 	}
 	for weapon, i := range attackRow {
-		row := matchState[i]
+		row := table[i]
 		s.bursts[weapon] = burst{length: spread{row[0], row[1]}, cadence: row[2], cooldown: spread{row[3], row[4]}}
 	}
 }

@@ -43,8 +43,9 @@ func changeSecrets(t *rapid.T, g *rules.Game, slot int) *rules.Game {
 		if p.Slot == slot {
 			continue
 		}
-		p.Velocity, p.Tasks, p.TasksDone = image.Pt(some.Draw(t, "speed"),
-			0), []int{some.Draw(t, "task")}, some.Draw(t, "done")
+		p.Velocity = image.Pt(some.Draw(t, "speed"), 0)
+		p.Tasks = []int{some.Draw(t, "task")}
+		p.TasksDone = some.Draw(t, "done")
 		p.ActiveTask = p.Tasks[0]
 		p.TaskProgress = some.Draw(t, "progress")
 		p.ButtonCalls = some.Draw(t, "calls")

@@ -11,5 +11,7 @@ func TestContract(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	gametest.Run(t, game, gametest.Options{MaxTicks: TimeLimit + ClosingTicks, SteadyTick: 10, Messages: [][]byte{[]byte(Pull)}})
+	gametest.Run(t, game, gametest.Options{
+		MaxTicks: TimeLimit + ClosingTicks, SteadyTick: 10, Messages: [][]byte{[]byte(Pull)},
+	})
 }
