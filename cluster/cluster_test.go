@@ -61,7 +61,8 @@ func (e firstCome) Stand(context.Context) (int64, error) {
 
 // startNodes starts a cluster that its first node leads. The nodes share one SQLite store.
 func startNodes(t *testing.T, ids ...string) (nodes []*testNode) {
-	dir, nats := t.TempDir(), "nats://"+testnats.Start(t)
+	dir := t.TempDir()
+	nats := "nats://" + testnats.Start(t)
 	db := must(store.Open(t.Context(), dir))
 	t.Cleanup(func() { _ = db.Close() })
 	rules := rating.Rules{K: 32, DailyCap: 50, HouseGap: 400}
@@ -153,7 +154,8 @@ func TestAWaiterWhomItsHostCannotReachGoesBackToTheQueue(t *testing.T) {
 			return taken || kind == kindRelease
 		}))
 	}
-	ann, bob := nodes[1].queue("ann"), nodes[2].queue("bob")
+	ann := nodes[1].queue("ann")
+	bob := nodes[2].queue("bob")
 	ann.awaitStart(t)
 	bob.awaitStart(t)
 }
@@ -186,7 +188,8 @@ func TestAReleasedSessionIsNotClaimedLateAndLeavesNothingInTheQueue(t *testing.T
 func TestAChallengeAcrossNodesShowsItsStakesAndIsPlayed(t *testing.T) {
 	t.Parallel()
 	nodes := startNodes(t, "east", "west")
-	ann, bob := nodes[0].connect("ann"), nodes[1].connect("bob")
+	ann := nodes[0].connect("ann")
+	bob := nodes[1].connect("bob")
 	err := errors.Join(ann.JoinLounge(lobby.Ticket{}), bob.JoinLounge(lobby.Ticket{}), bob.Challenge(ann.ID, ""))
 	if err != nil {
 		t.Fatal(err)

@@ -47,10 +47,12 @@ func (c *candidate) resign() {
 
 func (c *candidate) round(ctx context.Context) error {
 	n := c.node
-	own, leader := n.currentMatchmaker(), n.leader()
+	own := n.currentMatchmaker()
+	leader := n.leader()
 	if n.mesh.Trouble() != nil || own != nil && leader.term > own.term {
 		c.resign() // a leader that nobody can hear would keep out one that they can
-		c.connectedAt, c.ledAt = time.Now(), time.Now()
+		c.connectedAt = time.Now()
+		c.ledAt = time.Now()
 		return nil
 	}
 	if leader.term != 0 {

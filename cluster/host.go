@@ -63,7 +63,8 @@ func (n *Node) dismiss(e *proxy, how lobby.Verb) {
 // host claims a table's sessions from their homes and starts its match. If one of them has gone
 // meanwhile, the rest go back to waiting.
 func (n *Node) host(t table) {
-	proxies, errs := make([]*proxy, len(t.Players)), make([]error, len(t.Players))
+	proxies := make([]*proxy, len(t.Players))
+	errs := make([]error, len(t.Players))
 	var claims sync.WaitGroup
 	for i, g := range t.Players {
 		proxies[i] = n.newProxy(g.Home, g.Route)
@@ -84,7 +85,8 @@ func (n *Node) host(t table) {
 		}
 	}
 	homeLost := func(e *proxy) bool { return n.proxy(e.route) != e }
-	whole := errors.Join(errs...) == nil && len(sessions) == len(t.Sessions()) && !slices.ContainsFunc(proxies, homeLost)
+	whole := errors.Join(errs...) == nil && len(sessions) == len(t.Sessions()) &&
+		!slices.ContainsFunc(proxies, homeLost)
 	// A node's own trouble, which the matchmaker had not heard of yet, is no reason to turn anybody away.
 	started := whole && n.lobby.Trouble() == nil
 	if started {

@@ -139,7 +139,8 @@ func (m *matchmaker) dispatch(arranged lobby.Table) lobby.Refusals {
 	seats := game.Info().Seats
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	t, players := table{Table: arranged}, map[string]int{}
+	t := table{Table: arranged}
+	players := map[string]int{}
 	for _, id := range arranged.Sessions() {
 		t.Players = append(t.Players, m.routes[id])
 		players[m.routes[id].Home]++
@@ -193,7 +194,8 @@ func (m *matchmaker) show(home string, view *lobby.LoungeView) {
 
 func (m *matchmaker) lose(peer string) {
 	m.mu.Lock()
-	routes, tables := maps.Clone(m.routes), maps.Clone(m.tables)
+	routes := maps.Clone(m.routes)
+	tables := maps.Clone(m.tables)
 	delete(m.shown, peer)
 	m.mu.Unlock()
 	for id, route := range routes {

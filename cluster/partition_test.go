@@ -22,7 +22,8 @@ type split struct {
 func startSplit(t *testing.T) split {
 	t.Parallel()
 	nodes := startNodes(t, "east", "west")
-	ann, bob := nodes[0].queue("ann"), nodes[1].queue("bob")
+	ann := nodes[0].queue("ann")
+	bob := nodes[1].queue("bob")
 	ann.awaitStart(t)
 	bob.awaitStart(t)
 	if m := ann.start.Load().Match; m.Run != nil {
@@ -167,7 +168,9 @@ func TestASeatThatItsPlayerMayNeverHaveHeardOfIsNoLoss(t *testing.T) {
 func TestASilentNodeHoldsUpNoLookupThatAnotherAnswers(t *testing.T) {
 	t.Parallel()
 	nodes := startNodes(t, "host", "silent", "asker")
-	host, silent, asker := nodes[0], nodes[1], nodes[2]
+	host := nodes[0]
+	silent := nodes[1]
+	asker := nodes[2]
 	ann := host.queue("ann")
 	host.queue("bob")
 	testenv.Eventually(t, "a match", func() bool { return ann.start.Load() != nil })

@@ -157,7 +157,8 @@ func (t *router) enter(r lobby.Request) error {
 
 // submit gives a Queue or JoinLounge request to the present leader, on a new route.
 func (t *router) submit(r lobby.Request, repeating bool) error {
-	at, profile := t.node.leader(), t.session.Profile()
+	at := t.node.leader()
+	profile := t.session.Profile()
 	route := t.newRoute(func() {
 		t.waiting = &r
 		t.at, t.asked = at, at

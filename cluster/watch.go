@@ -109,7 +109,8 @@ func (n *Node) onFind(_ string, matchID string) work {
 
 // onFollow feeds another node's mirror. An empty message ends it.
 func (n *Node) onFollow(watcher, matchID string) {
-	prefix, m := routeID(matchID).prefix(), n.lobby.FindHere(matchID)
+	prefix := routeID(matchID).prefix()
+	m := n.lobby.FindHere(matchID)
 	go func() {
 		defer n.mesh.Send(watcher, kindWatched, prefix)
 		if m == nil {

@@ -55,7 +55,7 @@ func inArenaWith(t *testing.T, change func(*Config), test func(*testing.T, *aren
 		defer db.Close()
 		rules := rating.Rules{K: 32, Established: 10, DailyCap: 50, HouseGap: 400}
 		config := Config{
-			Settings: Settings{MaxPlayerSessions: 8, Rating: rules},
+			Settings: Settings{MaxPlayerSessions: 16, Rating: rules},
 			Games:    games.Catalog{newVariant("tug", 1, games.Lines), newVariant("teams", 3, games.WebSocket)},
 			Store:    db, Log: zap.NewNop(),
 		}
@@ -152,7 +152,8 @@ func take[E Event](c *client) (event E, ok bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for i, e := range c.events {
-		if event, ok = e.(E); ok {
+		event, ok = e.(E)
+		if ok {
 			c.events = slices.Delete(c.events, i, i+1)
 			break
 		}

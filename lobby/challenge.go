@@ -95,7 +95,8 @@ func (m *Matchmaker) challenge(session string, r Request) error {
 	if err != nil || invited == nil {
 		return err
 	}
-	theirs, mine := m.readStakes(table, invited.id), m.readStakes(table, session)
+	theirs := m.readStakes(table, invited.id)
+	mine := m.readStakes(table, session)
 	return m.withMember(session, func(from *member) error {
 		refusal := whyBusy(from, invited)
 		if m.lounge.byID[invited.id] != invited {

@@ -11,7 +11,8 @@ func TestARoundRobinPlaysEveryPairFromBothSidesAndGivesUpOnAbsentees(t *testing.
 	inArena(t, fiveSeconds, func(t *testing.T, a *arena) {
 		bots := []*client{a.bot("ann").lounge(), a.bot("bob").lounge(), a.bot("cat").lounge()}
 		gone := a.bot("gone").lounge()
-		fixtures, done := make(chan Fixture, 99), make(chan error)
+		fixtures := make(chan Fixture, 99)
+		done := make(chan error)
 		go func() { done <- a.RoundRobin(t.Context(), "tug", 2, func(f Fixture) { fixtures <- f }) }()
 		wait(time.Second)
 		gone.Close(true)
@@ -33,7 +34,8 @@ func TestARoundRobinPlaysEveryPairFromBothSidesAndGivesUpOnAbsentees(t *testing.
 		var played []string
 		reported := 0
 		for f := range fixtures {
-			if reported++; f.Match != nil && f.First.Handle != "gone" && f.Second.Handle != "gone" {
+			reported++
+			if f.Match != nil && f.First.Handle != "gone" && f.Second.Handle != "gone" {
 				played = append(played, f.Match.Seats[0].Name+"-"+f.Match.Seats[1].Name)
 			}
 		}

@@ -36,15 +36,18 @@ func TestAResultIsStoredBeforeItsClosingScreensAndTheyAreAddedLater(t *testing.T
 		}
 		expectNo[MatchEnd](ann)
 		// This is what the next start would do if the process died now.
-		if err := a.config.Store.VoidOrphans(t.Context(), a.config.Rating, func(string) bool { return false }); err != nil {
+		err := a.config.Store.VoidOrphans(t.Context(), a.config.Rating, func(string) bool { return false })
+		if err != nil {
 			t.Fatal(err)
 		}
-		if m, err := a.config.Store.Match(t.Context(), id); err != nil || m.End != "time" || a.storedTicks(id) != tug.TimeLimit {
+		m, err := a.config.Store.Match(t.Context(), id)
+		if err != nil || m.End != "time" || a.storedTicks(id) != tug.TimeLimit {
 			t.Errorf("in the closing screens: %+v, %v", m, err)
 		}
 		wait(2 * time.Second)
 		const whole = tug.TimeLimit + tug.ClosingTicks
-		if m := expect[MatchEnd](ann).Match; m.Ticks != whole || a.storedTicks(id) != whole || m.Seats[0].Outcome != store.Draw {
+		if m := expect[MatchEnd](ann).Match; m.Ticks != whole || a.storedTicks(id) != whole ||
+			m.Seats[0].Outcome != store.Draw {
 			t.Errorf("at the end: %+v", m)
 		}
 	})
@@ -69,7 +72,10 @@ type unprepared struct{ games.Game }
 func (unprepared) Prepare(games.Request) (games.Setup, error) { panic("broken") }
 
 func TestAPanicInPrepareTurnsOnlyItsPlayersAway(t *testing.T) {
-	breakFirst := func(c *Config) { c.HouseFill, c.Games[0] = Never, unprepared{c.Games[0]} }
+	breakFirst := func(c *Config) {
+		c.HouseFill = Never
+		c.Games[0] = unprepared{c.Games[0]}
+	}
 	inArenaWith(t, breakFirst, func(t *testing.T, a *arena) {
 		ann := a.bot("ann")
 		if _, err := ann.Practice(Ticket{}); err == nil {

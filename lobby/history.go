@@ -85,7 +85,9 @@ func (g gameHistory) streakWith(opponent identity) int {
 }
 
 func (g gameHistory) metRecently(opponent identity, now time.Time) bool {
-	return slices.ContainsFunc(g.recent, func(m meeting) bool { return m.with == opponent && now.Sub(m.at) < recentFor })
+	return slices.ContainsFunc(g.recent, func(m meeting) bool {
+		return m.with == opponent && now.Sub(m.at) < recentFor
+	})
 }
 
 // needsCounted reports whether the player's next match should be against established opponents alone.

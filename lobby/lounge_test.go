@@ -25,7 +25,8 @@ func TestTheChatLimitIsThePlayersAndNamesTheWait(t *testing.T) {
 		first.Close(false)
 		wait(200 * time.Millisecond)
 		second := a.bot("ann").lounge()
-		if refusal, _ := errors.AsType[*Error](second.Chat("again")); refusal == nil || refusal.Wait != 500*time.Millisecond {
+		refusal, _ := errors.AsType[*Error](second.Chat("again"))
+		if refusal == nil || refusal.Wait != 500*time.Millisecond {
 			t.Fatalf("%+v", refusal)
 		}
 		wait(500 * time.Millisecond)
@@ -53,7 +54,8 @@ func TestACrowdedLoungeSendsFewViewsAndTheLastIsWhole(t *testing.T) {
 
 func TestAChallengeExpires(t *testing.T) {
 	inArena(t, Never, func(_ *testing.T, a *arena) {
-		ann, bob := a.bot("ann").lounge(), a.bot("bob").lounge()
+		ann := a.bot("ann").lounge()
+		bob := a.bot("bob").lounge()
 		ann.must(ann.Challenge(bob.ID, ""))
 		wait(challengeLife)
 		ann.expectNotice("CHALLENGE TO bob EXPIRED")
@@ -64,7 +66,10 @@ func TestAChallengeExpires(t *testing.T) {
 
 func TestChallengesThatAreTurnedAway(t *testing.T) {
 	inArena(t, Never, func(_ *testing.T, a *arena) {
-		ann, twin, bob, cat := a.bot("ann").lounge(), a.bot("ann").lounge(), a.bot("bob").lounge(), a.bot("cat").lounge()
+		ann := a.bot("ann").lounge()
+		twin := a.bot("ann").lounge()
+		bob := a.bot("bob").lounge()
+		cat := a.bot("cat").lounge()
 		ann.must(ann.Challenge(twin.ID, "")).expectNotice("YOU CANNOT CHALLENGE YOURSELF")
 		ann.must(ann.Challenge(bob.ID, "teams")).expectNotice("bob PLAYS ONLY TUG")
 		ann.must(ann.Challenge(bob.ID, ""))
@@ -81,13 +86,15 @@ func TestChallengesThatAreTurnedAway(t *testing.T) {
 
 func TestATeamChallengeSeatsTheTwoOnOppositeSides(t *testing.T) {
 	inArena(t, Never, func(t *testing.T, a *arena) {
-		ann, bob := a.bot("ann").lounge(), a.connect("bob", false, games.Lines).lounge()
+		ann := a.bot("ann").lounge()
+		bob := a.connect("bob", false, games.Lines).lounge()
 		ann.must(ann.Challenge(bob.ID, "teams"))
 		if state := expect[ChallengeState](bob); state.Game != "teams" || state.Incoming.ID != ann.ID {
 			t.Errorf("%+v", state)
 		}
 		bob.must(bob.AcceptChallenge())
-		x, y := expect[MatchStart](ann), expect[MatchStart](bob)
+		x := expect[MatchStart](ann)
+		y := expect[MatchStart](bob)
 		if seats := x.Match.Seats; len(seats) != 6 || seats[x.Seat].Side == seats[y.Seat].Side {
 			t.Error(seats)
 		}

@@ -56,7 +56,8 @@ func (m *Matchmaker) meetBot(session string) {
 	again := w.participant
 	again.ticket.Opponents, again.ticket.PartySize = store.Bots, 0
 	m.enqueue(again)
-	if w = m.waiters[session]; w != nil {
+	w = m.waiters[session]
+	if w != nil {
 		m.seat([]*waiter{w}, []Entrant{m.newSearch(w).entrant(w)})
 	}
 }
@@ -306,7 +307,8 @@ func (s *search) isRematch(a, b *waiter) bool {
 }
 
 func (s *search) isMismatch(a, b *waiter) bool {
-	x, y := s.rating(a.history), s.rating(b.history)
+	x := s.rating(a.history)
+	y := s.rating(b.history)
 	return s.queue.game.Seats == 2 && !x.Provisional() && !y.Provisional() && distance(x.Elo(), y.Elo()) > wideGap
 }
 

@@ -46,7 +46,8 @@ func TestRoomsAreBoundedAndAWaiterWithoutOneStillPlays(t *testing.T) {
 			last.must(err)
 		}
 		waiter := guest().queue(teams)
-		if wait(time.Second / 2); waiter.frames.Load() > 0 {
+		wait(time.Second / 2)
+		if waiter.frames.Load() > 0 {
 			t.Error("there was a room past the limit")
 		}
 		wait(time.Second)

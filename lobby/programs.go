@@ -142,7 +142,9 @@ func (r programRunner) run() {
 
 // draw picks the program that has waited longest, with others that are due.
 func (r programRunner) draw(game games.Programmable, t *throttle) (programs []storedProgram, err error) {
-	db, info, ctx := r.config.Store, game.Info(), context.Background()
+	db := r.config.Store
+	info := game.Info()
+	ctx := context.Background()
 	due, err := db.DuePrograms(ctx, info.Name, placementMatches, time.Now().Add(-r.config.Programs.Rest))
 	due = slices.DeleteFunc(due, func(p store.Program) bool { return r.presence.has(p.PlayerID) })
 	if len(due) == 0 {

@@ -62,7 +62,10 @@ func (m scriptedMatch) Step() {
 
 func withPrograms(t *testing.T, settings ProgramSettings, test func(*testing.T, *arena, *scripted)) {
 	game := &scripted{Game: newVariant("teams", 2, games.WebSocket)}
-	inArenaWith(t, func(config *Config) { config.Programs, config.Games = settings, games.Catalog{game} },
+	inArenaWith(t, func(config *Config) {
+		config.Programs = settings
+		config.Games = games.Catalog{game}
+	},
 		func(t *testing.T, a *arena) { test(t, a, game) })
 }
 
@@ -77,30 +80,32 @@ func (a *arena) submit(game games.Programmable, name, text string) (store.Player
 
 func (a *arena) expectMatches(player store.Player, want int) {
 	a.t.Helper()
-	if standing, err := a.config.Store.Standing(a.t.Context(), store.Entry{PlayerID: player.ID, Game: "teams"}); err != nil || standing.Matches != want || standing.Proven != want {
+	standing, err := a.config.Store.Standing(a.t.Context(), store.Entry{PlayerID: player.ID, Game: "teams"})
+	if err != nil || standing.Matches != want || standing.Proven != want {
 		a.t.Fatalf("%s has %+v (%v), want %d rated matches", player.Handle, standing, err, want)
 	}
 }
 
 func TestAStoredProgramPlaysWhileItsAuthorIsAway(t *testing.T) {
-	withPrograms(t, ProgramSettings{CPU: 1, Rest: 5 * time.Minute, Max: 9}, func(t *testing.T, a *arena, game *scripted) {
-		author := a.bot("ada")
-		ada, _ := a.submit(game, "ada", "pull")
-		wait(time.Minute)
-		a.expectMatches(ada, 0)
+	withPrograms(t, ProgramSettings{CPU: 1, Rest: 5 * time.Minute, Max: 9},
+		func(t *testing.T, a *arena, game *scripted) {
+			author := a.bot("ada")
+			ada, _ := a.submit(game, "ada", "pull")
+			wait(time.Minute)
+			a.expectMatches(ada, 0)
 
-		author.Close(false)
-		wait(time.Minute)
-		a.expectMatches(ada, placementMatches)
-		wait(5 * time.Minute)
-		a.expectMatches(ada, placementMatches+1)
+			author.Close(false)
+			wait(time.Minute)
+			a.expectMatches(ada, placementMatches)
+			wait(5 * time.Minute)
+			a.expectMatches(ada, placementMatches+1)
 
-		if err := a.config.Store.WithdrawProgram(t.Context(), ada.ID, "teams"); err != nil {
-			t.Fatal(err)
-		}
-		wait(10 * time.Minute)
-		a.expectMatches(ada, placementMatches+1)
-	})
+			if err := a.config.Store.WithdrawProgram(t.Context(), ada.ID, "teams"); err != nil {
+				t.Fatal(err)
+			}
+			wait(10 * time.Minute)
+			a.expectMatches(ada, placementMatches+1)
+		})
 }
 
 func TestStoredProgramsKeepToTheirShareAndAllGetMatches(t *testing.T) {
@@ -115,7 +120,8 @@ func TestStoredProgramsKeepToTheirShareAndAllGetMatches(t *testing.T) {
 			t.Errorf("they worked for %d ms of 30 s", worked)
 		}
 		for _, author := range authors {
-			if standing, _ := a.config.Store.Standing(t.Context(), store.Entry{PlayerID: author.ID, Game: "teams"}); standing.Matches == 0 {
+			standing, _ := a.config.Store.Standing(t.Context(), store.Entry{PlayerID: author.ID, Game: "teams"})
+			if standing.Matches == 0 {
 				t.Errorf("%s never played", author.Handle)
 			}
 		}
@@ -141,7 +147,8 @@ func TestARefusedProgramLeavesTheLastOne(t *testing.T) {
 		}
 		game.refuseAll.Store(true) // as after an upgrade
 		wait(time.Minute)
-		if stored, err := a.config.Store.Program(t.Context(), ada.ID, "teams"); err != nil || stored.Title != "second" || !strings.Contains(stored.Problem, "bad") {
+		stored, err := a.config.Store.Program(t.Context(), ada.ID, "teams")
+		if err != nil || stored.Title != "second" || !strings.Contains(stored.Problem, "bad") {
 			t.Errorf("%+v, %v", stored, err)
 		}
 		a.expectMatches(ada, 0)

@@ -26,7 +26,8 @@ func TestConsentIsMutualAndNeverRelaxes(t *testing.T) {
 
 func TestAPlayerNeverMeetsItself(t *testing.T) {
 	inArena(t, Never, func(_ *testing.T, a *arena) {
-		first, second := a.bot("twin").queue(Ticket{}), a.bot("twin").queue(Ticket{})
+		first := a.bot("twin").queue(Ticket{})
+		second := a.bot("twin").queue(Ticket{})
 		wait(time.Minute)
 		expectNo[MatchStart](first)
 		a.bot("other").queue(Ticket{})
@@ -60,7 +61,8 @@ func TestWaitersMeetBeforeTheHouseFills(t *testing.T) {
 
 func TestARematchWaitsTwoSecondsAndYieldsToANewOpponent(t *testing.T) {
 	inArena(t, Never, func(_ *testing.T, a *arena) {
-		ann, bob := a.bot("ann"), a.bot("bob")
+		ann := a.bot("ann")
+		bob := a.bot("bob")
 		again := func() {
 			bob.Leave()
 			expect[MatchEnd](ann)
@@ -94,7 +96,8 @@ func TestALonePlayerGetsARatedMatchAgainstTheHouse(t *testing.T) {
 			t.Fatal(table)
 		}
 		wait(time.Minute)
-		if seat := lone.result(); seat.Outcome != store.Loss || seat.EloAfter != 622 || lone.Rating("tug").Elo() != 622 {
+		seat := lone.result()
+		if seat.Outcome != store.Loss || seat.EloAfter != 622 || lone.Rating("tug").Elo() != 622 {
 			t.Errorf("%+v", seat)
 		}
 	})
@@ -104,9 +107,11 @@ func TestAPartySharesASideAndWaitsInAWarmup(t *testing.T) {
 	inArena(t, fiveSeconds, func(t *testing.T, a *arena) {
 		var clients []*client
 		for i, party := range []string{"", "x", "", "x", "x"} {
-			clients = append(clients, a.connect(fmt.Sprint("bot", i), true, games.WebSocket).queue(Ticket{Game: "teams", Party: party}))
+			clients = append(clients,
+				a.connect(fmt.Sprint("bot", i), true, games.WebSocket).queue(Ticket{Game: "teams", Party: party}))
 		}
-		if wait(time.Second); clients[0].frames.Load() != 10 {
+		wait(time.Second)
+		if clients[0].frames.Load() != 10 {
 			t.Errorf("%d frames while waiting", clients[0].frames.Load())
 		}
 		wait(4 * time.Second)

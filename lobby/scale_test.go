@@ -31,7 +31,8 @@ func BenchmarkCrowd(b *testing.B) {
 				sessions := make([]*Session, size)
 				for b.Loop() {
 					for i := range sessions {
-						sessions[i], _ = l.Connect(store.Player{ID: int64(i + 1), Handle: fmt.Sprint("bot", i*7919%size), Bot: true}, share.Client{}, deaf{})
+						sessions[i], _ = l.Connect(store.Player{ID: int64(i + 1),
+							Handle: fmt.Sprint("bot", i*7919%size), Bot: true}, share.Client{}, deaf{})
 						if err := join(sessions[i], i); err != nil {
 							b.Fatal(err)
 						}
@@ -51,8 +52,10 @@ func openForBenchmark(b *testing.B) *Lobby {
 		b.Fatal(err)
 	}
 	l, err := New(b.Context(), Config{
-		Settings: Settings{HouseFill: Never, MaxPlayerSessions: 1, Rating: rating.Rules{K: 32, DailyCap: 1, HouseGap: 1}},
-		Games:    games.Catalog{newVariant("tug", 1, games.Lines)}, Store: db, Log: zap.NewNop(),
+		Settings: Settings{
+			HouseFill: Never, MaxPlayerSessions: 1, Rating: rating.Rules{K: 32, DailyCap: 1, HouseGap: 1},
+		},
+		Games: games.Catalog{newVariant("tug", 1, games.Lines)}, Store: db, Log: zap.NewNop(),
 	})
 	if err != nil {
 		b.Fatal(err)

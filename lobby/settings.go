@@ -56,7 +56,8 @@ func (d *Delay) UnmarshalText(text []byte) error {
 		*d = Never
 		return nil
 	}
-	if days, err := strconv.ParseUint(strings.TrimSuffix(word, "d"), 10, 16); err == nil && strings.HasSuffix(word, "d") {
+	if days, err := strconv.ParseUint(strings.TrimSuffix(word, "d"), 10, 16); err == nil &&
+		strings.HasSuffix(word, "d") {
 		word = fmt.Sprintf("%dh", 24*days)
 	}
 	duration, err := time.ParseDuration(word)

@@ -27,7 +27,8 @@ func TestOnlyItsOwnPlayerResumesASeatAndOnlyInTime(t *testing.T) {
 		if err := a.bot("thief").Resume(id); !errors.Is(err, ErrNoSeat) {
 			t.Errorf("a stranger: %v", err)
 		}
-		second, third := a.bot("ann"), a.bot("ann")
+		second := a.bot("ann")
+		third := a.bot("ann")
 		if start := expect[MatchStart](second.must(second.Resume(id))); !start.Resumed || start.Seat != 0 {
 			t.Errorf("%+v", start)
 		}
@@ -58,7 +59,8 @@ func TestAPassSeatsAnotherConnectionAndBothHearTheResult(t *testing.T) {
 		socket := a.connectAs(player, games.WebSocket)
 		socket.must(socket.Resume(m.ID))
 		wait(time.Minute)
-		if socket.frames.Load() == 0 || lines.frames.Load() != 0 || socket.result().Left || lines.result().Outcome != store.Loss {
+		if socket.frames.Load() == 0 || lines.frames.Load() != 0 || socket.result().Left ||
+			lines.result().Outcome != store.Loss {
 			t.Errorf("frames: %d and %d", socket.frames.Load(), lines.frames.Load())
 		}
 	})
@@ -68,7 +70,8 @@ func TestALeaverLosesThoughItsSideWins(t *testing.T) {
 	inArena(t, Never, func(t *testing.T, a *arena) {
 		var clients []*client
 		for i := range 6 {
-			clients = append(clients, a.connect(fmt.Sprint("bot", i), true, games.WebSocket).queue(Ticket{Game: "teams"}))
+			clients = append(clients,
+				a.connect(fmt.Sprint("bot", i), true, games.WebSocket).queue(Ticket{Game: "teams"}))
 		}
 		leaver := expect[MatchStart](clients[0]).Seat
 		clients[0].Leave() // its substitute is the only one who pulls
@@ -85,7 +88,8 @@ func TestAGuestsMatchIsUnratedAndSaysSo(t *testing.T) {
 	inArena(t, Never, func(t *testing.T, a *arena) {
 		ann := a.bot("ann").queue(Ticket{})
 		a.connectAs(a.NewGuest(), games.Lines).queue(Ticket{}).Leave()
-		if seat := ann.result(); seat.Outcome != store.Win || seat.Unrated != rating.GuestPlayed || seat.EloAfter != 1200 {
+		seat := ann.result()
+		if seat.Outcome != store.Win || seat.Unrated != rating.GuestPlayed || seat.EloAfter != 1200 {
 			t.Errorf("%+v", seat)
 		}
 	})
@@ -130,7 +134,8 @@ func TestAResultWaitsInTheJournalWhileTheDatabaseFails(t *testing.T) {
 		exec(`DROP TRIGGER broken`)
 		wait(5 * time.Second)
 		ranks, err := a.config.Store.Leaderboard(t.Context(), "tug", store.Everyone, 5)
-		if err != nil || len(ranks) != 2 || ranks[0].Elo() != 1216 || ranks[0].Matches != 1 || ann.Rating("tug").Elo() != 1216 {
+		if err != nil || len(ranks) != 2 || ranks[0].Elo() != 1216 || ranks[0].Matches != 1 ||
+			ann.Rating("tug").Elo() != 1216 {
 			t.Errorf("%+v, %v", ranks, err)
 		}
 	})
@@ -152,7 +157,9 @@ func TestAPassThatIsNeverUsedExpiresAndFreesItsPlayer(t *testing.T) {
 func TestSeedsAndSidesVaryAgainstTheHouse(t *testing.T) {
 	inArena(t, 0, func(t *testing.T, a *arena) {
 		const matches = 40
-		ann, seeds, seats := a.bot("ann"), map[int64]bool{}, map[int]bool{}
+		ann := a.bot("ann")
+		seeds := map[int64]bool{}
+		seats := map[int]bool{}
 		for range matches {
 			ann.queue(Ticket{})
 			wait(time.Minute)
@@ -185,7 +192,8 @@ func TestAMatchTakenForLostDoesNotGiveItsSeedAway(t *testing.T) {
 func TestAPassDoesNotBringBackAnOldRatingOrMute(t *testing.T) {
 	inArena(t, 0, func(t *testing.T, a *arena) {
 		player := a.bot("ann").Player
-		player.Ratings, player.Muted = map[string]rating.Rating{"teams": rating.Anchor(1300)}, true
+		player.Ratings = map[string]rating.Rating{"teams": rating.Anchor(1300)}
+		player.Muted = true
 		lines := a.connectAs(player, games.Lines)
 		a.ForgetRatings()
 		a.Mute(player, false)

@@ -46,7 +46,8 @@ type limits struct {
 }
 
 func newLimits(config Config) *limits {
-	r, cores := config.Shares, int64(runtime.GOMAXPROCS(0))
+	r := config.Shares
+	cores := int64(runtime.GOMAXPROCS(0))
 	seats := cmp.Or(int64(config.MaxMatches)*games.MaxSeats, seatsPerCore*cores)
 	return &limits{
 		sessions: r.Pool(share.Limit{Name: "sessions", Player: int64(config.MaxPlayerSessions), ForSeats: true}),

@@ -36,7 +36,8 @@ func TestAnAddressThatHangsUpOnTheHouseKeepsOnlyItsShareOfSeats(t *testing.T) {
 		if live := len(a.Live("")); live != 5 {
 			t.Errorf("one address has %d matches of 10", live)
 		}
-		if err := a.botAt(crowded, "late").Queue(Ticket{}); !errors.Is(err, ErrFull) || !strings.Contains(err.Error(), "address") {
+		err := a.botAt(crowded, "late").Queue(Ticket{})
+		if !errors.Is(err, ErrFull) || !strings.Contains(err.Error(), "address") {
 			t.Errorf("one more: %v", err)
 		}
 		// A waiter who has gone past its share is passed over, at no cost to its opponent.
@@ -62,17 +63,18 @@ func TestAClassOfFortyFitsBehindOneAddress(t *testing.T) {
 }
 
 func TestAPlayerWithAllItsConnectionsStillReachesItsSeat(t *testing.T) {
-	inArenaWith(t, func(c *Config) { c.MaxPlayerSessions, c.Shares = 1, share.NewRegistry(nil) }, func(t *testing.T, a *arena) {
-		start := expect[MatchStart](a.bot("ann").challengeHouse("teams"))
-		second := a.connect("ann", true, games.WebSocket)
-		if err := second.Queue(Ticket{}); !errors.Is(err, ErrTooManySessions) {
-			t.Errorf("the connection for the seat queued: %v", err)
-		}
-		second.must(second.Resume(start.Match.ID))
-		if _, err := a.Connect(second.Player, share.Client{}, second); !errors.Is(err, ErrTooManySessions) {
-			t.Errorf("a third connection: %v", err)
-		}
-	})
+	inArenaWith(t, func(c *Config) { c.MaxPlayerSessions, c.Shares = 1, share.NewRegistry(nil) },
+		func(t *testing.T, a *arena) {
+			start := expect[MatchStart](a.bot("ann").challengeHouse("teams"))
+			second := a.connect("ann", true, games.WebSocket)
+			if err := second.Queue(Ticket{}); !errors.Is(err, ErrTooManySessions) {
+				t.Errorf("the connection for the seat queued: %v", err)
+			}
+			second.must(second.Resume(start.Match.ID))
+			if _, err := a.Connect(second.Player, share.Client{}, second); !errors.Is(err, ErrTooManySessions) {
+				t.Errorf("a third connection: %v", err)
+			}
+		})
 }
 
 func TestNoMatchStartsOnAPortThatIsOff(t *testing.T) {
@@ -103,7 +105,8 @@ func TestChurnDoesNotFloodTheLounge(t *testing.T) {
 		for range ChatHistory {
 			lounge.chat = append(lounge.chat, store.ChatLine{Message: strings.Repeat("x", MaxChatLine)})
 		}
-		ann, churner := a.bot("ann"), a.bot("churner")
+		ann := a.bot("ann")
+		churner := a.bot("churner")
 		ann.must(ann.JoinLounge(Ticket{}))
 		for range 2500 {
 			churner.must(churner.JoinLounge(Ticket{})).LeaveLounge()

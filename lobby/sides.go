@@ -84,7 +84,9 @@ func (s *splitter) best() (best entrantSet, found bool) {
 		lead := s.lead(split, func(e Entrant) int { return e.Rating.Elo() })
 		cost := [3]int{distance(split.size(), (s.all &^ split).size()), -counted.size(), distance(lead, 0)}
 		if !found || slices.Compare(cost[:], bestCost[:]) < 0 {
-			best, bestCost, found = split, cost, true
+			best = split
+			bestCost = cost
+			found = true
 		}
 	}
 	return best, found

@@ -15,5 +15,9 @@ func (e MatchEnd) Summary() string {
 	case seat.Rated():
 		return text + fmt.Sprintf("rating %d to %v", seat.EloBefore, seat.Rating())
 	}
-	return text + "unrated: " + cmp.Or(seat.Unrated, e.Match.Unrated)
+	text += "unrated: " + cmp.Or(seat.Unrated, e.Match.Unrated)
+	if seat.PlayerID != 0 && !e.Match.Void {
+		text += fmt.Sprintf("; rating %v", seat.Rating())
+	}
+	return text
 }

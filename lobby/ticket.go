@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"go.uber.org/zap"
@@ -38,6 +39,16 @@ type Ticket struct {
 	Version string `json:",omitempty"`
 }
 
+// ReadPartySize reads a client's text. An empty one is no size, and what is no number is one that
+// CheckPartySize refuses.
+func ReadPartySize(text string) int {
+	size, err := strconv.Atoi(cmp.Or(text, "0"))
+	if err != nil {
+		return -1
+	}
+	return size
+}
+
 // Check refuses what is wrong with a ticket whatever its game.
 func (t Ticket) Check() error {
 	switch {
@@ -47,6 +58,22 @@ func (t Ticket) Check() error {
 		return ErrLongParty
 	case t.Version != "" && !versionName.MatchString(t.Version):
 		return ErrVersion
+	}
+	return nil
+}
+
+func largestParty(game *games.Info) int {
+	if game.DealsSides {
+		return 1
+	}
+	return game.Seats / 2
+}
+
+// CheckPartySize refuses a party that no side of a game could hold.
+func (t Ticket) CheckPartySize(game *games.Info) error {
+	if t.PartySize < 0 || t.PartySize > largestParty(game) {
+		why := fmt.Sprintf("the size of a party in %s is from 1 to %d", game.Name, largestParty(game))
+		return newError(ErrLongParty.Code, why)
 	}
 	return nil
 }
@@ -67,15 +94,10 @@ func (e *environment) complete(t *Ticket) (games.Game, error) {
 	if t.Pick < 0 || t.Pick >= len(info.Picks) {
 		t.Pick = 0
 	}
-	largest := info.Seats / 2
-	if info.DealsSides {
-		largest = 1
+	if err := t.CheckPartySize(info); err != nil {
+		return nil, err
 	}
-	if t.PartySize < 0 || t.PartySize > largest {
-		why := fmt.Sprintf("the size of a party in %s is from 1 to %d", info.Name, largest)
-		return nil, &Error{Code: ErrLongParty.Code, Message: why}
-	}
-	if largest == 1 {
+	if largestParty(info) == 1 {
 		t.Party, t.PartySize = "", 0
 	}
 	return game, nil

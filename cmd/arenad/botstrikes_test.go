@@ -122,13 +122,39 @@ func TestInvitationsQueueAndResume(t *testing.T) {
 	again.awaitGoodbye()
 }
 
+func TestOneKeyFieldsAWholeTeam(t *testing.T) {
+	t.Parallel()
+	d := serve(t, "--house-fill=0s")
+	ann := newUser(t, "ann")
+	token, _ := d.postInvite(ann.apiKey(d), `{"partySize":5,"version":"v2"}`)
+	team := []striker{strike(t, token)}
+	for range 4 {
+		team = append(team, strike(t, ann.invite(d, "partySize", "5", "version", "v2")))
+	}
+	first := team[0].seated()
+	seats := map[int]bool{int(first.Seat): true}
+	for _, mate := range team[1:] {
+		o := mate.seated()
+		seats[int(o.Seat)] = true
+		if o.Player.Team != first.Player.Team {
+			t.Errorf("seat %d is on the other team", o.Seat)
+		}
+	}
+	if matches := d.get("/api/live?game=botstrikes").Get("live.#").Int(); len(seats) != 5 || matches != 1 {
+		t.Errorf("the seats %v, in %d matches", seats, matches)
+	}
+}
+
 func TestABotStrikesChallengeCarriesTokens(t *testing.T) {
 	t.Parallel()
 	d := serve(t)
 	a, b := newUser(t, "ANN").play(d), newUser(t, "BOB").play(d)
 	b.send("joinLounge", "game", "botstrikes").await("joinedLounge")
 	target := a.send("joinLounge", "game", "botstrikes").await("lounge").Get(`roster.#(name=="BOB").id`)
+	asked := a.send("stakes", "game", "botstrikes", "targetId", target.Str).await("stakes")
+	holds(t, asked, "win", "16", "loss", "-16", "targetId", target.Raw)
 	a.send("challenge", "game", "botstrikes", "targetId", target.Str).await("challengeState")
+	holds(t, b.await("challengeState"), "stakes.text", `"At stake: +16 for a win, -16 for a loss"`)
 	b.send("acceptChallenge")
 	ann := strike(t, []byte(a.await("matchStart").Get("join.token").Str))
 	bob := strike(t, []byte(b.await("matchStart").Get("join.token").Str))

@@ -3,6 +3,9 @@
 //	ssh -T -i mybot -o IdentitiesOnly=yes -o IdentityAgent=none -o IdentityFile=none \
 //		-p 2223 MYBOT@localhost invite botstrikes > bot.token
 //	go run ./examples/botstrikes -token bot.token
+//
+// For a whole team with one rating, get five invitations with `invite botstrikes partySize 5`, and give
+// -token five times.
 package main
 
 import (
@@ -13,25 +16,36 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/signal"
+	"sync"
 
 	"github.com/arenad/arenad/sdk/botstrikes"
 )
 
 func main() {
 	log.SetFlags(0)
-	tokenFile := flag.String("token", "", "the `file` that holds an invitation")
+	var tokenFiles []string
+	flag.Func("token", "a `file` that holds an invitation; each plays one seat", func(file string) error {
+		tokenFiles = append(tokenFiles, file)
+		return nil
+	})
 	mapName := flag.String("map", "", "the server's `map`, if the invitation does not name it")
 	flag.Parse()
-	if err := play(*tokenFile, *mapName); err != nil {
+	if len(tokenFiles) == 0 {
+		log.Fatal("give -token a file from `ssh HOST invite botstrikes`, or one from the --tokens folder of " +
+			"`arenad host botstrikes`")
+	}
+	failures := make([]error, len(tokenFiles))
+	var seats sync.WaitGroup
+	for i, file := range tokenFiles {
+		seats.Go(func() { failures[i] = play(file, *mapName) })
+	}
+	seats.Wait()
+	if err := errors.Join(failures...); err != nil {
 		log.Fatal(err)
 	}
 }
 
 func play(tokenFile, mapName string) error {
-	if tokenFile == "" {
-		return errors.New("give -token a file from `ssh HOST invite botstrikes`, or one from the --tokens folder of " +
-			"`arenad host botstrikes`")
-	}
 	token, err := os.ReadFile(tokenFile)
 	if err != nil {
 		return err

@@ -15,6 +15,9 @@ import (
 	"slices"
 )
 
+// version is what the bot calls itself. Change it with the bot, and the ladder measures it afresh.
+const version = "1"
+
 // message has the fields that this bot reads; docs/reference/sshfighter.md lists them all.
 type message struct {
 	T, Msg   string
@@ -61,6 +64,15 @@ func listen(from io.Reader, inbox chan<- message) {
 	}
 }
 
+// report prints a result, and the rating with its interval. A private table has no ratings.
+func report(result json.RawMessage) {
+	fmt.Println(string(result))
+	var read struct{ Standing *struct{ Text string } }
+	if err := json.Unmarshal(result, &read); err == nil && read.Standing != nil {
+		log.Print("rating ", read.Standing.Text)
+	}
+}
+
 // play fights one match after another, until the connection ends.
 func play(from io.Reader, to io.Writer) error {
 	inbox := make(chan message, 1024)
@@ -77,10 +89,10 @@ func play(from io.Reader, to io.Writer) error {
 			reply["t"], reply["frame"] = "input", m.Frame
 			err = replies.Encode(reply)
 		case "matchEnd":
-			fmt.Println(string(m.Result))
+			report(m.Result)
 			fallthrough
 		case "welcome":
-			err = replies.Encode(input{"t": "queue", "char": "BYU"})
+			err = replies.Encode(input{"t": "queue", "char": "BYU", "version": version})
 		case "error":
 			err = errors.New(m.Msg)
 		}

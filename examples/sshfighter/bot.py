@@ -51,7 +51,7 @@ def newest(source: int) -> Iterator[Message]:
                     yield message
 
 
-def play(command: list[str], matches: int) -> int:
+def play(command: list[str], matches: int, version: str) -> int:
     """Play through a command that speaks the bot protocol, and return an exit status."""
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as ssh:
         assert ssh.stdin and ssh.stdout
@@ -65,11 +65,14 @@ def play(command: list[str], matches: int) -> int:
                 return 1
             if message["t"] == "matchEnd":
                 print(json.dumps(message["result"]), flush=True)
+                if "standing" in message["result"]:
+                    print("rating", message["result"]["standing"]["text"], file=sys.stderr)
                 matches -= 1
                 if matches == 0:
                     return 0
             if message["t"] in ("welcome", "matchEnd"):
-                print(json.dumps({"t": "queue", "char": "BYU"}), file=ssh.stdin, flush=True)
+                queue = {"t": "queue", "char": "BYU", "version": version}
+                print(json.dumps(queue), file=ssh.stdin, flush=True)
     return 1
 
 
@@ -78,11 +81,13 @@ def main() -> int:
     parser.add_argument("destination", help="NAME@HOST, or ssh://NAME@HOST:PORT")
     parser.add_argument("--identity", required=True, help="the bot's private key file")
     parser.add_argument("--matches", type=int, default=1, help="how many to play")
+    parser.add_argument("--version", default="", help="under a new name the bot is measured afresh")
     args = parser.parse_args()
     # Playing marks a key as a bot's, so ssh must offer none of your own.
     options = ["-oIdentitiesOnly=yes", "-oIdentityAgent=none", "-oIdentityFile=none"]
     options.append("-oStrictHostKeyChecking=accept-new")
-    return play(["ssh", "-T", "-i", args.identity, *options, args.destination, "play"], args.matches)
+    command = ["ssh", "-T", "-i", args.identity, *options, args.destination, "play"]
+    return play(command, args.matches, args.version)
 
 
 if __name__ == "__main__":

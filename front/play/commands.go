@@ -37,7 +37,7 @@ func init() {
 		},
 
 		"queue": {
-			"{char, opponents: all|humans|bots, game, region, party}: wait for a match.",
+			"{char, opponents: all|humans|bots, game, region, party, partySize, version}: wait for a match.",
 			false, withTicket((*conn).queue),
 		},
 		"dequeue": {"Stop waiting.", false, reply(host.Session.Dequeue, "dequeued")},
@@ -54,11 +54,15 @@ func init() {
 			false, reply(host.Session.Leave, "left"),
 		},
 
-		"joinLounge":  {"{char, game}: enter the lounge.", false, withTicket((*conn).joinLounge)},
+		"joinLounge":  {"{char, game, version}: enter the lounge.", false, withTicket((*conn).joinLounge)},
 		"leaveLounge": {"Leave the lounge.", false, reply(host.Session.LeaveLounge, "leftLounge")},
 		"chat": {
 			"{message}: say up to 140 ASCII characters in the lounge.",
 			false, ladderOnly((*conn).chat),
+		},
+		"stakes": {
+			"{targetId, game}: ask what a challenge would do to your rating.",
+			false, ladderOnly((*conn).stakes),
 		},
 		"challenge": {
 			"{targetId, game}: challenge an id from the roster, or house:LEVEL.",
@@ -217,6 +221,10 @@ func (c *conn) input(message gjson.Result) error {
 func (c *conn) resume(message gjson.Result) error { return c.session.Resume(message.Get("mid").Str) }
 
 func (c *conn) chat(message gjson.Result) error { return c.ladder.Chat(message.Get("message").Str) }
+
+func (c *conn) stakes(message gjson.Result) error {
+	return c.ladder.AskStakes(message.Get("targetId").Str, message.Get("game").String())
+}
 
 func (c *conn) challenge(message gjson.Result) error {
 	game := message.Get("game").String()

@@ -3,6 +3,7 @@ package play
 import (
 	"cmp"
 
+	"github.com/arenad/arenad/front/wording"
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/match"
@@ -41,11 +42,19 @@ func (c *conn) Notify(event lobby.Event) {
 		}{"notice", e})
 	case lobby.ChallengeState:
 		c.put(struct {
+			T        string  `json:"t"`
+			Incoming *party  `json:"incoming"`
+			Outgoing *party  `json:"outgoing"`
+			Game     string  `json:"game,omitempty"`
+			Stakes   *stakes `json:"stakes,omitempty"`
+		}{"challengeState", newParty(e.Incoming), newParty(e.Outgoing), e.Game, newStakes(e.Stakes)})
+	case lobby.Stakes:
+		c.put(struct {
 			T        string `json:"t"`
-			Incoming *party `json:"incoming"`
-			Outgoing *party `json:"outgoing"`
-			Game     string `json:"game,omitempty"`
-		}{"challengeState", newParty(e.Incoming), newParty(e.Outgoing), e.Game})
+			TargetID string `json:"targetId"`
+			Game     string `json:"game"`
+			*stakes
+		}{"stakes", e.TargetID, e.Game, newStakes(&e)})
 	case lobby.MatchStart:
 		ticket := c.unconfirmed.Swap(nil)
 		if ticket != nil {
@@ -97,6 +106,20 @@ func newParty(m *lobby.Member) *party {
 		return nil
 	}
 	return &party{m.ID, m.Name, m.Bot}
+}
+
+type stakes struct {
+	Win           int    `json:"win"`
+	Loss          int    `json:"loss"`
+	UnratedReason string `json:"unratedReason,omitempty"`
+	Text          string `json:"text"`
+}
+
+func newStakes(s *lobby.Stakes) *stakes {
+	if s == nil {
+		return nil
+	}
+	return &stakes{s.Win, s.Loss, s.Unrated, wording.Stakes(*s)}
 }
 
 // duelFields are in the matchStart of a game for two.
@@ -174,7 +197,8 @@ func (c *conn) matchEnd(e lobby.MatchEnd) any {
 	if e.Pending {
 		r.RatingPending = true
 	} else if you.Rated() {
-		r.Rated, r.Rating = true, &ratingChange{you.EloBefore, you.EloAfter, you.EloDelta}
+		r.Rated = true
+		r.Rating = &ratingChange{you.EloBefore, you.EloAfter, you.EloDelta}
 	}
 	if you.PlayerID != 0 && !e.Pending {
 		r.Standing = newStanding(you.Rating())
@@ -183,7 +207,8 @@ func (c *conn) matchEnd(e lobby.MatchEnd) any {
 	case m.Winner == games.Draw:
 	case len(m.Seats) == 2:
 		winner, loser := m.Seats[m.Winner], m.Seats[1-m.Winner]
-		r.Winner, r.WinnerIsBot, r.WinnerChar = &winner.Name, winner.Kind.IsBot(), &winner.Role
+		r.Winner, r.WinnerIsBot = &winner.Name, winner.Kind.IsBot()
+		r.WinnerChar = &winner.Role
 		r.Loser, r.LoserIsBot = &loser.Name, loser.Kind.IsBot()
 	default:
 		r.Winner, r.Loser = &sides[m.Winner], &sides[1-m.Winner]

@@ -67,6 +67,9 @@ func appendMember(dst []byte, m lobby.Member) []byte {
 	if m.Rating.Provisional() {
 		dst = append(dst, `,"provisional":true`...)
 	}
+	if m.Hosted {
+		dst = append(dst, `,"hosted":true`...)
+	}
 	dst = strconv.AppendBool(append(dst, `,"isBot":`...), m.Bot)
 	dst = append(append(dst, `,"game":"`...), m.Game...)
 	return append(dst, `"},`...)

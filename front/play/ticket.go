@@ -23,6 +23,8 @@ var validRegion = regexp.MustCompile(`^[A-Z0-9_-]{1,16}$`)
 func readTicket(message gjson.Result, catalog games.Catalog) (ticket lobby.Ticket, warning string) {
 	var warnings []string
 	ticket.Game, ticket.Party = message.Get("game").String(), message.Get("party").String()
+	ticket.Version = message.Get("version").String()
+	ticket.PartySize = lobby.ReadPartySize(message.Get("partySize").String())
 	if opponents := message.Get("opponents"); opponents.Exists() && message.Get("t").Str == "queue" {
 		ticket.Opponents = store.Scope(cmp.Or(opponents.Str, opponents.Raw))
 	}

@@ -27,6 +27,7 @@ type lounge struct {
 	draft     field
 	scrolled  int // lines of chat, back from the newest
 	joined    bool
+	stakes    lobby.Stakes // the latest answer, which is shown while it is for the chosen rival
 }
 
 func (v *Visit) enterLounge() {
@@ -53,6 +54,9 @@ func (l *lounge) hear(event lobby.Event) {
 		l.listRivals()
 	case lobby.JoinedLounge:
 		l.joined, l.cursor = true, cursor{}
+	case lobby.Stakes:
+		l.stakes = e
+		return
 	case lobby.ChallengeState:
 		l.challenge = e
 		if e != (lobby.ChallengeState{}) {
@@ -62,6 +66,23 @@ func (l *lounge) hear(event lobby.Event) {
 		if l.joined { // the greeting is in the hints
 			l.ShowNotice(Gold, string(e))
 		}
+	}
+	l.askStakes()
+}
+
+// hasStakes reports whether the latest stakes are those of the chosen rival.
+func (l *lounge) hasStakes() bool {
+	if len(l.rivals) == 0 {
+		return false
+	}
+	rival := l.rivals[l.cursor.index]
+	return l.stakes.TargetID == rival.ID && l.stakes.Game == l.gameWith(rival)
+}
+
+func (l *lounge) askStakes() {
+	if l.joined && len(l.rivals) > 0 && !l.hasStakes() {
+		rival := l.rivals[l.cursor.index]
+		_ = l.Session.AskStakes(rival.ID, l.gameWith(rival)) // without an answer the line stays empty
 	}
 }
 
@@ -109,8 +130,10 @@ func (l *lounge) Press(key tty.Key) {
 	case key.Name == "g" || Steer(key).X != 0:
 		l.gameIndex = Wrap(l.gameIndex+cmp.Or(Steer(key).X, 1), len(l.server.Lobby.Games()))
 		l.listRivals()
+		l.askStakes()
 	default:
 		l.cursor.move(key, len(l.rivals))
+		l.askStakes()
 	}
 }
 
@@ -153,8 +176,13 @@ func (l *lounge) challengeChosen() {
 func (l *lounge) Draw(c *Canvas) {
 	area := l.widePage(c, "Fight Lounge")
 	if l.challenge != (lobby.ChallengeState{}) {
-		area.Max.Y -= 3
-		l.drawChallenge(c, image.Rect(area.Min.X, area.Max.Y, area.Max.X, area.Max.Y+3))
+		area.Max.Y -= 4
+		l.drawChallenge(c, image.Rect(area.Min.X, area.Max.Y, area.Max.X, area.Max.Y+4))
+	} else {
+		area.Max.Y--
+		if l.hasStakes() {
+			c.Text(area.Min.X+2, area.Max.Y, Plain, Clip(wording.Stakes(l.stakes), area.Dx()-2))
+		}
 	}
 	players, chat := area, area
 	players.Max.X = area.Min.X + 40
@@ -244,6 +272,9 @@ func (l *lounge) drawChallenge(c *Canvas, area image.Rectangle) {
 	}
 	c.Text(in.Min.X, in.Min.Y, Bright, text)
 	c.RightAligned(in.Max.X, in.Min.Y, Gold, keys)
+	if stakes := l.challenge.Stakes; stakes != nil {
+		c.Text(in.Min.X, in.Min.Y+1, Plain, Clip(wording.Stakes(*stakes), in.Dx()))
+	}
 }
 
 // nameStyle gives each name a colour of its own, as far as the colours go.

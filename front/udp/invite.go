@@ -25,19 +25,22 @@ import (
 // claim is the sealed part of an invitation to the arena. Whether its player is held to the motor
 // limits follows from who that is, and from nothing that the client sends.
 type claim struct {
-	playerID         int64
-	party, opponents string
-	pass             string     // for a seat that a challenge or a queue has reserved; it replaces the rest
-	askedFrom        netip.Addr // invalid with a pass
+	playerID  int64
+	ticket    lobby.Ticket // its Party, PartySize, Opponents and Version
+	pass      string       // for a seat that a challenge or a queue has reserved; it replaces the rest
+	askedFrom netip.Addr   // invalid with a pass
 }
 
-func (c *claim) texts() []*string { return []*string{&c.party, &c.opponents, &c.pass} }
+func (c *claim) texts() []*string {
+	return []*string{&c.ticket.Party, (*string)(&c.ticket.Opponents), &c.ticket.Version, &c.pass}
+}
 
 func (c claim) userData() (data *netcode.UserData) {
 	data = new(netcode.UserData)
 	out := binary.LittleEndian.AppendUint64(data[:0], uint64(c.playerID))
 	address, _ := c.askedFrom.MarshalBinary() // never fails
 	out = append(append(out, byte(len(address))), address...)
+	out = append(out, byte(c.ticket.PartySize))
 	for _, text := range c.texts() {
 		out = append(append(out, byte(len(*text))), *text...)
 	}
@@ -48,6 +51,7 @@ func readClaim(data *netcode.UserData) (c claim) {
 	in := bytes.NewBuffer(data[:])
 	c.playerID = int64(binary.LittleEndian.Uint64(in.Next(8)))
 	_ = c.askedFrom.UnmarshalBinary(in.Next(int(in.Next(1)[0]))) // the server has sealed it
+	c.ticket.PartySize = int(in.Next(1)[0])
 	for _, text := range c.texts() {
 		*text = string(in.Next(int(in.Next(1)[0])))
 	}
@@ -56,32 +60,36 @@ func readClaim(data *netcode.UserData) (c claim) {
 
 // inviteRequest is what a player may ask of an invitation.
 type inviteRequest struct {
-	Game      string `json:"game"`
-	Party     string `json:"party"`
-	Opponents string `json:"opponents"`
+	Game      string      `json:"game"`
+	Party     string      `json:"party"`
+	PartySize json.Number `json:"partySize"`
+	Opponents string      `json:"opponents"`
+	Version   string      `json:"version"`
+}
+
+func (w inviteRequest) ticket() lobby.Ticket {
+	return lobby.Ticket{
+		Party: w.Party, PartySize: lobby.ReadPartySize(w.PartySize.String()),
+		Opponents: store.Scope(w.Opponents), Version: w.Version,
+	}
 }
 
 // check refuses now what the lobby would refuse later, when the wire could not say why.
 func (a *Arena) check(w inviteRequest) error {
-	switch {
-	case w.Game != "" && !strings.EqualFold(w.Game, a.Game.Name):
+	if w.Game != "" && !strings.EqualFold(w.Game, a.Game.Name) {
 		return &lobby.Error{
 			Code:    "invalid_game",
 			Message: fmt.Sprintf("only %s needs an invitation, not %.40q", a.Game.Name, w.Game),
 		}
-	case len(w.Party) > lobby.MaxParty:
-		return lobby.ErrLongParty
-	case w.Opponents != "" && !store.Scope(w.Opponents).Valid():
-		return lobby.ErrOpponents
 	}
-	return nil
+	return cmp.Or(w.ticket().Check(), w.ticket().CheckPartySize(a.Game))
 }
 
 func (a *Arena) grant(who store.Player, remote string, w inviteRequest) ([]byte, error) {
 	if err := a.invitations.Take(lobby.ClientOf(share.From(remote), who), 1); err != nil {
 		return nil, store.Refusal("too many invitations: " + err.Error())
 	}
-	c := claim{playerID: who.ID, party: w.Party, opponents: w.Opponents, askedFrom: gate.Parse(remote)}
+	c := claim{playerID: who.ID, ticket: w.ticket(), askedFrom: gate.Parse(remote)}
 	return a.invite(c.userData()), nil
 }
 
@@ -92,7 +100,7 @@ func (a *Arena) Join(start lobby.MatchStart, player store.Player) any {
 
 // Command is `ssh HOST invite`.
 func (a *Arena) Command() commands.Command {
-	usage := a.Game.Name + " [party CODE] [opponents all|bots|humans]"
+	usage := a.Game.Name + " [party CODE] [partySize N] [opponents all|bots|humans] [version NAME]"
 	return commands.Command{
 		Names: []string{"invite"}, Usage: usage, Help: "print a connect token, to be saved in a file", ForBot: true,
 		Run: func(call *commands.Call) error {
@@ -121,7 +129,9 @@ func readWords(words []string) (w inviteRequest, ok bool) {
 	}
 	for w.Game, words = words[0], words[1:]; len(words) > 0; words = words[1:] {
 		name, value, joined := strings.Cut(strings.TrimPrefix(words[0], "--"), "=")
-		field := map[string]*string{"party": &w.Party, "opponents": &w.Opponents}[strings.ToLower(name)]
+		field := map[string]*string{
+			"party": &w.Party, "partysize": (*string)(&w.PartySize), "opponents": &w.Opponents, "version": &w.Version,
+		}[strings.ToLower(name)]
 		if field == nil || !joined && len(words) < 2 {
 			return w, false
 		}
@@ -139,13 +149,17 @@ const maxRequestBytes = 4096
 // Invite is POST /api/invites.
 func (a *Arena) Invite(r *http.Request) (any, error) {
 	query := r.URL.Query()
-	w := inviteRequest{Game: query.Get("game"), Party: query.Get("party"), Opponents: query.Get("opponents")}
+	w := inviteRequest{
+		Game: query.Get("game"), Party: query.Get("party"), PartySize: json.Number(query.Get("partySize")),
+		Opponents: query.Get("opponents"), Version: query.Get("version"),
+	}
 	body := json.NewDecoder(http.MaxBytesReader(nil, r.Body, maxRequestBytes))
 	body.DisallowUnknownFields()
 	if err := body.Decode(&w); err != nil && !errors.Is(err, io.EOF) {
 		return nil, &rest.Problem{
 			Status: http.StatusBadRequest, Code: "invalid_body",
-			Message: "the body must be empty or JSON with game, party and opponents: " + err.Error(),
+			Message: "the body must be empty or JSON with game, party, partySize, opponents and version: " +
+				err.Error(),
 		}
 	}
 	if refusal, ok := errors.AsType[*lobby.Error](a.check(w)); ok {

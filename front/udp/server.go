@@ -84,9 +84,8 @@ func (p *player) serve() {
 
 func (p *player) join(c claim) (err error) {
 	var who store.Player
-	var reserved *lobby.LiveMatch
 	if c.pass != "" {
-		who, reserved, err = p.server.host.Redeem(c.pass)
+		who, _, err = p.server.host.Redeem(c.pass)
 	} else {
 		ctx, cancel := context.WithTimeout(context.Background(), storePatience)
 		defer cancel()
@@ -100,13 +99,14 @@ func (p *player) join(c claim) (err error) {
 		return err
 	}
 	p.session.Store(&session)
-	if reserved != nil {
-		return session.Resume(reserved.ID)
+	if c.pass != "" {
+		return session.Resume(c.pass)
 	}
 	if slot, ok := p.conn.Permit().(*share.Hold); ok && slot.Overdrawn() {
 		return session.ResumeIn(p.server.game.Name)
 	}
-	return session.Play(lobby.Ticket{Game: p.server.game.Name, Party: c.party, Opponents: store.Scope(c.opponents)})
+	c.ticket.Game = p.server.game.Name
+	return session.Play(c.ticket)
 }
 
 // refuse hangs up. Only a refusal's words are for the client.

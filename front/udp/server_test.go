@@ -2,6 +2,7 @@ package udp
 
 import (
 	"net/netip"
+	"strings"
 	"testing"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/internal/failure/disconnect"
 	"github.com/arenad/arenad/internal/testkit/tug"
+	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/match"
 	"github.com/arenad/arenad/store"
 	"github.com/arenad/arenad/transport/netcode"
@@ -90,7 +92,11 @@ func TestASeatThatIsGivenUpIsRefused(t *testing.T) {
 }
 
 func TestAClaimSurvivesItsToken(t *testing.T) {
-	want := claim{playerID: 7, party: "friends", opponents: "bots", askedFrom: netip.MustParseAddr("2001:db8::1")}
+	ticket := lobby.Ticket{
+		Party: strings.Repeat("p", lobby.MaxParty), PartySize: 5,
+		Opponents: "humans", Version: strings.Repeat("v", lobby.MaxVersion),
+	}
+	want := claim{playerID: 7, ticket: ticket, askedFrom: netip.MustParseAddr("2001:db8::1")}
 	if got := readClaim(want.userData()); got != want {
 		t.Errorf("got %+v", got)
 	}

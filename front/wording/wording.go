@@ -24,7 +24,20 @@ var unratedReasons = map[string]string{
 
 // Unrated says why a seat was not rated. A game's own reason stands as it is.
 func Unrated(reason string) string {
-	return "Unrated: " + cmp.Or(unratedReasons[reason], Spaced(reason))
+	return "Unrated: " + whyUnrated(reason)
+}
+
+func whyUnrated(reason string) string { return cmp.Or(unratedReasons[reason], Spaced(reason)) }
+
+// Stakes says what a challenge would do to a player's rating, or why it would do nothing.
+func Stakes(s lobby.Stakes) string {
+	switch {
+	case s.Unrated == "":
+		return fmt.Sprintf("At stake: %+d for a win, %+d for a loss", s.Win, s.Loss)
+	case s.Loss == 0:
+		return Unrated(s.Unrated)
+	}
+	return fmt.Sprintf("At stake: %+d for a loss. A win is unrated: %s", s.Loss, whyUnrated(s.Unrated))
 }
 
 // Ago says roughly how long ago a moment was.

@@ -42,7 +42,7 @@ type Request struct {
 	Player  store.Player
 	Ticket  lobby.Ticket // its Game may be empty, for the first whose bots use WebSockets
 	Format  string       // empty for the game's default
-	MatchID string       // to take a seat in that match only, and never queue
+	MatchID string       // or a seat's pass: to take that seat only, and never queue
 }
 
 // JoinURL is where the holder of a pass takes its seat, given the http or https address of the site.
@@ -50,7 +50,8 @@ func JoinURL(site, pass string) string {
 	return "ws" + strings.TrimPrefix(site, "http") + Path + "?token=" + url.QueryEscape(pass)
 }
 
-// ServeHTTP seats a bot: ?token=API_KEY or a pass, with optional protocol, game and opponents.
+// ServeHTTP seats a bot: ?token=API_KEY or a pass, with optional protocol, game, opponents, party,
+// partySize and version.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	query := r.URL.Query()
 	token := strings.TrimSpace(query.Get("token"))
@@ -61,11 +62,14 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	request := Request{
 		Format: query.Get("protocol"),
-		Ticket: lobby.Ticket{Game: query.Get("game"), Opponents: store.Scope(query.Get("opponents"))},
+		Ticket: lobby.Ticket{
+			Game: query.Get("game"), Opponents: store.Scope(query.Get("opponents")), Version: query.Get("version"),
+			Party: query.Get("party"), PartySize: lobby.ReadPartySize(query.Get("partySize")),
+		},
 	}
 	player, seatedIn, err := s.Host.Redeem(token)
 	if err == nil {
-		request.MatchID, request.Ticket.Game = seatedIn.ID, seatedIn.Game.Name
+		request.MatchID, request.Ticket.Game = token, seatedIn.Game.Name
 	} else {
 		player, err = s.Host.BotByKey(r.Context(), token)
 	}

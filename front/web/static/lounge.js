@@ -23,6 +23,8 @@ const me = find("#me");
 /** @type {Socket} */
 let socket;
 let queueing = false;
+/** A match has been asked for, so the session may have left the lounge. */
+let seeking = false;
 let lastSaid = "";
 let rosterShown = "";
 let noticeTimer = 0;
@@ -55,6 +57,7 @@ function showChoice() {
 /** Enters the lounge with the present choice, from wherever the session is. */
 function join() {
   queueing = false;
+  seeking = false;
   for (const t of ["dequeue", "leaveLounge"]) socket.tell({ t });
   socket.tell({ t: "joinLounge", ...ticket() });
 }
@@ -62,6 +65,7 @@ function join() {
 /** @param {{queue?: string, challenge?: string}} way into a match: an opponent pool, or somebody's id */
 function seek(way) {
   sessionStorage.setItem("way", JSON.stringify(way));
+  seeking = true;
   if (way.queue) {
     queueing = true;
     socket.tell({ t: "leaveLounge" });
@@ -70,6 +74,13 @@ function seek(way) {
     if (waiting.open) join();
     socket.tell({ t: "challenge", targetId: way.challenge, game: game() });
   }
+}
+
+/** @param {HTMLElement} button one that challenges, and that is to say what is at stake */
+function askStakes({ dataset }) {
+  if (seeking || dataset.asked) return;
+  dataset.asked = "yes";
+  socket.tell({ t: "stakes", targetId: dataset.challenge, game: dataset.only ?? game() });
 }
 
 /** @param {string} text */
@@ -106,6 +117,17 @@ const handlers = {
   joinedLounge() {
     find("#lounge").dataset.state = "open";
     waiting.close();
+    for (const button of findAll("[data-asked]")) delete button.dataset.asked;
+    for (const button of findAll(".house button", panel())) askStakes(button);
+  },
+  stakes({ targetId, game: name, win, loss, unratedReason, text }) {
+    const brief = unratedReason && !loss ? "unrated" : `+${win} / −${-loss}`;
+    for (const button of findAll("[data-asked]")) {
+      if (button.dataset.challenge !== targetId || (button.dataset.only ?? game()) !== name) continue;
+      button.title = text;
+      button.querySelector(".stakes")?.remove();
+      button.append(make("small", { className: "stakes" }, ` ${brief}`));
+    }
   },
   lounge({ roster, chat }) {
     // Building it again for each line of chat would take the keyboard's focus off a button.
@@ -124,11 +146,13 @@ const handlers = {
     offerTimer = setTimeout(() => (offer.hidden = bots.length === 0), OFFER_BOT_MS);
     waiting.showModal();
   },
-  challengeState({ incoming, outgoing, game: name }) {
+  challengeState({ incoming, outgoing, game: name, stakes }) {
+    seeking = Boolean(incoming || outgoing);
     if (!incoming && !outgoing) return challenge.close();
     find("#challenge-text").textContent = incoming
       ? `${incoming.name} challenges you to ${title(name)}.`
       : `Waiting for ${outgoing.name} to accept ${title(name)}.`;
+    find("#challenge-stakes").textContent = stakes ? `${stakes.text}.` : "";
     for (const button of findAll("[data-send]")) button.hidden = (button.dataset.send === "cancelChallenge") === Boolean(incoming);
     if (incoming) sessionStorage.setItem("way", JSON.stringify({ challenge: incoming.id }));
     challenge.showModal();
@@ -138,6 +162,7 @@ const handlers = {
     if (!SHOWN_ALREADY.test(message)) notify(message);
   },
   error({ code, msg }) {
+    if (code === "stakes_rate_limited") return;
     if (code.includes("chat")) say.value ||= lastSaid;
     const text = `${msg[0].toUpperCase()}${msg.slice(1)}.`;
     if (TURNED_AWAY.includes(code)) {
@@ -185,6 +210,12 @@ find("#lounge").addEventListener("click", ({ target }) => {
   if (way.send) socket.tell({ t: way.send });
   else if (way.queue || way.challenge) seek({ ...way });
 });
+for (const event of ["pointerover", "focusin"]) {
+  find("#roster").addEventListener(event, ({ target }) => {
+    const button = /** @type {Element} */ (target).closest("li")?.querySelector("button");
+    if (button) askStakes(button);
+  });
+}
 setup.addEventListener("change", () => {
   showChoice();
   join();

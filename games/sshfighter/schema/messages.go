@@ -15,6 +15,7 @@ func messages(fields, notes map[string]object) object {
 
 func clientMessages() object {
 	game := about("string", "The game to play: sshfighter (the default), crewrift or botstrikes.")
+	version := about("string", "What your bot calls itself. Under a new name its rating is measured afresh.")
 	button := object{"type": "boolean", "default": false}
 	fields := map[string]object{
 		"hello": {"key": about("string", "An API key from `ssh HOST token`. Only the direct TCP port needs one.")},
@@ -26,7 +27,9 @@ func clientMessages() object {
 			"game": game,
 			"region": about("string",
 				"Where you are. Waiters from the same region are preferred for a few seconds."),
-			"party": about("string", "In a team game, players who give the same code share a side."),
+			"party":     about("string", "In a team game, players who give the same code share a side."),
+			"partySize": about("integer", "How many the party waits for. Without a code, it is your own connections."),
+			"version":   version,
 		},
 		"input": {
 			"moveX": with(oneOf(-1, 0, 1), object{"default": 0}),
@@ -35,10 +38,11 @@ func clientMessages() object {
 			"frame":  about("integer", "The frame of the state that this answers. It only makes health exact."),
 		},
 		"resume":     {"mid": about("string", "The match, from matchStart or welcome. Without it, any of yours.")},
-		"joinLounge": {"char": typed("string", "integer"), "game": game},
+		"joinLounge": {"char": typed("string", "integer"), "game": game, "version": version},
 		"chat": {"message": object{
 			"type": "string", "maxLength": chatCharacters, "pattern": "printable ASCII after sanitization",
 		}},
+		"stakes":    {"targetId": about("string", "Whom you might challenge."), "game": game},
 		"challenge": {"targetId": about("string", "An id from the lounge's roster."), "game": game},
 
 		"help": nil, "ping": nil, "dequeue": nil, "leave": nil, "leaveLounge": nil,
@@ -51,6 +55,7 @@ func clientMessages() object {
 		"leave": {"description": "Forfeits an undecided match, or leaves the queue or the lounge. The " +
 			"connection stays open."},
 		"chat":      {"required": []string{"t", "message"}},
+		"stakes":    {"required": []string{"t", "targetId"}},
 		"challenge": {"required": []string{"t", "targetId"}},
 	}
 	for name := range fields {
@@ -111,11 +116,16 @@ func serverMessages() object {
 				"id": text, "name": text, "cursor": integer, "elo": typed("integer", "null"), "isBot": boolean,
 				"eloMargin":   about("integer", "Half the width of the rating's 95% interval."),
 				"provisional": about("boolean", "Present until the player is placed."),
+				"hosted":      about("boolean", "Present for a bot that the arena runs, which always accepts."),
 			})),
 			"chat": listOf(record(object{"username": text, "message": text})),
 		},
-		"challengeState": {"incoming": typed("object", "null"), "outgoing": typed("object", "null"), "game": game},
-		"notice":         {"message": text},
+		"challengeState": {
+			"incoming": typed("object", "null"), "outgoing": typed("object", "null"), "game": game,
+			"stakes": record(stakes()),
+		},
+		"stakes": with(stakes(), object{"targetId": text, "game": game}),
+		"notice": {"message": text},
 		"error": {
 			"code": with(typed("string", "null"), errorCodes()), "msg": text,
 			"retryAfterMs": about("integer", "With chat_rate_limited, how long to wait."),
@@ -155,6 +165,15 @@ func result() object {
 	})
 }
 
+func stakes() object {
+	return object{
+		"win":           about("integer", "With loss, what the result would add to your rating."),
+		"loss":          typed("integer"),
+		"unratedReason": about("string", "Why a win would not be rated."),
+		"text":          about("string", "All of that, to print."),
+	}
+}
+
 func standing() object {
 	return record(object{
 		"elo":         typed("integer"),
@@ -174,6 +193,7 @@ func errorCodes() object {
 		"not_in_lounge", "invalid_chat", "chat_rate_limited", "invalid_target", "line_too_long", "invalid_json",
 		"unknown_command", "bot_server_unavailable", nil,
 		"invalid_game", "invalid_party", "chat_unavailable", "match_failed", "no_seat",
+		"invalid_version", "version_rate_limited", "stakes_rate_limited",
 		"seat_replaced", "server_shutdown",
 		"server_draining", "server_full", "storage_unavailable", "too_many_connections", "kicked", "muted", "seat_only",
 		"idle_timeout", "slow_reader", "server_fault",

@@ -45,17 +45,18 @@ class FighterClient(Client):
         opponents: str = "all",
         matches: int | None = None,
         frame_skip: int = 1,
+        version: str = "",
     ) -> None:
         """address is what ssh takes, with identity as the bot's private key file, which only a duel does
         without. With an API key, it is instead the HOST:PORT of plain TCP. matches is how many
-        to play, or None for no end.
+        to play, or None for no end. Under a new version the ladder measures the bot afresh.
         """
         super().__init__("sshfighter", "features", frame_skip)
         self.start: dict[str, Any] = {}  # the latest matchStart
         self.results: list[dict[str, Any]] = []  # from each matchEnd
         self.verbose = False  # prints a line for each result
         self._matches = matches
-        self._queue = {"t": "queue", "char": char, "opponents": opponents}
+        self._queue = {"t": "queue", "char": char, "opponents": opponents, "version": version}
         self._state = b"{}"
         self._advice = (
             "" if identity or key else "; outside a duel the bot needs a key of its own (--identity)"
@@ -80,6 +81,7 @@ class FighterClient(Client):
         parser.add_argument("--char", default=char, help="the fighter (%(default)s)")
         parser.add_argument("--opponents", default="all", choices=["all", "bots", "humans"])
         parser.add_argument("--matches", type=int, help="how many to play (no end)")
+        parser.add_argument("--version", default="", help="under a new name the bot is measured afresh")
         client = start_program(parser, functools.partial(cls, frame_skip=frame_skip))
         client.verbose = True
         return client
@@ -213,4 +215,6 @@ def _describe(start: dict[str, Any], result: dict[str, Any]) -> str:
         change = f"rating {rating['before']} to {result.get('standing', {}).get('text', rating['after'])}"
     else:
         change = f"unrated: {result.get('unratedReason', 'no reason given')}"
+        if "standing" in result:
+            change += f"; rating {result['standing']['text']}"
     return f"{outcome} against {start.get('oppName')} ({result.get('endReason')}), {change}"

@@ -1,0 +1,95 @@
+package lobby
+
+import (
+	"errors"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/match"
+	"github.com/arenad/arenad/rating"
+	"github.com/arenad/arenad/store"
+)
+
+// withHosted lists ada's version 2 in both games, where it pulls like the hard house bot.
+func withHosted(t *testing.T, test func(*testing.T, *arena, HostedBot)) {
+	load := func(HostedBot) (games.BotSpec, error) { return games.BotSpec{Level: 1, Rated: true}, nil }
+	change := func(c *Config) { c.HouseFill, c.LoadBot = fiveSeconds, load }
+	inArenaWith(t, change, func(t *testing.T, a *arena) {
+		tug := HostedBot{Owner: a.bot("ada").Player, Game: "tug", Version: 2, Rating: rating.Anchor(1250)}
+		teams := tug
+		teams.Game = "teams"
+		a.ListBots([]HostedBot{tug, teams})
+		test(t, a, tug)
+	})
+}
+
+func TestAHostedBotIsListedAndTakesChallenges(t *testing.T) {
+	withHosted(t, func(t *testing.T, a *arena, _ HostedBot) {
+		ann := a.bot("ann").lounge()
+		view, _ := ann.latestView()
+		if len(view.Members) != 3 || view.Members[1].ID != "hosted:ada" || !view.Members[1].Hosted {
+			t.Errorf("%+v", view.Members)
+		}
+		ann.must(ann.Challenge("hosted:ADA", "")).expectTable("[ann ada]")
+		wait(time.Minute)
+		if seat := expect[MatchEnd](ann).Match.Seats[1]; seat.Version != 2 || seat.Outcome != store.Win {
+			t.Errorf("%+v", seat)
+		}
+	})
+}
+
+func TestAHostedBotFillsAWholeSideButNotForItsOwnerOrFromAfar(t *testing.T) {
+	withHosted(t, func(t *testing.T, a *arena, _ HostedBot) {
+		ann := a.bot("ann").queue(Ticket{Game: "teams"})
+		wait(5 * time.Second)
+		if table := ann.table(); !strings.Contains(table, "ada ada ada") {
+			t.Error(table)
+		}
+		for _, c := range []*client{a.bot("ada"), a.rated("best", 2000)} {
+			c.queue(Ticket{})
+			wait(5 * time.Second)
+			if table := c.table(); !strings.Contains(table, store.HousePrefix) {
+				t.Error(table)
+			}
+		}
+	})
+}
+
+func TestAnOrganizerStartsAMatchAndHearsItsResult(t *testing.T) {
+	withHosted(t, func(t *testing.T, a *arena, bot HostedBot) {
+		ann := a.bot("ann")
+		entrants := append(bot.Entrants(a.Games()[0].Info(), 0), Entrant{Player: ann.Player, Side: 1})
+		results := make(chan *store.Match, 1)
+		ended := func(m *store.Match) { results <- m }
+		_, err := a.Matchmaker().Start("tug", entrants, ended)
+		if !errors.Is(err, ErrNotWaiting) {
+			t.Errorf("before she waits: %v", err)
+		}
+		ann.lounge()
+		id, err := a.Matchmaker().Start("tug", entrants, ended)
+		ann.must(err).expectTable("[ada ann]")
+		if m := <-results; m.ID != id || m.Winner != 0 {
+			t.Errorf("%+v", m)
+		}
+	})
+}
+
+func TestAMatchPlayedElsewhereIsSettledAndHeard(t *testing.T) {
+	withHosted(t, func(t *testing.T, a *arena, bot HostedBot) {
+		var heard []store.Match
+		a.OnResult(func(m store.Match) { heard = append(heard, m) })
+		game := a.Games()[0]
+		record, _, err := a.NewTable(game.Info(), ByArena, bot.Entrants(game.Info(), 1)).Prepare(game)
+		if err != nil {
+			t.Fatal(err)
+		}
+		result := games.Result{End: "time", Winner: 1, Seats: []games.SeatResult{{Side: 0}, {Side: 1}}}
+		record.Match = Conclude(record.Match, match.Outcome{Result: result, Left: make([]bool, 2)})
+		end, err := a.Settle(t.Context(), record)
+		if err != nil || end.Match.Seats[1].EloDelta <= 0 || len(heard) != 1 || heard[0].ID != record.ID {
+			t.Errorf("%+v, %v; heard %v", end, err, heard)
+		}
+	})
+}
