@@ -6,7 +6,7 @@ linters:
     presets: [std-error-handling]
     rules:
       - linters: [lll]
-        source: '[` ]help:"' # a struct tag cannot be wrapped
+        source: '[` ](help|group):"' # a struct tag cannot be wrapped
   settings:
     lll:
       line-length: 120

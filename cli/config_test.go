@@ -40,7 +40,8 @@ func parseConfig(path string) (daemon.Settings, error) {
 func TestServeAndDuelHaveSettingsOfTheirOwn(t *testing.T) {
 	t.Setenv("ARENAD_SSHFIGHTER_MAX_ROUNDS", "5")
 	serve := must(testParser().Parse([]string{"serve"})).Selected().Target.Interface().(serveCommand)
-	duel := must(testParser().Parse([]string{"duel", "sshfighter", "a", "b"})).Selected().Target.Interface().(duelCommand)
+	parsed := must(testParser().Parse([]string{"duel", "sshfighter", "a", "b"}))
+	duel := parsed.Selected().Target.Interface().(duelCommand)
 	if got := fmt.Sprint(serve.Games.of(0), duel.Settings.of(0)); got != "{5} {0}" {
 		t.Errorf("the settings are %s", got)
 	}
@@ -48,7 +49,8 @@ func TestServeAndDuelHaveSettingsOfTheirOwn(t *testing.T) {
 
 func TestTheDeployedSettingsExist(t *testing.T) {
 	deploy := filepath.Join(testenv.Root(t), "deploy")
-	if settings, err := parseConfig(filepath.Join(deploy, "systemd", "arenad.toml")); err != nil || settings.SSHPort != 22 {
+	settings, err := parseConfig(filepath.Join(deploy, "systemd", "arenad.toml"))
+	if err != nil || settings.SSHPort != 22 {
 		t.Errorf("arenad.toml: SSH port %d, %v", settings.SSHPort, err)
 	}
 	known := map[string]bool{}
@@ -61,7 +63,8 @@ func TestTheDeployedSettingsExist(t *testing.T) {
 	}
 	for _, pattern := range []string{"Dockerfile", "*.yaml", "kubernetes/*.yaml"} {
 		for _, path := range must(filepath.Glob(filepath.Join(deploy, pattern))) {
-			for _, variable := range regexp.MustCompile(`ARENAD_\w+`).FindAllString(string(must(os.ReadFile(path))), -1) {
+			text := string(must(os.ReadFile(path)))
+			for _, variable := range regexp.MustCompile(`ARENAD_\w+`).FindAllString(text, -1) {
 				if !known[variable] {
 					t.Errorf("%s sets %s, which is no setting", path, variable)
 				}
@@ -71,12 +74,14 @@ func TestTheDeployedSettingsExist(t *testing.T) {
 }
 
 func FuzzConfigFile(f *testing.F) {
-	f.Add("listen = '0.0.0.0'\nssh-port = 22\nacme = true\ntrusted-proxies = ['10.0.0.0/8']\n[rating]\nk = 16\n[grace]\nsshfighter = '5s'\n")
+	f.Add("listen = '0.0.0.0'\nssh-port = 22\nacme = true\ntrusted-proxies = ['10.0.0.0/8']\n" +
+		"[rating]\nk = 16\n[grace]\nsshfighter = '5s'\n")
 	f.Add("\ufeffHouse_Fill = 'off'\r\nkeep-replays = '90d'\r\npublic-url = 'https://a.test'\r\nlog = {level = 'warn'}")
 	f.Fuzz(func(t *testing.T, text string) {
 		path := filepath.Join(t.TempDir(), "arenad.toml")
 		must(0, os.WriteFile(path, []byte(text), 0o600))
-		if settings, err := parseConfig(path); err == nil && (settings.SSHPort < toolkit.PortOff || settings.SSHPort > 65535) {
+		settings, err := parseConfig(path)
+		if err == nil && (settings.SSHPort < toolkit.PortOff || settings.SSHPort > 65535) {
 			t.Errorf("SSH port %d", settings.SSHPort)
 		}
 	})

@@ -138,7 +138,8 @@ func (c *duelCommand) configure() (config duel.Config, err error) {
 	case c.Seats < 0:
 		return config, errors.New("--seats cannot be negative")
 	}
-	if config.Pace, err = (toolkit.TableFlags{Lockstep: c.Rate == 0, Deadline: c.Deadline, Rate: c.Rate}).Pace(); err != nil {
+	flags := toolkit.TableFlags{Lockstep: c.Rate == 0, Deadline: c.Deadline, Rate: c.Rate}
+	if config.Pace, err = flags.Pace(); err != nil {
 		return config, err
 	}
 	if config.SPRT, err = c.readSPRT(); err != nil {
@@ -202,7 +203,10 @@ func (c *duelCommand) judge(report *duel.Report) error {
 	case report.Interrupted:
 		return exitStatus{errors.New("interrupted"), ExitInterrupted}
 	case report.Forfeits > c.MaxFaults:
-		return exitStatus{fmt.Errorf("faults ended %s, and --max-faults is %d", toolkit.Counted(report.Forfeits, "game"), c.MaxFaults), ExitFaults}
+		return exitStatus{
+			fmt.Errorf("faults ended %s, and --max-faults is %d",
+				toolkit.Counted(report.Forfeits, "game"), c.MaxFaults), ExitFaults,
+		}
 	case report.SPRT == nil || report.SPRT.Verdict == rating.Passed:
 		return nil
 	case report.Repeating():
@@ -210,5 +214,7 @@ func (c *duelCommand) judge(report *duel.Report) error {
 	case report.SPRT.Verdict == rating.Failed:
 		return exitStatus{fmt.Errorf("%s failed the test", report.Bots[0].Name), ExitFailed}
 	}
-	return exitStatus{fmt.Errorf("no verdict after %d games: allow more with --games", len(report.Games)), ExitUndecided}
+	return exitStatus{
+		fmt.Errorf("no verdict after %d games: allow more with --games", len(report.Games)), ExitUndecided,
+	}
 }

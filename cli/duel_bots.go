@@ -27,7 +27,9 @@ var (
 )
 
 // readDuelBots reads what the bots are, and gives each a name of its own.
-func readDuelBots(hosted hostedFileFlags, plugins plugin.List, game games.Game, specs, names []string) (bots []duel.Bot, err error) {
+func readDuelBots(
+	hosted hostedFileFlags, plugins plugin.List, game games.Game, specs, names []string,
+) (bots []duel.Bot, err error) {
 	if len(names) > 0 && len(names) != len(specs) {
 		return nil, fmt.Errorf("--names has %s for %d bots", toolkit.Counted(len(names), "name"), len(specs))
 	}

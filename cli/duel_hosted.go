@@ -21,7 +21,9 @@ type hostedFileFlags struct {
 
 // read gives the bot of each spec that names a policy, a module or a zipped program, and nil for any other.
 func (f hostedFileFlags) read(game games.Game, specs []string) ([]*runner.Bot, error) {
-	files, kinds, count := make([][]byte, len(specs)), make([]runner.Kind, len(specs)), 0
+	files := make([][]byte, len(specs))
+	kinds := make([]runner.Kind, len(specs))
+	count := 0
 	for i, spec := range specs {
 		if info, err := os.Stat(spec); err != nil || !info.Mode().IsRegular() || info.Size() > 2*runner.MaxFileBytes {
 			continue
@@ -41,11 +43,13 @@ func (f hostedFileFlags) read(game games.Game, specs []string) ([]*runner.Bot, e
 	}
 	for _, given := range []int{len(f.Pick), len(f.FrameSkip), len(f.Observation), len(f.Actions), len(f.Command)} {
 		if given > count || given > 1 && given < count {
-			return nil, fmt.Errorf("an option for policies, modules and zipped programs is given %s, and the duel has %d",
+			return nil, fmt.Errorf(
+				"an option for policies, modules and zipped programs is given %s, and the duel has %d",
 				toolkit.Counted(given, "time"), count)
 		}
 	}
-	bots, nth := make([]*runner.Bot, len(specs)), 0
+	bots := make([]*runner.Bot, len(specs))
+	nth := 0
 	for i, kind := range kinds {
 		if kind == "" {
 			continue

@@ -19,7 +19,9 @@ func (sample) Tasks() []*Task {
 		OwnHP float32
 		Rays  [2]float32
 	}]([]string{"none"})
-	return []*Task{{Spec: plain}, {Spec: plain, ActionSet: "goals"}, {Spec: Spec{Observation: "map", Shape: []int{3, 4, 5}}}}
+	return []*Task{
+		{Spec: plain}, {Spec: plain, ActionSet: "goals"}, {Spec: Spec{Observation: "map", Shape: []int{3, 4, 5}}},
+	}
 }
 
 func TestTasksAreFoundByBothNames(t *testing.T) {
