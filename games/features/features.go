@@ -16,7 +16,6 @@ import (
 	"slices"
 
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/internal/hint/spell"
 )
 
 // The usual names of observations. A game may have others too.
@@ -29,6 +28,7 @@ const (
 type Spec struct {
 	Game        string   `json:"game"`
 	Observation string   `json:"observation"` // such as Features or Pixels
+	ActionSet   string   `json:"actionSet"`   // names the table of actions; a game may leave Buttons empty
 	Shape       []int    `json:"shape"`
 	Features    []string `json:"features"` // the name of each, or none for pixels
 	Actions     []string `json:"actions"`  // the name of each; the first presses nothing
@@ -62,6 +62,23 @@ type Player interface {
 	Choose(action int)
 }
 
+// Masked is a Player with actions that do nothing at times.
+type Masked interface {
+	// Legal marks the actions that can be taken at the latest observation. The first always can.
+	Legal(dst []bool)
+}
+
+// Legal marks the actions that a player can take, which are all unless it is Masked.
+func Legal(player Player, dst []bool) {
+	if masked, ok := player.(Masked); ok {
+		masked.Legal(dst)
+		return
+	}
+	for i := range dst {
+		dst[i] = true
+	}
+}
+
 // A Client is a Player on the ladder.
 type Client interface {
 	Player
@@ -85,8 +102,6 @@ type Seat interface {
 // trained policies depend on it.
 type Task struct {
 	Spec
-	// ActionSet names the table of actions. Empty is Buttons.
-	ActionSet string
 	// NewSeat puts a player in a seat of one of the game's matches.
 	NewSeat func(match games.Match, seat int) (Seat, error)
 	// NewPlayer makes a player for the ladder's wire, which is usually a Client. It may be nil.
@@ -138,15 +153,9 @@ func narrow(tasks []*Task, what, wanted string, nameOf func(*Task) string) ([]*T
 	if wanted == "" {
 		return tasks, nil
 	}
-	var names []string
-	for _, task := range tasks {
-		if !slices.Contains(names, nameOf(task)) {
-			names = append(names, nameOf(task))
-		}
-	}
-	chosen, err := spell.Choose(what, wanted, names)
+	first, err := choose(what, wanted, tasks, nameOf)
 	if err != nil {
 		return nil, err
 	}
-	return slices.DeleteFunc(tasks, func(t *Task) bool { return nameOf(t) != names[chosen] }), nil
+	return slices.DeleteFunc(tasks, func(t *Task) bool { return nameOf(t) != nameOf(first) }), nil
 }

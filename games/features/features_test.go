@@ -19,8 +19,28 @@ func (sample) Tasks() []*Task {
 		OwnHP float32
 		Rays  [2]float32
 	}]([]string{"none"})
+	goals := plain
+	goals.ActionSet = "goals"
 	return []*Task{
-		{Spec: plain}, {Spec: plain, ActionSet: "goals"}, {Spec: Spec{Observation: "map", Shape: []int{3, 4, 5}}},
+		{Spec: plain}, {Spec: goals}, {Spec: Spec{Observation: "map", Shape: []int{3, 4, 5}}},
+	}
+}
+
+func (sample) Starters() []Starter { return []Starter{{Name: "walk", Reward: "shaped"}} }
+
+func (sample) Rewards() []Reward { return []Reward{{Name: "shaped"}} }
+
+func TestStartersAndRewardsAreFoundByName(t *testing.T) {
+	if starter, err := FindStarter(sample{}, "Walk"); err != nil || starter.Reward != "shaped" {
+		t.Errorf("walk: %+v, %v", starter, err)
+	}
+	if _, err := FindStarter(sample{}, "run"); err == nil || !strings.Contains(err.Error(), "walk") {
+		t.Errorf("a task that the game lacks: %v", err)
+	}
+	for name, want := range map[string]string{"": OwnReward, "game": OwnReward, "SHAPED": "shaped"} {
+		if reward, err := FindReward(sample{}, name); err != nil || reward.Name != want {
+			t.Errorf("%q: %+v, %v", name, reward, err)
+		}
 	}
 }
 

@@ -153,7 +153,8 @@ func (p *Policy) NewState() []float32 {
 }
 
 // Act evaluates the network on Observation, and moves the state on. Of equal scores the first wins.
-func (p *Policy) Act(state []float32) (action int, err error) {
+// Unless legal is nil, only the scores of the actions that it marks count; the first is always legal.
+func (p *Policy) Act(state []float32, legal []bool) (action int, err error) {
 	rest := state
 	for _, c := range p.carried {
 		rest = rest[copy(c.in, rest):]
@@ -176,7 +177,7 @@ func (p *Policy) Act(state []float32) (action int, err error) {
 		if score != score {
 			return 0, fmt.Errorf("the network's score for action %d is not a number", i)
 		}
-		if score > out[action] {
+		if score > out[action] && (legal == nil || legal[i]) {
 			action = i
 		}
 	}

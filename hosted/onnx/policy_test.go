@@ -68,11 +68,11 @@ func TestPoliciesAgreeWithOnnxruntime(t *testing.T) {
 			state, otherSeat := policy.NewState(), policy.NewState()
 			for i, step := range s.Steps {
 				copy(policy.Observation(), s.Steps[0].Observation)
-				if _, err := policy.Act(otherSeat); err != nil {
+				if _, err := policy.Act(otherSeat, nil); err != nil {
 					t.Fatal(err)
 				}
 				copy(policy.Observation(), step.Observation)
-				action, err := policy.Act(state)
+				action, err := policy.Act(state, nil)
 				want := int(step.Output[0])
 				if len(step.Output) > 1 {
 					want = slices.Index(step.Output, slices.Max(step.Output))
@@ -149,7 +149,12 @@ func TestWeightsMayLieInAFileBeside(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if action, err := policy.Act(nil); action != 2 || err != nil {
+	onlyFirst := make([]bool, policy.actions)
+	onlyFirst[0] = true
+	if action, err := policy.Act(nil, onlyFirst); action != 0 || err != nil {
+		t.Errorf("with one legal action it chose %d, %v", action, err)
+	}
+	if action, err := policy.Act(nil, nil); action != 2 || err != nil {
 		t.Errorf("got %d, %v", action, err)
 	}
 }
@@ -161,7 +166,7 @@ func TestAnOutputThatIsNoActionIsAnError(t *testing.T) {
 			t.Fatal(err)
 		}
 		policy.Observation()[1] = -1
-		if _, err := policy.Act(nil); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := policy.Act(nil, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", operator, err, want)
 		}
 	}
@@ -182,7 +187,7 @@ func FuzzLoad(f *testing.F) {
 		for i := range policy.Observation() {
 			policy.Observation()[i] = feature
 		}
-		if action, _ := policy.Act(policy.NewState()); action < 0 || action >= spec.Actions {
+		if action, _ := policy.Act(policy.NewState(), nil); action < 0 || action >= spec.Actions {
 			t.Errorf("action %d", action)
 		}
 	})
@@ -196,7 +201,7 @@ func BenchmarkAct(b *testing.B) {
 			state := policy.NewState()
 			b.ReportAllocs()
 			for b.Loop() {
-				_, _ = policy.Act(state)
+				_, _ = policy.Act(state, nil)
 			}
 		})
 	}

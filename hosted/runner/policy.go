@@ -101,6 +101,7 @@ func (p *policy) sit(s *seat) (mind, error) {
 		return nil, serverError{err}
 	}
 	m := &policyMind{policy: p, seat: s, player: player, state: p.network.NewState()}
+	m.legal = make([]bool, len(p.task.Actions))
 	floats := p.network.Observation()
 	m.pixels = len(p.task.Features) == 0
 	if m.pixels {
@@ -118,7 +119,8 @@ type policyMind struct {
 	state       []float32
 	pixels      bool
 	observation []byte // the network's own input, unless it is pixels
-	decidesAt   int    // a tick
+	legal       []bool
+	decidesAt   int // a tick
 	input       []byte
 }
 
@@ -142,7 +144,8 @@ func (m *policyMind) decide() error {
 			floats[i] = float32(pixel)
 		}
 	}
-	action, err := m.network.Act(m.state)
+	features.Legal(m.player, m.legal)
+	action, err := m.network.Act(m.state, m.legal)
 	if err == nil {
 		m.player.Choose(action)
 	}

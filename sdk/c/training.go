@@ -87,6 +87,29 @@ func arena_batch_open(handle C.uint64_t, config *C.arena_const_char) C.int {
 	})
 }
 
+// arena_batch_starter leaves the config of one of a game's starter tasks in arena_text.
+//
+//export arena_batch_starter
+func arena_batch_starter(handle C.uint64_t, game, name *C.arena_const_char) C.int {
+	return call(handle, func(s *session) (int, error) {
+		config, err := train.Config{Game: text(game), Matches: 1}.Starter(text(name))
+		if err != nil {
+			return 0, err
+		}
+		return s.keepJSON(config)
+	})
+}
+
+// arena_batch_legal marks, for each row, the actions that can be taken now.
+//
+//export arena_batch_legal
+func arena_batch_legal(handle C.uint64_t, legal *C.bool) C.int {
+	return call(handle, func(s *session) (int, error) {
+		size := s.batch.Matches() * len(s.batch.Seats()) * len(s.batch.Actions)
+		return 0, s.batch.Legal(unsafe.Slice((*bool)(legal), size))
+	}, batched, given(legal != nil))
+}
+
 // arena_batch_reset starts every match.
 //
 //export arena_batch_reset

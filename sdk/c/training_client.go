@@ -1,6 +1,7 @@
 package main
 
 /*
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -18,6 +19,7 @@ import (
 	"unsafe"
 
 	"github.com/arenad/arenad/games/crewrift/rules"
+	"github.com/arenad/arenad/games/features"
 	"github.com/arenad/arenad/sdk/botstrikes"
 	"github.com/arenad/arenad/sdk/train"
 )
@@ -45,8 +47,15 @@ const (
 //
 //export arena_client_open
 func arena_client_open(handle C.uint64_t, game, observation *C.arena_const_text) C.int {
+	return arena_client_open_with(handle, game, observation, nil)
+}
+
+// arena_client_open_with is arena_client_open with a named set of actions, which may be NULL too.
+//
+//export arena_client_open_with
+func arena_client_open_with(handle C.uint64_t, game, observation, actionSet *C.arena_const_text) C.int {
 	return call(handle, func(s *session) (int, error) {
-		task, err := train.Find(text(game), text(observation))
+		task, err := train.Find(text(game), text(observation), text(actionSet))
 		if err != nil {
 			return 0, err
 		}
@@ -63,6 +72,16 @@ func arena_client_observe(handle C.uint64_t, observation unsafe.Pointer) C.int {
 		p.Observe(unsafe.Slice((*byte)(observation), s.task.ObservationBytes()))
 		return 0, nil
 	}, given(observation != nil))
+}
+
+// arena_client_legal marks the actions that can be taken at the latest observation.
+//
+//export arena_client_legal
+func arena_client_legal(handle C.uint64_t, legal *C.bool) C.int {
+	return with(handle, anyClient, func(s *session, p train.Player) (int, error) {
+		features.Legal(p, unsafe.Slice((*bool)(legal), len(s.task.Actions)))
+		return 0, nil
+	}, given(legal != nil))
 }
 
 // arena_client_choose takes an action, which holds until the next.

@@ -25,6 +25,7 @@ type Config struct {
 	Game        string          `json:"game"`
 	Observation string          `json:"observation"`
 	ActionSet   string          `json:"actionSet"` // for a game that has several
+	Reward      string          `json:"reward"`    // "" for the game's own, or one of its shaped rewards
 	Matches     int             `json:"matches"`
 	Seats       []int           `json:"seats"`     // those of the caller; nil for all
 	House       string          `json:"house"`     // the level that plays the others; "" for the weakest
@@ -52,6 +53,7 @@ type Batch struct {
 	*Task
 	config   Config
 	game     games.Game
+	reward   features.Reward
 	house    games.BotSpec
 	picks    []int // by seat; -1 to draw one
 	seats    []games.Seat
@@ -70,6 +72,7 @@ type episode struct {
 type player struct {
 	features.Seat
 	number int
+	shaper features.Shaper // nil for the game's own rewards
 }
 
 // NewBatch checks a config. The batch has no matches until it is reset.
@@ -89,6 +92,9 @@ func NewBatch(config Config) (*Batch, error) {
 		return nil, err
 	}
 	b.seats = sample.Seats
+	if b.reward, err = features.FindReward(game, config.Reward); err != nil {
+		return nil, err
+	}
 	return b, cmp.Or(b.readSeats(), b.readHouse(), b.readPicks())
 }
 
@@ -197,6 +203,9 @@ func (b *Batch) start(seed int64) (t episode, err error) {
 		if p.Seat, err = b.NewSeat(t.Match(), p.number); err != nil {
 			return t, err
 		}
+		if b.reward.NewShaper != nil {
+			p.shaper = b.reward.NewShaper(t.Match(), p.number)
+		}
 		t.players = append(t.players, p)
 	}
 	return t, b.seatHouse(&t)
@@ -254,7 +263,8 @@ func (b *Batch) advance(t *episode, actions []int64, rewards []float32) (done bo
 		p.Choose(int(actions[i]))
 	}
 	done = t.Decided()
-	for tick := 0; tick < b.config.FrameSkip && !done; tick++ {
+	ticks := 0
+	for ; ticks < b.config.FrameSkip && !done; ticks++ {
 		for _, p := range t.players {
 			input = p.Input(input[:0])
 			_ = t.Input(p.number, input)
@@ -264,6 +274,11 @@ func (b *Batch) advance(t *episode, actions []int64, rewards []float32) (done bo
 			rewards[i] += float32(match.Reward(p.number))
 		}
 		done = t.Decided()
+	}
+	for i, p := range t.players {
+		if p.shaper != nil && ticks > 0 {
+			rewards[i] = p.shaper.Pay(ticks, rewards[i])
+		}
 	}
 	b.input = input
 	return done
@@ -298,6 +313,20 @@ func (b *Batch) observe(i int, observations []byte) {
 	for row, p := range players {
 		p.Observe(observations[(i*len(players)+row)*size:][:size])
 	}
+}
+
+// Legal marks, for each row, the actions that can be taken now. The others are taken too, and do nothing.
+func (b *Batch) Legal(dst []bool) error {
+	if b.episodes == nil {
+		return errNotReset
+	}
+	for i := range b.episodes {
+		for _, p := range b.episodes[i].players {
+			features.Legal(p.Seat, dst[:len(b.Actions)])
+			dst = dst[len(b.Actions):]
+		}
+	}
+	return nil
 }
 
 // present writes the rows of a match that has not been stepped to where it is.

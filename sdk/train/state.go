@@ -6,7 +6,7 @@ import "errors"
 type State struct {
 	episode episode
 	game    string
-	kind    string // of observation and actions
+	kind    string // of observation, actions and reward
 	seats   int    // at the table
 }
 
@@ -27,7 +27,8 @@ func (b *Batch) Restore(i int, state *State, out Buffers) error {
 	}
 	if state.game != b.Game || state.kind != b.kind() || state.seats != len(b.seats) ||
 		len(state.episode.players) != len(b.Seats()) {
-		return errors.New("the state is from a batch with another game, observation, action set or number of seats")
+		return errors.New(
+			"the state is from a batch with another game, observation, action set, reward or number of seats")
 	}
 	t := state.episode.clone()
 	if err := b.seatHouse(&t); err != nil {
@@ -42,9 +43,13 @@ func (b *Batch) Restore(i int, state *State, out Buffers) error {
 func (t *episode) clone() episode {
 	c := episode{Table: *t.Clone(), seed: t.seed}
 	for _, p := range t.players {
-		c.players = append(c.players, player{p.MoveTo(c.Match()), p.number})
+		p.Seat = p.MoveTo(c.Match())
+		if p.shaper != nil {
+			p.shaper = p.shaper.MoveTo(c.Match())
+		}
+		c.players = append(c.players, p)
 	}
 	return c
 }
 
-func (b *Batch) kind() string { return b.Observation + " " + b.ActionSet }
+func (b *Batch) kind() string { return b.Observation + " " + b.ActionSet + " " + b.reward.Name }

@@ -31,11 +31,32 @@ type (
 	Shooter = shooter.Shooter
 )
 
-// Find looks up a task of SSH Fighter, Crewrift or BotStrikes. The empty observation is Features. Its NewPlayer
+// Find looks up a task of SSH Fighter, Crewrift or BotStrikes. An empty name is the first that fits. Its NewPlayer
 // makes a Client, or for BotStrikes a *Shooter. For any other game, use features.Find.
-func Find(game, observation string) (*Task, error) {
-	_, task, err := Config{Game: game, Observation: observation}.find()
+func Find(game, observation, actionSet string) (*Task, error) {
+	_, task, err := Config{Game: game, Observation: observation, ActionSet: actionSet}.find()
 	return task, err
+}
+
+// Starter returns the config with the choices of one of its game's starter tasks, any of which may then be changed.
+func (c Config) Starter(name string) (Config, error) {
+	game, err := c.findGame()
+	if err != nil {
+		return c, err
+	}
+	starter, err := features.FindStarter(game, name)
+	if err != nil {
+		return c, err
+	}
+	c.Observation = starter.Observation
+	c.ActionSet = starter.ActionSet
+	c.Reward = starter.Reward
+	c.Seats = starter.Seats
+	c.House = starter.House
+	c.Rotate = starter.Rotate
+	c.FrameSkip = starter.FrameSkip
+	c.Setup = starter.Setup
+	return c, nil
 }
 
 func (c Config) find() (games.Game, *Task, error) {

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 import numpy as np
+from _arenad_core import library
 from numpy.typing import ArrayLike, NDArray
 
 from .native import Native, Observation, Spec
@@ -28,40 +29,52 @@ class Batch(Native):
         game: str,
         matches: int = 1,
         *,
-        seats: Sequence[int] | Literal["all"] = (0,),
-        house: str = "",
+        task: str | None = None,
+        seats: Sequence[int] | Literal["all"] | None = None,
+        house: str | None = None,
         picks: Sequence[str | None] = (),
-        rotate: bool = False,
-        frame_skip: int = 1,
-        observation: str = "features",
+        rotate: bool | None = None,
+        frame_skip: int | None = None,
+        observation: str | None = None,
+        action_set: str | None = None,
+        reward: str | None = None,
         auto_reset: bool = True,
         openings: bool = False,
         setup: Mapping[str, object] | None = None,
     ) -> None:
         """Make a batch, which has no matches until it is reset.
 
-        seats are the caller's, and the house level (the weakest, by default) plays the rest. picks names
+        task is one of the game's starter tasks, which decides the options that are left out.
+        seats are the caller's (0, by default), and the house level (the weakest) plays the rest. picks names
         each seat's fighter; the seed draws any that are left out. With rotate, the seed also moves everyone
         round the table, so that sides vary. With openings, the seed plays everybody's first moves, as in a
         duel, and actions have no effect meanwhile. setup is the game's own options.
         """
         super().__init__()
-        config = {
+        config: dict[str, Any] = {"seats": [0], "frameSkip": 1, "setup": None}
+        if task is not None:
+            config = self._ask("arena_batch_starter", library.text(game), library.text(task))
+        given = {
             "game": game,
             "matches": matches,
-            "seats": None if isinstance(seats, str) and seats == "all" else list(seats),
-            "house": house,
+            "house": house or None,
             "picks": [picks] if isinstance(picks, str) else list(picks),
             "rotate": rotate,
             "frameSkip": frame_skip,
             "observation": observation,
+            "actionSet": action_set,
+            "reward": reward,
             "autoReset": auto_reset,
             "openings": openings,
-            "setup": dict(setup or {}),
+            "setup": {**(config["setup"] or {}), **(setup or {})},
         }
+        config |= {name: value for name, value in given.items() if value is not None}
+        if seats is not None:
+            config["seats"] = None if isinstance(seats, str) and seats == "all" else list(seats)
         opened = self._ask("arena_batch_open", json.dumps(config, default=operator.index).encode())
         self.spec = Spec.read(opened["spec"])
         self.matches = int(matches)
+        self.frame_skip = int(config["frameSkip"])
         self.seats: tuple[int, ...] = tuple(opened["seats"])
         rows = (self.matches, len(self.seats))
         self.observations = self.spec.zeros(*rows)
@@ -95,6 +108,12 @@ class Batch(Native):
         self._actions[:] = chosen
         self._call("arena_batch_step", self._actions_address, self._buffers)
         return self.observations, self.rewards, self.dones
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Which actions each seat can take now, as (matches, seats, actions). The others do nothing."""
+        legal = np.zeros((*self._actions.shape, len(self.spec.actions)), np.bool_)
+        self._call("arena_batch_legal", legal.ctypes.data)
+        return legal
 
     def result(self, match: int = 0) -> dict[str, Any] | None:
         """The result of the last match to end in a place, with every seat's statistics."""

@@ -10,8 +10,10 @@ from collections.abc import Callable, Iterator
 from types import TracebackType
 from typing import SupportsIndex, TypeVar
 
+import numpy as np
 from _arenad_core import library
 from _arenad_core.errors import SDKError, describe
+from numpy.typing import NDArray
 
 from .native import Native, Observation, Policy, Spec
 
@@ -28,11 +30,12 @@ class Client(Native, abc.ABC):
     observation, and misses no event.
     """
 
-    def __init__(self, game: str, observation: str, frame_skip: int) -> None:
+    def __init__(self, game: str, observation: str, frame_skip: int, action_set: str = "") -> None:
         if frame_skip < 1:
             raise ValueError(f"the frame skip must be 1 or more, not {frame_skip}")
         super().__init__()
-        self.spec = Spec.read(self._ask("arena_client_open", library.text(game), library.text(observation)))
+        names = map(library.text, (game, observation, action_set))
+        self.spec = Spec.read(self._ask("arena_client_open_with", *names))
         self.frame_skip = frame_skip
         self._resources = contextlib.ExitStack()
         self._message = ctypes.create_string_buffer(_REPLY_BYTES)
@@ -61,6 +64,12 @@ class Client(Native, abc.ABC):
                 raise SDKError(f"there is no action {action!r}; choose from {', '.join(self.spec.actions)}")
             action = self.spec.actions.index(action)
         self._call("arena_client_choose", operator.index(action))
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Which actions can be taken at the latest observation. The others do nothing."""
+        legal = np.zeros(len(self.spec.actions), np.bool_)
+        self._call("arena_client_legal", legal.ctypes.data)
+        return legal
 
     def play(self, policy: Policy) -> None:
         """Let a policy choose every action, until there is no more to play."""

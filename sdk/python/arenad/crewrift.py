@@ -8,7 +8,7 @@ import operator
 import os
 import struct
 import urllib.parse
-from typing import Literal, NamedTuple, SupportsIndex, TypedDict
+from typing import NamedTuple, SupportsIndex, TypedDict
 
 from _arenad_core import library
 from _arenad_core.errors import SDKError
@@ -111,14 +111,12 @@ class View(TypedDict):
 class CrewriftClient(Client):
     """Plays one game. Features, views and goals come from Sprite v1, and pixels from Bitscreen v1."""
 
-    def __init__(
-        self, url: str, *, observation: Literal["features", "pixels"] = "features", frame_skip: int = 1
-    ) -> None:
+    def __init__(self, url: str, *, observation: str = "", action_set: str = "", frame_skip: int = 1) -> None:
         """url is ws://HOST:PORT/player?token=API_KEY, or a private table's."""
         from websockets import exceptions  # here, so that the other games need not wait for it
         from websockets.sync.client import connect
 
-        super().__init__("crewrift", observation, frame_skip)
+        super().__init__("crewrift", observation, frame_skip, action_set)
         self.result = ""  # what the server said when it closed the socket
         self._errors = exceptions
         self._passed_over = 0  # frames that came with the latest
@@ -147,14 +145,17 @@ class CrewriftClient(Client):
 
     @classmethod
     def from_command_line(
-        cls, observation: Literal["features", "pixels"] = "features", frame_skip: int = 1
+        cls, observation: str = "", frame_skip: int = 1, *, action_set: str = ""
     ) -> "CrewriftClient":
         """Connect as the program's arguments say. Under `arenad duel` it needs none."""
         parser = argparse.ArgumentParser(description="Play Crewrift.")
         url = os.environ.get(URL_VARIABLE)
         usage = f"ws://HOST:PORT/player?token=API_KEY (${URL_VARIABLE})"
         parser.add_argument("url", nargs="?" if url else None, default=url, help=usage)
-        return start_program(parser, functools.partial(cls, observation=observation, frame_skip=frame_skip))
+        connect = functools.partial(
+            cls, observation=observation, action_set=action_set, frame_skip=frame_skip
+        )
+        return start_program(parser, connect)
 
     def press(self, mask: SupportsIndex) -> None:
         """Hold any Buttons, in place of an action."""

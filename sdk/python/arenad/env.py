@@ -10,6 +10,7 @@ from typing import Any, SupportsIndex
 import gymnasium
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import NDArray
 
 from .batch import Batch, State
 from .native import Observation, Policy, Spec
@@ -22,7 +23,7 @@ _LAST_COLOUR = 15
 
 
 def _observation_space(spec: Spec) -> spaces.Box:
-    if spec.observation == "pixels":
+    if not spec.features:
         return spaces.Box(0, _LAST_COLOUR, spec.shape, np.uint8)
     return spaces.Box(-_FEATURE_BOUND, _FEATURE_BOUND, spec.shape, np.float32)
 
@@ -65,6 +66,10 @@ class Env(gymnasium.Env[Observation, Any]):
         batch.step([[operator.index(chosen) for chosen in actions]])
         reward = float(batch.rewards[0, self._row])
         return self._observe(), reward, bool(batch.dones[0]), False, _info(batch, self._row)
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Which actions can be taken now, under the name that MaskablePPO looks for."""
+        return np.array(self.batch.action_masks()[0, self._row])
 
     def save(self) -> State:
         """Copy the match, for a search."""

@@ -22,12 +22,15 @@ _SIGNATURES = {
     "arena_destroy": (None, c_uint64),
     "arena_text": (c_char_p, c_uint64),
     "arena_batch_open": (c_int, c_uint64, c_char_p),
+    "arena_batch_starter": (c_int, c_uint64, c_char_p, c_char_p),
+    "arena_batch_legal": (c_int, c_uint64, c_void_p),
     "arena_batch_reset": (c_int, c_uint64, c_int64, c_void_p),
     "arena_batch_step": (c_int, c_uint64, c_void_p, c_void_p),
     "arena_batch_result": (c_int, c_uint64, c_int),
     "arena_batch_save": (c_int, c_uint64, c_int, c_uint64),
     "arena_batch_restore": (c_int, c_uint64, c_int, c_uint64, c_void_p),
-    "arena_client_open": (c_int, c_uint64, c_char_p, c_char_p),
+    "arena_client_open_with": (c_int, c_uint64, c_char_p, c_char_p, c_char_p),
+    "arena_client_legal": (c_int, c_uint64, c_void_p),
     "arena_client_observe": (c_int, c_uint64, c_void_p),
     "arena_client_choose": (c_int, c_uint64, c_int64),
     "arena_client_hear": (c_int, c_uint64, c_char_p, c_size_t),
@@ -65,16 +68,17 @@ class Spec:
     """What a policy sees and does in one game."""
 
     game: str
-    observation: str  # "features" or "pixels"
+    observation: str  # such as "features" or "pixels"
     shape: tuple[int, ...]  # of one seat's observation
     features: tuple[str, ...]  # the name of each, or none for pixels
     actions: tuple[str, ...]  # the name of each; the first presses nothing
+    action_set: str  # names those
 
     @classmethod
     def read(cls, fields: dict[str, Any]) -> "Spec":
         lists = (tuple(fields[name] or ()) for name in ("shape", "features", "actions"))
-        return cls(fields["game"], fields["observation"], *lists)
+        return cls(fields["game"], fields["observation"], *lists, fields["actionSet"])
 
     def zeros(self, *count: int) -> Observation:
         """Room for some observations."""
-        return np.zeros((*count, *self.shape), np.uint8 if self.observation == "pixels" else np.float32)
+        return np.zeros((*count, *self.shape), np.float32 if self.features else np.uint8)

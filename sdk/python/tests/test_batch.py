@@ -53,3 +53,13 @@ def test_mistakes_are_named():
     ]:
         with pytest.raises((SDKError, ValueError), match=words):
             mistake()
+
+
+def test_named_choices_are_checked_and_plain_actions_are_all_legal():
+    batch = Batch("sshfighter", 3, seats="all", action_set="buttons", reward="game")
+    batch.reset()
+    masks = batch.action_masks()
+    assert batch.spec.action_set == "buttons" and masks.shape == (3, 2, 16) and masks.all()
+    for option, words in {"action_set": "action set", "reward": "reward", "task": "starter tasks"}.items():
+        with pytest.raises(SDKError, match=words):
+            Batch("sshfighter", **{option: "nonsense"})
