@@ -24,7 +24,8 @@ func (d *daemon) admin(want string, args ...string) {
 }
 
 func (d *daemon) openDatabase() *sql.DB {
-	db := must(sql.Open("sqlite", "file:"+filepath.Join(d.data, "arena.db")+"?_pragma=busy_timeout(30000)&_txlock=immediate"))
+	db := must(sql.Open("sqlite",
+		"file:"+filepath.Join(d.data, "arena.db")+"?_pragma=busy_timeout(30000)&_txlock=immediate"))
 	d.t.Cleanup(func() { db.Close() })
 	return db
 }
@@ -67,7 +68,8 @@ func TestModeration(t *testing.T) {
 
 func TestSeasonsVoidingAndTheAudit(t *testing.T) {
 	t.Parallel()
-	d := serve(t, "--house-fill=off")
+	// Provisional players would wait for an established opponent between matches.
+	d := serve(t, "--house-fill=off", "--rating-established=0")
 	_, a, b, first := pair(t, d)
 	forfeit := func() string {
 		b.send("leave")
@@ -81,7 +83,7 @@ func TestSeasonsVoidingAndTheAudit(t *testing.T) {
 	again()
 	forfeit()
 	d.admin("ann -16", "void", first)
-	holds(t, d.get("/api/players/ann"), "player.elo", "1215", "player.matches", "1", "totals.games", "1")
+	holds(t, d.get("/api/players/ann"), "player.elo", "1213", "player.matches", "1", "totals.games", "1")
 	d.admin("Stopped and voided", "void", again())
 	holds(t, a.await("matchEnd"), "result.unratedReason", `"voided"`)
 	b.await("matchEnd")
@@ -95,7 +97,7 @@ func TestSeasonsVoidingAndTheAudit(t *testing.T) {
 	again()
 	forfeit()
 	holds(t, d.get("/api/leaderboard"), "#.elo", "[1216,1184]")
-	holds(t, d.get("/api/leaderboard?season=first"), "#.elo", "[1215,1185]")
+	holds(t, d.get("/api/leaderboard?season=first"), "#.elo", "[1213,1185]")
 	d.admin("sum of its matches", "audit")
 	must(d.openDatabase().Exec(`UPDATE entries SET elo = elo + 1, mean = mean + 1 WHERE season = 1 AND elo > 1200`))
 	says(t, arenadCommand(t, "admin", "--data", d.data, "audit"), false, "ann in sshfighter, season first")
@@ -107,7 +109,8 @@ func TestABackupRestoresElsewhere(t *testing.T) {
 	_, a, b, mid := pair(t, d)
 	b.send("leave")
 	a.await("matchEnd")
-	backup, elsewhere := filepath.Join(t.TempDir(), "backup.zip"), t.TempDir()
+	backup := filepath.Join(t.TempDir(), "backup.zip")
+	elsewhere := t.TempDir()
 	d.admin("", "backup", backup)
 	says(t, arenadCommand(t, "admin", "--data", d.data, "restore", backup), false, "another arenad")
 	says(t, arenadCommand(t, "admin", "--data", elsewhere, "restore", "admin.go"), false, "not a backup")
@@ -121,9 +124,11 @@ func TestABackupRestoresElsewhere(t *testing.T) {
 
 func TestClosedRegistration(t *testing.T) {
 	t.Parallel()
-	listed, invited := newUser(t, "listed"), newUser(t, "invited")
+	listed := newUser(t, "listed")
+	invited := newUser(t, "invited")
 	keys := filepath.Join(t.TempDir(), "keys")
-	_ = os.WriteFile(keys, []byte("\ufeff# contest\r\n\r\n"+strings.TrimSpace(string(must(os.ReadFile(listed.key+".pub"))))+"\r\n"), 0o600)
+	_ = os.WriteFile(keys, []byte("\ufeff# contest\r\n\r\n"+
+		strings.TrimSpace(string(must(os.ReadFile(listed.key+".pub"))))+"\r\n"), 0o600)
 	d := serve(t, "--authorized-keys", keys, "--join-code", "sesame")
 	says(t, listed.ssh(d, "play"), true, "welcome")
 	says(t, invited.ssh(d, "play"), false, "join CODE")

@@ -48,8 +48,10 @@ func forfeitForever(b *bot, name string, results chan<- told) {
 // For a longer run: go test ./cmd/arenad -run KillingLoses -kills 50
 func TestKillingLosesNoResult(t *testing.T) {
 	t.Parallel()
-	args := []string{"--house-fill=off", "--rating-daily-cap=100000", "--log-level=warn"}
-	d, keys := serve(t, args...), map[string]string{}
+	// Provisional players would wait for an established opponent between matches.
+	args := []string{"--house-fill=off", "--rating-daily-cap=100000", "--rating-established=0", "--log-level=warn"}
+	d := serve(t, args...)
+	keys := map[string]string{}
 	for i := range 16 {
 		name := fmt.Sprint("bot", i)
 		keys[name] = newUser(t, name).apiKey(d)
@@ -75,19 +77,24 @@ func TestKillingLosesNoResult(t *testing.T) {
 		d = serveIn(t, d.data, args...)
 	}
 
-	db, catalog := d.openDatabase(), must(builtIn().Defaults())
+	db := d.openDatabase()
+	catalog := must(builtIn().Defaults())
 	for _, h := range heard {
 		var copies, after int
 		var won bool
 		var file []byte
-		mid, result := h.end.Get("mid").Str, h.end.Get("result")
-		if err := db.QueryRow(`SELECT COUNT(*) OVER (), outcome = 'win', elo_after, data
+		mid := h.end.Get("mid").Str
+		result := h.end.Get("result")
+		err := db.QueryRow(`SELECT COUNT(*) OVER (), outcome = 'win', elo_after, data
 			FROM matches JOIN seats ON seats.match_seq = seq JOIN replays ON replays.match_seq = seq
-			WHERE id = $1 AND name = $2`, mid, h.name).Scan(&copies, &won, &after, &file); err != nil {
+			WHERE id = $1 AND name = $2`, mid, h.name).Scan(&copies, &won, &after, &file)
+		if err != nil {
 			t.Fatalf("%s was told %s: %v", h.name, h.end.Raw, err)
 		}
-		if copies != 1 || won != result.Get("youWon").Bool() || result.Get("rated").Bool() && int64(after) != result.Get("rating.after").Int() {
-			t.Errorf("%s was told %s, and there are %d copies with won %t and rating %d", h.name, h.end.Raw, copies, won, after)
+		if copies != 1 || won != result.Get("youWon").Bool() ||
+			result.Get("rated").Bool() && int64(after) != result.Get("rating.after").Int() {
+			t.Errorf("%s was told %s, and there are %d copies with won %t and rating %d",
+				h.name, h.end.Raw, copies, won, after)
 		}
 		if err := must(must(replay.Decode(file)).Play(catalog)).Each(nil); err != nil {
 			t.Errorf("the replay of %s: %v", mid, err)
