@@ -22,7 +22,8 @@ func TestARestartedBotGetsItsKeptSeat(t *testing.T) {
 			}
 			b = d.dial()
 			holds(t, b.send("hello", "key", key).await("welcome"), "keptSeats.#.mid", "["+mid.Raw+"]")
-			if b.send(request, "game", game); request == "queue" {
+			b.send(request, "game", game)
+			if request == "queue" {
 				b.await("queued")
 			}
 			start := b.await("matchStart")
@@ -47,7 +48,8 @@ func TestAnOwnerTakesAKeyBack(t *testing.T) {
 		}
 	}
 	cat := newUser(t, "cat")
-	key, slip := cat.apiKey(d), cat.play(d)
+	key := cat.apiKey(d)
+	slip := cat.play(d)
 	says(cat, "human", "now the human cat.")
 	holds(t, slip.await("error"), "code", `"kicked"`)
 	holds(t, d.dial().send("hello", "key", key).await("error"), "code", `"invalid_api_key"`)

@@ -67,7 +67,8 @@ func (u user) invite(d *daemon, words ...string) []byte {
 }
 
 func (d *daemon) postInvite(key, body string) (answer []byte, status int) {
-	request := must(http.NewRequest(http.MethodPost, "http://"+d.address("http")+"/api/invites", strings.NewReader(body)))
+	request := must(http.NewRequest(http.MethodPost, "http://"+d.address("http")+"/api/invites",
+		strings.NewReader(body)))
 	request.Header.Set("Authorization", "Bearer "+key)
 	response := must(http.DefaultClient.Do(request))
 	defer response.Body.Close()
@@ -114,7 +115,8 @@ func TestInvitationsQueueAndResume(t *testing.T) {
 	strikers[0].awaitGoodbye()
 	eventually(t, "the replaced connection to be counted", func() bool {
 		metrics, _ := fetch("http://" + d.address("metrics") + "/metrics")
-		return strings.Contains(string(metrics), `{front="udp",reason="replaced"} 1`) && strings.Contains(string(metrics), "arenad_udp_dropped_total")
+		return strings.Contains(string(metrics), `{front="udp",reason="replaced"} 1`) &&
+			strings.Contains(string(metrics), "arenad_udp_dropped_total")
 	})
 	if status := d.stop(syscall.SIGTERM); status != 0 {
 		t.Errorf("exit status %d", status)
@@ -148,7 +150,8 @@ func TestOneKeyFieldsAWholeTeam(t *testing.T) {
 func TestABotStrikesChallengeCarriesTokens(t *testing.T) {
 	t.Parallel()
 	d := serve(t)
-	a, b := newUser(t, "ANN").play(d), newUser(t, "BOB").play(d)
+	a := newUser(t, "ANN").play(d)
+	b := newUser(t, "BOB").play(d)
 	b.send("joinLounge", "game", "botstrikes").await("joinedLounge")
 	target := a.send("joinLounge", "game", "botstrikes").await("lounge").Get(`roster.#(name=="BOB").id`)
 	asked := a.send("stakes", "game", "botstrikes", "targetId", target.Str).await("stakes")
@@ -165,7 +168,8 @@ func TestABotStrikesChallengeCarriesTokens(t *testing.T) {
 
 func TestBadRequestsForInvitationsSayWhy(t *testing.T) {
 	t.Parallel()
-	d, u := serve(t), newUser(t, "ann")
+	d := serve(t)
+	u := newUser(t, "ann")
 	for want, words := range map[string][]string{
 		"usage: invite":   {"invite"},
 		"party CODE":      {"invite", "botstrikes", "party"},
@@ -182,7 +186,10 @@ func TestBadRequestsForInvitationsSayWhy(t *testing.T) {
 	for _, c := range []struct {
 		key, body string
 		status    int
-	}{{key, "", 200}, {"", "", 401}, {key + "x", "", 401}, {key, `{"parti":"x"}`, 400}, {key, `{"game":"chess"}`, 400}} {
+	}{
+		{key, "", 200}, {"", "", 401}, {key + "x", "", 401}, {key, `{"parti":"x"}`, 400}, {key,
+			`{"game":"chess"}`, 400},
+	} {
 		if answer, status := d.postInvite(c.key, c.body); status != c.status {
 			t.Errorf("%q: %d %s", c.body, status, answer)
 		}
@@ -199,7 +206,8 @@ func TestHostBotStrikesKeepsSparesAndAReplay(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	replay := filepath.Join(dir, "match.replay")
-	cmd := arenadCommand(t, "host", "botstrikes", "--listen=127.0.0.1:0", "--tokens", dir, "--players=1", "--ai-players=0", "--house=3",
+	cmd := arenadCommand(t, "host", "botstrikes", "--listen=127.0.0.1:0", "--tokens", dir, "--players=1",
+		"--ai-players=0", "--house=3",
 		"--lockstep", "--deadline=1m", "--seconds=5", "--save-replay", replay)
 	var result, log transcript
 	cmd.Stdout, cmd.Stderr = &result, &log
@@ -244,7 +252,8 @@ func TestHostBotStrikesNamesBadFlags(t *testing.T) {
 		"--listen":          "--listen 127.0.0.1",
 		"godlike":           "--house 1 --skill godlike",
 	} {
-		args := append([]string{"host", "botstrikes", "--listen=127.0.0.1:0", "--tokens", t.TempDir()}, strings.Fields(flags)...)
+		args := append([]string{"host", "botstrikes", "--listen=127.0.0.1:0", "--tokens", t.TempDir()},
+			strings.Fields(flags)...)
 		if out, status := run(arenadCommand(t, args...)); status == 0 || !strings.Contains(out, want) {
 			t.Errorf("%s: status %d, %s", flags, status, out)
 		}
@@ -254,10 +263,12 @@ func TestHostBotStrikesNamesBadFlags(t *testing.T) {
 func TestLoadBotStrikesStaysWithinTheBudget(t *testing.T) {
 	t.Parallel()
 	d := serve(t)
-	out, status := run(arenadCommand(t, "load", "botstrikes", "--address", d.address("ssh"), "--matches=1", "--warmup=0s", "--duration=2s", "--json"))
+	out, status := run(arenadCommand(t, "load", "botstrikes", "--address", d.address("ssh"), "--matches=1",
+		"--warmup=0s", "--duration=2s", "--json"))
 	report := gjson.Parse(out)
 	rate := report.Get("bytesPerClientSecond").Num + wire.PacketOverhead*wire.TickRate
-	if status != 0 || report.Get("clients").Int() != 10 || report.Get("matchSeconds").Num <= 0 || rate > wire.MaxDownBytesPerSecond {
+	if status != 0 || report.Get("clients").Int() != 10 || report.Get("matchSeconds").Num <= 0 ||
+		rate > wire.MaxDownBytesPerSecond {
 		t.Error(out)
 	}
 }

@@ -23,9 +23,11 @@ func (b tab) withWire(format string, args ...any) string {
 // hold keeps a letter key down until a JavaScript expression is true.
 func (b tab) hold(letter, until string) tab {
 	b.t.Helper()
-	must(chromedp.Call(b.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Code: "Key" + letter}))
+	must(chromedp.Call(b.ctx, input.DispatchKeyEvent,
+		input.DispatchKeyEventParams{Type: "keyDown", Code: "Key" + letter}))
 	b.until("%s", until)
-	must(chromedp.Call(b.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyUp", Code: "Key" + letter}))
+	must(chromedp.Call(b.ctx, input.DispatchKeyEvent,
+		input.DispatchKeyEventParams{Type: "keyUp", Code: "Key" + letter}))
 	return b
 }
 
@@ -50,7 +52,8 @@ func TestAPersonPlaysBotStrikesAndLooksIntoABotInTheReplay(t *testing.T) {
 	ann.click(".take-mouse").until("document.pointerLockElement")
 	ann.hold("W", "Math.hypot(...told.player.velocity) > 1").hold("F", "told.player.rifle.magazine < 30")
 	ann.press("2").shows(".arms .held", "Pistol")
-	ann.hold("T", `document.activeElement.matches(".talk input")`).press("rush <b>B</b> é\r").shows(".talk li", "rush <b>B</b> é")
+	ann.hold("T", `document.activeElement.matches(".talk input")`).press("rush <b>B</b> é\r").shows(".talk li",
+		"rush <b>B</b> é")
 	ann.until("(document.exitPointerLock(), !document.pointerLockElement)")
 	ann.click("#leave").click(`[value="leave"]`).click("#watch-replay").shows("#events", "rush <b>B</b> é")
 
@@ -76,7 +79,8 @@ func checkDecoder(t *testing.T, b tab) {
 	}
 	for i, s := range snapshots {
 		agree(t, fmt.Sprint("snapshot ", i), decoded[i], reflect.ValueOf(s))
-		holds(t, decoded[i], "remotes.#", fmt.Sprint(s.RemoteCount), "events.#", fmt.Sprint(s.EventCount), "teammates.#", fmt.Sprint(s.TeammateCount))
+		holds(t, decoded[i], "remotes.#", fmt.Sprint(s.RemoteCount), "events.#", fmt.Sprint(s.EventCount),
+			"teammates.#", fmt.Sprint(s.TeammateCount))
 	}
 }
 
@@ -87,7 +91,9 @@ func agree(t *testing.T, path string, got gjson.Result, want reflect.Value) {
 		t.Errorf("Go has no %s", path)
 	case got.IsObject():
 		for name, value := range got.Map() {
-			agree(t, path+"."+name, value, want.FieldByNameFunc(func(field string) bool { return strings.EqualFold(field, name) }))
+			agree(t, path+"."+name, value, want.FieldByNameFunc(func(field string) bool {
+				return strings.EqualFold(field, name)
+			}))
 		}
 	case got.IsArray():
 		item := want.Index
@@ -113,7 +119,8 @@ func checkEncoder(t *testing.T, b tab) {
 	})
 	say := wire.ChatSay{Scope: wire.ScopeAll, Text: []byte("é")}
 	got := b.withWire(`[...wire.encodeCommand(70001, {
-		sequence: 9, buttons: wire.Button.left | wire.Button.fire | wire.Button.use, yaw: -2.5 * Math.PI, pitch: -Math.PI / 6,
+		sequence: 9, buttons: wire.Button.left | wire.Button.fire | wire.Button.use,
+		yaw: -2.5 * Math.PI, pitch: -Math.PI / 6,
 		weapon: wire.Weapon.knife, viewTime: 70000.25,
 	}), ...wire.encodeChat(wire.Scope.all, "é")].map((byte) => byte.toString(16).padStart(2, "0")).join("")`)
 	if want := hex.EncodeToString(say.Append(commands.Append(nil))); got != want {

@@ -24,14 +24,18 @@ func newTab(t testing.TB, flags ...chromedp.ExecAllocatorOption) tab {
 	if testing.Short() {
 		t.Skip("drives a browser")
 	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(testenv.Program(t, "chromium")), chromedp.WindowSize(1000, 800),
-		chromedp.WSURLReadTimeout(patience), chromedp.DisableGPU, chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(testenv.Program(t, "chromium")),
+		chromedp.WindowSize(1000, 800),
+		chromedp.WSURLReadTimeout(patience), chromedp.DisableGPU, chromedp.Flag("disable-quic", true),
+		chromedp.Flag("disable-component-update", true))
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox)
 	}
 	allocator, stopBrowser := chromedp.NewExecAllocator(context.Background(), append(options, flags...)...)
 	ctx, closeTab := chromedp.NewContext(allocator)
-	b, messages, drained := tab{t, ctx}, chromedp.Console(ctx), make(chan struct{})
+	b := tab{t, ctx}
+	messages := chromedp.Console(ctx)
+	drained := make(chan struct{})
 	go func() {
 		defer close(drained)
 		for message, err := range messages {
@@ -73,7 +77,8 @@ func (b tab) open(url string) tab {
 func (b tab) value(expression string) string {
 	ctx, cancel := context.WithTimeout(b.ctx, patience)
 	defer cancel()
-	text, _ := chromedp.Run(ctx, chromedp.Evaluate[string]("Promise.resolve("+expression+").then(String)", chromedp.EvalAwaitPromise))
+	text, _ := chromedp.Run(ctx, chromedp.Evaluate[string]("Promise.resolve("+expression+").then(String)",
+		chromedp.EvalAwaitPromise))
 	return text
 }
 
@@ -95,13 +100,15 @@ func (b tab) until(format string, args ...any) tab {
 // shows waits for a visible element that holds some text.
 func (b tab) shows(selector, text string) tab {
 	b.t.Helper()
-	return b.until(`[...document.querySelectorAll(%q)].some((e) => e.checkVisibility() && e.textContent.includes(%q))`, selector, text)
+	return b.until(`[...document.querySelectorAll(%q)].some((e) => e.checkVisibility() && e.textContent.includes(%q))`,
+		selector, text)
 }
 
 // draws waits for a picture of many colours on the stage.
 func (b tab) draws() tab {
 	b.t.Helper()
-	return b.until(`(c => new Set(new Uint32Array(c.getContext("2d").getImageData(0, 0, c.width, c.height).data.buffer)).size > 8)(document.querySelector("#stage canvas"))`)
+	return b.until(`(c => new Set(new Uint32Array(c.getContext("2d").getImageData(0, 0, c.width, ` +
+		`c.height).data.buffer)).size > 8)(document.querySelector("#stage canvas"))`)
 }
 
 // middle waits for a visible element, scrolls to it and says where it is.
@@ -111,7 +118,8 @@ func (b tab) middle(selector string) (x, y float64) {
 	element := fmt.Sprintf(`[...document.querySelectorAll(%q)].find((e) => e.checkVisibility())`, selector)
 	b.value(element + `.scrollIntoView({block: "nearest"})`)
 	number := func(expression string) float64 {
-		return must(strconv.ParseFloat(b.value(fmt.Sprintf("(r => %s)(%s.getBoundingClientRect())", expression, element)), 64))
+		return must(strconv.ParseFloat(b.value(fmt.Sprintf("(r => %s)(%s.getBoundingClientRect())",
+			expression, element)), 64))
 	}
 	return number("r.x + r.width / 2"), number("r.y + r.height / 2")
 }
@@ -124,8 +132,12 @@ func (b tab) click(selector string) tab {
 func (b tab) tap(selector string) tab {
 	b.t.Helper()
 	x, y := b.middle(selector)
-	must(chromedp.Call(b.ctx, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: "touchStart", TouchPoints: []*input.TouchPoint{{X: x, Y: y}}}))
-	must(chromedp.Call(b.ctx, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: "touchEnd", TouchPoints: []*input.TouchPoint{}}))
+	must(chromedp.Call(b.ctx, input.DispatchTouchEvent, input.DispatchTouchEventParams{
+		Type: "touchStart", TouchPoints: []*input.TouchPoint{{X: x, Y: y}},
+	}))
+	must(chromedp.Call(b.ctx, input.DispatchTouchEvent, input.DispatchTouchEventParams{
+		Type: "touchEnd", TouchPoints: []*input.TouchPoint{},
+	}))
 	return b
 }
 
@@ -137,5 +149,6 @@ func (b tab) press(keys string) tab {
 // choose sets a field as a person would.
 func (b tab) choose(selector, value string) tab {
 	b.t.Helper()
-	return b.until(`(e => (e.value = %q, ["input", "change"].map((type) => e.dispatchEvent(new Event(type)))))(document.querySelector(%q))`, value, selector)
+	return b.until(`(e => (e.value = %q, ["input", "change"].map((type) => e.dispatchEvent(new `+
+		`Event(type)))))(document.querySelector(%q))`, value, selector)
 }

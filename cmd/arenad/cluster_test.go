@@ -59,7 +59,8 @@ func newCable(t testing.TB, target string) *cable {
 func (c *cable) plug(in bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.unplugged = !in; !in {
+	c.unplugged = !in
+	if !in {
 		for _, conn := range c.conns {
 			conn.Close()
 		}
@@ -136,11 +137,15 @@ func (b *bot) awaitAck(want int64) {
 func TestClusterIsOneArena(t *testing.T) {
 	f := newFarm(t, 3, "--house-fill=off")
 	ann := newUser(t, "ann")
-	a, twin, b := ann.play(f.nodes[1]), ann.play(f.nodes[0]), newUser(t, "bob").play(f.nodes[2])
+	a := ann.play(f.nodes[1])
+	twin := ann.play(f.nodes[0])
+	b := newUser(t, "bob").play(f.nodes[2])
 	for match := range int64(2) {
 		mid := meet(a, b)
 		for _, node := range f.nodes {
-			eventually(t, "the fight to be seen from every node", func() bool { return node.get("/api/live/"+mid).Get("frame.ph").Str == "fight" })
+			eventually(t, "the fight to be seen from every node", func() bool {
+				return node.get("/api/live/"+mid).Get("frame.ph").Str == "fight"
+			})
 		}
 		for _, bot := range []*bot{a, b} {
 			bot.send("input").awaitAck(match + 1)
@@ -160,7 +165,9 @@ func TestClusterIsOneArena(t *testing.T) {
 		view = b.await("lounge")
 	}
 	holds(t, view, "roster.#.elo", "[1231,1231]", "chat.0.message", `"hello"`)
-	eventually(t, "one count of the lounge", func() bool { return f.nodes[2].get("/api/live").Get("lounge").Int() == 3 })
+	eventually(t, "one count of the lounge", func() bool {
+		return f.nodes[2].get("/api/live").Get("lounge").Int() == 3
+	})
 
 	twin.send("leaveLounge").await("leftLounge")
 	for view.Get("roster.#").Int() != 1 {
@@ -237,17 +244,21 @@ func TestClusterSurvivesTheLossOfAnyNode(t *testing.T) {
 	waiter.send("queue", "opponents", "humans").await("queued")
 
 	// The leader dies, with whatever it hosted or relayed.
-	a, b := users[0].play(f.nodes[0]), users[1].play(f.nodes[1])
+	a := users[0].play(f.nodes[0])
+	b := users[1].play(f.nodes[1])
 	mid := meet(a, b)
 	f.nodes[0].stop(syscall.SIGKILL)
 	holds(t, b.await("matchEnd"), "result.rated", "false", "result.winner", "null")
 	eventually(t, "the void to be stored", func() bool { return f.nodes[2].get("/api/matches").Get("0.id").Str == mid })
-	eventually(t, "the waiter to be queued again", func() bool { return f.nodes[1].get("/api/live").Get("queued").Int() == 1 })
+	eventually(t, "the waiter to be queued again", func() bool {
+		return f.nodes[1].get("/api/live").Get("queued").Int() == 1
+	})
 
 	// A relay dies, and its player resumes through a third node.
 	bots := []*bot{users[0].play(f.nodes[2]), b}
 	mid = meet(bots[0], bots[1])
-	spare, host := f.add(), f.hostOf(mid)
+	spare := f.add()
+	host := f.hostOf(mid)
 	relayed := host - 1 // the bot that is not on the host
 	f.nodes[3-host].stop(syscall.SIGKILL)
 	back := users[relayed].play(spare)
@@ -260,10 +271,13 @@ func TestClusterSurvivesTheLossOfAnyNode(t *testing.T) {
 
 func TestClusterGoesOnLocallyWhileItsServicesAreAway(t *testing.T) {
 	f := newFarm(t, 2, "--house-fill=off")
-	a, b := newUser(t, "ann").play(f.nodes[1]), newUser(t, "bob").play(f.nodes[1])
-	c, d := newUser(t, "cat").play(f.nodes[0]), newUser(t, "dan").play(f.nodes[1])
+	a := newUser(t, "ann").play(f.nodes[1])
+	b := newUser(t, "bob").play(f.nodes[1])
+	c := newUser(t, "cat").play(f.nodes[0])
+	d := newUser(t, "dan").play(f.nodes[1])
 	local := meet(a, b)
-	split, splitID := []*bot{c, d}, meet(c, d)
+	split := []*bot{c, d}
+	splitID := meet(c, d)
 	f.nats.plug(false)
 	f.postgres.plug(false)
 	// Neither node tells a result of that match until it can read what is stored.
@@ -304,7 +318,8 @@ func TestClusterNodeDrainsItsRelayedSeatsToo(t *testing.T) {
 
 func TestAnArenaMovesToPostgres(t *testing.T) {
 	t.Parallel()
-	database, d := pgtest.Database(t), serve(t)
+	database := pgtest.Database(t)
+	d := serve(t)
 	_, a, b, mid := pair(t, d)
 	b.send("leave")
 	a.await("matchEnd")

@@ -79,7 +79,8 @@ func TestOneBotGetsARatedCrewriftGameAndCanResumeIt(t *testing.T) {
 	if got := first.until(inPlay); got != "" {
 		t.Fatal(got)
 	}
-	if live := d.get("/api/live?game=crewrift").Raw; strings.Contains(live, "imposter") || !strings.Contains(live, "ALONE") {
+	live := d.get("/api/live?game=crewrift").Raw
+	if strings.Contains(live, "imposter") || !strings.Contains(live, "ALONE") {
 		t.Errorf("live: %s", live)
 	}
 	second := takeSeat(t, url+"&protocol=bitscreen")
@@ -113,7 +114,8 @@ func TestLeavingACrewriftGameLosesItAndTheRestPlayOn(t *testing.T) {
 	t.Parallel()
 	d := serveCrewrift(t, "--crewrift-length=3s", "--grace=crewrift=200ms", "--house-fill=2s")
 	urls := []string{d.playerURL("LEAVER"), d.playerURL("STAYER")}
-	leaver, stayer := takeSeat(t, urls[0]), takeSeat(t, urls[1])
+	leaver := takeSeat(t, urls[0])
+	stayer := takeSeat(t, urls[1])
 	leaver.until(inPlay)
 	leaver.Close()
 	goodbye := stayer.until(never)
@@ -131,7 +133,8 @@ func challengeToCrewrift(t *testing.T, d *daemon) (a, b *bot) {
 	a, b = newUser(t, "ANN").play(d), newUser(t, "BOB").play(d)
 	b.send("joinLounge", "game", "crewrift").await("joinedLounge")
 	roster := a.send("joinLounge", "game", "crewrift").await("lounge")
-	a.send("challenge", "game", "crewrift", "targetId", roster.Get(`roster.#(name=="BOB").id`).Str).await("challengeState")
+	a.send("challenge", "game", "crewrift", "targetId",
+		roster.Get(`roster.#(name=="BOB").id`).Str).await("challengeState")
 	b.send("acceptChallenge")
 	return a, b
 }
@@ -140,7 +143,8 @@ func TestACrewriftChallengeIsJoinedByURLAndUnrated(t *testing.T) {
 	t.Parallel()
 	d := serveCrewrift(t, "--crewrift-length=1s")
 	a, b := challengeToCrewrift(t, d)
-	ann, bob := takeSeat(t, a.await("matchStart").Get("join.url").Str), takeSeat(t, b.await("matchStart").Get("join.url").Str)
+	ann := takeSeat(t, a.await("matchStart").Get("join.url").Str)
+	bob := takeSeat(t, b.await("matchStart").Get("join.url").Str)
 	for _, s := range []seat{ann, bob} {
 		if got := s.until(inPlay) + s.until(never); !strings.Contains(got, "unrated: challenge") {
 			t.Error(got)
@@ -154,10 +158,12 @@ func TestPlayerRouteSaysWhyItRefuses(t *testing.T) {
 	d := serveCrewrift(t)
 	base := "ws://" + d.address("http") + "/player"
 	for url, want := range map[string]string{
-		base: "?token=API_KEY", base + "?token=rk_wrong": "neither an API key", d.playerURL("ANN") + "&protocol=png": "sprite or bitscreen",
+		base: "?token=API_KEY", base + "?token=rk_wrong": "neither an API key", d.playerURL("ANN") +
+			"&protocol=png": "sprite or bitscreen",
 	} {
 		_, response, _ := websocket.DefaultDialer.Dial(url, nil)
-		if body := must(io.ReadAll(response.Body)); response.StatusCode/100 != 4 || !strings.Contains(string(body), want) {
+		body := must(io.ReadAll(response.Body))
+		if response.StatusCode/100 != 4 || !strings.Contains(string(body), want) {
 			t.Errorf("%s %s, want %q", response.Status, body, want)
 		}
 	}
@@ -171,8 +177,12 @@ type table struct {
 }
 
 func hostCrewrift(t *testing.T, env []string, args ...string) table {
-	tb := table{Cmd: arenadCommand(t, append([]string{"host", "crewrift", "--port:0"}, args...)...), output: &transcript{}}
-	tb.Env, tb.Stdout, tb.Stderr = append(tb.Env, env...), tb.output, tb.output
+	tb := table{
+		Cmd: arenadCommand(t, append([]string{"host", "crewrift", "--port:0"}, args...)...), output: &transcript{},
+	}
+	tb.Env = append(tb.Env, env...)
+	tb.Stdout = tb.output
+	tb.Stderr = tb.output
 	if err := tb.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -184,25 +194,33 @@ func hostCrewrift(t *testing.T, env []string, args ...string) table {
 func TestTheExampleBotPlaysAHostedGameToItsResults(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	example, results, saved := filepath.Join(dir, "crewbot"), filepath.Join(dir, "out", "results.json"), filepath.Join(dir, "replay")
-	if out, status := run(exec.Command(testenv.Program(t, "go"), "build", "-o", example, "../../examples/crewbot")); status != 0 {
+	example := filepath.Join(dir, "crewbot")
+	results := filepath.Join(dir, "out", "results.json")
+	saved := filepath.Join(dir, "replay")
+	out, status := run(exec.Command(testenv.Program(t, "go"), "build", "-o", example, "../../examples/crewbot"))
+	if status != 0 {
 		t.Fatal(out)
 	}
-	config := tempFile(t, `{"seed": 4, "tokens": ["secret", "b", "c", "d", "e", "f", "g", "h"], "slots": [{"role": "crew"}],
+	config := tempFile(t,
+		`{"seed": 4, "tokens": ["secret", "b", "c", "d", "e", "f", "g", "h"], "slots": [{"role": "crew"}],
 		"tasksPerPlayer": 2, "startWaitTicks": 0, "gameOverTicks": 2}`)
 	tb := hostCrewrift(t, []string{"COGAME_CONFIG_URI=file://" + config, "COGAME_RESULTS_URI=file://" + results},
 		"--variant=classic", "--house=7", "--lockstep", "--deadline=1m", "--save-replay-uri:file://"+saved)
-	if body, status := fetch("http://" + tb.address + "/healthz"); status != http.StatusOK || string(body) != "healthy" {
+	if body, status := fetch("http://" + tb.address + "/healthz"); status != http.StatusOK ||
+		string(body) != "healthy" {
 		t.Errorf("/healthz: %d %s", status, body)
 	}
-	if out, status := run(exec.CommandContext(t.Context(), example, "ws://"+tb.address+"/player?slot=0&token=secret")); status != 0 {
+	if out, status := run(exec.CommandContext(t.Context(), example,
+		"ws://"+tb.address+"/player?slot=0&token=secret")); status != 0 {
 		t.Fatal(out)
 	}
 	if err := tb.Wait(); err != nil || strings.Contains(tb.output.String(), "secret") {
 		t.Fatal(err, tb.output)
 	}
-	holds(t, gjson.ParseBytes(must(os.ReadFile(results))), "names.0", `"Player1"`, "tasks.0", "2", "crew.0", "1", "win.#", "8")
-	if out, status := run(arenadCommand(t, "replay", "events", saved)); status != 0 || !strings.Contains(out, `"type":"game_over"`) {
+	holds(t, gjson.ParseBytes(must(os.ReadFile(results))), "names.0", `"Player1"`, "tasks.0", "2",
+		"crew.0", "1", "win.#", "8")
+	if out, status := run(arenadCommand(t, "replay", "events", saved)); status != 0 ||
+		!strings.Contains(out, `"type":"game_over"`) {
 		t.Error(out)
 	}
 }
@@ -232,7 +250,8 @@ func TestHostCrewriftRefusesBadOptions(t *testing.T) {
 		"--lockstep --rate=5":                                        "cannot go with",
 		"--results=s3://bucket/key":                                  "s3://",
 	} {
-		out, status := run(arenadCommand(t, append([]string{"host", "crewrift", "--port=0"}, strings.Fields(args)...)...))
+		out, status := run(arenadCommand(t,
+			append([]string{"host", "crewrift", "--port=0"}, strings.Fields(args)...)...))
 		if status != 1 || !strings.Contains(out, want) {
 			t.Errorf("%s: status %d, %s", args, status, out)
 		}
@@ -250,7 +269,8 @@ func TestReplayCommandsReadABitreplay(t *testing.T) {
 		{"events", crewtest.CroatoanPath(t), "Light blue sus", 0},
 		{"verify", "kestrel", "does not match", 1},
 	} {
-		if out, status := run(arenadCommand(t, "replay", c.command, file, "--map", c.mapPath)); status != c.status || !strings.Contains(out, c.want) {
+		out, status := run(arenadCommand(t, "replay", c.command, file, "--map", c.mapPath))
+		if status != c.status || !strings.Contains(out, c.want) {
 			t.Errorf("%s on %s: status %d, %.300s", c.command, c.mapPath, status, out)
 		}
 	}
@@ -282,8 +302,10 @@ func TestGymCrewriftInBothFormats(t *testing.T) {
 func TestLoadCrewrift(t *testing.T) {
 	t.Parallel()
 	tb := hostCrewrift(t, nil, "--rate=400", `--config={"maxTicks": 0}`)
-	out, status := run(arenadCommand(t, "load", "crewrift", "--table", "--address", tb.address, "--warmup=0s", "--duration=1s", "--json"))
-	if report := gjson.Parse(out); status != 0 || report.Get("clients").Int() != 8 || report.Get("matchSeconds").Float() == 0 {
+	out, status := run(arenadCommand(t, "load", "crewrift", "--table", "--address", tb.address, "--warmup=0s",
+		"--duration=1s", "--json"))
+	report := gjson.Parse(out)
+	if status != 0 || report.Get("clients").Int() != 8 || report.Get("matchSeconds").Float() == 0 {
 		t.Error(out)
 	}
 }

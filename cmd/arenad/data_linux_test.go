@@ -27,7 +27,8 @@ func TestAnArenaStartsOnAFullDiskSaysSoAndRecovers(t *testing.T) {
 			filler := fill(t, disk)
 
 			_ = metrics.Close()
-			cmd := arenadCommand(t, append(append([]string{"serve", "--data", disk}, freePorts...), "--metrics-port="+port)...)
+			cmd := arenadCommand(t, append(append([]string{"serve", "--data", disk}, freePorts...),
+				"--metrics-port="+port)...)
 			d := &daemon{t: t, data: disk}
 			cmd.Stdout, cmd.Stderr = &d.output, &d.output
 			if err := cmd.Start(); err != nil {

@@ -12,7 +12,8 @@ import (
 
 func TestCopyTakesTheJournalAlong(t *testing.T) {
 	t.Parallel()
-	url, d := pgtest.Database(t), serve(t)
+	url := pgtest.Database(t)
+	d := serve(t)
 	_, a, b, mid := pair(t, d)
 	db := d.openDatabase()
 	must(db.Exec(`CREATE TRIGGER broken BEFORE INSERT ON replays BEGIN SELECT RAISE(FAIL, 'away'); END`))
@@ -43,13 +44,15 @@ func TestAHangUpDrainsAndAnotherDoesNotKill(t *testing.T) {
 
 func TestNoCommandDestroysAnEarlierOutput(t *testing.T) {
 	t.Parallel()
-	d, dir := serve(t), t.TempDir()
+	d := serve(t)
+	dir := t.TempDir()
 	backup := filepath.Join(dir, "backup.zip")
 	d.admin("", "backup", backup)
 	first := must(os.ReadFile(backup))
 	d.admin("backup.zip.~1~", "backup", backup)
 	d.admin("", "backup", "--overwrite", backup)
-	says(t, arenadCommand(t, "admin", "--data", d.data, "backup", filepath.Join(d.data, "arena.db")), false, "is no backup")
+	says(t, arenadCommand(t, "admin", "--data", d.data, "backup", filepath.Join(d.data, "arena.db")),
+		false, "is no backup")
 	if !bytes.Equal(first, must(os.ReadFile(backup+".~1~"))) || len(must(os.ReadDir(dir))) != 2 {
 		t.Errorf("the backups are %v", must(os.ReadDir(dir)))
 	}

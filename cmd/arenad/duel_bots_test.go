@@ -49,11 +49,13 @@ func fighterTestBot(habit, address, key string) {
 	for lines := bufio.NewScanner(conn); lines.Scan(); {
 		switch line := lines.Bytes(); {
 		case bytes.HasPrefix(line, []byte(`{"t":"matchStart"`)):
-			if toward, states = -1, 0; bytes.Contains(line, []byte(`"role":"a"`)) {
+			toward, states = -1, 0
+			if bytes.Contains(line, []byte(`"role":"a"`)) {
 				toward = 1
 			}
 		case bytes.HasPrefix(line, []byte(`{"t":"matchEnd"`)):
-			if fmt.Fprintf(os.Stderr, "%s\n", line); habit == "once" {
+			fmt.Fprintf(os.Stderr, "%s\n", line)
+			if habit == "once" {
 				return
 			}
 			fmt.Fprint(conn, queue)

@@ -18,7 +18,8 @@ import (
 // runDuel returns a duel's JSON report and all that it and its bots printed beside that.
 func runDuel(t testing.TB, wantStatus int, args ...string) (report gjson.Result, stderr string) {
 	t.Helper()
-	cmd := arenadCommand(t, append([]string{"duel", "--json", "--show-output", "--deadline=1m", "--startup=1m"}, args...)...)
+	cmd := arenadCommand(t,
+		append([]string{"duel", "--json", "--show-output", "--deadline=1m", "--startup=1m"}, args...)...)
 	var printed bytes.Buffer
 	cmd.Stderr = &printed
 	out, _ := cmd.Output()
@@ -46,15 +47,18 @@ func awaitNoBots(t testing.TB, stderr string) {
 func TestADuelKeepsABotThatQueuesAgainAndRestartsOneThatExits(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	report, stderr := runDuel(t, 0, "sshfighter", fighterBot("once"), fighterBot("idle"), "--names=kicker,statue", "-n3", "-j1", "--replays", dir)
-	holds(t, report, "pairings.0.pairs", "[0,0,0,0,2]", "pairings.0.wins", "4", "bots.0.byRole.MEN.wins", "4", "bots.1.bySide.b.losses", "2",
+	report, stderr := runDuel(t, 0, "sshfighter", fighterBot("once"), fighterBot("idle"), "--names=kicker,statue",
+		"-n3", "-j1", "--replays", dir)
+	holds(t, report, "pairings.0.pairs", "[0,0,0,0,2]", "pairings.0.wins", "4", "bots.0.byRole.MEN.wins", "4",
+		"bots.1.bySide.b.losses", "2",
 		"games.#.seed", "[1,1,2,2]", "games.1.sides", `["statue","kicker"]`, "forfeits", "0", "distinctGames", "4")
 	if started := len(botIDs(stderr)); started < 5 || started > 7 {
 		t.Errorf("%d processes, want 4 of one bot and fewer of the other", started)
 	}
 	end := gjson.Parse(regexp.MustCompile(`.*"youWon":true.*`).FindString(stderr))
 	holds(t, end, "result.winner", `"kicker"`, "result.unratedReason", `"duel"`, "result.health.inTime", "1")
-	says(t, arenadCommand(t, "replay", "verify", filepath.Join(dir, "0004-statue-vs-kicker.replay")), true, "every hash matches")
+	says(t, arenadCommand(t, "replay", "verify", filepath.Join(dir, "0004-statue-vs-kicker.replay")), true,
+		"every hash matches")
 }
 
 func TestABotThatRunsSSHPlaysADuelUnchanged(t *testing.T) {
@@ -69,19 +73,22 @@ func TestAFaultyBotLosesThatGameAndTheDuelGoesOn(t *testing.T) {
 	for name, c := range map[string]struct {
 		bot, flag, says string
 	}{
-		"crash":          {fighterBot("crash"), "-j2", "  | panic: out of ideas"},
-		"hang":           {"true; " + fighterBot("hang") + " | cat", "--deadline=2s", "  | thinking [2Jhard"},
-		"leave":          {fighterBot("leave"), "-j2", "tick 101: bad "},
-		"long line":      {fighterBot("shout"), "-j2", "was cut off (too_large)"},
-		"bad JSON":       {fighterBot("babble"), "--deadline=1s", "refused: each line must be one JSON object"},
-		"never answers":  {fighterBot("silent"), "--deadline=50ms", "needs --rate"},
-		"never starts":   {"echo no model >&2; exit 3", "-j2", "bad ended (exit status 3) before asking for a match\n  | no model"},
+		"crash":         {fighterBot("crash"), "-j2", "  | panic: out of ideas"},
+		"hang":          {"true; " + fighterBot("hang") + " | cat", "--deadline=2s", "  | thinking [2Jhard"},
+		"leave":         {fighterBot("leave"), "-j2", "tick 101: bad "},
+		"long line":     {fighterBot("shout"), "-j2", "was cut off (too_large)"},
+		"bad JSON":      {fighterBot("babble"), "--deadline=1s", "refused: each line must be one JSON object"},
+		"never answers": {fighterBot("silent"), "--deadline=50ms", "needs --rate"},
+		"never starts": {"echo no model >&2; exit 3", "-j2",
+			"bad ended (exit status 3) before asking for a match\n  | no model"},
 		"never connects": {`trap "" TERM; sleep 1000 & echo pid $! >&2; wait`, "--startup=200ms", "took over 200ms"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			report, stderr := runDuel(t, cli.ExitFaults, "sshfighter", c.bot, "easy", "--names=bad,house", "-n2", c.flag)
-			holds(t, report, "games.#.winner", `["house","house"]`, "games.#.end", `["forfeit","forfeit"]`, "games.#.faults.0.seat", "[0,1]")
+			report, stderr := runDuel(t, cli.ExitFaults, "sshfighter", c.bot, "easy",
+				"--names=bad,house", "-n2", c.flag)
+			holds(t, report, "games.#.winner", `["house","house"]`, "games.#.end", `["forfeit","forfeit"]`,
+				"games.#.faults.0.seat", "[0,1]")
 			if !strings.Contains(stderr, c.says) {
 				t.Errorf("no %q in:\n%s", c.says, stderr)
 			}
@@ -107,12 +114,14 @@ func TestNoBotOutlivesAStoppedDuel(t *testing.T) {
 	t.Parallel()
 	for signal, want := range map[syscall.Signal]int{syscall.SIGINT: cli.ExitInterrupted, syscall.SIGKILL: -1} {
 		var output transcript
-		cmd := arenadCommand(t, "duel", "sshfighter", "true; "+fighterBot("hang"), "easy", "--show-output", "--deadline=1h")
+		cmd := arenadCommand(t, "duel", "sshfighter", "true; "+fighterBot("hang"), "easy",
+			"--show-output", "--deadline=1h")
 		cmd.Stdout, cmd.Stderr, cmd.Env = &output, &output, append(cmd.Env, "TMPDIR="+t.TempDir())
 		must(0, cmd.Start())
 		eventually(t, "the bot to hang", func() bool { return strings.Contains(output.String(), "thinking") })
 		must(0, cmd.Process.Signal(signal))
-		if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != want {
+		_ = cmd.Wait()
+		if cmd.ProcessState.ExitCode() != want {
 			t.Errorf("after %v: %v\n%s", signal, cmd.ProcessState, output.String())
 		}
 		awaitNoBots(t, output.String())
@@ -133,7 +142,8 @@ func TestTheSPRTDecidesTheExitStatus(t *testing.T) {
 func TestThreeBotsMakeARoundRobin(t *testing.T) {
 	t.Parallel()
 	out, status := run(arenadCommand(t, "duel", "sshfighter", "easy", "House:Hard", "easy", "-n6"))
-	table := regexp.MustCompile(`SCORE +house-hard +house-easy +house-easy-2\nhouse-hard +\+\d+ +12 +0 +0 +100.0% +- +100.0% +100.0%\n`)
+	table := regexp.MustCompile(
+		`SCORE +house-hard +house-easy +house-easy-2\nhouse-hard +\+\d+ +12 +0 +0 +100.0% +- +100.0% +100.0%\n`)
 	if status != 0 || !table.MatchString(out) || !strings.Contains(out, "18 games") {
 		t.Errorf("status %d:\n%s", status, out)
 	}
@@ -144,7 +154,8 @@ const shortCrewrift = `{"minPlayers":5,"imposterCount":1,"autoImposterCount":fal
 func TestACrewriftDuelGivesEachBotARoleInTurn(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	report, stderr := runDuel(t, 0, "crewrift", testBot("crew", "COWORLD_PLAYER_WS_URL"), testBot("crew", "COGAMES_ENGINE_WS_URL"),
+	report, stderr := runDuel(t, 0, "crewrift", testBot("crew", "COWORLD_PLAYER_WS_URL"),
+		testBot("crew", "COGAMES_ENGINE_WS_URL"),
 		"--names=new,old", "-n2", "--seats=2", "--setup", tempFile(t, "\ufeff"+shortCrewrift+"\r\n"), "--replays", dir)
 	holds(t, report, "bots.0.bySide.crew.draws", "1", "bots.0.bySide.imposter.draws", "1")
 	if started := len(botIDs(stderr)); started != 6 || strings.Count(stderr, "unrated: duel") != 6 {
@@ -167,9 +178,11 @@ func TestACrewriftDuelGivesEachBotARoleInTurn(t *testing.T) {
 
 func TestABotStrikesDuelOfAProgramAndATree(t *testing.T) {
 	t.Parallel()
-	report, _ := runDuel(t, 0, "botstrikes", testBot("shooter", "{token}", "{map}"), "house/deathmatch.kv3@elite", "-n2",
+	report, _ := runDuel(t, 0, "botstrikes", testBot("shooter", "{token}", "{map}"),
+		"house/deathmatch.kv3@elite", "-n2",
 		"--setup", `{"players":2,"rounds":0,"seconds":40,"map":"crucible"}`)
-	holds(t, report, "bots.1.name", `"deathmatch.kv3@elite"`, "bots.1.wins", "2", "bots.0.health.droppedInputs", "0", "forfeits", "0")
+	holds(t, report, "bots.1.name", `"deathmatch.kv3@elite"`, "bots.1.wins", "2", "bots.0.health.droppedInputs",
+		"0", "forfeits", "0")
 }
 
 func TestBadDuelsNameTheirCause(t *testing.T) {

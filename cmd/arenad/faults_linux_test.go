@@ -17,7 +17,9 @@ func TestAFullDiskStopsNewPlayAndLosesNothing(t *testing.T) {
 	b.send("leave")
 	d.awaitReadiness(503)
 	holds(t, late.send("queue").await("error"), "code", `"storage_unavailable"`)
-	eventually(t, "several tries", func() bool { return strings.Count(d.output.String(), "the journal did not take") >= 3 })
+	eventually(t, "several tries", func() bool {
+		return strings.Count(d.output.String(), "the journal did not take") >= 3
+	})
 	if strings.Contains(d.output.String(), "written again") {
 		t.Error("the arena took a full disk for a working one")
 	}

@@ -45,10 +45,12 @@ func replayThroughGym(t *testing.T, folder string) {
 	for _, trace := range traces {
 		lines := bufio.NewScanner(testenv.Gunzip(t, trace))
 		lines.Scan()
-		requests, states := []string{fmt.Sprintf(`{"t":"reset","setup":%s}`, lines.Text())}, []string{""}
+		requests := []string{fmt.Sprintf(`{"t":"reset","setup":%s}`, lines.Text())}
+		states := []string{""}
 		for lines.Scan() {
 			tick := gjson.GetMany(lines.Text(), "inputs", "states")
-			requests, states = append(requests, fmt.Sprintf(`{"t":"step","inputs":%s}`, tick[0].Raw)), append(states, tick[1].Raw)
+			requests = append(requests, fmt.Sprintf(`{"t":"step","inputs":%s}`, tick[0].Raw))
+			states = append(states, tick[1].Raw)
 		}
 		replies := gymReplies(t, "sshfighter", requests...)
 		for tick := 1; tick < len(replies) && !t.Failed(); tick++ {

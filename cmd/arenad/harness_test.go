@@ -100,7 +100,8 @@ func serve(t testing.TB, args ...string) *daemon { return serveIn(t, t.TempDir()
 
 func serveIn(t testing.TB, data string, args ...string) *daemon {
 	t.Helper()
-	d := startDaemon(t, arenadCommand(t, append(append([]string{"serve", "--data", data, "--drain-timeout=0s"}, freePorts...), args...)...))
+	d := startDaemon(t, arenadCommand(t,
+		append(append([]string{"serve", "--data", data, "--drain-timeout=0s"}, freePorts...), args...)...))
 	d.data = data
 	return d
 }
@@ -119,7 +120,8 @@ func startDaemon(t testing.TB, cmd *exec.Cmd) *daemon {
 	}()
 	t.Cleanup(func() {
 		<-d.exited
-		if text := d.output.String(); t.Failed() || strings.Contains(text, "DATA RACE") || strings.Contains(text, "panic") {
+		text := d.output.String()
+		if t.Failed() || strings.Contains(text, "DATA RACE") || strings.Contains(text, "panic") {
 			t.Errorf("the daemon printed:\n%s", text)
 		}
 	})
@@ -190,7 +192,8 @@ type user struct {
 func newUser(t testing.TB, name string) user {
 	t.Helper()
 	u := user{t, name, filepath.Join(t.TempDir(), "key")}
-	if out, status := run(exec.Command(testenv.Program(t, "ssh-keygen"), "-q", "-t", "ed25519", "-N", "", "-f", u.key)); status != 0 {
+	out, status := run(exec.Command(testenv.Program(t, "ssh-keygen"), "-q", "-t", "ed25519", "-N", "", "-f", u.key))
+	if status != 0 {
 		t.Fatal(out)
 	}
 	return u
@@ -198,8 +201,10 @@ func newUser(t testing.TB, name string) user {
 
 func (u user) ssh(d *daemon, command ...string) *exec.Cmd {
 	return exec.CommandContext(u.t.Context(), testenv.Program(u.t, "ssh"), append([]string{
-		"-F", os.DevNull, "-p", d.port("ssh"), "-i", u.key, "-l", u.name, "-oIdentitiesOnly=yes", "-oIdentityAgent=none",
-		"-oBatchMode=yes", "-oLogLevel=ERROR", "-oStrictHostKeyChecking=no", "-oUserKnownHostsFile=" + os.DevNull, "127.0.0.1",
+		"-F", os.DevNull, "-p", d.port("ssh"), "-i", u.key, "-l", u.name, "-oIdentitiesOnly=yes",
+		"-oIdentityAgent=none",
+		"-oBatchMode=yes", "-oLogLevel=ERROR", "-oStrictHostKeyChecking=no", "-oUserKnownHostsFile=" +
+			os.DevNull, "127.0.0.1",
 	}, command...)...)
 }
 
@@ -238,7 +243,8 @@ func newBot(t testing.TB, in io.WriteCloser, out io.Reader, kill func()) *bot {
 func (u user) play(d *daemon) *bot {
 	u.t.Helper()
 	cmd := u.ssh(d, "play")
-	in, out := must(cmd.StdinPipe()), must(cmd.StdoutPipe())
+	in := must(cmd.StdinPipe())
+	out := must(cmd.StdoutPipe())
 	if err := cmd.Start(); err != nil {
 		u.t.Fatal(err)
 	}

@@ -30,11 +30,15 @@ func BenchmarkBesideBare(b *testing.B) {
 			var floors, costs, ratios []float64
 			for b.Loop() {
 				floor := startDaemon(b, exec.CommandContext(b.Context(), bare, "-ssh=127.0.0.1:0", "-http=127.0.0.1:0"))
-				rivals := []*loaded{putLoad(floor, c.game, c.matches), putLoad(serve(b, "--house-fill=off"), c.game, c.matches)}
+				rivals := []*loaded{
+					putLoad(floor, c.game, c.matches), putLoad(serve(b, "--house-fill=off"), c.game, c.matches),
+				}
 				time.Sleep(c.warmup)
 				shares := takeTurns(b, rivals)
 				perMatch := 1000 / float64(c.matches)
-				floors, costs, ratios = append(floors, shares[0]*perMatch), append(costs, shares[1]*perMatch), append(ratios, shares[1]/shares[0])
+				floors = append(floors, shares[0]*perMatch)
+				costs = append(costs, shares[1]*perMatch)
+				ratios = append(ratios, shares[1]/shares[0])
 			}
 			median := func(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 			b.ReportMetric(median(floors), "bare-ms/match-s")
@@ -54,7 +58,8 @@ func BenchmarkOneCore(b *testing.B) {
 		{50, 15, 15}, {75, 20, 20}, {100, 30, 25},
 	} {
 		b.Run(fmt.Sprintf("%d+%d+%d", mix[0], mix[1], mix[2]), func(b *testing.B) {
-			args := append([]string{"serve", "--data", b.TempDir(), "--house-fill=off", "--max-matches=1000"}, freePorts...)
+			args := append([]string{"serve", "--data", b.TempDir(), "--house-fill=off", "--max-matches=1000"},
+				freePorts...)
 			d := startDaemon(b, launchedBy(arenadCommand(b, args...), "taskset", "-c", "0"))
 			var l *loaded
 			for i, game := range []string{"sshfighter", "crewrift", "botstrikes"} {
@@ -62,11 +67,16 @@ func BenchmarkOneCore(b *testing.B) {
 					l = putLoad(d, game, mix[i], "taskset", "-c", "1")
 				}
 			}
-			eventually(b, "the matches", func() bool { return int(d.total(`arenad_live_matches\S*`)) == mix[0]+mix[1]+mix[2] })
+			eventually(b, "the matches", func() bool {
+				return int(d.total(`arenad_live_matches\S*`)) == mix[0]+mix[1]+mix[2]
+			})
 			time.Sleep(16 * time.Second) // until play has begun
 			const ticks = `arenad_tick_lateness_seconds_bucket\S*le="%s"}`
-			prompt, all := fmt.Sprintf(ticks, `0\.005`), fmt.Sprintf(ticks, `\+Inf`)
-			promptBefore, allBefore, cpuBefore := d.total(prompt), d.total(all), l.cpu()
+			prompt := fmt.Sprintf(ticks, `0\.005`)
+			all := fmt.Sprintf(ticks, `\+Inf`)
+			promptBefore := d.total(prompt)
+			allBefore := d.total(all)
+			cpuBefore := l.cpu()
 			for b.Loop() {
 				time.Sleep(time.Second)
 			}
@@ -84,7 +94,9 @@ type loaded struct {
 }
 
 func putLoad(server *daemon, game string, matches int, launcher ...string) *loaded {
-	args := []string{"load", game, "--matches", strconv.Itoa(matches), "--duration=2m", "--address", server.address("ssh")}
+	args := []string{
+		"load", game, "--matches", strconv.Itoa(matches), "--duration=2m", "--address", server.address("ssh"),
+	}
 	if game == "crewrift" {
 		args = append(args[:len(args)-1], server.address("http"), "--ssh", server.address("ssh"))
 	}
@@ -98,7 +110,8 @@ func putLoad(server *daemon, game string, matches int, launcher ...string) *load
 // launchedBy puts a program, with its arguments, in front of a command.
 func launchedBy(cmd *exec.Cmd, launcher ...string) *exec.Cmd {
 	if len(launcher) > 0 {
-		cmd.Path, cmd.Args = must(exec.LookPath(launcher[0])), append(launcher, cmd.Args...)
+		cmd.Path = must(exec.LookPath(launcher[0]))
+		cmd.Args = append(launcher, cmd.Args...)
 	}
 	return cmd
 }
@@ -112,7 +125,8 @@ func (l *loaded) cpu() time.Duration { return must(usage.Of(l.server.cmd.Process
 // takeTurns returns each server's share of a core while it ran, and ends them.
 func takeTurns(b *testing.B, rivals []*loaded) []float64 {
 	const turns = 8
-	before, shares := make([]time.Duration, len(rivals)), make([]float64, len(rivals))
+	before := make([]time.Duration, len(rivals))
+	shares := make([]float64, len(rivals))
 	for i, l := range rivals {
 		l.signal(syscall.SIGSTOP)
 		before[i] = l.cpu()
@@ -126,7 +140,8 @@ func takeTurns(b *testing.B, rivals []*loaded) []float64 {
 	for i, l := range rivals {
 		shares[i] = (l.cpu() - before[i]).Seconds() / turns
 		l.signal(syscall.SIGKILL)
-		if _ = l.load.Wait(); l.load.ProcessState.Exited() {
+		_ = l.load.Wait()
+		if l.load.ProcessState.Exited() {
 			b.Fatal("a load had ended by itself")
 		}
 	}

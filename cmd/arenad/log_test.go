@@ -18,7 +18,8 @@ func TestNoSecretIsLogged(t *testing.T) {
 	closed := serve(t, "--log-level=debug", "--join-code", code)
 	says(t, newUser(t, "guesser").ssh(closed, "join", code+"x"), false, "not the join code")
 	says(t, newUser(t, "invited").ssh(closed, "join", code), true, "registered")
-	must(http.PostForm("http://"+closed.address("http")+"/account/claim", url.Values{"handle": {"visitor"}, "code": {code}})).Body.Close()
+	must(http.PostForm("http://"+closed.address("http")+"/account/claim",
+		url.Values{"handle": {"visitor"}, "code": {code}})).Body.Close()
 
 	owner := newUser(t, "owner")
 	key := owner.apiKey(d)
@@ -78,12 +79,14 @@ func TestASeedIsPublicOnlyAfterItsMatch(t *testing.T) {
 	mid := start.Get("mid").Str
 	public := start.Raw + d.output.String()
 	for _, path := range []string{
-		"/api/live?game=crewrift", "/api/live/" + mid, "/api/matches?game=crewrift", "/api/matches/" + mid, "/matches/" + mid, "/matches/" + mid + "/reel",
+		"/api/live?game=crewrift", "/api/live/" + mid, "/api/matches?game=crewrift", "/api/matches/" + mid,
+		"/matches/" + mid, "/matches/" + mid + "/reel",
 	} {
 		body, _ := fetch("http://" + d.address("http") + path)
 		public += string(body)
 	}
-	if _, status := fetch("http://" + d.address("http") + "/api/matches/" + mid + "/file"); status != http.StatusNotFound {
+	_, status := fetch("http://" + d.address("http") + "/api/matches/" + mid + "/file")
+	if status != http.StatusNotFound {
 		t.Errorf("the replay of a match in play answers %d", status)
 	}
 	d.admin("voided", "void", mid)

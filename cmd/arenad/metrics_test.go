@@ -33,9 +33,13 @@ func TestTheDashboardAlertsAndDocsUseRealMetrics(t *testing.T) {
 	names := regexp.MustCompile(`\b(arenad|process|go)_[a-z_]+`)
 	// Only a node of a cluster exports these, and TestANodeSaysWhyItHasNoLeader reads them from one.
 	exported += "# TYPE arenad_nats_up gauge\n# TYPE arenad_leader_up gauge\n"
-	for _, file := range []string{"deploy/grafana/dashboard.json", "deploy/prometheus/alerts.yml", "docs/operate/operating.md", "bench/soak/arena.go"} {
+	for _, file := range []string{
+		"deploy/grafana/dashboard.json", "deploy/prometheus/alerts.yml", "docs/operate/operating.md",
+		"bench/soak/arena.go",
+	} {
 		for _, name := range names.FindAllString(read(file), -1) {
-			if !regexp.MustCompile(`(?m)^(# TYPE )?`+name+`[ {]`).MatchString(exported) && (runtime.GOOS == "linux" || !strings.HasPrefix(name, "process_")) {
+			if !regexp.MustCompile(`(?m)^(# TYPE )?`+name+`[ {]`).MatchString(exported) &&
+				(runtime.GOOS == "linux" || !strings.HasPrefix(name, "process_")) {
 				t.Errorf("%s uses %s, which the arena does not export", file, name)
 			}
 		}

@@ -100,7 +100,8 @@ func serveReleased(t *testing.T, data string, args ...string) *daemon {
 	}
 
 	// The arena goes on from there: a new player, a new match, and an old rating to start from.
-	ann, newcomer := releasedUser(t, "ann").play(d), newUser(t, "zoe").play(d)
+	ann := releasedUser(t, "ann").play(d)
+	newcomer := newUser(t, "zoe").play(d)
 	meet(ann, newcomer)
 	newcomer.send("leave")
 	holds(t, ann.await("matchEnd"), "result.winner", `"ann"`, "result.rating.before", "1216")
@@ -129,14 +130,16 @@ func TestAReleasedBackupRestoresWhole(t *testing.T) {
 
 func TestAReleasedDataFolderCopiesWholeToPostgres(t *testing.T) {
 	t.Parallel()
-	data, database := releasedFolder(t), pgtest.Database(t)
+	data := releasedFolder(t)
+	database := pgtest.Database(t)
 	says(t, arenadCommand(t, "copy", "--data", data, "--database", database), true, "11 players")
 	checkRecovery(t, serveReleased(t, data, "--database", database))
 }
 
 func TestAReleasedPostgresDatabaseOpensWhole(t *testing.T) {
 	t.Parallel()
-	data, database := releasedFolder(t), pgtest.Database(t)
+	data := releasedFolder(t)
+	database := pgtest.Database(t)
 	conn := must(pgx.Connect(t.Context(), database))
 	defer conn.Close(t.Context())
 	must(conn.Exec(t.Context(), string(must(io.ReadAll(testenv.Gunzip(t, released("postgres.sql.gz")))))))

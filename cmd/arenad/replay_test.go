@@ -21,7 +21,8 @@ func recordGame(t testing.TB, args ...string) string {
 }
 
 func export(t *testing.T, args ...string) (lines []gjson.Result) {
-	for line := range strings.Lines(string(must(arenadCommand(t, append([]string{"replay", "export"}, args...)...).Output()))) {
+	for line := range strings.Lines(
+		string(must(arenadCommand(t, append([]string{"replay", "export"}, args...)...).Output()))) {
 		if !gjson.Valid(line) {
 			t.Fatalf("not JSON: %.200s", line)
 		}
@@ -32,9 +33,11 @@ func export(t *testing.T, args ...string) (lines []gjson.Result) {
 
 // playInGym sends an export's actions to the gym, and expects the export's rewards and the replay's end.
 func playInGym(t *testing.T, file string, message func(action gjson.Result) string) {
-	recording, lines := must(builtIn().DecodeReplay(must(os.ReadFile(file)), "")), export(t, file)
+	recording := must(builtIn().DecodeReplay(must(os.ReadFile(file)), ""))
+	lines := export(t, file)
 	seats := len(recording.Setup.Seats)
-	requests := []string{fmt.Sprintf(`{"t":"reset","seed":%d,"setup":%s}`, recording.Setup.Seed, recording.Setup.Options)}
+	requests := []string{fmt.Sprintf(`{"t":"reset","seed":%d,"setup":%s}`,
+		recording.Setup.Seed, recording.Setup.Options)}
 	for i := 0; i < len(lines); i += seats {
 		var inputs []string
 		for _, line := range lines[i : i+seats] {
@@ -45,7 +48,9 @@ func playInGym(t *testing.T, file string, message func(action gjson.Result) stri
 	replies := gymReplies(t, recording.Game, requests...)
 	for tick, reply := range replies[1:] {
 		line := lines[tick*seats]
-		if holds(t, line, "tick", fmt.Sprint(tick), "seat", "0", "reward", reply.Get("rewards.0").Raw, "done", reply.Get("done").Raw); t.Failed() {
+		holds(t, line, "tick", fmt.Sprint(tick), "seat", "0", "reward", reply.Get("rewards.0").Raw, "done",
+			reply.Get("done").Raw)
+		if t.Failed() {
 			return
 		}
 	}
@@ -59,7 +64,8 @@ func TestAFightsExportedActionsPlayItAgain(t *testing.T) {
 
 func TestACrewriftGamesExportedActionsPlayItAgain(t *testing.T) {
 	t.Parallel()
-	file := recordGame(t, "crewrift", "hard", "hard", "--setup", `{"minPlayers":5,"tasksPerPlayer":1,"killCooldownTicks":50,"voteTimerTicks":300}`)
+	file := recordGame(t, "crewrift", "hard", "hard", "--setup",
+		`{"minPlayers":5,"tasksPerPlayer":1,"killCooldownTicks":50,"voteTimerTicks":300}`)
 	playInGym(t, file, func(action gjson.Result) string {
 		message := (&scene.Packet{Type: scene.Buttons, Buttons: uint8(action.Get("mask").Int())}).Append(nil)
 		if chat := action.Get("chat").Str; chat != "" {
@@ -72,12 +78,14 @@ func TestACrewriftGamesExportedActionsPlayItAgain(t *testing.T) {
 
 func TestABotStrikesExportShowsEachEventOnce(t *testing.T) {
 	t.Parallel()
-	file := recordGame(t, "botstrikes", "elite", "elite", "--setup", `{"players":2,"rounds":0,"seconds":40,"map":"crucible"}`)
+	file := recordGame(t, "botstrikes", "elite", "elite", "--setup",
+		`{"players":2,"rounds":0,"seconds":40,"map":"crucible"}`)
 	events, fired := 0, 0
 	for _, line := range export(t, file, "--seat=1") {
 		var snapshot wire.Snapshot
 		must(0, snapshot.Decode(must(base64.StdEncoding.DecodeString(line.Get("obs").Array()[0].Str))))
-		if events += int(snapshot.EventCount); line.Get(`action.buttons.#(=="fire")`).Exists() {
+		events += int(snapshot.EventCount)
+		if line.Get(`action.buttons.#(=="fire")`).Exists() {
 			fired++
 		}
 	}
@@ -101,11 +109,13 @@ func TestAMatchHasHealthAndItsReplayIsReadByURL(t *testing.T) {
 		t.Errorf("health %s", health.Raw)
 	}
 	holds(t, d.get("/api/matches/"+mid), "players.0.health", health.Raw, "players.1.health.inTime", "0")
-	if page, _ := fetch("http://" + d.address("http") + "/matches/" + mid); !strings.Contains(string(page), "% of "+health.Get("ticks").Raw) {
+	page, _ := fetch("http://" + d.address("http") + "/matches/" + mid)
+	if !strings.Contains(string(page), "% of "+health.Get("ticks").Raw) {
 		t.Errorf("the match page has no health:\n%s", page)
 	}
 	for _, path := range []string{"/matches/ID", "/matches/ID/?tick=3", "/api/matches/ID", "/api/matches/ID/file"} {
-		says(t, arenadCommand(t, "replay", "export", "http://"+d.address("http")+strings.Replace(path, "ID", mid, 1)), true, `"done":true`)
+		says(t, arenadCommand(t, "replay", "export", "http://"+d.address("http")+strings.Replace(path, "ID", mid, 1)),
+			true, `"done":true`)
 	}
 	says(t, arenadCommand(t, "replay", "events", "http://"+d.address("http")+"/matches/m0"), false, "404")
 }

@@ -23,14 +23,22 @@ import (
 // bigLadder is a million fights among 50,000 players, one in a thousand of them human, with 200,000
 // of the fights in the last day and a tenth of them player 1's.
 const bigLadder = `
-CREATE TEMP TABLE n AS WITH RECURSIVE c(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM c WHERE i < 1000000) SELECT i FROM c;
-INSERT INTO players (id, handle, handle_key, is_bot, created_at, last_seen) SELECT i, 'bot' || i, 'bot' || i, i % 1000 > 0, 0, 0 FROM n WHERE i <= 50000;
-INSERT INTO entries (season, player_id, game, version, label, bot, listed, guess, mean, variance, proven, placed, elo, peak_elo, matches, wins)
-SELECT 1, id, 'sshfighter', 0, '', is_bot, TRUE, 1200, 800 + id * 7919 % 1000, 2809, 40, TRUE, 800 + id * 7919 % 1000, 1800, 40, 20 FROM players;
-INSERT INTO matches (seq, id, game, mode, season, arena, seed, region, engine, winner, end_reason, void, unrated, ticks, started_at, ended_at)
-	SELECT i, 'm' || i, 'sshfighter', 'versus', 1, 'dojo', i, 'XX', 'sf-8', 0, 'ko', FALSE, '', 1500, 0, unixepoch() * 1000 - (1000000 - i) * 432 FROM n;
-INSERT INTO seats (match_seq, seat, game, player_id, fingerprint, name, kind, side, role, score, outcome, departed, stats, health, unrated, elo_before, elo_after, elo_delta)
-	SELECT i, side, 'sshfighter', IIF(side = 0 AND i % 10 = 0, 1, 1 + (i * 31 + side) % 50000), '', 'bot', 'bot', side, 'BYU', 2, IIF(side, 'loss', 'win'), FALSE, '{"hits":9}', 'null', '', 1200, 1216, 16
+CREATE TEMP TABLE n AS WITH RECURSIVE c(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM c WHERE i < 1000000)
+	SELECT i FROM c;
+INSERT INTO players (id, handle, handle_key, is_bot, created_at, last_seen)
+	SELECT i, 'bot' || i, 'bot' || i, i % 1000 > 0, 0, 0 FROM n WHERE i <= 50000;
+INSERT INTO entries (season, player_id, game, version, label, bot, listed, guess, mean, variance, proven,
+	placed, elo, peak_elo, matches, wins)
+SELECT 1, id, 'sshfighter', 0, '', is_bot, TRUE, 1200, 800 + id * 7919 % 1000, 2809, 40, TRUE,
+	800 + id * 7919 % 1000, 1800, 40, 20 FROM players;
+INSERT INTO matches (seq, id, game, mode, season, arena, seed, region, engine, winner, end_reason, void,
+	unrated, ticks, started_at, ended_at)
+	SELECT i, 'm' || i, 'sshfighter', 'versus', 1, 'dojo', i, 'XX', 'sf-8', 0, 'ko', FALSE, '', 1500, 0,
+		unixepoch() * 1000 - (1000000 - i) * 432 FROM n;
+INSERT INTO seats (match_seq, seat, game, player_id, fingerprint, name, kind, side, role, score, outcome,
+	departed, stats, health, unrated, elo_before, elo_after, elo_delta)
+	SELECT i, side, 'sshfighter', IIF(side = 0 AND i % 10 = 0, 1, 1 + (i * 31 + side) % 50000), '', 'bot',
+		'bot', side, 'BYU', 2, IIF(side, 'loss', 'win'), FALSE, '{"hits":9}', 'null', '', 1200, 1216, 16
 	FROM n, (SELECT 0 AS side UNION ALL SELECT 1);
 INSERT INTO hourly_counts SELECT game, ended_at / 3600000, COUNT(*) FROM matches GROUP BY 1, 2;
 INSERT INTO match_counts VALUES ('sshfighter', 'versus', 1000000, 0);`
@@ -130,7 +138,8 @@ func BenchmarkClusterCost(b *testing.B) {
 				var loads errgroup.Group
 				for i, node := range f.nodes {
 					loads.Go(func() error {
-						out, err := arenadCommand(b, "load", "sshfighter", "--address", node.address("ssh"), "--pid", pids,
+						out, err := arenadCommand(b, "load", "sshfighter", "--address",
+							node.address("ssh"), "--pid", pids,
 							"--matches", strconv.Itoa(48/nodes), "--duration=8s", "--json").Output()
 						reports[i] = gjson.ParseBytes(out)
 						return err
@@ -159,7 +168,9 @@ func BenchmarkBotsArriveTogether(b *testing.B) {
 					b.StartTimer()
 					var bots errgroup.Group
 					for i := range count {
-						bots.Go(func() error { return arrive(b, address, fmt.Sprint("bot", i), goal.request, goal.reply) })
+						bots.Go(func() error {
+							return arrive(b, address, fmt.Sprint("bot", i), goal.request, goal.reply)
+						})
 					}
 					if err := bots.Wait(); err != nil {
 						b.Fatal(err)

@@ -24,7 +24,8 @@ func TestTheWireChecker(t *testing.T) {
 	late := regexp.MustCompile(`FAIL .*(in time|out of time|states a second)`)
 	for run := 1; ; run++ {
 		d := serve(t, "--house-fill=off")
-		out, err := exec.Command(testenv.Program(t, "python3"), checker, "--ssh-port", d.port("ssh"), "--http-port", d.port("http")).CombinedOutput()
+		out, err := exec.Command(testenv.Program(t, "python3"), checker, "--ssh-port", d.port("ssh"), "--http-port",
+			d.port("http")).CombinedOutput()
 		if err == nil {
 			return
 		}
@@ -49,10 +50,12 @@ func TestALoneBotPlaysTheHouseAndKeepsItsRatingOverARestart(t *testing.T) {
 	d := serve(t, "--house-fill=50ms")
 	ann := newUser(t, "ann")
 	a := ann.play(d)
-	holds(t, a.send("queue", "char", "MNEM").await("queued"), "char", `"BYU"`, "warning", `"unknown char \"MNEM\" (did you mean \"MNEME\"?): playing BYU"`)
+	holds(t, a.send("queue", "char", "MNEM").await("queued"), "char", `"BYU"`, "warning",
+		`"unknown char \"MNEM\" (did you mean \"MNEME\"?): playing BYU"`)
 	start := a.await("matchStart")
 	end := a.await("matchEnd")
-	holds(t, end, "mid", start.Get("mid").Raw, "result.winner", start.Get("oppName").Raw, "result.endReason", `"ko"`, "result.rated", "true")
+	holds(t, end, "mid", start.Get("mid").Raw, "result.winner", start.Get("oppName").Raw, "result.endReason", `"ko"`,
+		"result.rated", "true")
 	hostKey := must(os.ReadFile(filepath.Join(d.data, "ssh_host_ed25519_key")))
 	if status := d.stop(syscall.SIGTERM); status != 0 {
 		t.Errorf("exit status %d", status)
@@ -76,7 +79,8 @@ func TestALoneBotPlaysTheHouseAndKeepsItsRatingOverARestart(t *testing.T) {
 		{replay[:len(replay)-9], "verify", "damaged", 1},
 	} {
 		_ = os.WriteFile(file, c.data, 0o600)
-		if out, status := run(arenadCommand(t, "replay", c.command, file)); status != c.status || !strings.Contains(out, c.want) {
+		out, status := run(arenadCommand(t, "replay", c.command, file))
+		if status != c.status || !strings.Contains(out, c.want) {
 			t.Errorf("replay %s: %d %s", c.command, status, out)
 		}
 	}
@@ -101,7 +105,8 @@ func TestStoppingVoidsAMatchAndTellsItsPlayers(t *testing.T) {
 	d := serve(t)
 	_, a, _, mid := pair(t, d)
 	d.stop(syscall.SIGTERM)
-	holds(t, a.await("matchEnd"), "result.winner", "null", "result.rating", "", "result.unratedReason", `"server_shutdown"`)
+	holds(t, a.await("matchEnd"), "result.winner", "null", "result.rating", "",
+		"result.unratedReason", `"server_shutdown"`)
 	holds(t, a.await("error"), "code", `"server_shutdown"`)
 	d = serveIn(t, d.data)
 	holds(t, d.get("/api/matches/"+mid), "match.void", "1", "match.a_elo_after", "null")
@@ -216,7 +221,8 @@ func TestAFlagBeatsAVariableAndAVariableTheFile(t *testing.T) {
 func TestTheLoadGenerator(t *testing.T) {
 	t.Parallel()
 	d := serve(t)
-	out, status := run(arenadCommand(t, "load", "sshfighter", "--address", d.address("ssh"), "--matches=2", "--warmup=0s", "--duration=1s"))
+	out, status := run(arenadCommand(t, "load", "sshfighter", "--address", d.address("ssh"), "--matches=2",
+		"--warmup=0s", "--duration=1s"))
 	if status != 0 || !strings.HasPrefix(out, "4 clients played") {
 		t.Errorf("%d %s", status, out)
 	}
@@ -228,5 +234,6 @@ func TestAGameWhosePortIsOffIsRefusedRatherThanLost(t *testing.T) {
 	b := newUser(t, "ann").play(serve(t, "--udp-port=off"))
 	holds(t, b.send("queue", "game", "botstrikes").await("error"), "code", `"invalid_game"`)
 	b.send("joinLounge").await("joinedLounge")
-	holds(t, b.send("challenge", "targetId", "house:easy", "game", "botstrikes").await("error"), "code", `"invalid_game"`)
+	holds(t, b.send("challenge", "targetId", "house:easy", "game", "botstrikes").await("error"),
+		"code", `"invalid_game"`)
 }

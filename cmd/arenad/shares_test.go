@@ -30,7 +30,8 @@ func (d *daemon) dialUDP(key, from string) (*netcode.Client, error) {
 }
 
 func (d *daemon) dialSocket(path, from string) (*websocket.Conn, error) {
-	socket, _, err := websocket.DefaultDialer.Dial("ws://"+d.address("http")+path, http.Header{"X-Forwarded-For": {from}})
+	socket, _, err := websocket.DefaultDialer.Dial("ws://"+d.address("http")+path,
+		http.Header{"X-Forwarded-For": {from}})
 	if err == nil {
 		d.t.Cleanup(func() { socket.Close() })
 	}
@@ -64,7 +65,8 @@ func TestABanCutsUDPAndAProxysSockets(t *testing.T) {
 	t.Parallel()
 	d := serve(t, "--house-fill=off")
 	key := newUser(t, "hog").apiKey(d)
-	client, socket := must(d.dialUDP(key, crowded)), must(d.dialSocket("/player?token="+key, crowded))
+	client := must(d.dialUDP(key, crowded))
+	socket := must(d.dialSocket("/player?token="+key, crowded))
 	if out, status := run(arenadCommand(t, "admin", "--data", d.data, "ban", crowded)); status != 0 {
 		t.Fatal(out)
 	}
@@ -132,7 +134,9 @@ func TestClientsOfAProxyThatNamesNobodyAreOneAddress(t *testing.T) {
 		line := make([]byte, 200)
 		return line[:must(conn.Read(line))]
 	}
-	if first, second := dial(), dial(); !bytes.Contains(first, []byte(`"hi"`)) || !bytes.Contains(second, []byte("share")) {
+	first := dial()
+	second := dial()
+	if !bytes.Contains(first, []byte(`"hi"`)) || !bytes.Contains(second, []byte("share")) {
 		t.Errorf("%s, and then %s", first, second)
 	}
 	eventually(t, "a warning", func() bool { return strings.Contains(d.output.String(), "does not name them") })
@@ -151,7 +155,8 @@ func TestSharesOfSeatsHoldInACluster(t *testing.T) {
 		ask(node, fmt.Sprint("second", i), crowded).await("matchStart")
 	}
 	for i, node := range f.nodes {
-		if refusal := ask(node, fmt.Sprint("third", i), crowded).await("error"); !strings.Contains(refusal.Raw, "your address") {
+		refusal := ask(node, fmt.Sprint("third", i), crowded).await("error")
+		if !strings.Contains(refusal.Raw, "your address") {
 			t.Error(refusal.Raw)
 		}
 	}

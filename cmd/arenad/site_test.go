@@ -45,7 +45,8 @@ func (v *visitor) sees(path string, form url.Values, status int, texts ...string
 	response := must(v.client.Do(request))
 	defer response.Body.Close()
 	page := string(must(io.ReadAll(response.Body)))
-	if strings.HasPrefix(page, "<!doctype") && !strings.Contains(response.Header.Get("Content-Security-Policy"), "default-src 'none'") {
+	if strings.HasPrefix(page, "<!doctype") &&
+		!strings.Contains(response.Header.Get("Content-Security-Policy"), "default-src 'none'") {
 		v.t.Errorf("%s has no content security policy", path)
 	}
 	for _, text := range append(texts, "") {
@@ -112,7 +113,8 @@ func TestEveryPageShowsAnEmptyArenaAndABusyOne(t *testing.T) {
 	v.sees("/", nil, 200, "Nobody is playing", "ssh -p "+d.port("ssh"))
 	for _, game := range d.get("/api/games").Array() {
 		name := game.Get("name").Str
-		v.sees("/ladder?game="+name, nil, 200, "Nobody is on this ladder", "HOUSE-"+strings.ToUpper(game.Get("house.0.level").Str))
+		v.sees("/ladder?game="+name, nil, 200, "Nobody is on this ladder",
+			"HOUSE-"+strings.ToUpper(game.Get("house.0.level").Str))
 		v.sees("/matches?game="+name, nil, 200, "No matches yet")
 		v.sees("/lounge", nil, 200, `data-challenge="house:`+game.Get("house.0.level").Str, game.Get("title").Str)
 	}
@@ -141,8 +143,10 @@ func TestEveryPageShowsAnEmptyArenaAndABusyOne(t *testing.T) {
 		v.sees(path, nil, 200, text)
 	}
 	for _, path := range []string{
-		"/ladder?game=chess", "/ladder?scope=cats", "/ladder?season=none", "/players/nobody", "/matches/none", "/matches/none/reel",
-		"/matches/" + mid + "/result?seat=2", "/matches/" + mid + "/map", "/fighters/none", "/play?pass=stale", "/login?code=none", "/static/lib",
+		"/ladder?game=chess", "/ladder?scope=cats", "/ladder?season=none", "/players/nobody", "/matches/none",
+		"/matches/none/reel",
+		"/matches/" + mid + "/result?seat=2", "/matches/" + mid + "/map", "/fighters/none", "/play?pass=stale",
+		"/login?code=none", "/static/lib",
 	} {
 		v.sees(path, nil, 404)
 	}
@@ -154,7 +158,8 @@ func TestEveryPageShowsAnEmptyArenaAndABusyOne(t *testing.T) {
 func TestAClaimedHandleIsRecoveredWithItsLink(t *testing.T) {
 	t.Parallel()
 	d := serve(t, "--log-level=debug")
-	home, away := d.visit(t), d.visit(t)
+	home := d.visit(t)
+	away := d.visit(t)
 	home.sees("/account/claim", url.Values{"handle": {"<b>"}}, 400, "3 to 12")
 	first := loginCode(t, home.sees("/account/claim", url.Values{"handle": {" Ann "}}, 200))
 	away.sees("/account/claim", url.Values{"handle": {"ANN"}}, 400, "taken")
@@ -181,7 +186,8 @@ func TestAClaimedHandleIsRecoveredWithItsLink(t *testing.T) {
 func TestALinkFromSSHWorksOnceAndNeverForABot(t *testing.T) {
 	t.Parallel()
 	d := serve(t)
-	ann, v := newUser(t, "ann"), d.visit(t)
+	ann := newUser(t, "ann")
+	v := d.visit(t)
 	out, _ := run(ann.ssh(d, "login"))
 	code := loginCode(t, out)
 	v.sees("/login?"+code.Encode(), nil, 200, "Sign in as ann") // as a link preview would
@@ -223,7 +229,8 @@ func TestATerminalPlayersLinkTakesOneSeatAndNothingElse(t *testing.T) {
 	t.Parallel()
 	d := serveCrewrift(t)
 	terminal, _ := newUser(t, "ann").terminal(d)
-	terminal.press("", "PRESS ENTER").press("\r", "CHOOSE YOUR HANDLE").press("\r", "QUICK MATCH").press("s\r", "HOUSE-EASY")
+	terminal.press("", "PRESS ENTER").press("\r", "CHOOSE YOUR HANDLE").press("\r", "QUICK MATCH").press("s\r",
+		"HOUSE-EASY")
 	bob := d.visit(t)
 	bob.sees("/lounge", nil, 200)
 	lounge := bob.play("").send("joinLounge")
@@ -233,7 +240,8 @@ func TestATerminalPlayersLinkTakesOneSeatAndNothingElse(t *testing.T) {
 	query := regexp.MustCompile(`\?pass=\w+`).FindString(terminal.screen.String())
 
 	browser := d.visit(t)
-	if page := browser.sees("/play"+query, nil, 200, "Crewrift on"); strings.Contains(html.UnescapeString(page), `"role":"imposter"`) {
+	page := browser.sees("/play"+query, nil, 200, "Crewrift on")
+	if strings.Contains(html.UnescapeString(page), `"role":"imposter"`) {
 		t.Error("the page gives the roles away")
 	}
 	seat := browser.play(query)
@@ -267,7 +275,8 @@ func BenchmarkSpectators(b *testing.B) {
 				defer must(socket, err).Close()
 				go io.Copy(io.Discard, socket.NetConn()) //nolint:errcheck // it ends with the socket
 			}
-			before, start := d.cpuSeconds(), time.Now()
+			before := d.cpuSeconds()
+			start := time.Now()
 			for b.Loop() {
 				time.Sleep(time.Second)
 			}

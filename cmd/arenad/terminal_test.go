@@ -28,7 +28,8 @@ type seated struct {
 
 // terminal runs the real ssh program, whose terminal is 80 x 24 for want of a size.
 func (u user) terminal(d *daemon) (seated, *exec.Cmd) {
-	cmd, screen := u.ssh(d), vt.New(80, 24)
+	cmd := u.ssh(d)
+	screen := vt.New(80, 24)
 	cmd.Args = slices.Insert(cmd.Args, 1, "-tt")
 	cmd.Stdout, screen.Keyboard = screen, must(cmd.StdinPipe())
 	if err := cmd.Start(); err != nil {
@@ -103,15 +104,20 @@ func BenchmarkTerminalFight(b *testing.B) {
 			p := d.openTerminal(c.term, c.width, c.height)
 			p.press("\r\r", "QUICK MATCH").press("s\r", "HOUSE-EASY").press("\r", "YOU")
 			time.Sleep(3 * time.Second) // the countdown
-			keys, random := []string{"\x1b[A", "\x1b[B", "\x1b[C", "\x1b[C", "\x1b[D", "\x1b[D", "w", "e"}, rand.New(rand.NewPCG(1, 1))
-			before, cpuBefore, start := p.screen.Totals(), d.cpuSeconds(), time.Now()
+			keys := []string{"\x1b[A", "\x1b[B", "\x1b[C", "\x1b[C", "\x1b[D", "\x1b[D", "w", "e"}
+			random := rand.New(rand.NewPCG(1, 1))
+			before := p.screen.Totals()
+			cpuBefore := d.cpuSeconds()
+			start := time.Now()
 			for b.Loop() {
 				for range 10 {
 					must(io.WriteString(p.screen.Keyboard, keys[random.IntN(len(keys))]))
 					time.Sleep(100 * time.Millisecond)
 				}
 			}
-			after, cpu, seconds := p.screen.Totals(), d.cpuSeconds()-cpuBefore, time.Since(start).Seconds()
+			after := p.screen.Totals()
+			cpu := d.cpuSeconds() - cpuBefore
+			seconds := time.Since(start).Seconds()
 			if !p.shows("YOU") {
 				b.Fatal("the fight ended first")
 			}
@@ -129,7 +135,8 @@ func (d *daemon) openTerminal(term string, width, height int) seated {
 		User: "ann", Auth: []ssh.AuthMethod{ssh.PublicKeys(key)}, HostKeyCallback: ssh.InsecureIgnoreHostKey(),
 	}))
 	d.t.Cleanup(func() { _ = client.Close() })
-	session, screen := must(client.NewSession()), vt.New(width, height)
+	session := must(client.NewSession())
+	screen := vt.New(width, height)
 	session.Stdout, screen.Keyboard = screen, &keyboard{Writer: must(session.StdinPipe())}
 	if err := errors.Join(session.RequestPty(term, height, width, nil), session.Shell()); err != nil {
 		d.t.Fatal(err)

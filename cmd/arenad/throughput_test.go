@@ -47,14 +47,16 @@ func BenchmarkGym(b *testing.B) {
 	} {
 		for _, observe := range []string{"null", "[0]"} {
 			b.Run(c.game+"/"+c.format+"/observe="+observe, func(b *testing.B) {
-				stepGym(b, arenadCommand(b, "gym", c.game, "--format", c.format), `{"t":"reset","observe":`+observe+`}`, c.seats, c.input)
+				stepGym(b, arenadCommand(b, "gym", c.game, "--format", c.format),
+					`{"t":"reset","observe":`+observe+`}`, c.seats, c.input)
 			})
 		}
 	}
 }
 
 func stepGym(b *testing.B, cmd *exec.Cmd, reset string, seats int, input func(tick int) string) {
-	in, replies := must(cmd.StdinPipe()), bufio.NewReaderSize(must(cmd.StdoutPipe()), 16<<20)
+	in := must(cmd.StdinPipe())
+	replies := bufio.NewReaderSize(must(cmd.StdoutPipe()), 16<<20)
 	must(0, cmd.Start())
 	for tick := -1; b.Loop(); tick++ {
 		request := reset
@@ -75,7 +77,8 @@ func stepGym(b *testing.B, cmd *exec.Cmd, reset string, seats int, input func(ti
 
 // BenchmarkDuel plays b.N pairs. Its programs do little more than answer.
 func BenchmarkDuel(b *testing.B) {
-	crew, shooter := testBot("crew", "COWORLD_PLAYER_WS_URL"), testBot("shooter", "{token}", "{map}")
+	crew := testBot("crew", "COWORLD_PLAYER_WS_URL")
+	shooter := testBot("shooter", "{token}", "{map}")
 	for _, c := range [][]string{
 		{"house", "sshfighter", "medium", "medium"},
 		{"one program", "sshfighter", fighterBot("again"), "medium"},

@@ -15,7 +15,8 @@ import (
 
 func TestHTTPSCarriesRESTAndSeats(t *testing.T) {
 	t.Parallel()
-	cert, key := tempFile(t, ""), tempFile(t, "")
+	cert := tempFile(t, "")
+	key := tempFile(t, "")
 	trust := &tls.Config{RootCAs: x509.NewCertPool()}
 	trust.RootCAs.AddCert(testenv.WriteCertificate(t, cert, key))
 	d := serveCrewrift(t, "--tls-cert", cert, "--tls-key", key, "--https-port=0")
@@ -24,7 +25,8 @@ func TestHTTPSCarriesRESTAndSeats(t *testing.T) {
 	// Like a browser, this client would rather have HTTP/2.
 	client := http.Client{Transport: &http.Transport{TLSClientConfig: trust.Clone(), ForceAttemptHTTP2: true}}
 	response := must(client.Get("https://" + site + "/api/bot/schema"))
-	if response.Body.Close(); response.StatusCode != http.StatusOK {
+	response.Body.Close()
+	if response.StatusCode != http.StatusOK {
 		t.Error(response.Status)
 	}
 	says(t, newUser(t, "cat").ssh(d, "login"), true, "https://"+site+"/login?")

@@ -60,7 +60,8 @@ func TestTreeCheck(t *testing.T) {
 		t.Fatal(out)
 	}
 	file := func(name, root string) string { return saveTree(t, filepath.Join(dir, name), treetest.N(root)) }
-	far, cheat := file("far.kv3", `action_move_to destination = "-9000 0 0"`), file("cheat.kv3", "action_commit_suicide")
+	far := file("far.kv3", `action_move_to destination = "-9000 0 0"`)
+	cheat := file("cheat.kv3", "action_commit_suicide")
 	for _, c := range []struct {
 		args   []string
 		status int
@@ -68,13 +69,15 @@ func TestTreeCheck(t *testing.T) {
 	}{
 		{[]string{"--strict", filepath.Join(dir, "house/bomb.kv3")}, 0, "bomb.kv3: ok, "},
 		{[]string{"--root", dir, "house/config.kv3"}, 0, "house/config.kv3: ok, a config"},
-		{[]string{far, file("typo.kv3", "action_jmp")}, 1, `typo.kv3:3:17: error: unknown node type "action_jmp" (did you mean "action_jump"?)`},
+		{[]string{far, file("typo.kv3", "action_jmp")}, 1,
+			`typo.kv3:3:17: error: unknown node type "action_jmp" (did you mean "action_jump"?)`},
 		{[]string{far}, 0, "off the walkable floor"},
 		{[]string{"--strict", far}, 1, "1 warning"},
 		{[]string{cheat}, 0, "is a cheat"},
 		{[]string{"--rated", cheat}, 1, "refused in rated play"},
 	} {
-		if out, status := run(arenadCommand(t, append([]string{"tree", "check"}, c.args...)...)); status != c.status || !strings.Contains(out, c.want) {
+		out, status := run(arenadCommand(t, append([]string{"tree", "check"}, c.args...)...))
+		if status != c.status || !strings.Contains(out, c.want) {
 			t.Errorf("%v: status %d\n%s", c.args, status, out)
 		}
 	}
@@ -83,8 +86,10 @@ func TestTreeCheck(t *testing.T) {
 func TestTreeCheckPassesValvesTrees(t *testing.T) {
 	t.Parallel()
 	root := testenv.Corpus(t, "behavior-trees/official")
-	out, status := run(arenadCommand(t, "tree", "check", "--rated", "--root", root, "scripts/ai/deathmatch/bt_default.kv3", "scripts/ai/armsrace/bt_default.kv3"))
-	if status != 0 || strings.Count(out, ": warning: ") != 4 || !strings.Contains(out, `"NearestThreatMemory" is read but never written`) {
+	out, status := run(arenadCommand(t, "tree", "check", "--rated", "--root", root,
+		"scripts/ai/deathmatch/bt_default.kv3", "scripts/ai/armsrace/bt_default.kv3"))
+	if status != 0 || strings.Count(out, ": warning: ") != 4 ||
+		!strings.Contains(out, `"NearestThreatMemory" is read but never written`) {
 		t.Errorf("status %d\n%s", status, out)
 	}
 }
@@ -93,8 +98,10 @@ func TestTreeTrace(t *testing.T) {
 	t.Parallel()
 	out, status := run(arenadCommand(t, "tree", "trace", "house/first.kv3", "--seconds=20"))
 	for _, want := range []string{
-		"[AI BT]: Loaded behavior tree 'house/first.kv3'", `failed  condition_is_empty input="Enemy" negated=1: it is true, and negated (Enemy is empty)`,
-		`ran     action_move_to destination="site_a"  [house/first.kv3:`, "ran     action_attack", "key     Enemy = [seat ",
+		"[AI BT]: Loaded behavior tree 'house/first.kv3'",
+		`failed  condition_is_empty input="Enemy" negated=1: it is true, and negated (Enemy is empty)`,
+		`ran     action_move_to destination="site_a"  [house/first.kv3:`, "ran     action_attack",
+		"key     Enemy = [seat ",
 	} {
 		if status != 0 || !strings.Contains(out, want) {
 			t.Fatalf("status %d, and no %s in\n%.2000s", status, want, out)
@@ -102,7 +109,8 @@ func TestTreeTrace(t *testing.T) {
 	}
 	out, _ = run(arenadCommand(t, "tree", "trace", "house/bomb.kv3", "--json", "--seat=1", "--from=7", "--seconds=8"))
 	lines := strings.Split(strings.TrimSpace(out), "\n")
-	if holds(t, gjson.Parse(lines[0]), "tick", "448", "blackboard.TeamName", `"\"CT\""`); len(lines) != 64 {
+	holds(t, gjson.Parse(lines[0]), "tick", "448", "blackboard.TeamName", `"\"CT\""`)
+	if len(lines) != 64 {
 		t.Errorf("%d lines for a second", len(lines))
 	}
 }
@@ -111,11 +119,13 @@ func TestHostReloadsASavedTree(t *testing.T) {
 	t.Parallel()
 	// Each life is short, so that a new version is soon taken up.
 	life := func(target string) string {
-		return treetest.N("sequencer", treetest.N("decorator_succeed", treetest.N("action_move_to destination = "+target)), treetest.N("action_commit_suicide"))
+		return treetest.N("sequencer", treetest.N("decorator_succeed",
+			treetest.N("action_move_to destination = "+target)), treetest.N("action_commit_suicide"))
 	}
 	path := saveTree(t, filepath.Join(t.TempDir(), "bt.kv3"), life("first_target"))
 	var output transcript
-	cmd := arenadCommand(t, "host", "botstrikes", "--listen=127.0.0.1:0", "--tokens", t.TempDir(), "--ai-players=0", "--house=1",
+	cmd := arenadCommand(t, "host", "botstrikes", "--listen=127.0.0.1:0", "--tokens", t.TempDir(),
+		"--ai-players=0", "--house=1",
 		"--mode=ffa", "--seconds=9999", "--rate=1000", "--sandbox", "--skill=ELITE", "--tree", path)
 	cmd.Stdout, cmd.Stderr = &output, &output
 	if err := cmd.Start(); err != nil {
@@ -136,8 +146,12 @@ func TestHostReloadsASavedTree(t *testing.T) {
 func TestServeRefusesABadTreeOrSkill(t *testing.T) {
 	t.Parallel()
 	cheat := saveTree(t, filepath.Join(t.TempDir(), "bt.kv3"), treetest.N("action_commit_suicide"))
-	for flag, want := range map[string]string{"--tree=" + cheat: "bt.kv3:3:8: error: action_commit_suicide is a cheat", "--skill=elit": `did you mean "elite"`} {
-		if out, status := run(arenadCommand(t, append([]string{"serve", "--data", t.TempDir(), flag}, freePorts...)...)); status == 0 || !strings.Contains(out, want) {
+	for flag, want := range map[string]string{
+		"--tree=" + cheat: "bt.kv3:3:8: error: action_commit_suicide is a cheat",
+		"--skill=elit":    `did you mean "elite"`,
+	} {
+		out, status := run(arenadCommand(t, append([]string{"serve", "--data", t.TempDir(), flag}, freePorts...)...))
+		if status == 0 || !strings.Contains(out, want) {
 			t.Errorf("%s: status %d\n%s", flag, status, out)
 		}
 	}
@@ -145,7 +159,8 @@ func TestServeRefusesABadTreeOrSkill(t *testing.T) {
 
 func TestASubmittedTreePlaysOnTheLadder(t *testing.T) {
 	t.Parallel()
-	d, ada := serve(t, "--botstrikes-rounds=1", "--stored-cpu=1", "--skill=fair"), newUser(t, "ada")
+	d := serve(t, "--botstrikes-rounds=1", "--stored-cpu=1", "--skill=fair")
+	ada := newUser(t, "ada")
 	say := func(root string, wantStatus int, want string, command ...string) {
 		t.Helper()
 		var bundle bytes.Buffer
@@ -161,7 +176,8 @@ func TestASubmittedTreePlaysOnTheLadder(t *testing.T) {
 	hunt := treetest.N(`subtree name = Hunt file = "house/hunt.kv3"`)
 	say("", 0, "You have no tree", "list")
 	say(hunt, 0, "Stored bt.kv3 at skill normal.", "submit")
-	say(treetest.N("action_teleport destination = site_a"), 1, "bt.kv3:3:8: error: action_teleport is a cheat", "submit")
+	say(treetest.N("action_teleport destination = site_a"), 1,
+		"bt.kv3:3:8: error: action_teleport is a cheat", "submit")
 	say(hunt, 0, "at skill hard, in place of your last tree", "replace", "--skill", "hard")
 	eventually(t, "a rated match", func() bool { return d.get("/api/leaderboard?game=botstrikes").Get("#").Int() > 0 })
 	say("", 0, "bt.kv3 at skill hard", "list")

@@ -60,7 +60,8 @@ func (a *viewer) control(text string) (tick, size int) {
 	must(0, a.WriteMessage(websocket.BinaryMessage, []byte(text)))
 	for {
 		_, message, err := a.ReadMessage()
-		if size += len(must(message, err)); !play.IsControl(message) {
+		size += len(must(message, err))
+		if !play.IsControl(message) {
 			must(0, a.screen.Apply(message))
 		} else if at := gjson.ParseBytes(message); at.Get("t").Str == "at" && at.Get("speed").Num == 0 {
 			return int(at.Get("tick").Int()), size
@@ -73,7 +74,9 @@ func pictureAt(game games.Game, file []byte, tick, seat int) []byte {
 	player := must(must(replay.Decode(file)).Play(games.Catalog{game}))
 	advance(player, tick)
 	var screen scene.Decoder
-	must(player.Match.NewLink(seat, games.SpriteFormat, nil)).Observe(func(message []byte) { must(0, screen.Apply(message)) })
+	must(player.Match.NewLink(seat, games.SpriteFormat, nil)).Observe(func(message []byte) {
+		must(0, screen.Apply(message))
+	})
 	return screen.Scene().Image().Pix
 }
 
@@ -82,8 +85,10 @@ func TestSeekingShowsWhatPlayingFromTheStartWould(t *testing.T) {
 		t.Run(game.Info().Name, func(t *testing.T) {
 			t.Parallel()
 			file := must(playDemo(game, demoSeconds))
-			url, ticks := serveReplay(t, game, file), must(replay.Decode(file)).Ticks()
-			if indexed := gjson.Parse(get(url + "/matches/local/reel")); int(indexed.Get("ticks").Int()) != ticks || indexed.Get("events.#").Int() == 0 {
+			url := serveReplay(t, game, file)
+			ticks := must(replay.Decode(file)).Ticks()
+			indexed := gjson.Parse(get(url + "/matches/local/reel"))
+			if int(indexed.Get("ticks").Int()) != ticks || indexed.Get("events.#").Int() == 0 {
 				t.Errorf("the index of %d ticks is %.200s", ticks, indexed.Raw)
 			}
 			a := openViewer(t, url)
@@ -100,7 +105,8 @@ func TestSeekingShowsWhatPlayingFromTheStartWould(t *testing.T) {
 			} {
 				tick, _ := a.control(c.cue)
 				if tick != c.tick || !bytes.Equal(a.screen.Scene().Image().Pix, pictureAt(game, file, c.tick, c.seat)) {
-					t.Errorf("after %s the viewer is at tick %d, or has a picture other than that of tick %d", c.cue, tick, c.tick)
+					t.Errorf("after %s the viewer is at tick %d, or has a picture other than that of tick %d",
+						c.cue, tick, c.tick)
 				}
 			}
 			if tick, _ := a.control(`{"step":-40,"speed":16}`); tick != ticks {
@@ -124,8 +130,10 @@ func TestAStrangersReplayIsShownAsTextAndAsFarAsItPlays(t *testing.T) {
 		t.Errorf("the page is %s", page)
 	}
 	indexed := gjson.Parse(get(url + "/matches/local/reel"))
-	if int(indexed.Get("ticks").Int()) != recording.Ticks()-1 || !strings.Contains(indexed.Get("warning").Str, "does not match") {
-		t.Errorf("the index has %s ticks of %d, and the warning %s", indexed.Get("ticks"), recording.Ticks(), indexed.Get("warning"))
+	if int(indexed.Get("ticks").Int()) != recording.Ticks()-1 ||
+		!strings.Contains(indexed.Get("warning").Str, "does not match") {
+		t.Errorf("the index has %s ticks of %d, and the warning %s",
+			indexed.Get("ticks"), recording.Ticks(), indexed.Get("warning"))
 	}
 	if _, err := ReplayViewer(t.Context(), []byte("text"), games.Catalog{game}, nil, zap.NewNop()); err == nil {
 		t.Error("a text file was taken for a replay")
@@ -134,14 +142,18 @@ func TestAStrangersReplayIsShownAsTextAndAsFarAsItPlays(t *testing.T) {
 
 // BenchmarkSeek is on house bots' matches of up to a minute and a half, and of up to an hour.
 func BenchmarkSeek(b *testing.B) {
-	for _, game := range []games.Game{must(sshfighter.Settings{}.Open()), crewrift.New(), must(botstrikes.Settings{Rounds: 60}.Open())} {
+	for _, game := range []games.Game{
+		must(sshfighter.Settings{}.Open()), crewrift.New(), must(botstrikes.Settings{Rounds: 60}.Open()),
+	} {
 		for _, seconds := range []int{demoSeconds, 3600} {
 			b.Run(fmt.Sprint(game.Info().Name, seconds), func(b *testing.B) {
-				file, start := must(playDemo(game, seconds)), time.Now()
+				file := must(playDemo(game, seconds))
+				start := time.Now()
 				indexed := must(indexReplay(file, games.Catalog{game}))
 				opening := time.Since(start)
 				for tick := 0; b.Loop(); tick = (tick + 9973) % indexed.Ticks {
-					must(indexed.at(tick).Match.NewLink(games.AllSeeing, game.Info().Picture(), nil)).Observe(func([]byte) {})
+					must(indexed.at(tick).Match.NewLink(games.AllSeeing, game.Info().Picture(),
+						nil)).Observe(func([]byte) {})
 				}
 				b.ReportMetric(float64(indexed.Ticks/game.Info().TickRate), "replay-s")
 				b.ReportMetric(opening.Seconds()*1000, "open-ms")
@@ -151,7 +163,8 @@ func BenchmarkSeek(b *testing.B) {
 }
 
 func TestViewersPayForEachOpenReplayOnce(t *testing.T) {
-	stage, hog := newReplayServer(nil, nil, nil, nil, nil, nil), share.From("192.0.2.1:1")
+	stage := newReplayServer(nil, nil, nil, nil, nil, nil)
+	hog := share.From("192.0.2.1:1")
 	large := &indexedReplay{bytes: maxWatchedBytes / 3}
 	for range 40 {
 		must(stage.watch("first", large, hog))

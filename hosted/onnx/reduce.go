@@ -13,13 +13,15 @@ func reductions() map[string]operator {
 		"GlobalMaxPool":     func(c *call) { c.give(c.reduced(c.in(0), from(2, c.in(0)), true, slices.Max)) },
 		"LogSoftmax":        func(c *call) { c.give(logSoftmax(c)) },
 		"Softmax":           func(c *call) { c.give(c.mapped(logSoftmax(c), math.Exp)) },
-		"ReduceL2":          reducing(func(row []float32) float32 { return float32(math.Sqrt(float64(dot(row, row)))) }),
-		"ReduceLogSumExp":   reducing(logSumExp),
-		"ReduceMax":         reducing(slices.Max),
-		"ReduceMean":        reducing(mean),
-		"ReduceMin":         reducing(slices.Min),
-		"ReduceProd":        reducing(product),
-		"ReduceSum":         reducing(sum),
+		"ReduceL2": reducing(func(row []float32) float32 {
+			return float32(math.Sqrt(float64(dot(row, row))))
+		}),
+		"ReduceLogSumExp": reducing(logSumExp),
+		"ReduceMax":       reducing(slices.Max),
+		"ReduceMean":      reducing(mean),
+		"ReduceMin":       reducing(slices.Min),
+		"ReduceProd":      reducing(product),
+		"ReduceSum":       reducing(sum),
 	}
 }
 
@@ -42,7 +44,8 @@ func product(row []float32) float32 {
 func mean(row []float32) float32 { return sum(row) / float32(len(row)) }
 
 func logSumExp(row []float32) float32 {
-	most, total := slices.Max(row), 0.0
+	most := slices.Max(row)
+	total := 0.0
 	for _, x := range row {
 		total += math.Exp(float64(x - most))
 	}
@@ -98,7 +101,8 @@ func reducing(reduce func(row []float32) float32) operator {
 func arg(c *call, best func(row []float32) float32) {
 	last := c.integer("select_last_index", 0) != 0
 	out := c.reduced(c.in(0), []int{c.integer("axis", 0)}, c.integer("keepdims", 1) != 0, func(row []float32) float32 {
-		wanted, found := best(row), -1
+		wanted := best(row)
+		found := -1
 		for i, x := range row {
 			if x == wanted && (last || found < 0) {
 				found = i
@@ -111,7 +115,8 @@ func arg(c *call, best func(row []float32) float32) {
 }
 
 func logSoftmax(c *call) *tensor {
-	in, axes := c.in(0), []int{c.integer("axis", -1)}
+	in := c.in(0)
+	axes := []int{c.integer("axis", -1)}
 	const oneAxisSince = 13
 	if c.opset < oneAxisSince {
 		axes = from(axis(c.integer("axis", 1), len(in.shape)), in)

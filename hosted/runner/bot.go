@@ -133,9 +133,10 @@ func kindFor(game games.Game, file []byte, options Options) (Kind, error) {
 
 // isZippedNetwork reports whether a zip has a network, and no script that might be the one to load it.
 func isZippedNetwork(archive *zip.Reader) bool {
-	return slices.ContainsFunc(archive.File, isNetwork) && !slices.ContainsFunc(archive.File, func(entry *zip.File) bool {
-		return slices.Contains([]string{".py", ".js", ".mjs", ".sh"}, path.Ext(entry.Name))
-	})
+	return slices.ContainsFunc(archive.File, isNetwork) &&
+		!slices.ContainsFunc(archive.File, func(entry *zip.File) bool {
+			return slices.Contains([]string{".py", ".js", ".mjs", ".sh"}, path.Ext(entry.Name))
+		})
 }
 
 func openZip(file []byte) (*zip.Reader, error) {
@@ -153,7 +154,8 @@ func isCheckpoint(entry *zip.File) bool {
 
 // checked also writes each option in one way, so that equal choices make equal keys.
 func (o Options) checked(game *games.Info, kind Kind) (Options, error) {
-	o.Observation, o.Actions = strings.ToLower(o.Observation), strings.ToLower(o.Actions)
+	o.Observation = strings.ToLower(o.Observation)
+	o.Actions = strings.ToLower(o.Actions)
 	if o.FrameSkip == 1 {
 		o.FrameSkip = 0
 	}

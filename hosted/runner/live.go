@@ -143,7 +143,8 @@ func (l *Live) Await(ctx context.Context) error {
 	return liveSeat{l}.Err()
 }
 
-// Close stops the worker, and returns the bot's report and what it cost. It may wait for a few seconds, and be called again.
+// Close stops the worker, and returns the bot's report and what it cost. It may wait for a few seconds, and be called
+// again.
 func (l *Live) Close() (Report, time.Duration) {
 	l.stop()
 	if l.followed {

@@ -99,7 +99,9 @@ func (m *hostedMatch) load() bool {
 		e.compiled = m.worker.compiled[e.Bot.Key]
 		var err error
 		if e.compiled == nil {
-			m.worker.watchdog.turn(&account{bank: loadTime, blame: blame}, func() { e.compiled, err = m.compile(e.Bot) })
+			m.worker.watchdog.turn(&account{bank: loadTime, blame: blame}, func() {
+				e.compiled, err = m.compile(e.Bot)
+			})
 		}
 		if err != nil {
 			blame(err)

@@ -25,7 +25,8 @@ import (
 var wasmRuntime = sync.OnceValues(func() (wazero.Runtime, error) {
 	const pageBytes = 64 << 10
 	ctx := context.Background()
-	runtime := wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfig().WithMemoryLimitPages(maxModuleBytes/pageBytes))
+	runtime := wazero.NewRuntimeWithConfig(ctx,
+		wazero.NewRuntimeConfig().WithMemoryLimitPages(maxModuleBytes/pageBytes))
 	return runtime, addWASI(ctx, runtime)
 })
 
@@ -42,7 +43,8 @@ func compileModule(file []byte) (compiled, error) {
 	}
 	code, err := runtime.CompileModule(context.Background(), file)
 	if err != nil {
-		return nil, fmt.Errorf("it is not a WASI preview 1 module of at most %d MB of memory: %w", maxModuleBytes>>20, err)
+		return nil, fmt.Errorf("it is not a WASI preview 1 module of at most %d MB of memory: %w",
+			maxModuleBytes>>20, err)
 	}
 	for _, imported := range code.ImportedFunctions() {
 		if from, name, _ := imported.Import(); from != wasi_snapshot_preview1.ModuleName {

@@ -111,7 +111,8 @@ func (p *sandboxed) awaitConnection() (format string, err error) {
 			idleFor += nap
 		}
 	}
-	return "", fmt.Errorf("it waited for %d s without connecting: a program finds its game as in a duel", startupSeconds)
+	return "", fmt.Errorf("it waited for %d s without connecting: a program finds its game as in a duel",
+		startupSeconds)
 }
 
 func (p *sandboxed) send(data []byte) { p.unsent = append(p.unsent, data...) }

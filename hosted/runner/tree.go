@@ -18,7 +18,8 @@ func compileTree(game games.Game, file []byte, args []string) (compiled, error) 
 		return nil, errors.New(game.Info().Name + " has no trees")
 	}
 	if len(file) > games.MaxBundleBytes {
-		return nil, fmt.Errorf("the file is not a policy or a module, and a tree is %d MB at most", games.MaxBundleBytes>>20)
+		return nil, fmt.Errorf("the file is not a policy or a module, and a tree is %d MB at most",
+			games.MaxBundleBytes>>20)
 	}
 	program, remarks, err := programmable.Compile(file, args)
 	return &tree{program, remarks}, err
@@ -35,7 +36,9 @@ func (t *tree) describe() (string, []string) {
 func (t *tree) sit(s *seat) (mind, error) {
 	// The first seat tells entrants apart, even two with the same tree.
 	owner := fmt.Sprint("seat ", s.entrant.Seats[0])
-	bot, err := s.match.state.NewBot(s.number, games.BotSpec{Rated: true, Program: t.program, Owner: owner, Log: &s.log})
+	bot, err := s.match.state.NewBot(s.number, games.BotSpec{
+		Rated: true, Program: t.program, Owner: owner, Log: &s.log,
+	})
 	return &treeMind{seat: s, bot: bot}, err
 }
 

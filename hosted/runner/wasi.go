@@ -37,7 +37,8 @@ func addWASI(ctx context.Context, runtime wazero.Runtime) error {
 			stack[0] = call(ctx.Value(instanceKey{}).(*instance), caller.Memory(), stack)
 		})
 		integer := []api.ValueType{api.ValueTypeI32}
-		builder.NewFunctionBuilder().WithGoModuleFunction(function, slices.Repeat(integer, parameters), integer).Export(name)
+		builder.NewFunctionBuilder().WithGoModuleFunction(function, slices.Repeat(integer, parameters),
+			integer).Export(name)
 	}
 	replace("fd_fdstat_get", 2, (*instance).describeStream)
 	replace("fd_fdstat_set_flags", 2, (*instance).setFlags)

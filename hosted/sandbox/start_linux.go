@@ -113,9 +113,12 @@ func Start(config Config) (_ *Box, err error) {
 		}
 		box.pipes = append(box.pipes, pipes[i].reader, pipes[i].writer)
 	}
-	in, out, info := pipes[0], pipes[1], pipes[2]
+	in := pipes[0]
+	out := pipes[1]
+	info := pipes[2]
 	box.Stdin, box.Stdout = in.writer, out.reader
-	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = in.reader, out.writer, config.Stderr, []*os.File{self, info.writer}
+	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = in.reader, out.writer, config.Stderr, []*os.File{self,
+		info.writer}
 	cmd.WaitDelay = time.Second
 	err = errors.Join(cmd.Start(), in.reader.Close(), out.writer.Close(), info.writer.Close())
 	var started struct {

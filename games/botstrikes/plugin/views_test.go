@@ -58,7 +58,8 @@ func serveSkirmish(t *testing.T) (url string) {
 		recorder.Step()
 	}
 	views := web.Games{botstrikes.Name: site}
-	viewer := must(web.ReplayViewer(t.Context(), must(recorder.Replay().File()), games.Catalog{game}, views, zap.NewNop()))
+	viewer := must(web.ReplayViewer(t.Context(), must(recorder.Replay().File()), games.Catalog{game},
+		views, zap.NewNop()))
 	server := httptest.NewServer(viewer)
 	t.Cleanup(server.Close)
 	return server.URL
@@ -72,7 +73,8 @@ func TestThoughtsLastWhileABotDoesWhatWasRecorded(t *testing.T) {
 		}
 	}
 	mind := gjson.Parse(get(url + "2"))
-	if mind.Get("running.0.tick").Int() <= leavingTick || !strings.Contains(mind.Get("running").Raw, "action_") || !mind.Get("path.#(list.#>0)").Exists() {
+	if mind.Get("running.0.tick").Int() <= leavingTick || !strings.Contains(mind.Get("running").Raw, "action_") ||
+		!mind.Get("path.#(list.#>0)").Exists() {
 		t.Errorf("the substitute's thoughts are %.500s", mind.Raw)
 	}
 	for _, seat := range []string{"4", "-1", "x"} {
@@ -85,7 +87,8 @@ func TestThoughtsLastWhileABotDoesWhatWasRecorded(t *testing.T) {
 func TestSceneryIsTheParsedMap(t *testing.T) {
 	scenery := gjson.Parse(get(serveSkirmish(t) + "/matches/local/map?scenery"))
 	for path, want := range map[string]string{
-		"solids.0":                   `{"min":[-44,-1,-36],"max":[44,0,-14],"slope":[0,0,0],"material":"sand","color":13482124}`,
+		"solids.0": `{"min":[-44,-1,-36],"max":[44,0,-14],"slope":[0,0,0],"material":"sand",` +
+			`"color":13482124}`,
 		"solids.#(slope.0!=0).slope": "[-0.5,0,0]",
 		"spawns.0":                   `{"position":[0,0,-30],"yaw":90}`,
 		"areas.0.name":               `"A gallery"`,
@@ -97,7 +100,8 @@ func TestSceneryIsTheParsedMap(t *testing.T) {
 }
 
 func TestAReplayShowsWhereAPersonLooked(t *testing.T) {
-	socket, _, err := websocket.DefaultDialer.Dial("ws"+strings.TrimPrefix(serveSkirmish(t), "http")+"/ws/replay/local", nil)
+	socket, _, err := websocket.DefaultDialer.Dial("ws"+strings.TrimPrefix(serveSkirmish(t), "http")+"/ws/replay/local",
+		nil)
 	defer must(socket, err).Close()
 	must(0, socket.WriteMessage(websocket.BinaryMessage, []byte(`{"seek":200,"seat":0}`)))
 	var message []byte
@@ -106,7 +110,8 @@ func TestAReplayShowsWhereAPersonLooked(t *testing.T) {
 		message = must(read, err)
 	}
 	var s wire.Snapshot
-	if must(0, s.Decode(message)); s.Player.AI || !s.HasMotor || s.Motor.Yaw != wire.YawOf(90) {
+	must(0, s.Decode(message))
+	if s.Player.AI || !s.HasMotor || s.Motor.Yaw != wire.YawOf(90) {
 		t.Errorf("the view is %+v, want the spawn's yaw of 90°", s.Motor)
 	}
 }

@@ -106,8 +106,10 @@ func (h host) names() (names string) {
 }
 
 func (h host) request(method, path string, change func(*http.Request)) string {
-	r, w := httptest.NewRequest(method, path, nil), httptest.NewRecorder()
-	if r.RemoteAddr = "127.0.0.1:1"; change != nil {
+	r := httptest.NewRequest(method, path, nil)
+	w := httptest.NewRecorder()
+	r.RemoteAddr = "127.0.0.1:1"
+	if change != nil {
 		change(r)
 	}
 	h.Handler().ServeHTTP(w, r)
@@ -148,7 +150,8 @@ func TestAClosedRosterAdmitsOnlyItsTokens(t *testing.T) {
 	}
 	second := h.dial("/player?token=b")
 	h.run.Tick()
-	if _, frame, _ := second.ReadMessage(); !bytes.Contains(frame, []byte("walkability map")) ||
+	_, frame, _ := second.ReadMessage()
+	if !bytes.Contains(frame, []byte("walkability map")) ||
 		!strings.Contains(closeText(first), "taken over") {
 		t.Error("the second connection did not replace the first")
 	}
@@ -156,7 +159,8 @@ func TestAClosedRosterAdmitsOnlyItsTokens(t *testing.T) {
 
 func TestAnOpenSeatIsKeptForItsOwnPlayer(t *testing.T) {
 	h := newHost(t, `, "minPlayers": 3`, nil)
-	ann, nameless := h.dial("/player?name=ann&token=mine"), h.dial("/player")
+	ann := h.dial("/player?name=ann&token=mine")
+	nameless := h.dial("/player")
 	h.dial("/player")
 	h.refuses("/player?slot=1", "409 Player slot is taken.")
 	h.refuses("/player?slot=5&name=ann", "409 Player name is in use.")
@@ -168,11 +172,13 @@ func TestAnOpenSeatIsKeptForItsOwnPlayer(t *testing.T) {
 	h.dial("/player?name=ann&token=mine")
 	h.dial("/player")
 	h.dial("/player?name=late")
-	if h.run.Tick(); h.names() != "ann Player1 Player2" || h.game.Expecting() {
+	h.run.Tick()
+	if h.names() != "ann Player1 Player2" || h.game.Expecting() {
 		t.Errorf("players %s", h.names())
 	}
 	h.request("POST", "/control/restart", nil)
-	if h.run.Tick(); h.names() != "ann Player1 Player2 late" {
+	h.run.Tick()
+	if h.names() != "ann Player1 Player2 late" {
 		t.Errorf("after a restart, players %s", h.names())
 	}
 }
@@ -211,7 +217,8 @@ func TestKickAndRestartAreInTheReplay(t *testing.T) {
 
 	looped := newHost(t, "", func(c *Config) { c.Playback = recording })
 	looped.refuses("/player", "409 a replay is playing")
-	viewer, firstFrames := looped.dial("/replay"), 0
+	viewer := looped.dial("/replay")
+	firstFrames := 0
 	for range recording.Ticks() + 2 {
 		looped.run.Tick()
 		if _, frame, _ := viewer.ReadMessage(); frame[0] == 0x04 {
@@ -265,7 +272,9 @@ func TestRolesAndControlsNeedTheOperator(t *testing.T) {
 
 func TestViewersCannotSteerAndGarbageEndsNothing(t *testing.T) {
 	h := newHost(t, `, "maxGames": 1, "maxTicks": 20, "gameOverTicks": 2`, func(c *Config) { c.House = 1 })
-	player, viewer, rewards := h.dial("/player?name=ann"), h.dial("/global"), h.dial("/reward")
+	player := h.dial("/player?name=ann")
+	viewer := h.dial("/global")
+	rewards := h.dial("/reward")
 	_ = viewer.WriteMessage(websocket.BinaryMessage, []byte("\x81\x01\x006"))
 	ended := make(chan Outcome)
 	go func() { ended <- h.Run(t.Context(), match.Pace{Lockstep: true, Period: time.Hour}) }()
@@ -288,7 +297,8 @@ func TestViewersCannotSteerAndGarbageEndsNothing(t *testing.T) {
 
 func TestAQuickBotDoesNotRunDownTheClockOfALateOne(t *testing.T) {
 	h := newHost(t, "", nil)
-	player, started := h.dial("/player"), time.Now()
+	player := h.dial("/player")
+	started := time.Now()
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	go h.Run(ctx, match.Pace{Lockstep: true})

@@ -56,15 +56,20 @@ func inArena(t *testing.T, test func(*testing.T, *arena)) {
 		defer db.Close()
 		core, logged := observer.New(zap.ErrorLevel)
 		l := must(lobby.New(t.Context(), lobby.Config{
-			Settings: lobby.Settings{HouseFill: lobby.Never, MaxPlayerSessions: 4, Rating: rating.Rules{K: 32, Established: 10, DailyCap: 50, HouseGap: 400}},
-			Games:    games.Catalog{must(sshfighter.Settings{}.Open()), must(crewrift.Settings{}.Open())},
-			Store:    db, Log: zap.New(core),
+			Settings: lobby.Settings{
+				HouseFill:         lobby.Never,
+				MaxPlayerSessions: 4,
+				Rating:            rating.Rules{K: 32, Established: 10, DailyCap: 50, HouseGap: 400},
+			},
+			Games: games.Catalog{must(sshfighter.Settings{}.Open()), must(crewrift.Settings{}.Open())},
+			Store: db, Log: zap.New(core),
 		}))
 		frames := new(frameCache)
 		a := &arena{t: t, errors: logged, frames: frames, Server: &terminal.Server{
 			Game:   newGame(frames),
-			Limits: terminal.NewLimits(terminal.Settings{MaxTerminals: 8}, nil), Signup: must(signup.New(signup.Settings{MaxAddressPlayers: 1}, db, nil)),
-			Lobby: l, Store: db, Log: zap.New(core), Site: "http://arena.test",
+			Limits: terminal.NewLimits(terminal.Settings{MaxTerminals: 8}, nil),
+			Signup: must(signup.New(signup.Settings{MaxAddressPlayers: 1}, db, nil)),
+			Lobby:  l, Store: db, Log: zap.New(core), Site: "http://arena.test",
 		}}
 		defer func() {
 			a.stop()
@@ -134,7 +139,8 @@ func (a *arena) connect(name string, options ...func(*vt.Screen)) *person {
 	p.sizes <- sshd.Size{Width: 80, Height: 24}
 	a.people = append(a.people, p)
 	go func() {
-		p.status <- a.ServeTerminal(tty.Open(p, &sshd.Terminal{Name: "xterm-256color", Sizes: p.sizes}), signup.Visitor{Remote: "127.0.0.1:1", Fingerprint: name}, name)
+		p.status <- a.ServeTerminal(tty.Open(p, &sshd.Terminal{Name: "xterm-256color", Sizes: p.sizes}),
+			signup.Visitor{Remote: "127.0.0.1:1", Fingerprint: name}, name)
 	}()
 	wait(100 * time.Millisecond)
 	return p
@@ -160,9 +166,11 @@ func (p *person) Press(keys ...string) *person {
 func (p *person) choose(name string) *person {
 	p.t.Helper()
 	about := map[string]string{
-		"Quick Match": "Fight the next opponent", "Fight Lounge": "Chat and challenge", "Practice": "Try moves on a dummy",
-		"Watch": "Live matches and replays", "Leaderboard": "The best at each game", "Settings": "Keys, colours and view",
-		"Help": "How to play", "Quit": "Back to your shell",
+		"Quick Match": "Fight the next opponent", "Fight Lounge": "Chat and challenge",
+		"Practice": "Try moves on a dummy",
+		"Watch":    "Live matches and replays", "Leaderboard": "The best at each game",
+		"Settings": "Keys, colours and view",
+		"Help":     "How to play", "Quit": "Back to your shell",
 	}
 	for range about {
 		if p.shows(about[name]) {

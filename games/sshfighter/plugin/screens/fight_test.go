@@ -15,7 +15,8 @@ import (
 
 func TestAWholeMatchItsResultAndItsReplay(t *testing.T) {
 	inArena(t, func(t *testing.T, a *arena) {
-		ann, bob := a.atMenu("ann"), a.atMenu("bob")
+		ann := a.atMenu("ann")
+		bob := a.atMenu("bob")
 		a.duel(ann, bob)
 		cat := a.atMenu("cat").choose("Watch").sees("ann · BYU").Press(enter).sees("LIVE", "ann", "bob")
 		for !ann.shows("Enter result") {
@@ -37,27 +38,33 @@ func TestAWholeMatchItsResultAndItsReplay(t *testing.T) {
 		ann.Press(up, up, up, " ").sees("x8")
 		wait(5 * time.Second)
 		ann.sees("R2", "● ●", "Space play").Press(esc).sees("Rating").Press(esc)
-		ann.choose("Leaderboard").sees("- ann", "1216 ±1274 provisional, 1 of 10", "1216", "- bob").Press("t", "t").sees("Nobody is here yet")
+		ann.choose("Leaderboard").sees("- ann", "1216 ±1274 provisional, 1 of 10", "1216", "- bob").Press("t",
+			"t").sees("Nobody is here yet")
 	})
 }
 
 func TestHeldKeys(t *testing.T) {
 	inArena(t, func(t *testing.T, a *arena) {
-		ann, bob := a.atMenu("ann", kitty), a.atMenu("bob")
+		ann := a.atMenu("ann", kitty)
+		bob := a.atMenu("bob")
 		a.duel(ann, bob)
 		walks := func(side int) bool { return math.Abs(a.fighter(side).VX) > 1 }
-		if bob.Press(rightKey); !walks(1) {
+		bob.Press(rightKey)
+		if !walks(1) {
 			t.Error("a press does not walk")
 		}
-		if wait(holdTime + 3*tickTime); walks(1) {
+		wait(holdTime + 3*tickTime)
+		if walks(1) {
 			t.Error("a press is held for ever, though no release will come")
 		}
 		for _, release := range []string{rightReleased, focusLost} {
 			ann.Press(rightKey)
-			if wait(2 * holdTime); !walks(0) {
+			wait(2 * holdTime)
+			if !walks(0) {
 				t.Error("a key ran out before its release")
 			}
-			if ann.Press(release, ""); walks(0) {
+			ann.Press(release, "")
+			if walks(0) {
 				t.Errorf("%q does not let go", release)
 			}
 		}
@@ -80,7 +87,9 @@ func TestMotionsCanBeTypedInPractice(t *testing.T) {
 					p.Press(keys[direction])
 				}
 				p.Press(map[rules.Buttons]string{rules.PunchButton: "w", rules.KickButton: "e"}[special.Button])
-				if !slices.ContainsFunc(strings.Split(p.screen.String(), "\n")[2:11], func(row string) bool { return strings.Contains(row, special.Name) }) {
+				if !slices.ContainsFunc(strings.Split(p.screen.String(), "\n")[2:11], func(row string) bool {
+					return strings.Contains(row, special.Name)
+				}) {
 					t.Errorf("%s did not make %s:\n%s", fighter.Name, special.Name, p.screen)
 				}
 				p.Press(esc).resize(80, 24)
@@ -91,13 +100,15 @@ func TestMotionsCanBeTypedInPractice(t *testing.T) {
 
 func TestADroppedPlayerComesBackAndAQuitterLoses(t *testing.T) {
 	inArena(t, func(t *testing.T, a *arena) {
-		ann, bob := a.atMenu("ann"), a.atMenu("bob")
+		ann := a.atMenu("ann")
+		bob := a.atMenu("bob")
 		a.duel(ann, bob)
 		ann.Abort()
 		wait(2 * time.Second)
 		ann = a.connect("ann").sees("YOU", "bob")
 		wait(2 * time.Second)
-		if ann.Press(up); a.fighter(0).Y == 0 {
+		ann.Press(up)
+		if a.fighter(0).Y == 0 {
 			t.Error("the returned player cannot jump")
 		}
 		ann.Press(ctrlC)
@@ -128,9 +139,11 @@ func TestAMatchMayEndBeforeItsFirstFrame(t *testing.T) {
 
 func TestSpectatorsShareAPictureAndAStalledOneAffectsNobody(t *testing.T) {
 	inArena(t, func(t *testing.T, a *arena) {
-		ann, bob := a.atMenu("ann"), a.atMenu("bob")
+		ann := a.atMenu("ann")
+		bob := a.atMenu("bob")
 		a.duel(ann, bob)
-		cat, dan := a.atMenu("cat").choose("Watch").Press(enter), a.atMenu("dan").choose("Watch").Press(enter)
+		cat := a.atMenu("cat").choose("Watch").Press(enter)
+		dan := a.atMenu("dan").choose("Watch").Press(enter)
 		easels := func() int {
 			a.frames.mu.Lock()
 			defer a.frames.mu.Unlock()
@@ -153,13 +166,15 @@ func TestSpectatorsShareAPictureAndAStalledOneAffectsNobody(t *testing.T) {
 		}
 		wait(3 * time.Second)
 		dan.stalled.Store(false)
-		if wait(100 * time.Millisecond); dan.screen.Totals().Frames > people[dan]+5 || dan.screen.String()[:200] != cat.screen.String()[:200] {
+		wait(100 * time.Millisecond)
+		if dan.screen.Totals().Frames > people[dan]+5 || dan.screen.String()[:200] != cat.screen.String()[:200] {
 			t.Errorf("the stalled spectator got a backlog, or is behind:\n%s", dan.screen)
 		}
 		dan.stalled.Store(true)
 		dan.Press(ctrlC)
 		cat.Press(esc)
-		if <-dan.status; easels() != 0 {
+		<-dan.status
+		if easels() != 0 {
 			t.Error("a picture outlives its spectators")
 		}
 	})
