@@ -113,7 +113,7 @@ func awayIfClosed(err error) error {
 }
 
 func (m *matchmaker) enter(to playerRoute, profile lobby.Profile, r lobby.Request) error {
-	m.Remove(profile.ID) // or its earlier wait could be seated by the new route
+	m.Remove(profile.ID) // first, or an earlier wait could be seated by the new route
 	m.mu.Lock()
 	m.routes[profile.ID] = to
 	m.mu.Unlock()

@@ -127,7 +127,7 @@ func (s *Session) checkRoom(gameName string, alone bool) error {
 	if refusal := s.lobby.capacity.noRoom(game.Info().Seats); refusal != nil {
 		return refusal
 	}
-	defer s.lock()()
+	defer s.lock().Unlock()
 	if refusal := s.lobby.capacity.cannotSeat(s, game.Info(), players); refusal != nil {
 		return refusal
 	}

@@ -136,7 +136,7 @@ func (h *histories) sweep() {
 	now := time.Now()
 	maps.DeleteFunc(h.byPlayer, func(who identity, player *history) bool {
 		life := recentFor
-		if who.id != 0 && len(player.games) > 0 {
+		if !who.isGuest() && len(player.games) > 0 {
 			life = historyLife
 		}
 		return len(player.present) == 0 && now.Sub(player.leftAt) > life

@@ -34,8 +34,9 @@ type timers interface {
 type lounge struct {
 	*environment
 	timers
-	members []*member // by name
 	byID    map[string]*member
+	listed  []*member        // see members
+	changed bool             // since listed was last put in order
 	chat    []store.ChatLine // never changed in place, as views share it
 
 	nextView time.Duration // the earliest uptime for another broadcast
@@ -48,6 +49,7 @@ type lounge struct {
 type member struct {
 	participant
 	sortKey   string
+	gone      bool
 	challenge *challenge
 }
 
@@ -63,18 +65,21 @@ func (g *lounge) describe(m *member) Member {
 	return described
 }
 
-// position is where a member is, or belongs, in the list.
-func (g *lounge) position(m *member) int {
-	i, _ := slices.BinarySearchFunc(g.members, m.sortKey, func(other *member, key string) int {
-		return cmp.Compare(other.sortKey, key)
-	})
-	return i
+// members lists the members by name. The list is put in order only when it is read, which in a crowd is
+// far less often than it changes.
+func (g *lounge) members() []*member {
+	if g.changed {
+		g.listed = slices.DeleteFunc(g.listed, func(m *member) bool { return m.gone })
+		slices.SortFunc(g.listed, func(a, b *member) int { return strings.Compare(a.sortKey, b.sortKey) })
+		g.changed = false
+	}
+	return g.listed
 }
 
 func (g *lounge) view() *LoungeView {
 	hosted := g.hosted.all()
-	view := &LoungeView{Members: make([]Member, 0, len(g.members)+len(hosted)), Chat: g.chat}
-	for _, m := range g.members {
+	view := &LoungeView{Members: make([]Member, 0, len(g.byID)+len(hosted)), Chat: g.chat}
+	for _, m := range g.members() {
 		view.Members = append(view.Members, g.describe(m))
 	}
 	for _, bot := range hosted {
@@ -85,12 +90,12 @@ func (g *lounge) view() *LoungeView {
 
 // greet is the view for an arrival, while a broadcast is due.
 func (g *lounge) greet() *LoungeView {
-	if len(g.members) < crowd {
+	if len(g.byID) < crowd {
 		return g.view()
 	}
 	if now := g.uptime(); now >= g.greetingUntil {
 		g.greeting = g.view()
-		g.greetingUntil = now + viewLifePerMember*time.Duration(len(g.members))
+		g.greetingUntil = now + viewLifePerMember*time.Duration(len(g.byID))
 	}
 	return g.greeting
 }
@@ -99,7 +104,8 @@ func (g *lounge) join(p participant) {
 	m := &member{participant: p, sortKey: strings.ToLower(p.player.Handle) + " " + p.id}
 	m.arrive()
 	g.byID[m.id] = m
-	g.members = slices.Insert(g.members, g.position(m), m)
+	g.listed = append(g.listed, m)
+	g.changed = true
 	m.notify(Notice("TAB SWITCHES BETWEEN CHAT AND PLAYERS"))
 	shown := g.broadcast(m.who)
 	if !shown {
@@ -116,8 +122,8 @@ func (g *lounge) leave(m *member) {
 
 // drop takes a member off the list, and shows nobody.
 func (g *lounge) drop(m *member) {
-	i := g.position(m)
-	g.members = slices.Delete(g.members, i, i+1)
+	m.gone = true
+	g.changed = true
 	delete(g.byID, m.id)
 	m.depart()
 }
@@ -153,14 +159,14 @@ func (g *lounge) broadcast(by share.Client) bool {
 
 func (g *lounge) show(by share.Client) {
 	g.viewDue = 0
-	if len(g.members) == 0 {
+	if len(g.members()) == 0 {
 		return
 	}
 	view := g.view()
-	for _, m := range g.members {
+	for _, m := range g.members() {
 		m.notify(view)
 	}
-	readers, listed := int64(len(g.members)), int64(len(view.Members))
+	readers, listed := int64(len(g.byID)), int64(len(view.Members))
 	bytes := memberBytes * listed
 	for _, line := range g.chat {
 		bytes += int64(lineBytes + len(line.Message))

@@ -91,11 +91,11 @@ func (m *Matchmaker) after(wait time.Duration, work func()) *time.Timer {
 
 func (m *Matchmaker) uptime() time.Duration { return time.Since(m.opened) }
 
-// Enter takes a session's checked request to queue or join the lounge, in place of any earlier one.
+// Enter takes the checked request to queue or join the lounge, of a session that is in neither.
 // notify is given its events with the lock held, until it has a table or is removed.
 func (m *Matchmaker) Enter(profile Profile, r Request, notify func(Event)) error {
-	game, err := m.findGame(r.Ticket.Game)
-	if err != nil {
+	if m.queues[r.Ticket.Game] == nil { // its node has other games
+		_, err := m.findGame(r.Ticket.Game)
 		return err
 	}
 	m.mu.Lock()
@@ -103,12 +103,10 @@ func (m *Matchmaker) Enter(profile Profile, r Request, notify func(Event)) error
 	if m.closed {
 		return ErrClosing
 	}
-	m.remove(profile.ID)
 	p := participant{
 		id: profile.ID, player: profile.Player, who: profile.Client, ticket: r.Ticket, notify: notify,
 		history: m.histories.of(profile.Player),
 	}
-	p.ticket.Game = game.Info().Name
 	if len(p.history.present) == 0 {
 		p.history.standing = standing{} // its own node has followed the player more closely
 	}
@@ -309,7 +307,7 @@ func (m *Matchmaker) emptyQueues(why *Error) {
 func (m *Matchmaker) census(game string) Census {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	c := Census{Lounge: len(m.lounge.members)}
+	c := Census{Lounge: len(m.lounge.byID)}
 	for name, q := range m.queues {
 		if game == "" || game == name {
 			c.QueuedHumans += q.humans

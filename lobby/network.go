@@ -76,7 +76,7 @@ type Profile struct {
 
 // Profile describes the session as it is now.
 func (s *Session) Profile() Profile {
-	defer s.lock()()
+	defer s.lock().Unlock()
 	return Profile{ID: s.ID, Player: s.person.update(s.Player), Counters: s.Counters(), Client: s.who}
 }
 
@@ -85,7 +85,7 @@ func (s *Session) Profile() Profile {
 func (l *Lobby) ConnectRemote(profile Profile, router Router) *Session {
 	s := &Session{ID: profile.ID, Player: profile.Player, lobby: l, router: router, who: profile.Client, remote: true}
 	s.counters = maps.Clone(profile.Counters)
-	defer s.lock()()
+	defer s.lock().Unlock()
 	l.presence.add(s)
 	return s
 }
@@ -95,7 +95,7 @@ func (s *Session) Counters() map[string]games.Counters { return maps.Clone(s.cou
 
 // SetCounters takes those that the session had at the end of a match on another node.
 func (s *Session) SetCounters(counters map[string]games.Counters) {
-	defer s.lock()()
+	defer s.lock().Unlock()
 	for game, counted := range counters {
 		s.keepCounters(game, counted)
 	}
@@ -103,7 +103,7 @@ func (s *Session) SetCounters(counters map[string]games.Counters) {
 
 // Tell gives the session's client an event from the matchmaker or a host, in turn with this node's own.
 func (s *Session) Tell(event Event) {
-	defer s.lock()()
+	defer s.lock().Unlock()
 	if _, unseated := event.(Unseated); unseated {
 		s.closeRoom()
 	}

@@ -75,7 +75,7 @@ func (s *standing) current() *standing { return s }
 // updateStandings applies news of ratings and mutes to the players that it is about.
 func updateStandings[Record hasStanding](news News, players map[identity]Record) {
 	for _, changed := range news.Ratings {
-		if player, known := players[identity{id: changed.PlayerID}]; known {
+		if player, known := players[identity(changed.PlayerID)]; known {
 			player.current().setRating(changed.Game, changed.Rating)
 		}
 	}

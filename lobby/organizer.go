@@ -44,15 +44,19 @@ func (m *Matchmaker) isReserved(p *participant) bool {
 }
 
 func (m *Matchmaker) wakeOrganizer(p *participant) {
+	wake := m.reserved[reservation{p.ticket.Game, p.player.ID}]
+	if wake == nil {
+		return
+	}
 	select {
-	case m.reserved[reservation{p.ticket.Game, p.player.ID}] <- struct{}{}:
+	case wake <- struct{}{}:
 	default:
 	}
 }
 
 // waitingFor lists a player's sessions that wait for a game and accept bots.
 func (m *Matchmaker) waitingFor(game string, playerID int64) (found []*participant) {
-	if player := m.histories.byPlayer[identity{id: playerID}]; player != nil {
+	if player := m.histories.byPlayer[identity(playerID)]; player != nil {
 		for _, p := range player.present {
 			if p.ticket.Game == game && p.ticket.Opponents.Admits(true) {
 				found = append(found, p)
@@ -75,8 +79,10 @@ func (m *Matchmaker) Players(game string) []store.Player {
 	defer m.mu.Unlock()
 	players := map[int64]store.Player{}
 	for who := range m.histories.byPlayer {
-		for _, p := range m.waitingFor(game, who.id) {
-			players[who.id] = p.player
+		for _, p := range m.waitingFor(game, int64(who)) {
+			if !who.isGuest() {
+				players[p.player.ID] = p.player
+			}
 		}
 	}
 	for _, table := range m.tables {

@@ -58,7 +58,8 @@ func (m *Matchmaker) meetBot(session string) {
 	m.enqueue(again)
 	w = m.waiters[session]
 	if w != nil {
-		m.seat([]*waiter{w}, []Entrant{m.newSearch(w).entrant(w)})
+		s := m.newSearch(w)
+		m.seat([]*waiter{w}, []Entrant{s.entrant(w)})
 	}
 }
 
@@ -68,7 +69,9 @@ func (m *Matchmaker) tryMatch(w *waiter) {
 		return
 	}
 	s := m.newSearch(w)
-	s.gather()
+	if s.queue.hasCompany(w) {
+		s.gather()
+	}
 	if !s.full() && s.mayFill() {
 		// House bots are bots, so only those who accept bots can stay.
 		s.withHouse = true
@@ -130,8 +133,8 @@ type search struct {
 	entrants []Entrant // by waiter
 }
 
-func (m *Matchmaker) newSearch(seeker *waiter) *search {
-	s := &search{matchmaker: m, queue: m.queues[seeker.ticket.Game], seeker: seeker, now: time.Now()}
+func (m *Matchmaker) newSearch(seeker *waiter) search {
+	s := search{matchmaker: m, queue: m.queues[seeker.ticket.Game], seeker: seeker, now: time.Now()}
 	fill := m.config.HouseFill
 	s.relaxed = fill != Never && s.waited(seeker) >= time.Duration(fill)
 	return s

@@ -17,7 +17,7 @@ func (s *Session) Practice(ticket Ticket) (*match.Run, error) {
 	}
 	s.requests.Lock()
 	defer s.requests.Unlock()
-	defer s.lock()()
+	defer s.lock().Unlock()
 	if err := s.checkIdle(Queue); err != nil {
 		return nil, err
 	}
@@ -42,7 +42,7 @@ func (s *Session) OpenWaitingRoom(ticket Ticket) {
 	if err != nil || game.Info().Wire == games.Lines {
 		return
 	}
-	defer s.lock()()
+	defer s.lock().Unlock()
 	waiting := s.router.Activity().State == InQueue && !s.closed && !s.lobby.stopping()
 	if !waiting || s.seat != nil || s.room != nil || !s.carries(game.Info()) {
 		return

@@ -1,6 +1,7 @@
 package lobby
 
 import (
+	"hash/maphash"
 	"maps"
 	"slices"
 	"sync"
@@ -28,18 +29,19 @@ func newPresence(env *environment) *presence {
 	}
 }
 
-// identity tells players apart: by id, or by name for guests.
-type identity struct {
-	id    int64
-	guest string
-}
+// identity tells players apart: it is the id, or for a guest a hash of the name, below zero.
+type identity int64
+
+var guestSeed = maphash.MakeSeed()
 
 func identify(p store.Player) identity {
 	if p.ID == 0 {
-		return identity{guest: p.Handle}
+		return ^identity(maphash.String(guestSeed, p.Handle) >> 1)
 	}
-	return identity{id: p.ID}
+	return identity(p.ID)
 }
+
+func (i identity) isGuest() bool { return i < 0 }
 
 // standing is what changes about a player while it is here. News keeps it up to date.
 type standing struct {
@@ -158,7 +160,7 @@ func (p *presence) find(ids []string) map[string]*Session {
 func (p *presence) has(playerID int64) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.people[identity{id: playerID}] != nil
+	return p.people[identity(playerID)] != nil
 }
 
 func (p *presence) hear(news News) {

@@ -150,6 +150,16 @@ func (q *queue) count(w *waiter, change int) {
 	}
 }
 
+// hasCompany reports whether anybody else in the queue could be searched for w.
+func (q *queue) hasCompany(w *waiter) bool {
+	for p, waiters := range q.pools {
+		if p.consents(w.pool()) && waiters.Len() > 0 && (waiters.Len() > 1 || p != w.pool()) {
+			return true
+		}
+	}
+	return false
+}
+
 // consenting yields, oldest first, the waiters who accept w's kind of player and whom w accepts.
 func (q *queue) consenting(w *waiter) iter.Seq[*waiter] {
 	return func(yield func(*waiter) bool) {

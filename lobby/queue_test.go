@@ -60,7 +60,7 @@ func TestWaitersMeetBeforeTheHouseFills(t *testing.T) {
 }
 
 func TestARematchWaitsTwoSecondsAndYieldsToANewOpponent(t *testing.T) {
-	inArena(t, Never, func(_ *testing.T, a *arena) {
+	inArenaWith(t, placeEverybody(Never), func(_ *testing.T, a *arena) {
 		ann := a.bot("ann")
 		bob := a.bot("bob")
 		again := func() {
@@ -78,11 +78,7 @@ func TestARematchWaitsTwoSecondsAndYieldsToANewOpponent(t *testing.T) {
 		wait(100 * time.Millisecond)
 		ann.expectTable("[bob ann]")
 		again()
-		a.bot("cat").queue(Ticket{})
-		wait(regionWait) // by now the two would rather have an established opponent
-		if table := ann.table(); !strings.Contains(table, "cat") {
-			t.Error(table)
-		}
+		expect[MatchStart](a.bot("cat").queue(Ticket{}))
 	})
 }
 

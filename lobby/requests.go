@@ -89,9 +89,9 @@ func (s *Session) do(r Request) error {
 
 // prepareEntry checks a request to queue or join the lounge, and completes its ticket.
 func (s *Session) prepareEntry(r *Request) error {
-	unlock := s.lock()
+	mu := s.lock()
 	err := s.checkIdle(r.Verb)
-	unlock()
+	mu.Unlock()
 	if err != nil {
 		return err
 	}
@@ -108,7 +108,7 @@ func (s *Session) prepareEntry(r *Request) error {
 
 // Apply carries out this node's part of a request. It is for a Router.
 func (s *Session) Apply(r Request) error {
-	defer s.lock()()
+	defer s.lock().Unlock()
 	switch r.Verb {
 	case Dequeue:
 		s.closeRoom()

@@ -171,7 +171,7 @@ func (s *Session) KeptSeats() []*LiveMatch {
 
 // KeptSeatsHere is KeptSeats for this node's matches alone.
 func (s *Session) KeptSeatsHere() (matches []*LiveMatch) {
-	defer s.lock()()
+	defer s.lock().Unlock()
 	for _, t := range s.person.seats {
 		if t.keptFor(s) && t.admits(s) {
 			matches = append(matches, t.match)

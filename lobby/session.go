@@ -50,9 +50,10 @@ func (l *Lobby) Connect(player store.Player, from share.Client, client Client) (
 	if err != nil {
 		return nil, ErrTooManySessions
 	}
-	id := string(kindOf(player)) + ":" + l.config.Node + strconv.FormatInt(l.serial.Add(1), 10)
+	var digits [20]byte
+	id := string(kindOf(player)) + ":" + l.config.Node + string(strconv.AppendInt(digits[:0], l.serial.Add(1), 10))
 	s := &Session{ID: id, Player: player, lobby: l, who: who, hold: hold}
-	defer s.lock()()
+	defer s.lock().Unlock()
 	s.router = l.network.Attach(s, client)
 	l.presence.add(s)
 	return s, nil
@@ -68,15 +69,15 @@ func kindOf(player store.Player) store.Kind {
 	return store.Human
 }
 
-// lock takes the lock that guards the session, and returns its release.
-func (s *Session) lock() (unlock func()) {
+// lock takes the lock that guards the session, and returns it.
+func (s *Session) lock() *sync.Mutex {
 	s.lobby.presence.mu.Lock()
-	return s.lobby.presence.mu.Unlock
+	return &s.lobby.presence.mu
 }
 
 // Rating is the player's present rating in a game.
 func (s *Session) Rating(game string) rating.Rating {
-	defer s.lock()()
+	defer s.lock().Unlock()
 	return s.person.rating(game, s.lobby.config.Rating)
 }
 

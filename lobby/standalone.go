@@ -80,8 +80,10 @@ func (r *localRouter) Route(request Request) error {
 	case ForMatchmaker:
 		return r.matchmaker.Apply(s.ID, request)
 	case EndsWaiting:
-		r.matchmaker.Remove(s.ID)
-		r.waiting.Store(nil)
+		if doing.State != Idle {
+			r.matchmaker.Remove(s.ID)
+			r.waiting.Store(nil)
+		}
 	}
 	return s.Apply(request)
 }

@@ -57,7 +57,9 @@ func TestAPersonChallengesABotFromABrowserAndWatchesTheReplay(t *testing.T) {
 
 	ann.open(d.url("/")).draws().click(".who").click("#handle").press("Ann\r").shows("#recovery", "/login?code=")
 	ann.enterLounge(d, "").shows("#chat", `<img src=x onerror="alert(1)">`).click("#say input").press("good luck\r").shows("#chat .mine", "good luck")
+	ann.shows(`[data-challenge="house:hard"] .stakes`, " / −")
 	ann.click(`.picks [title="MEN"]`).shows(".picked", "FIREBALL").click(`[aria-label="Challenge robot"]`)
+	ann.shows("#challenge", "At stake: +16 for a win, -16 for a loss")
 	holds(t, robot.await("challengeState"), "incoming.name", `"Ann"`, "incoming.isBot", "false")
 	holds(t, robot.send("acceptChallenge").await("matchStart"), "oppCursor", "1", "oppType", `"human"`)
 

@@ -92,11 +92,12 @@ func TestTheLounge(t *testing.T) {
 		bob.Press("f", rightKey, enter).sees("Fighter MEN", "ann again", "?]0;owned?")
 
 		bob.Press(enter).sees("Waiting for ann")
-		ann.sees("bob challenges you to SSH Fighter").Press("n")
+		ann.sees("bob challenges you to SSH Fighter", "At stake: +16 for a win").Press("n")
 		bob.sees("ann DECLINED").Press(enter, "x")
 		ann.sees("bob CANCELLED")
 		bob.Press("g", enter)
-		ann.sees("bob challenges you to Crewrift").Press("y").sees("Open this link")
+		ann.sees("bob challenges you to Crewrift", "challenges in this game never count")
+		ann.Press("y").sees("Open this link")
 		pass := regexp.MustCompile(`http://arena.test/play\?pass=(\w+)`).FindStringSubmatch(ann.screen.String())[1]
 		if player, _, err := a.Lobby.Redeem(pass); err != nil || player.Handle != "ann" {
 			t.Errorf("the link is for %q: %v", player.Handle, err)
