@@ -56,7 +56,8 @@ func TestAPersonChallengesABotFromABrowserAndWatchesTheReplay(t *testing.T) {
 	robot.send("chat", "message", `<img src=x onerror="alert(1)">`)
 
 	ann.open(d.url("/")).draws().click(".who").click("#handle").press("Ann\r").shows("#recovery", "/login?code=")
-	ann.enterLounge(d, "").shows("#chat", `<img src=x onerror="alert(1)">`).click("#say input").press("good luck\r").shows("#chat .mine", "good luck")
+	ann.enterLounge(d, "").shows("#chat", `<img src=x onerror="alert(1)">`).click("#say input").press(
+		"good luck\r").shows("#chat .mine", "good luck")
 	ann.shows(`[data-challenge="house:hard"] .stakes`, " / −")
 	ann.click(`.picks [title="MEN"]`).shows(".picked", "FIREBALL").click(`[aria-label="Challenge robot"]`)
 	ann.shows("#challenge", "At stake: +16 for a win, -16 for a loss")
@@ -74,14 +75,16 @@ func TestAPersonChallengesABotFromABrowserAndWatchesTheReplay(t *testing.T) {
 	ann.press(".").shows("output", "tick 301").press(",,").shows("output", "tick 299").choose(`[name="seat"]`, "1")
 	ann.until(`location.hash == "#tick=299&seat=1"`).do(chromedp.Reload()).shows("output", "tick 299")
 	ann.choose(`[name="speed"]`, "16").until(`(s => s.value == s.max)(document.querySelector('[name="seek"]'))`)
-	ann.click(`table [href="/players/Ann"]`).shows(".figures", "1184").shows(".chart", "1200").shows(".matches", "robot")
+	ann.click(`table [href="/players/Ann"]`).shows(".figures", "1184").shows(".chart", "1200").shows(".matches",
+		"robot")
 }
 
 func TestAGuestOnAPhoneIsOfferedABotAndTakesAChallenge(t *testing.T) {
 	t.Parallel()
 	guest := newTab(t).do(chromedp.Emulate(device.Pixel2))
 	d := serve(t, "--grace=sshfighter=1m")
-	guest.enterLounge(d, "").tap(`[data-queue="humans"]`).shows("#offer", "Play a house bot").tap(`#offer [data-challenge="house:easy"]`)
+	guest.enterLounge(d, "").tap(`[data-queue="humans"]`).shows("#offer",
+		"Play a house bot").tap(`#offer [data-challenge="house:easy"]`)
 	guest.shows("h1", "HOUSE-EASY").draws().tap("#leave").tap(`[value="leave"]`).shows("#result", "Guests play unrated")
 
 	robot := newUser(t, "robot").play(d)
@@ -111,8 +114,10 @@ func TestASpectatorWatchesAFightAndThenItsReplay(t *testing.T) {
 func TestAPersonTalksInAMeetingAtAPrivateTable(t *testing.T) {
 	t.Parallel()
 	b := newTab(t)
-	table := hostCrewrift(t, nil, "--house=7", `--config={"startWaitTicks": 0, "roleRevealTicks": 0, "killCooldownTicks": 5000}`)
-	b.open("http://"+table.address+"/client/player").click("#name").press("Ann\r").draws().shows("#meeting-chat:disabled", "")
+	table := hostCrewrift(t, nil, "--house=7",
+		`--config={"startWaitTicks": 0, "roleRevealTicks": 0, "killCooldownTicks": 5000}`)
+	b.open("http://"+table.address+"/client/player").click("#name").press("Ann\r").draws().shows(
+		"#meeting-chat:disabled", "")
 	// Players start in a ring around the button, and the first seat is on its right.
 	eventually(t, "a meeting", func() bool {
 		return b.press(kb.ArrowLeft+"z").value(`document.querySelector("#meeting-chat").disabled`) == "false"
@@ -126,8 +131,10 @@ func BenchmarkBrowserFrames(b *testing.B) {
 	for _, game := range []string{"sshfighter", "crewrift", "botstrikes"} {
 		b.Run(game, func(b *testing.B) {
 			page := newTab(b, chromedp.Flag("enable-unsafe-swiftshader", true))
-			viewer := startDaemon(b, arenadCommand(b, "replay", "view", "--no-open", recordGame(b, game, "hard", "hard")))
-			page.open(regexp.MustCompile(`http://\S+`).FindString(viewer.output.String())).shows("output", "/").choose(`[name="seek"]`, "500")
+			viewer := startDaemon(b,
+				arenadCommand(b, "replay", "view", "--no-open", recordGame(b, game, "hard", "hard")))
+			page.open(regexp.MustCompile(`http://\S+`).FindString(viewer.output.String())).shows("output",
+				"/").choose(`[name="seek"]`, "500")
 			time.Sleep(2 * time.Second)
 			page.value(`(ask => (window.spent = [], window.requestAnimationFrame = (draw) => ask((at) => {
 				const start = performance.now();

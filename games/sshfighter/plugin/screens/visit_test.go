@@ -30,7 +30,8 @@ func TestChoicesAreKept(t *testing.T) {
 		p := a.atMenu("ann").choose("Settings")
 		p.Press(enter, enter).sees("Enter cannot be a fight key")
 		p.Press("a", down, enter, "w", esc) // W was the punch, which gets the right arrow
-		p.choose("Quick Match").Press(down, "t", enter).sees("Waiting for bots").Press(ctrlC).isBackInTheShell(0, "Thanks")
+		p.choose("Quick Match").Press(down, "t", enter).sees("Waiting for bots").Press(ctrlC).isBackInTheShell(0,
+			"Thanks")
 
 		p = a.connect("ann").Press(enter).choose("Quick Match").sees("opponents: bots", "MOON TIDE", "↓ W →")
 		p.Press(enter, "b")
@@ -53,7 +54,8 @@ func TestChoicesAreKept(t *testing.T) {
 
 func TestAWaiterIsOfferedABotAndAGuestIsUnrated(t *testing.T) {
 	inArena(t, func(t *testing.T, a *arena) {
-		p := a.connect("").Press(enter).sees("GUEST-", "unrated").choose("Quick Match").Press(enter).sees("Waiting for humans")
+		p := a.connect("").Press(enter).sees("GUEST-", "unrated").choose("Quick Match").Press(enter).sees(
+			"Waiting for humans")
 		wait(terminal.OfferAfter)
 		p.sees("Press B to fight a bot").Press("b").sees("HOUSE-")
 		p.Press(esc).sees("Forfeit the match?").Press("n", "y").sees("YOU")
@@ -65,7 +67,8 @@ func TestAWaiterIsOfferedABotAndAGuestIsUnrated(t *testing.T) {
 
 func TestABotsKeyTakesNoSeat(t *testing.T) {
 	inArena(t, func(t *testing.T, a *arena) {
-		p, bob := a.atMenu("robot").choose("Fight Lounge"), a.atMenu("bob").choose("Fight Lounge").Press(enter)
+		p := a.atMenu("robot").choose("Fight Lounge")
+		bob := a.atMenu("bob").choose("Fight Lounge").Press(enter)
 		must(a.Store.SignIn(t.Context(), "robot", "", true))
 		p.sees("bob challenges you").Press("y").sees("BELONGS TO A BOT", "ssh-keygen").Press(enter)
 		bob.sees("robot LEFT THE LOUNGE")
@@ -78,7 +81,8 @@ func TestABotsKeyTakesNoSeat(t *testing.T) {
 
 func TestTheLounge(t *testing.T) {
 	inArena(t, func(t *testing.T, a *arena) {
-		ann, bob := a.atMenu("ann").choose("Fight Lounge"), a.atMenu("bob").choose("Fight Lounge")
+		ann := a.atMenu("ann").choose("Fight Lounge")
+		bob := a.atMenu("bob").choose("Fight Lounge")
 		ann.sees("bob", "HOUSE-EASY", "HOUSE-HARD").Press(tab, "ready? y/n", enter)
 		bob.sees("ann ready? y/n")
 		ann.Press("again", enter).sees("One message every", "again")
@@ -162,7 +166,8 @@ func TestColoursFollowTheTerminalUnlessChosen(t *testing.T) {
 		if asked := 1; p.screen.Totals().TrueColors > asked {
 			t.Error("a terminal with 256 colours was sent others")
 		}
-		if p.Press("c").sees("colours: 24-bit"); p.screen.Totals().TrueColors < 100 {
+		p.Press("c").sees("colours: 24-bit")
+		if p.screen.Totals().TrueColors < 100 {
 			t.Error("the picture was not sent again")
 		}
 	})
@@ -173,7 +178,8 @@ func TestAnIdleMenuSendsNothing(t *testing.T) {
 		p := a.atMenu("ann")
 		wait(terminal.RestAfter + time.Second)
 		before := p.screen.Totals()
-		if wait(time.Minute); p.screen.Totals() != before {
+		wait(time.Minute)
+		if p.screen.Totals() != before {
 			t.Errorf("%+v became %+v", before, p.screen.Totals())
 		}
 	})
@@ -182,10 +188,15 @@ func TestAnIdleMenuSendsNothing(t *testing.T) {
 func TestAnyKeysAtAnySize(t *testing.T) {
 	inArena(t, func(t *testing.T, a *arena) {
 		random := rand.New(rand.NewPCG(1, 2))
-		keys := []string{enter, enter, enter, esc, tab, up, down, down, leftKey, rightKey, "?", "b", "f", "r", "t", "v", "y", " ", "."}
+		keys := []string{
+			enter, enter, enter, esc, tab, up, down, down, leftKey, rightKey, "?", "b", "f", "r",
+			"t", "v", "y", " ", ".",
+		}
 		sizes := [][2]int{{1, 1}, {30, 4}, {79, 23}, {80, 24}, {80, 24}, {81, 70}, {200, 24}, {120, 36}}
 		a.atMenu("ann").resize(60, 20).sees("Enlarge to 80 x 24").resize(500, 500).sees("QUICK MATCH").Press("q")
-		for _, item := range []string{"Quick Match", "Fight Lounge", "Practice", "Watch", "Leaderboard", "Settings", "Help"} {
+		for _, item := range []string{
+			"Quick Match", "Fight Lounge", "Practice", "Watch", "Leaderboard", "Settings", "Help",
+		} {
 			p := a.connect("ann").Press(enter).choose(item)
 			for i := 0; i < 50 && len(p.status) == 0; i++ {
 				if size := sizes[random.IntN(len(sizes))]; i%4 == 0 {
