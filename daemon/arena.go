@@ -19,6 +19,7 @@ import (
 	"github.com/arenad/arenad/front/web"
 	"github.com/arenad/arenad/front/wsseat"
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/hosted"
 	"github.com/arenad/arenad/internal/failure/disconnect"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/plugin"
@@ -40,6 +41,7 @@ type arena struct {
 	disconnects *disconnect.Counter
 	store       *store.Store
 	lobby       *lobby.Lobby
+	hosted      *hosted.Service
 	node        *cluster.Node // nil outside a cluster
 	gate        *gate.Gate
 	shares      *share.Registry
@@ -68,12 +70,9 @@ func (a *arena) build(ctx context.Context, catalog games.Catalog) (err error) {
 	settings := a.settings
 	db := a.store
 	log := a.log
-	a.registry = prometheus.NewRegistry()
 	a.web = http.NewServeMux()
-	a.registry.MustRegister(collectors.NewGoCollector(),
-		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	a.buildMetrics()
 	a.disconnects = disconnect.NewCounter(a.registry)
-	a.shares = share.NewRegistry(a.registry)
 	a.cpu = a.shares.CPU("simulation_microseconds", "simulation", 0.5)
 	if a.gate, err = gate.New(settings.Gate, a.shares, log); err != nil {
 		return err
@@ -84,8 +83,12 @@ func (a *arena) build(ctx context.Context, catalog games.Catalog) (err error) {
 	if a.signup, err = signup.New(settings.Signup, db, a.shares); err != nil {
 		return err
 	}
+	if err := a.buildHosted(catalog); err != nil {
+		return err
+	}
 	config := lobby.Config{Settings: settings.Lobby, Games: catalog, Store: db, Log: log, Registry: a.registry}
 	config.Shares, config.Unreachable = a.shares, settings.unreachable
+	config.Bots = a.hosted
 	if err := a.connectCluster(&config); err != nil {
 		return err
 	}
@@ -100,12 +103,13 @@ func (a *arena) build(ctx context.Context, catalog games.Catalog) (err error) {
 	a.play.Backlogs = play.NewBacklogs(a.shares)
 	a.commands = &commands.Router{Signup: a.signup, Gate: a.gate, Log: log, Commands: []commands.Command{
 		commands.Play(a.play), commands.Token(db), commands.Rename(db), commands.Human(db, a.lobby),
+		commands.Hosted(a.hosted, db),
 	}}
 	apis := map[string]rest.Game{}
 	for i, p := range a.plugins {
 		apis[p.Name] = p.REST
 		if p.Serve.SSHCommands != nil {
-			own := p.Serve.SSHCommands(plugin.Arena{Game: catalog[i], Lobby: a.lobby, Store: db, CPU: a.cpu})
+			own := p.Serve.SSHCommands(plugin.Arena{Game: catalog[i], Lobby: a.lobby, Store: db, Hosted: a.hosted})
 			a.commands.Commands = append(a.commands.Commands, own...)
 		}
 	}
@@ -122,6 +126,13 @@ func (a *arena) build(ctx context.Context, catalog games.Catalog) (err error) {
 	a.web.Handle("/", a.rest)
 	a.addProbes(a.web)
 	return nil
+}
+
+func (a *arena) buildMetrics() {
+	a.registry = prometheus.NewRegistry()
+	a.registry.MustRegister(collectors.NewGoCollector(),
+		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	a.shares = share.NewRegistry(a.registry)
 }
 
 // unreachable reports whether the port on which a player would join a game is off. People join in a browser.
@@ -170,6 +181,7 @@ func (a *arena) run(ctx context.Context) error {
 	if a.node != nil {
 		a.node.Start()
 	}
+	a.hosted.Start(a.lobby)
 	failed := make(chan error, len(a.services))
 	for _, s := range a.services {
 		a.serving.Go(func() { failed <- s.serve() })
@@ -189,15 +201,20 @@ func (a *arena) run(ctx context.Context) error {
 // close settles the matches first, so that players hear their results before the ports close.
 func (a *arena) close() {
 	a.lobby.Close()
+	a.hosted.Close()
+	a.closePorts()
+	a.sockets.Wait()
+	a.site.Wait()
+	if a.node != nil {
+		a.node.Close()
+	}
+}
+
+func (a *arena) closePorts() {
 	ctx, cancel := context.WithTimeout(context.Background(), goodbyeLimit)
 	defer cancel()
 	for _, s := range a.services {
 		a.serving.Go(func() { s.stop(ctx) })
 	}
 	a.serving.Wait()
-	a.sockets.Wait()
-	a.site.Wait()
-	if a.node != nil {
-		a.node.Close()
-	}
 }

@@ -23,6 +23,9 @@ func (a *arena) addProbes(mux *http.ServeMux) {
 func alive(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") }
 
 func (a *arena) troubles() (troubles []string) {
+	if a.lobby == nil {
+		return nil // the node only rates hosted bots
+	}
 	if trouble := a.lobby.Trouble(); trouble != nil {
 		troubles = append(troubles, trouble.Message)
 	}

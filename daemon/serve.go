@@ -11,6 +11,7 @@ import (
 	"github.com/arenad/arenad/front/signup"
 	"github.com/arenad/arenad/front/terminal"
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/hosted"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/plugin"
 	"github.com/arenad/arenad/plugin/toolkit"
@@ -41,6 +42,7 @@ type Settings struct {
 	Signup   signup.Settings   `embed:"" group:"Registration"`
 	Terminal terminal.Settings `embed:"" group:"Registration"`
 	Lobby    lobby.Settings    `embed:"" group:"Lobby and ladder"`
+	Hosted   hosted.Settings   `embed:"" group:"Hosted bots"`
 	Cluster  clusterSettings   `embed:"" group:"Cluster"`
 	Log      toolkit.LogFlags  `embed:"" group:"Logging"`
 }
@@ -57,6 +59,9 @@ func Run(ctx context.Context, settings *Settings, plugins plugin.List, catalog g
 		return err
 	}
 	a := &arena{settings: settings, plugins: plugins, store: data.db, log: log}
+	if settings.Hosted.Only {
+		return a.rateOnly(ctx, catalog)
+	}
 	if err := a.build(ctx, catalog); err != nil {
 		return err
 	}

@@ -2,13 +2,18 @@ package lobby
 
 import (
 	"cmp"
+	"context"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"sync"
 
+	"go.uber.org/zap"
+
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/match"
 	"github.com/arenad/arenad/rating"
+	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
 )
 
@@ -24,16 +29,52 @@ type HostedBot struct {
 	Owner   store.Player
 	Game    string
 	Version int
-	Pick    int
+	Pick    int // -1 for one drawn for each match
 	Rating  rating.Rating
 }
 
-// BotLoader says what plays one seat for a hosted bot. It is called with a lock held, so it must not
-// wait. An error keeps the match from starting.
-type BotLoader func(HostedBot) (games.BotSpec, error)
+// BotHost runs hosted bots for live matches. Its methods are called with a lock held, so they must not wait.
+type BotHost interface {
+	// SpareWorkers is how many more hosted bots may fill empty seats.
+	SpareWorkers() int
+	// Reserve makes room for a table's hosted bots, or returns a *share.Refusal.
+	Reserve(table Table, setup games.Setup, payer share.Client) (BotWorkers, error)
+}
+
+// BotWorkers play the hosted bots of one live match.
+type BotWorkers interface {
+	// Bots is what sits in their seats.
+	Bots() map[int]games.Bot
+	// Start waits until they are ready for the first tick. After an error the match is void.
+	Start(context.Context, *match.Run) error
+	// Close is called once the match is over and stored.
+	Close()
+}
+
+// startClock ticks a match as soon as its hosted bots are ready.
+func (h *liveMatches) startClock(m *LiveMatch, log *zap.Logger) {
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	go func() {
+		select {
+		case <-m.Run.Done():
+			cancel()
+		case <-ctx.Done():
+		}
+	}()
+	if err := m.workers.Start(ctx, m.Run); err != nil {
+		log.Warn("hosted bots not started", zap.Error(err))
+		m.Run.Abort(match.ServerFault)
+		return
+	}
+	h.clock.Add(m.Run)
+}
 
 // Entrants seats the bot on a side: in all of its seats, or in one if the game deals the sides.
 func (b HostedBot) Entrants(game *games.Info, side int) []Entrant {
+	if b.Pick < 0 {
+		b.Pick = rand.IntN(max(1, len(game.Picks)))
+	}
 	entrant := Entrant{Player: b.Owner, Bot: &b, Rating: b.Rating, Pick: b.Pick, Side: side}
 	if game.DealsSides {
 		return []Entrant{entrant}
@@ -73,7 +114,7 @@ func (h *hostedBots) all() []HostedBot {
 
 func (b HostedBot) describe() Member {
 	return Member{
-		ID: HostedTarget + b.Owner.Handle, Name: b.Owner.Handle, Game: b.Game, Pick: b.Pick,
+		ID: HostedTarget + b.Owner.Handle, Name: b.Owner.Handle, Game: b.Game, Pick: max(0, b.Pick),
 		Rating: b.Rating, Bot: true, Hosted: true,
 	}
 }
@@ -89,7 +130,7 @@ func (h *hostedBots) find(game, targetID string) (HostedBot, bool) {
 
 // fill gives empty seats to established hosted bots near the players' rating. Where sides are chosen,
 // one bot takes a whole side or nothing.
-func (h *hostedBots) fill(game *games.Info, players []Entrant) []Entrant {
+func (h *hostedBots) fill(game *games.Info, players []Entrant, host BotHost) []Entrant {
 	side, wanted := 0, game.Seats-len(players)
 	if !game.DealsSides {
 		side, wanted = 1-players[0].Side, 1
@@ -97,9 +138,10 @@ func (h *hostedBots) fill(game *games.Info, players []Entrant) []Entrant {
 			return players
 		}
 	}
-	if wanted == 0 {
+	if wanted == 0 || host == nil {
 		return players
 	}
+	wanted = max(0, min(wanted, host.SpareWorkers()))
 	mean := meanElo(players)
 	var near []HostedBot
 	for _, bot := range h.all() {

@@ -1,6 +1,7 @@
 package lobby
 
 import (
+	"context"
 	"errors"
 	"strings"
 	"testing"
@@ -9,13 +10,46 @@ import (
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/match"
 	"github.com/arenad/arenad/rating"
+	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
 )
 
+// houseHost plays every hosted bot as the hard house bot, which takes a second to load.
+type houseHost struct{}
+
+func (houseHost) SpareWorkers() int { return 8 }
+
+func (houseHost) Reserve(table Table, _ games.Setup, _ share.Client) (BotWorkers, error) {
+	workers := houseWorkers{}
+	for seat, e := range table.Entrants {
+		if e.Bot != nil {
+			workers[seat] = &lateBot{}
+		}
+	}
+	return workers, nil
+}
+
+type (
+	houseWorkers map[int]games.Bot
+	lateBot      struct{ games.Bot } // a tick before it is loaded would panic
+)
+
+func (w houseWorkers) Bots() map[int]games.Bot { return w }
+func (houseWorkers) Close()                    {}
+
+func (w houseWorkers) Start(_ context.Context, run *match.Run) error {
+	time.Sleep(time.Second)
+	run.Inspect(func(m games.Match, _ int) {
+		for seat, bot := range w {
+			bot.(*lateBot).Bot, _ = m.NewBot(seat, games.BotSpec{Level: 1, Rated: true})
+		}
+	})
+	return nil
+}
+
 // withHosted lists ada's version 2 in both games, where it pulls like the hard house bot.
 func withHosted(t *testing.T, test func(*testing.T, *arena, HostedBot)) {
-	load := func(HostedBot) (games.BotSpec, error) { return games.BotSpec{Level: 1, Rated: true}, nil }
-	change := func(c *Config) { c.HouseFill, c.LoadBot = fiveSeconds, load }
+	change := func(c *Config) { c.HouseFill, c.Bots = fiveSeconds, houseHost{} }
 	inArenaWith(t, change, func(t *testing.T, a *arena) {
 		tug := HostedBot{Owner: a.bot("ada").Player, Game: "tug", Version: 2, Rating: rating.Anchor(1250)}
 		teams := tug

@@ -5,7 +5,7 @@
 //   - a Matchmaker has the whole arena's queues, lounge and challenges, and arranges tables;
 //   - liveMatches plays the tables that the node hosts;
 //   - settler stores their results;
-//   - a round robin and the stored programs use the others from their own goroutines.
+//   - a round robin uses the others from its own goroutine.
 //
 // A Network joins the node to the matchmaker and to any other nodes.
 //
@@ -40,8 +40,8 @@ type Config struct {
 	Shares   *share.Registry       // nil for no metrics, and no reservations
 	// Unreachable reports whether the port on which a player would join a game is off. It may be nil.
 	Unreachable func(*games.Info, store.Player) bool
-	// LoadBot says what plays for a hosted bot in a match on this node. It is needed once any is listed.
-	LoadBot BotLoader
+	// Bots runs the hosted bots of matches on this node. It is needed once any is listed.
+	Bots BotHost
 	// Node names this process among those that share the store, and Cluster joins it to them. Both are
 	// zero for an arena of one.
 	Node    string
@@ -119,7 +119,6 @@ func New(ctx context.Context, config Config) (*Lobby, error) {
 	}
 	l.workers.Go(func() { l.every(retryEvery, l.settler.checkStorage) })
 	l.workers.Go(func() { l.every(pruneEvery, l.prune) })
-	l.workers.Go(programRunner{l}.run)
 	return l, nil
 }
 

@@ -23,10 +23,10 @@ type LiveMatch struct {
 	Seats []LiveSeat
 	Run   *match.Run
 
-	record   store.Record  // what is known at the start; it holds the seed
-	players  int           // those on connections
-	holds    []*share.Hold // of seats
-	finished chan struct{} // closed when its players have been told
+	record  store.Record  // what is known at the start; it holds the seed
+	players int           // those on connections
+	workers BotWorkers    // nil without hosted bots
+	holds   []*share.Hold // of seats
 
 	// These are guarded by presence.mu.
 	reserved []*seat
@@ -58,27 +58,30 @@ type liveMatches struct {
 
 // Host plays a table in real time, with these sessions by id, or says why not. It tells nobody of a refusal.
 func (l *Lobby) Host(table Table, sessions map[string]*Session) Refusals {
-	_, refusals := l.matches.start(table, sessions, l.config.LoadBot, l.matches.clock.Add)
-	return refusals
+	return l.matches.start(table, sessions)
 }
 
-// start opens a match, and hands it to drive, which sees to its ticks.
-func (h *liveMatches) start(
-	table Table, sessions map[string]*Session, load BotLoader, drive func(*match.Run),
-) (*LiveMatch, Refusals) {
+func (h *liveMatches) start(table Table, sessions map[string]*Session) Refusals {
 	game, err := h.config.Games.Find(table.Game)
 	if err != nil {
-		return nil, table.RefuseAll(ErrMatchFailed)
+		return table.RefuseAll(ErrMatchFailed)
 	}
 	h.presence.mu.Lock()
 	defer h.presence.mu.Unlock()
 	if refusals := h.capacity.checkTable(game.Info(), table, sessions); len(refusals) > 0 {
-		return nil, refusals
+		return refusals
 	}
-	m, err := h.build(game, table, load)
+	var payer share.Client
+	if ids := table.Sessions(); len(ids) > 0 {
+		payer = sessions[ids[0]].who
+	}
+	m, err := h.build(game, table, payer)
+	if full := overShare(ErrFull.Code, err); full != nil {
+		return table.RefuseAll(full)
+	}
 	if err != nil {
 		h.config.Log.Error("match not started", zap.String("game", table.Game), zap.Error(err))
-		return nil, table.RefuseAll(ErrMatchFailed)
+		return table.RefuseAll(ErrMatchFailed)
 	}
 	m.holds = h.capacity.holdSeats(m.Game, sessions)
 	h.mu.Lock()
@@ -91,38 +94,45 @@ func (h *liveMatches) start(
 			m.Run.Tell(number, games.Muted)
 		}
 	}
-	drive(m.Run)
+	if m.workers == nil {
+		h.clock.Add(m.Run)
+	}
 	h.workers.Go(func() { h.supervise(m) })
-	return m, nil
+	return nil
 }
 
-func (h *liveMatches) build(game games.Game, table Table, load BotLoader) (*LiveMatch, error) {
+func (h *liveMatches) build(game games.Game, table Table, payer share.Client) (*LiveMatch, error) {
 	info := game.Info()
 	record, setup, err := table.Prepare(game)
 	if err != nil {
 		return nil, err
 	}
 	m := &LiveMatch{ID: table.MatchID, Game: info, record: record, players: len(table.Sessions())}
-	m.finished = make(chan struct{})
 	bots := map[int]games.BotSpec{}
 	for i, e := range table.Entrants {
 		m.Seats = append(m.Seats, LiveSeat{Name: record.Seats[i].Name, Kind: e.kind(), Pick: e.Pick, Side: e.Side})
 		if e.isHouse() {
 			bots[i] = games.BotSpec{Level: e.Level, Rated: true}
-		} else if e.Bot != nil {
-			bots[i], err = load(*e.Bot)
-			if err != nil {
-				return nil, err
-			}
 		}
 	}
+	var hosted map[int]games.Bot
+	if slices.ContainsFunc(table.Entrants, func(e Entrant) bool { return e.Bot != nil }) {
+		m.workers, err = h.config.Bots.Reserve(table, setup, payer)
+		if err != nil {
+			return nil, err
+		}
+		hosted = m.workers.Bots()
+	}
 	m.Run, err = match.New(match.Config{
-		ID: m.ID, Game: game, Setup: setup, House: bots,
+		ID: m.ID, Game: game, Setup: setup, House: bots, Bots: hosted,
 		Substitute: games.BotSpec{Level: table.Substitute, Rated: true},
 		Grace:      cmp.Or(h.config.Grace[info.Name], info.Grace),
 		Log:        h.config.Log, Metrics: h.metrics.match, HoldResult: true,
 	})
 	if err != nil {
+		if m.workers != nil {
+			m.workers.Close()
+		}
 		return nil, err
 	}
 	m.Run.Inspect(func(played games.Match, _ int) { m.Arena = played.Result().Arena })
@@ -135,6 +145,12 @@ const resultDelayed = Notice("Your match has ended, but the database cannot be r
 
 func (h *liveMatches) supervise(m *LiveMatch) {
 	log := h.config.Log.With(zap.String("match", m.ID), zap.String("game", m.Game.Name))
+	if m.workers != nil {
+		var starting sync.WaitGroup
+		starting.Go(func() { h.startClock(m, log) })
+		defer m.workers.Close()
+		defer starting.Wait()
+	}
 	crashed := m.VoidRecord()
 	h.settler.begin(crashed, log)
 
@@ -192,7 +208,6 @@ func (h *liveMatches) finish(m *LiveMatch, record store.Record, last func(seat i
 		h.capacity.releaseSeats(m, len(record.Replay))
 		h.presence.free(m, last)
 	})
-	close(m.finished)
 }
 
 func (h *liveMatches) find(id string) *LiveMatch {

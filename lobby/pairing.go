@@ -104,7 +104,7 @@ func (m *Matchmaker) seat(waiters []*waiter, entrants []Entrant) {
 		return cmp.Compare(m.waiters[a.Session].order, m.waiters[b.Session].order)
 	})
 	assignSides(game, entrants)
-	table := m.NewTable(game, ByQueue, m.hosted.fill(game, entrants))
+	table := m.NewTable(game, ByQueue, m.hosted.fill(game, entrants, m.config.Bots))
 	players := make([]*participant, len(waiters))
 	for i, w := range waiters {
 		players[i] = &w.participant

@@ -22,7 +22,6 @@ type Settings struct {
 	KeepReplays       Delay                    `default:"off" placeholder:"off" help:"Delete replays older than this, such as 90d. Results are kept."`
 	KeepChat          Delay                    `default:"off" placeholder:"off" help:"Delete the lounge's lines older than this."`
 	Rating            rating.Rules             `embed:"" prefix:"rating-"`
-	Programs          ProgramSettings          `embed:"" prefix:"stored-"`
 }
 
 func (s Settings) check(catalog games.Catalog) error {
@@ -37,10 +36,7 @@ func (s Settings) check(catalog games.Catalog) error {
 	if s.MaxMatches < 0 || s.MaxStoredMB < 0 || s.MaxPlayerSessions < 1 {
 		return errors.New("max-matches and max-stored-mb must not be below 0, and max-player-sessions must be above it")
 	}
-	if err := s.Rating.Check(); err != nil {
-		return err
-	}
-	return s.Programs.check()
+	return s.Rating.Check()
 }
 
 // Delay is a time to wait, or Never.

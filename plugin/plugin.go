@@ -13,8 +13,8 @@ import (
 	"github.com/arenad/arenad/front/web"
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/replay"
+	"github.com/arenad/arenad/hosted"
 	"github.com/arenad/arenad/lobby"
-	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
 )
 
@@ -71,10 +71,10 @@ type Serve struct {
 
 // Arena is the daemon as a game's commands see it.
 type Arena struct {
-	Game  games.Game
-	Lobby *lobby.Lobby
-	Store *store.Store
-	CPU   *share.CPU // for costly work that a client asks for
+	Game   games.Game
+	Lobby  *lobby.Lobby
+	Store  *store.Store
+	Hosted *hosted.Service
 }
 
 // UDP describes a game's datagrams.

@@ -79,12 +79,13 @@ func TestTextThatPostgresRefusesIsStoredReadably(t *testing.T) {
 	record.Seats[0].Stats = Stats{hostile: 1}
 	f.settle(record, rules)
 	must(f.AddChat(ctx, ann, hostile))
-	must(f.SaveProgram(ctx, ann.ID, "tug", hostile, Upload{Bundle: []byte(hostile), Args: []string{hostile}}, 9))
-	stored := must(f.Program(ctx, ann.ID, "tug"))
-	err := errors.Join(f.BenchProgram(ctx, stored, hostile), f.SavePreferences(ctx, ann.ID, hostile))
+	entry := must(f.AddVersion(ctx, Submission{
+		Upload: Upload{Title: hostile}, PlayerID: ann.ID, Game: "tug", File: []byte(hostile), MaxActive: 9,
+	}))
+	err := errors.Join(f.NoteFault(ctx, entry, hostile), f.SavePreferences(ctx, ann.ID, hostile))
 	m := must(f.Match(ctx, "m"))
-	program := must(f.Program(ctx, ann.ID, "tug"))
-	if err != nil || m.Region != want || m.Seats[0].Role != want || program.Title != want || program.Problem != want {
-		t.Errorf("%+v, %+v, %v", m, program, err)
+	version := must(f.Version(ctx, entry))
+	if err != nil || m.Region != want || m.Seats[0].Role != want || version.Title != want {
+		t.Errorf("%+v, %+v, %v", m, version, err)
 	}
 }

@@ -13,7 +13,7 @@ func (s *Store) MatchesBefore(
 	const cursor = `COALESCE((SELECT seq FROM matches WHERE id = $2), 9223372036854775807)`
 	if playerID == 0 {
 		return findMatches(ctx, s.reader,
-			`SELECT seq FROM matches WHERE game = $1 AND seq < `+cursor+
+			`SELECT seq FROM matches WHERE game = $1 AND `+notHosted+` AND seq < `+cursor+
 				` ORDER BY seq DESC LIMIT $3`, game, before, limit)
 	}
 	return findMatches(ctx, s.reader, `SELECT match_seq FROM seats WHERE game = $1 AND match_seq < `+cursor+`

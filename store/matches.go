@@ -38,8 +38,14 @@ const (
 	Void Outcome = "void"
 )
 
-// Versus is the mode of a match between opponents, by queue or by challenge.
-const Versus = "versus"
+// The modes of a match.
+const (
+	Versus = "versus" // between opponents, by queue or by challenge
+	Hosted = "hosted" // among hosted and house bots alone
+)
+
+// notHosted is written out, so that the index with this condition is used.
+const notHosted = `mode <> '` + Hosted + `'`
 
 // Match is a finished match.
 type Match struct {
@@ -128,6 +134,23 @@ func (s *Seat) houseLevel() string {
 
 func (m *Match) entry(seat *Seat) Entry {
 	return Entry{PlayerID: seat.PlayerID, Game: m.Game, Version: seat.Version}
+}
+
+// SeatOf is an entry's first seat, or the zero one.
+func (m *Match) SeatOf(entry Entry) Seat {
+	at := slices.IndexFunc(m.Seats, func(seat Seat) bool { return m.entry(&seat) == entry })
+	if at < 0 {
+		return Seat{}
+	}
+	return m.Seats[at]
+}
+
+// VersionName is such as "ann v3", or the name alone for version 0.
+func VersionName(name string, version int) string {
+	if version == 0 {
+		return name
+	}
+	return fmt.Sprintf("%s v%d", name, version)
 }
 
 // rivals lists the entries and house levels on the other side from a seat, each once.
@@ -234,11 +257,11 @@ func (s *Store) Match(ctx context.Context, id string) (Match, error) {
 	return findMatch(ctx, s.reader, id)
 }
 
-// Matches lists a game's latest matches, of one mode unless that is empty.
+// Matches lists a game's latest matches of one mode, or if that is empty of all but Hosted.
 func (s *Store) Matches(ctx context.Context, game, mode string, limit int) ([]Match, error) {
 	if mode == "" {
-		return findMatches(ctx, s.reader, `SELECT seq FROM matches WHERE game = $1 ORDER BY seq DESC LIMIT $2`, game,
-			limit)
+		return findMatches(ctx, s.reader,
+			`SELECT seq FROM matches WHERE game = $1 AND `+notHosted+` ORDER BY seq DESC LIMIT $2`, game, limit)
 	}
 	return findMatches(ctx, s.reader,
 		`SELECT seq FROM matches WHERE game = $1 AND mode = $2 ORDER BY seq DESC LIMIT $3`, game, mode, limit)

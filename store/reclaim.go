@@ -7,18 +7,18 @@ import (
 	"time"
 )
 
-// Reclaim gives the SSH key of a bot back to a person, and returns who the key now is. Whatever would
-// play as that bot again goes: its API keys and stored programs.
+// Reclaim gives the SSH key of a bot back to a person, and returns who the key now is. Its API keys go,
+// since they would play as that bot again. Hosted versions have ratings of their own, so they do no harm.
 //
 // A rating that a bot has earned must not reach the people's ladder. So a bot with rated matches stays
-// behind, without a key, and the key becomes a new player whose handle is like wanted.
+// behind, without a key and with its hosted versions withdrawn, and the key becomes a new player whose
+// handle is like wanted.
 func (s *Store) Reclaim(ctx context.Context, bot Player, wanted string) (person Player, err error) {
 	err = s.write(ctx, func(tx *sql.Tx) error {
 		rated, err := exists(ctx, tx, `SELECT 1 FROM entries WHERE player_id = $1 AND version = 0 AND rated > 0`,
 			bot.ID)
 		b := batch{ctx: ctx, tx: tx, err: err}
 		b.exec(`DELETE FROM api_keys WHERE player_id = $1`, bot.ID)
-		b.exec(`DELETE FROM programs WHERE player_id = $1`, bot.ID)
 		if b.err != nil {
 			return b.err
 		}
@@ -41,6 +41,8 @@ func moveKey(ctx context.Context, tx *sql.Tx, from Player, wanted string) error 
 	handle, err := freeHandle(ctx, tx, wanted)
 	b := batch{ctx: ctx, tx: tx, err: err}
 	b.exec(`DELETE FROM logins WHERE player_id = $1`, from.ID)
+	b.exec(`UPDATE versions SET active = FALSE WHERE player_id = $1`, from.ID)
+	b.exec(`UPDATE entries SET listed = FALSE WHERE player_id = $1 AND version > 0 AND `+inOpenSeason, from.ID)
 	b.exec(`UPDATE players SET fingerprint = NULL WHERE id = $1`, from.ID)
 	b.exec(`INSERT INTO players (fingerprint, handle, handle_key, muted, created_at, last_seen)
 		VALUES ($1, $2, $3, $4, $5, $5)`,

@@ -68,6 +68,7 @@ func (s *Store) StartSeason(ctx context.Context, name string) error {
 		b.exec(freezeSeason, now)
 		b.exec(`INSERT INTO seasons (id, name, started_at, needed)
 			SELECT id + 1, $1, $2, needed FROM seasons ORDER BY id DESC LIMIT 1`, name, now)
+		enterVersions(&b)
 		return b.err
 	})
 }

@@ -20,7 +20,8 @@ type Record struct {
 	MapData   []byte
 	// Relayed means that another node may have stored a crash's void and told it to a player, in which
 	// case that void stands.
-	Relayed bool `json:",omitempty"`
+	Relayed bool     `json:",omitempty"`
+	Reports []Report `json:",omitempty"` // of its hosted versions
 }
 
 // Settle stores a result, its rating changes and its replay in one transaction, and returns the
@@ -41,6 +42,7 @@ func (s *Store) Settle(ctx context.Context, record Record, rules rating.Rules) (
 			return b.err
 		case err == nil && m.End == Crashed && record.End != Crashed:
 			// Its node was only cut off, or kept the result in its journal.
+			b.exec(`DELETE FROM reports WHERE match_seq = $1`, m.seq)
 			b.exec(`DELETE FROM seats WHERE match_seq = $1`, m.seq)
 			b.exec(`DELETE FROM matches WHERE seq = $1`, m.seq)
 			countMatch(b, &m, -1, 0)
@@ -82,6 +84,7 @@ func (s *Store) Settle(ctx context.Context, record Record, rules rating.Rules) (
 			b.exec(`INSERT INTO replays VALUES ($1, NULLIF($2, ''), $3)`, m.seq, record.MapHash, record.Replay)
 		}
 		tally(b, &m, record.Replay != nil)
+		saveReports(b, &m, record.Reports, len(record.Replay))
 		return b.err
 	})
 	return m, err

@@ -175,10 +175,10 @@ func TestASubmittedTreePlaysOnTheLadder(t *testing.T) {
 	}
 	hunt := treetest.N(`subtree name = Hunt file = "house/hunt.kv3"`)
 	say("", 0, "You have no tree", "list")
-	say(hunt, 0, "Stored bt.kv3 at skill normal.", "submit")
+	say(hunt, 0, "Stored version 1 (tree: bt.kv3 at skill normal)", "submit")
 	say(treetest.N("action_teleport destination = site_a"), 1,
 		"bt.kv3:3:8: error: action_teleport is a cheat", "submit")
-	say(hunt, 0, "at skill hard, in place of your last tree", "replace", "--skill", "hard")
+	say(hunt, 0, "version 2 (tree: bt.kv3 at skill hard)", "replace", "--skill", "hard")
 	eventually(t, "a rated match", func() bool { return d.get("/api/leaderboard?game=botstrikes").Get("#").Int() > 0 })
 	say("", 0, "bt.kv3 at skill hard", "list")
 	say("", 0, "Withdrawn", "withdraw")

@@ -124,6 +124,9 @@ func (m *Match) treeOptions(spec games.BotSpec) (treebot.Options, error) {
 		if spec.Owner != "" {
 			options.Log = nil // a stranger's tree does not write to the operator's log
 		}
+		if spec.Log != nil {
+			options.Log = func(_ tree.Severity, message string) { fmt.Fprintln(spec.Log, message) }
+		}
 	case spec.Program != nil:
 		return options, errors.New("that program is not a BotStrikes tree")
 	case spec.Level < 0 || spec.Level >= len(m.game.info.House):

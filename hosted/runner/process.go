@@ -11,6 +11,9 @@ import (
 	"time"
 )
 
+// ErrWorkerEnded is in the error of a job whose worker died. If that keeps happening to one bot, it is the cause.
+var ErrWorkerEnded = errors.New("a worker ended")
+
 // process is the caller's end of a worker.
 type process struct {
 	cmd      *exec.Cmd
@@ -121,7 +124,7 @@ func (p *process) receive() (answer reply, err error) {
 // failure says what became of a worker whose pipe has broken.
 func (p *process) failure(err error) error {
 	p.stop()
-	return fmt.Errorf("a worker ended (%v): %w %s", p.cmd.ProcessState, err, p.stderr.text)
+	return fmt.Errorf("%w (%v): %w %s", ErrWorkerEnded, p.cmd.ProcessState, err, p.stderr.text)
 }
 
 func (p *process) hasExited() bool {

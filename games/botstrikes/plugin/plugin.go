@@ -77,8 +77,7 @@ func (f *serveFlags) open(ctx context.Context, chosen games.Settings, log *zap.L
 }
 
 func sshCommands(arena plugin.Arena) []commands.Command {
-	game := arena.Game.(games.Programmable)
-	return []commands.Command{commands.Programs("tree", game, arena.Lobby, arena.Store, arena.CPU)}
+	return []commands.Command{commands.HostedAs("tree", arena.Game, arena.Hosted, arena.Store)}
 }
 
 func offeredMaps(game games.Game) ([]*games.Map, error) {
