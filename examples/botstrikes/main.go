@@ -6,6 +6,8 @@
 //
 // For a whole team with one rating, get five invitations with `invite botstrikes partySize 5`, and give
 // -token five times.
+//
+// Built with GOOS=wasip1 GOARCH=wasm, it is a module that an arena can host.
 package main
 
 import (
@@ -31,8 +33,7 @@ func main() {
 	mapName := flag.String("map", "", "the server's `map`, if the invitation does not name it")
 	flag.Parse()
 	if len(tokenFiles) == 0 {
-		log.Fatal("give -token a file from `ssh HOST invite botstrikes`, or one from the --tokens folder of " +
-			"`arenad host botstrikes`")
+		tokenFiles = []string{""} // a module needs none, and Join tells anybody else where to get one
 	}
 	failures := make([]error, len(tokenFiles))
 	var seats sync.WaitGroup
@@ -46,13 +47,9 @@ func main() {
 }
 
 func play(tokenFile, mapName string) error {
-	token, err := os.ReadFile(tokenFile)
-	if err != nil {
-		return err
-	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	agent, err := botstrikes.Connect(ctx, token, botstrikes.Options{Map: mapName})
+	agent, err := botstrikes.Join(ctx, tokenFile, botstrikes.Options{Map: mapName})
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,8 @@
 // Command fightbot is a small SSH Fighter bot to start from. Its arguments go to ssh.
 //
 //	go run ./examples/fightbot -i mybot -p 2223 MYBOT@127.0.0.1
+//
+// Built with GOOS=wasip1 GOARCH=wasm, it is a module that an arena can host.
 package main
 
 import (
@@ -12,6 +14,7 @@ import (
 	"math"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 )
 
@@ -104,6 +107,9 @@ func play(from io.Reader, to io.Writer) error {
 
 func main() {
 	log.SetFlags(0)
+	if runtime.GOOS == "wasip1" {
+		log.Fatal(play(os.Stdin, os.Stdout))
+	}
 	if len(os.Args) < 2 {
 		log.Fatal("usage: fightbot -i KEY_FILE [SSH OPTIONS] NAME@HOST")
 	}

@@ -58,15 +58,19 @@ func fight(bot *runner.Bot, name string) runner.Job {
 	}
 }
 
-var wasmBot = sync.OnceValue(func() *runner.Bot {
-	dir := must(os.MkdirTemp("", "wasmbot"))
+func buildModule(source string) []byte {
+	dir := must(os.MkdirTemp("", "module"))
 	defer os.RemoveAll(dir)
-	build := exec.Command("go", "build", "-o", dir+"/bot.wasm", "./testdata/wasmbot")
+	build := exec.Command("go", "build", "-o", dir+"/bot.wasm", source)
 	build.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm", "CGO_ENABLED=0")
 	if output, err := build.CombinedOutput(); err != nil {
 		panic(string(output))
 	}
-	return must(runner.NewBot(fighter, must(os.ReadFile(dir+"/bot.wasm")), runner.Options{}))
+	return must(os.ReadFile(dir + "/bot.wasm"))
+}
+
+var wasmBot = sync.OnceValue(func() *runner.Bot {
+	return must(runner.NewBot(fighter, buildModule("./testdata/wasmbot"), runner.Options{}))
 })
 
 func field(number int, parts ...[]byte) []byte {

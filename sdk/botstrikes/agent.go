@@ -5,11 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"time"
 
+	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/botstrikes/maps"
 	"github.com/arenad/arenad/games/botstrikes/wire"
 	"github.com/arenad/arenad/transport/netcode"
+	"github.com/arenad/arenad/transport/stdio"
 )
 
 // How a server ends a connection. The error that wraps one has the server's own words.
@@ -38,14 +41,44 @@ type Agent struct {
 	clientState
 	invitation *invitation
 	ended      error // why the connection did
-	client     *netcode.Client
+	client     transport
 	early      [][]byte // chat from before the first snapshot, when there may be no seat to say it from
+}
+
+// transport is netcode, or in a hosted module standard input and output.
+type transport interface {
+	Receive() ([]byte, error)
+	Wait(timeout time.Duration)
+	Send(message []byte) error
+	Close()
+}
+
+// Join is Connect for an invitation in a file.
+func Join(ctx context.Context, tokenFile string, options Options) (*Agent, error) {
+	if stdio.Hosted {
+		return Connect(ctx, nil, options)
+	}
+	if tokenFile == "" {
+		return nil, errors.New("name a token file: one from `ssh HOST invite botstrikes`, " +
+			"or from the --tokens folder of `arenad host botstrikes`")
+	}
+	token, err := os.ReadFile(tokenFile)
+	if err != nil {
+		return nil, err
+	}
+	return Connect(ctx, token, options)
 }
 
 // Connect joins the server that issued an invitation: the 2048 bytes of a connect token, or the same
 // in base64. Where the invitation is at fault, the error wraps one of this package's and says what
-// to do.
+// to do. Built for wasip1, to be hosted as a module, it needs neither a token nor options.
 func Connect(ctx context.Context, token []byte, options Options) (*Agent, error) {
+	if stdio.Hosted {
+		a := &Agent{client: stdio.Open()}
+		var err error
+		a.world, err = maps.Open(games.NewMap("hosted", []byte(os.Getenv(stdio.MapVariable))))
+		return a, err
+	}
 	invitation, err := readInvitation(token)
 	if err != nil {
 		return nil, err
@@ -103,6 +136,8 @@ func (a *Agent) drain() error {
 func (a *Agent) explain(err error) error {
 	switch {
 	case a.ended != nil:
+	case stdio.Hosted:
+		a.ended = err
 	case errors.Is(err, netcode.ErrDisconnected):
 		a.ended = a.invitation.askWhy()
 	case errors.Is(err, netcode.ErrTimedOut):

@@ -1,7 +1,7 @@
-"""Writes ../testdata/networks.zip: small networks as their libraries export them, and what onnxruntime makes of each.
+"""Writes ../testdata/networks.zip: networks as their libraries export them, and onnxruntime's answers.
 
-Needs torch, onnx, onnxscript, onnxruntime and stable-baselines3. With a path it writes there, with the weights
-and observations of another seed, for `go test -networks PATH`.
+Needs torch, onnx, onnxscript, onnxruntime and stable-baselines3. With a path it writes there, with the
+weights and observations of another seed, for `go test -networks PATH`.
 """
 
 import io
@@ -73,25 +73,52 @@ class Handmade(nn.Module):
         attended = self.attention(rows, rows, rows)[0].flatten(1)
         looked_up = self.embedding((x[:, 0].abs() * 3.9).long())
         scores = self.head(torch.cat([attended, looked_up], 1)) + x.flip(1)[:, 1:11:2].clamp(-0.5, 0.5)
-        scores = scores / nn.functional.normalize(x).abs().amax(1, keepdim=True) - x.mean(1, keepdim=True) ** 2
+        scores = (
+            scores / nn.functional.normalize(x).abs().amax(1, keepdim=True) - x.mean(1, keepdim=True) ** 2
+        )
         return scores.masked_fill(x[:, -ACTIONS:] > 0.5, -1e3)
 
 
 def dense():
     layers = [nn.Linear(FEATURES, UNITS), nn.BatchNorm1d(UNITS), nn.LayerNorm(UNITS), nn.Dropout()]
-    for activation in (nn.ReLU, nn.GELU, nn.SiLU, nn.ELU, nn.LeakyReLU, nn.Softplus, nn.Mish, nn.PReLU, nn.SELU,
-                       nn.Hardswish, nn.Hardsigmoid, nn.Softsign, nn.Tanh):
+    for activation in (
+        nn.ReLU,
+        nn.GELU,
+        nn.SiLU,
+        nn.ELU,
+        nn.LeakyReLU,
+        nn.Softplus,
+        nn.Mish,
+        nn.PReLU,
+        nn.SELU,
+        nn.Hardswish,
+        nn.Hardsigmoid,
+        nn.Softsign,
+        nn.Tanh,
+    ):
         layers += [nn.Linear(UNITS, UNITS), activation(), nn.LayerNorm(UNITS)]
     return nn.Sequential(*layers, nn.Linear(UNITS, ACTIONS), nn.LogSoftmax(1))
 
 
 def convolutional():
     return nn.Sequential(
-        nn.ZeroPad2d((1, 0, 0, 1)), nn.Conv2d(1, 4, 5, stride=2, padding=1), nn.BatchNorm2d(4), nn.ReLU(),
-        nn.MaxPool2d(3, 2, ceil_mode=True), nn.Conv2d(4, 4, (3, 2), groups=2, padding="same"),
+        nn.ZeroPad2d((1, 0, 0, 1)),
+        nn.Conv2d(1, 4, 5, stride=2, padding=1),
+        nn.BatchNorm2d(4),
+        nn.ReLU(),
+        nn.MaxPool2d(3, 2, ceil_mode=True),
+        nn.Conv2d(4, 4, (3, 2), groups=2, padding="same"),
         nn.Conv2d(4, 4, 2, dilation=2, padding=1),
-        nn.GroupNorm(2, 4), nn.AvgPool2d(3, 2, 1, count_include_pad=False), nn.AvgPool2d(2, 1), nn.Flatten(2),
-        nn.Conv1d(4, 8, 3), nn.Tanh(), nn.AdaptiveAvgPool1d(1), nn.Flatten(), nn.Linear(8, ACTIONS), nn.Softmax(1),
+        nn.GroupNorm(2, 4),
+        nn.AvgPool2d(3, 2, 1, count_include_pad=False),
+        nn.AvgPool2d(2, 1),
+        nn.Flatten(2),
+        nn.Conv1d(4, 8, 3),
+        nn.Tanh(),
+        nn.AdaptiveAvgPool1d(1),
+        nn.Flatten(),
+        nn.Linear(8, ACTIONS),
+        nn.Softmax(1),
     )
 
 
@@ -122,11 +149,21 @@ def export(network, shapes, exporter):
         options["dynamic_axes"] = {"input": {0: "batch"}}
     with tempfile.TemporaryDirectory() as folder:
         path = f"{folder}/policy.onnx"
-        torch.onnx.export(network.eval(), tuple(map(torch.rand, shapes)), path, input_names=["input"], **options)
+        torch.onnx.export(
+            network.eval(), tuple(map(torch.rand, shapes)), path, input_names=["input"], **options
+        )
         model = onnx.load(path)
     # The exporter notes the source line of every node, with its path.
     graph = model.graph
-    for part in (model, graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer):
+    for part in (
+        model,
+        graph,
+        *graph.node,
+        *graph.input,
+        *graph.output,
+        *graph.value_info,
+        *graph.initializer,
+    ):
         part.ClearField("metadata_props")
         part.ClearField("doc_string")
     return model.SerializeToString()
@@ -141,7 +178,7 @@ def expect(file, shapes, random):
         low, high, unit = (-64, 64, 64) if len(shapes[0]) == 2 else (0, 16, 1)
         observation = (random.integers(low, high, shapes[0]) / unit).astype(np.float32)
         outputs = session.run(None, dict(zip(names, [observation, *state], strict=True)))
-        state = outputs[len(outputs) - len(state):]
+        state = outputs[len(outputs) - len(state) :]
         steps.append({"observation": observation.ravel().tolist(), "output": outputs[0].ravel().tolist()})
     return {"shape": shapes[0][1:], "actions": ACTIONS, "steps": steps}
 
@@ -159,7 +196,9 @@ def main():
                     print(f"torch cannot export {name} as {exporter}: {str(error)[:200]}", file=sys.stderr)
                     continue
                 for ending, content in (("onnx", file), ("json", json.dumps(expect(file, shapes, random)))):
-                    archive.writestr(zipfile.ZipInfo(f"{name}-{exporter}.{ending}"), content, zipfile.ZIP_DEFLATED)
+                    archive.writestr(
+                        zipfile.ZipInfo(f"{name}-{exporter}.{ending}"), content, zipfile.ZIP_DEFLATED
+                    )
     path = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent.parent / "testdata/networks.zip"
     path.write_bytes(written.getvalue())
 
