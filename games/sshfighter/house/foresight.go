@@ -2,6 +2,7 @@ package house
 
 import (
 	"math"
+	"math/rand/v2"
 
 	"github.com/arenad/arenad/games/sshfighter/rules"
 )
@@ -11,6 +12,8 @@ type action struct {
 	stride  float64 // +1 towards the rival, -1 away, which guards
 	buttons rules.Buttons
 	special int // counted from 1
+	// advances means that it goes on closing in, where another action would then guard.
+	advances bool
 }
 
 var actions = [...]action{
@@ -24,9 +27,17 @@ var actions = [...]action{
 	{stride: -1, special: 1},
 	{stride: -1, special: 2},
 	{stride: -1, special: 3},
+	{stride: +1, advances: true},
+	{stride: +1, buttons: rules.JumpButton, advances: true},
+	{stride: -1, advances: true},
+	{buttons: rules.JumpButton},
+	{stride: -1, buttons: rules.JumpButton},
 }
 
-var actionOrder = func() (order [len(actions)]int) {
+// basicActions are those that the levels without futures know.
+const basicActions = 10
+
+var actionOrder = func() (order [basicActions]int) {
 	for i := range order {
 		order[i] = i
 	}
@@ -49,36 +60,54 @@ const (
 	carriesOn guess = iota
 	attacks
 	guards
+	grabs
+	keepsHabits
 )
 
 // guesses are drawn from evenly, so that the bot's play cannot be read.
 var guesses = [...]guess{carriesOn, carriesOn, attacks, attacks, guards}
 
+// doubts are what a bot that has learnt habits still allows for.
+var doubts = [...]guess{attacks, grabs, carriesOn}
+
 const (
+	doubtWeight = 0.3 // beside all of the futures with habits
+
 	horizonTicks = 31 // long enough to see a heal
 	walkTicks    = 8  // after which the imagined bot guards
+	commitTicks  = 6  // after which an advancing bot looks about it
+	warningTicks = 3  // of a shot's flight, from which it guards
+	halfBody     = 12 // pixels
 
 	// What things are worth, in health.
-	busyTickCost = 0.2  // for each tick of being unable to act
-	gapCost      = 0.05 // for each pixel beyond the reach of a kick
-	shotShare    = 0.3  // of the damage of a projectile that is still in flight
-	turretWorth  = 4
+	busyTickCost  = 0.2  // for each tick of being unable to act
+	gapCost       = 0.05 // for each pixel beyond the reach of a kick
+	shotShare     = 0.3  // of the damage of a projectile that is still in flight
+	turretWorth   = 4
+	behindGapCost = 0.3 // the same as gapCost, at the end, when it is not ahead: distance favours the leader
 )
 
 // try is how well things stand a second after an action.
-func (b *Bot) try(a *action, g guess) float64 {
+func (b *Bot) try(a *action, g guess, luck rand.PCG) float64 {
 	f := &b.future
 	f.CopyFrom(&b.present)
 	own, rival := &f.Fighters[b.side], &f.Fighters[1-b.side]
 	ownInput, rivalInput := &f.Pending[b.side], &f.Pending[1-b.side]
 	*ownInput = a.input(own)
-	worth := 0.0
+	worth, rhythm := 0.0, b.rhythm
 	for tick := 0; tick < horizonTicks && f.Phase == rules.Fighting; tick++ {
 		switch g {
 		case attacks:
 			*rivalInput = poke(rival, own, 0)
 		case guards:
 			*rivalInput = walk(rival, -1)
+		case grabs:
+			*rivalInput = walk(rival, 0)
+			if math.Abs(rival.X-own.X) <= rules.Throw.Data().Reach {
+				rivalInput.Buttons = rules.ThrowButton
+			}
+		case keepsHabits:
+			*rivalInput = b.habits.predict(f, b.side, &rhythm, luck.Uint64())
 		}
 		f.HitStop = 0 // nothing happens in it
 		f.Step()
@@ -88,6 +117,10 @@ func (b *Bot) try(a *action, g guess) float64 {
 		switch {
 		case !own.Grounded() && own.VY < 0:
 			*ownInput = poke(own, rival, a.stride)
+		case g == keepsHabits && isOpen(rival):
+			*ownInput = poke(own, rival, +1)
+		case a.advances && tick >= commitTicks:
+			*ownInput = advance(f, b.side)
 		case tick < walkTicks:
 			*ownInput = walk(own, a.stride)
 		default:
@@ -97,7 +130,37 @@ func (b *Bot) try(a *action, g guess) float64 {
 			worth -= busyTickCost / 2
 		}
 	}
+	if g == keepsHabits && own.HP <= rival.HP {
+		worth -= float64(behindGapCost * max(0, math.Abs(own.X-rival.X)-rules.Kick.Data().Reach))
+	}
 	return worth + standing(f, b.side) - standing(f, 1-b.side)
+}
+
+// advance closes in and attacks, but guards against what is about to land.
+func advance(f *rules.Fight, side int) rules.Input {
+	own, rival := &f.Fighters[side], &f.Fighters[1-side]
+	for i := range f.Projectiles {
+		shot := &f.Projectiles[i]
+		reach := shot.Style.Data().Radius + halfBody + float64(warningTicks*math.Abs(shot.VX))
+		if shot.Owner != side && shot.CanHit() && math.Abs(shot.X-own.X) < reach {
+			return walk(own, -1)
+		}
+	}
+	move := rival.Move.Data()
+	reach := move.Reach + halfBody + float64(warningTicks*math.Abs(rival.VX))
+	if move.Damage > 0 && rival.MovePhase() != rules.Recovery && math.Abs(rival.X-own.X) <= reach {
+		return walk(own, -1)
+	}
+	return poke(own, rival, +1)
+}
+
+// isOpen reports whether a fighter will still be unable to guard when a punch lands.
+func isOpen(f *rules.Fighter) bool {
+	left := f.Stun
+	if f.MovePhase() == rules.Recovery {
+		left = f.Move.Data().Total - f.MoveFrame
+	}
+	return left > rules.Punch.Data().Startup+1
 }
 
 // poke attacks with the quickest normal that reaches, or else walks.

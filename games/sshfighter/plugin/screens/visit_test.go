@@ -108,7 +108,7 @@ func TestTheLounge(t *testing.T) {
 		}
 		a.atMenu("cat").choose("Watch").sees("Crewrift").Press(enter).sees("http://arena.test/matches/m")
 		ann.Press(esc, "y").sees("PLAYERS")
-		ann.Press(up, enter).sees("HOUSE-HARD", "YOU")
+		ann.Press(up, enter).sees("HOUSE-CHAMPION", "YOU")
 	})
 }
 
