@@ -30,6 +30,12 @@ func (m *Match) View(seat int, s *wire.Snapshot) { m.world.View(seat, s) }
 // Glance is View without the tracers and gunshots.
 func (m *Match) Glance(seat int, s *wire.Snapshot) { m.world.Glance(seat, s) }
 
+// Listen is Glance with the gunshots. On a tick without any, it may write nothing and report false.
+func (m *Match) Listen(seat int, s *wire.Snapshot) bool { return m.world.Listen(seat, s) }
+
+// Applied is the command that a seat's player last acted on.
+func (m *Match) Applied(seat int) wire.UserCmd { return m.world.Applied(seat) }
+
 // AppendCommand appends the input for a seat's next command, filling in its Sequence and ViewTick.
 func (m *Match) AppendCommand(dst []byte, seat int, cmd wire.UserCmd) []byte {
 	cmd.Sequence, cmd.ViewTick = m.world.NextSequence(seat), uint16(m.world.Tick())

@@ -149,12 +149,17 @@ func configure(setup games.Setup, options Options) (config sim.Config, arena *ma
 	if config, err = options.config(arena.Level); err != nil {
 		return config, nil, err
 	}
+	for _, seat := range options.Unarmed {
+		if seat < 0 || seat >= len(setup.Seats) {
+			return config, nil, fmt.Errorf("unarmed: there is no seat %d at a table of %d", seat, len(setup.Seats))
+		}
+	}
 	config.Seed = setup.Seed
 	for i, seat := range setup.Seats {
 		if seat.Side != 0 && seat.Side != 1 {
 			return config, nil, fmt.Errorf("seat %d: the side must be 0 or 1, not %d", i, seat.Side)
 		}
-		who := sim.SeatConfig{Human: seat.Human}
+		who := sim.SeatConfig{Human: seat.Human, Unarmed: slices.Contains(options.Unarmed, i)}
 		if options.Mode == Teams {
 			who.Team = wire.Team1 + wire.Team(seat.Side)
 		}
@@ -165,3 +170,9 @@ func configure(setup games.Setup, options Options) (config sim.Config, arena *ma
 
 // Tasks implements features.Trainable.
 func (*Game) Tasks() []*features.Task { return training.Tasks() }
+
+// Starters implements features.Teaching.
+func (*Game) Starters() []features.Starter { return training.Starters() }
+
+// Rewards implements features.Teaching.
+func (*Game) Rewards() []features.Reward { return training.Rewards() }

@@ -45,6 +45,8 @@ type Options struct {
 	Players       int       `json:"players,omitempty"` // seats, if the request does not list them
 	WarmupSeconds float64   `json:"warmup_seconds,omitempty"`
 	Start         sim.Start `json:"start,omitempty"` // follows from the request's purpose
+	// Unarmed lists the seats that cannot attack, as targets for practice.
+	Unarmed []int `json:"unarmed,omitempty"`
 	// Sandbox lets behavior trees cheat, and rates nobody.
 	Sandbox bool `json:"sandbox,omitempty"`
 }

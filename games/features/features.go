@@ -32,6 +32,9 @@ type Spec struct {
 	Shape       []int    `json:"shape"`
 	Features    []string `json:"features"` // the name of each, or none for pixels
 	Actions     []string `json:"actions"`  // the name of each; the first presses nothing
+	// Factors, if set, say that each action is one choice from each of several lists, and give their lengths. The
+	// last choice changes fastest in Actions. A policy learns sooner if it makes the choices separately.
+	Factors []int `json:"factors"`
 }
 
 // ObservationBytes is the size of one seat's observation.

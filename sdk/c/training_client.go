@@ -120,8 +120,8 @@ func arena_client_reply(handle C.uint64_t, message unsafe.Pointer, room C.size_t
 	}, given(message != nil))
 }
 
-func withAgent(handle, agent C.uint64_t, work func(*train.Shooter, *botstrikes.Agent) error) C.int {
-	return with(handle, "a BotStrikes client", func(_ *session, p *train.Shooter) (int, error) {
+func withAgent(handle, agent C.uint64_t, work func(train.Shooter, *botstrikes.Agent) error) C.int {
+	return with(handle, "a BotStrikes client", func(_ *session, p train.Shooter) (int, error) {
 		holder := find(uint64(agent))
 		if holder == nil || holder.agent == nil {
 			return 0, errors.New("the agent is not connected")
@@ -134,8 +134,8 @@ func withAgent(handle, agent C.uint64_t, work func(*train.Shooter, *botstrikes.A
 //
 //export arena_client_hear_agent
 func arena_client_hear_agent(handle, agent C.uint64_t) C.int {
-	return withAgent(handle, agent, func(p *train.Shooter, a *botstrikes.Agent) error {
-		p.Snapshot = *a.Snapshot()
+	return withAgent(handle, agent, func(p train.Shooter, a *botstrikes.Agent) error {
+		p.Hear(a.Snapshot(), a.Map())
 		return nil
 	})
 }
@@ -144,7 +144,7 @@ func arena_client_hear_agent(handle, agent C.uint64_t) C.int {
 //
 //export arena_client_reply_agent
 func arena_client_reply_agent(handle, agent C.uint64_t) C.int {
-	return withAgent(handle, agent, func(p *train.Shooter, a *botstrikes.Agent) error { return a.Act(p.Action) })
+	return withAgent(handle, agent, func(p train.Shooter, a *botstrikes.Agent) error { return a.Act(p.Action()) })
 }
 
 // arena_crew_mask is the buttons of a Crewrift action, or BS_ERROR if there is no such action.

@@ -17,6 +17,7 @@ var everyTask = []Config{
 	{Game: "crewrift", Setup: []byte(`{"startWaitTicks":0,"roleRevealTicks":1}`)},
 	{Game: "crewrift", Observation: Pixels, Setup: []byte(`{"startWaitTicks":0,"roleRevealTicks":1}`)},
 	{Game: "botstrikes", Setup: []byte(`{"mode":"ffa"}`)},
+	{Game: "botstrikes", ActionSet: "aim", Reward: "shaped", Setup: []byte(`{"mode":"ffa"}`)},
 }
 
 func started(config Config, seed int64) (*Batch, Buffers) {

@@ -32,7 +32,7 @@ type (
 )
 
 // Find looks up a task of SSH Fighter, Crewrift or BotStrikes. An empty name is the first that fits. Its NewPlayer
-// makes a Client, or for BotStrikes a *Shooter. For any other game, use features.Find.
+// makes a Client, or for BotStrikes a Shooter. For any other game, use features.Find.
 func Find(game, observation, actionSet string) (*Task, error) {
 	_, task, err := Config{Game: game, Observation: observation, ActionSet: actionSet}.find()
 	return task, err

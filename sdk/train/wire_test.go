@@ -72,16 +72,17 @@ func gymRemote(b *Batch, seed int64) remote {
 	gym := must(botstrikes.NewGym(seed, string(b.config.Setup)))
 	var r remote
 	for seat := range gym.Seats() {
-		r.players = append(r.players, &Shooter{Snapshot: *gym.Snapshot(seat)})
+		r.players = append(r.players, b.NewPlayer())
+		r.players[seat].(Shooter).Hear(gym.Snapshot(seat), gym.Map())
 	}
 	r.tick = func() {
 		var actions []botstrikes.Action
 		for _, p := range r.players {
-			actions = append(actions, p.(*Shooter).Action)
+			actions = append(actions, p.(Shooter).Action())
 		}
 		must(0, gym.Step(actions))
 		for seat, p := range r.players {
-			p.(*Shooter).Snapshot = *gym.Snapshot(seat)
+			p.(Shooter).Hear(gym.Snapshot(seat), gym.Map())
 		}
 	}
 	return r
@@ -164,6 +165,19 @@ func TestCrewriftIsTheSameOnTheWire(t *testing.T) {
 func TestPixelsAreTheSameOnTheWire(t *testing.T) {
 	b := must(NewBatch(Config{Game: "crewrift", Observation: Pixels, Matches: 1, Seats: []int{1}, FrameSkip: 4}))
 	agree(t, b, 1, linkedRemote(t, b, 1, crewrift.Bitscreen), 250, nil)
+}
+
+func TestBotStrikesSensesAreTheSameOnTheWire(t *testing.T) {
+	used := map[string]bool{}
+	for _, setup := range []string{
+		`{"mode":"ffa","players":6,"start":"on_time"}`, `{"players":4,"warmup_seconds":0.1,"start":"on_time"}`,
+	} {
+		config := Config{Game: "botstrikes", ActionSet: "aim", Matches: 1, FrameSkip: 4, Setup: []byte(setup)}
+		b := must(NewBatch(config))
+		agree(t, b, 1, gymRemote(b, 1), 300, used)
+	}
+	wantUsed(t, used, "enemies.1.yaw.0", "enemies.0.drift", "heard.turn", "seen.turn", "lead.distance", "goal.turn",
+		"sites.1.distance", "friend.ahead", "walls.3", "views.2", "bomb.carrying")
 }
 
 func TestBotStrikesIsTheSameOnTheWire(t *testing.T) {

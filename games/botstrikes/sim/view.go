@@ -11,12 +11,32 @@ const OnlookerSeat = wire.MaxSeats - 1
 // View writes all that a seat may know, but for its events. Rows past a list's count are stale.
 func (w *World) View(seat int, s *wire.Snapshot) {
 	if f, witness := w.glance(seat, s); f.living.has(witness) {
-		w.viewShots(s, f, witness)
+		w.viewTracers(s, f, witness)
+		viewGunshots(s, f, witness)
 	}
 }
 
 // Glance is View without the tracers and gunshots, which are the dearest part in a fight.
 func (w *World) Glance(seat int, s *wire.Snapshot) { w.glance(seat, s) }
+
+// Listen is Glance with the gunshots. If nobody has fired, it writes nothing and reports false.
+func (w *World) Listen(seat int, s *wire.Snapshot) bool {
+	if w.perceived(seat).shooters == 0 {
+		return false
+	}
+	if f, witness := w.glance(seat, s); f.living.has(witness) {
+		viewGunshots(s, f, witness)
+	}
+	return true
+}
+
+// perceived is the frame that a seat sees and hears now.
+func (w *World) perceived(seat int) *frame {
+	if w.players[seat].AI {
+		return w.frame(w.tick - physics.PerceptionDelayTicks)
+	}
+	return w.now()
+}
 
 // glance also returns the frame that the seat perceives, and through whose eyes: OnlookerSeat for none.
 func (w *World) glance(seat int, s *wire.Snapshot) (f *frame, witness int) {
@@ -24,11 +44,10 @@ func (w *World) glance(seat int, s *wire.Snapshot) (f *frame, witness int) {
 	w.viewTable(s)
 	s.Seat, s.Player = uint8(seat), p.Player
 	s.Player.Tick, s.Player.InputDepth = w.tick, p.queue.depth()
-	f = w.now()
+	f = w.perceived(seat)
 	witness = OnlookerSeat
 	if p.AI {
 		s.HasMotor, s.Motor = true, p.motor
-		f = w.frame(w.tick - physics.PerceptionDelayTicks)
 	}
 	zone := w.config.Level.Supplies[w.role(p.Team)]
 	s.Supply = wire.Supply{Position: zone.Center, Radius: zone.Radius}
@@ -66,18 +85,20 @@ func (w *World) viewTable(s *wire.Snapshot) {
 	s.TeammateCount = 0
 }
 
-// viewShots adds what a living player saw and heard of a frame's shots.
-func (w *World) viewShots(s *wire.Snapshot, f *frame, witness int) {
-	for shooter := range f.shooters.all {
-		if shooter == int(s.Seat) {
-			continue // its own shots are events
-		}
-		shot := &f.shots[shooter]
-		if tracer, ok := w.clip(f, witness, shot); ok {
+// viewTracers adds what a living player saw of a frame's shots. The reader's own shots are events.
+func (w *World) viewTracers(s *wire.Snapshot, f *frame, witness int) {
+	for shooter := range (f.shooters &^ (1 << s.Seat)).all {
+		if tracer, ok := w.clip(f, witness, &f.shots[shooter]); ok {
 			addTracer(s, tracer)
 		}
+	}
+}
+
+// viewGunshots adds what that player heard of them.
+func viewGunshots(s *wire.Snapshot, f *frame, witness int) {
+	for shooter := range (f.shooters &^ (1 << s.Seat)).all {
 		// Earshot goes by the rounded position too, or its edge would give away the true one.
-		if shot.heardAt.Metres().Dist(f.bodies[witness].Position) <= HearingRange {
+		if shot := &f.shots[shooter]; shot.heardAt.Metres().Dist(f.bodies[witness].Position) <= HearingRange {
 			addGunshot(s, shot)
 		}
 	}

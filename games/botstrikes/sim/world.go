@@ -29,8 +29,9 @@ type Config struct {
 
 // SeatConfig says who sits in a seat.
 type SeatConfig struct {
-	Team  wire.Team // NoTeam in a free-for-all
-	Human bool      // outside the motor limits
+	Team    wire.Team // NoTeam in a free-for-all
+	Human   bool      // outside the motor limits
+	Unarmed bool      // cannot attack
 }
 
 // Start says when the warmup's clock runs.
@@ -133,6 +134,9 @@ func (w *World) act(seat int) (attacks bool) {
 	p.takeCommand(w.tick)
 	physics.Drive(&p.motor, p.command, p.AI)
 	keys := physics.Allowed(p.motor.Buttons, w.round.Phase, p.workTicks > 0)
+	if w.config.Seats[seat].Unarmed {
+		keys &^= wire.Fire
+	}
 	if p.Alive {
 		p.draw(p.command.Weapon)
 		physics.Move(w.config.Level, &p.Player, keys, p.motor.Yaw)

@@ -8,14 +8,14 @@ import operator
 import sys
 from collections.abc import Callable, Iterator
 from types import TracebackType
-from typing import SupportsIndex, TypeVar
+from typing import TypeVar
 
 import numpy as np
 from _arenad_core import library
 from _arenad_core.errors import SDKError, describe
 from numpy.typing import NDArray
 
-from .native import Native, Observation, Policy, Spec
+from .native import Action, Native, Observation, Policy, Spec
 
 _REPLY_BYTES = 256
 _INTERRUPTED = 130
@@ -57,13 +57,13 @@ class Client(Native, abc.ABC):
                 self._call("arena_client_observe", observation.ctypes.data)
                 yield observation
 
-    def act(self, action: SupportsIndex | str) -> None:
-        """Choose one of spec.actions, by index or by name."""
+    def act(self, action: Action | str) -> None:
+        """Choose one of spec.actions, by index, by name or by its factors."""
         if isinstance(action, str):
             if action not in self.spec.actions:
                 raise SDKError(f"there is no action {action!r}; choose from {', '.join(self.spec.actions)}")
             action = self.spec.actions.index(action)
-        self._call("arena_client_choose", operator.index(action))
+        self._call("arena_client_choose", operator.index(self.spec.action_index(np.asarray(action))))
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Which actions can be taken at the latest observation. The others do nothing."""

@@ -5,7 +5,7 @@ Importing this registers arenad/SSHFighter-v0, arenad/Crewrift-v0 and arenad/Bot
 
 import operator
 from collections.abc import Mapping
-from typing import Any, SupportsIndex
+from typing import Any
 
 import gymnasium
 import numpy as np
@@ -13,7 +13,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from .batch import Batch, State
-from .native import Observation, Policy, Spec
+from .native import Action, Observation, Policy, Spec
 
 Info = dict[str, Any]
 
@@ -26,6 +26,14 @@ def _observation_space(spec: Spec) -> spaces.Box:
     if not spec.features:
         return spaces.Box(0, _LAST_COLOUR, spec.shape, np.uint8)
     return spaces.Box(-_FEATURE_BOUND, _FEATURE_BOUND, spec.shape, np.float32)
+
+
+def _action_space(spec: Spec) -> spaces.Space[Any]:
+    return spaces.MultiDiscrete(list(spec.factors)) if spec.factors else spaces.Discrete(len(spec.actions))
+
+
+def _index(spec: Spec, action: Action) -> int:
+    return operator.index(spec.action_index(np.asarray(action)))
 
 
 def _info(batch: Batch, row: int) -> Info:
@@ -49,7 +57,7 @@ class Env(gymnasium.Env[Observation, Any]):
                 raise ValueError(f"there is no seat {seat}: the table has {self.batch.seats}")
         self.opponent = opponent
         self.observation_space = _observation_space(self.batch.spec)
-        self.action_space = spaces.Discrete(len(self.batch.spec.actions))
+        self.action_space = _action_space(self.batch.spec)
         self._row = self.batch.seats.index(seat)
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Observation, Info]:
@@ -57,13 +65,13 @@ class Env(gymnasium.Env[Observation, Any]):
         self.batch.reset(int(self.np_random.integers(_SEEDS)) if seed is None else seed)
         return self._observe(), {}
 
-    def step(self, action: SupportsIndex) -> tuple[Observation, float, bool, bool, Info]:
+    def step(self, action: Action) -> tuple[Observation, float, bool, bool, Info]:
         batch = self.batch
         actions = [
             action if row == self._row or isinstance(self.opponent, str) else self.opponent(seen.copy())
             for row, seen in enumerate(batch.observations[0])
         ]
-        batch.step([[operator.index(chosen) for chosen in actions]])
+        batch.step([[_index(batch.spec, chosen) for chosen in actions]])
         reward = float(batch.rewards[0, self._row])
         return self._observe(), reward, bool(batch.dones[0]), False, _info(batch, self._row)
 
@@ -102,7 +110,7 @@ class ParallelEnv:
         self.agents: list[str] = []  # all of them until the match ends, since the dead play on or return
         self.observation_spaces = {agent: _observation_space(spec) for agent in self.possible_agents}
         self.action_spaces: dict[str, spaces.Space[Any]] = {
-            agent: spaces.Discrete(len(spec.actions)) for agent in self.possible_agents
+            agent: _action_space(spec) for agent in self.possible_agents
         }
         self._random = np.random.default_rng()
 
@@ -133,13 +141,13 @@ class ParallelEnv:
         return self._observe(), {agent: {} for agent in self.possible_agents}
 
     def step(
-        self, actions: Mapping[str, SupportsIndex]
+        self, actions: Mapping[str, Action]
     ) -> tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], dict[str, Info]]:
         """Return observations, rewards, terminations, truncations and infos. An agent left out is idle."""
         batch, agents = self.batch, self.possible_agents
         if unknown := [agent for agent in actions if agent not in agents]:
             raise ValueError(f"there is no agent {unknown[0]!r}: they are {', '.join(agents)}")
-        batch.step([[operator.index(actions.get(agent, 0)) for agent in agents]])
+        batch.step([[_index(batch.spec, actions.get(agent, 0)) for agent in agents]])
         return (
             self._observe(),
             dict(zip(agents, batch.rewards[0].tolist(), strict=True)),

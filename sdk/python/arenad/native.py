@@ -11,10 +11,11 @@ from typing import Any, SupportsIndex
 import numpy as np
 from _arenad_core import library
 from _arenad_core.resource import Resource
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Observation = NDArray[Any]
-Policy = Callable[[Observation], SupportsIndex]
+Action = SupportsIndex | NDArray[Any]  # an index, or a choice for each of Spec.factors
+Policy = Callable[[Observation], Action]
 
 # The result of each function, and then its arguments.
 _SIGNATURES = {
@@ -73,11 +74,29 @@ class Spec:
     features: tuple[str, ...]  # the name of each, or none for pixels
     actions: tuple[str, ...]  # the name of each; the first presses nothing
     action_set: str  # names those
+    factors: tuple[int, ...]  # if each action is one choice from each of several lists, their lengths
 
     @classmethod
     def read(cls, fields: dict[str, Any]) -> "Spec":
         lists = (tuple(fields[name] or ()) for name in ("shape", "features", "actions"))
-        return cls(fields["game"], fields["observation"], *lists, fields["actionSet"])
+        return cls(
+            fields["game"], fields["observation"], *lists, fields["actionSet"], tuple(fields["factors"] or ())
+        )
+
+    def action_index(self, action: ArrayLike) -> NDArray[Any]:
+        """Actions as indexes. With factors, the last axis has a choice for each; a number is an index."""
+        chosen = np.asarray(action)
+        if not self.factors or chosen.ndim == 0:
+            return chosen
+        return np.asarray(np.ravel_multi_index(tuple(np.moveaxis(chosen, -1, 0)), self.factors))
+
+    def score_matrix(self) -> NDArray[np.float32]:
+        """What turns the factors' logits, side by side, into a score for each action: logits @ matrix."""
+        factors = self.factors or (len(self.actions),)
+        choices = np.unravel_index(np.arange(len(self.actions)), factors)
+        return np.vstack(
+            [np.eye(n, dtype=np.float32)[:, choice] for n, choice in zip(factors, choices, strict=True)]
+        )
 
     def zeros(self, *count: int) -> Observation:
         """Room for some observations."""

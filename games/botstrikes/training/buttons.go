@@ -1,4 +1,3 @@
-// Package training is what a policy sees and does in BotStrikes.
 package training
 
 import (
@@ -7,16 +6,11 @@ import (
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/botstrikes/geom"
+	"github.com/arenad/arenad/games/botstrikes/maps"
 	"github.com/arenad/arenad/games/botstrikes/physics"
 	"github.com/arenad/arenad/games/botstrikes/wire"
 	"github.com/arenad/arenad/games/features"
 )
-
-// Match is what this package needs of the game's matches.
-type Match interface {
-	Glance(seat int, s *wire.Snapshot)
-	AppendCommand(dst []byte, seat int, cmd wire.UserCmd) []byte
-}
 
 // shooterFeatures are relative to the view that the seat has asked for, which its eyes follow.
 type shooterFeatures struct {
@@ -28,12 +22,14 @@ type shooterFeatures struct {
 	Rifle, Pistol               float32 // in hand
 	Magazine, Reserve, Busy     float32
 	RecoilYaw, RecoilPitch      float32
-	Round                       struct{ Live, TimeLeft, Attacking, Lead, Friends, Enemies float32 }
+	Round                       roundFeatures
 	Bomb                        bombFeatures
 	Sites                       [wire.MaxSites]placeFeatures
 	Enemies                     [3]enemyFeatures // in sight, nearest first
 	Friend                      placeFeatures    // the nearest
 }
+
+type roundFeatures struct{ Live, TimeLeft, Attacking, Lead, Friends, Enemies float32 }
 
 type placeFeatures struct{ Present, Ahead, Right, Up float32 }
 
@@ -93,17 +89,7 @@ var shooterActions = sync.OnceValue(func() (actions []shooterAction) {
 	}...)
 })
 
-// Action is what a bot wants for one tick. The server decides what comes of it.
-type Action struct {
-	Keys       wire.Buttons // held until another action lets go of them
-	Yaw, Pitch float32      // the wanted view, in degrees
-	Weapon     wire.Weapon  // wire.NoWeapon keeps the current one
-}
-
-// Tasks lists the observations and actions.
-func Tasks() []*features.Task { return []*features.Task{shooterTask()} }
-
-func shooterTask() *features.Task {
+func buttonTask() *features.Task {
 	var names []string
 	for _, action := range shooterActions() {
 		names = append(names, action.name)
@@ -111,79 +97,79 @@ func shooterTask() *features.Task {
 	return &features.Task{
 		Spec: features.Describe[shooterFeatures](names),
 		NewSeat: func(match games.Match, number int) (features.Seat, error) {
-			return &shooterSeat{match: match.(Match), number: number}, nil
+			return &buttonSeat{seat: newSeat(match, number)}, nil
 		},
-		NewPlayer: func() features.Player { return new(Shooter) },
+		NewPlayer: func() features.Player { return new(buttonPlayer) },
 	}
 }
 
-// Shooter is the Player for BotStrikes, whose connection is a botstrikes.Agent.
-type Shooter struct {
-	Action   Action        // to answer each snapshot with
-	Snapshot wire.Snapshot // the agent's latest
+// buttonPlayer is the Shooter of the first task.
+type buttonPlayer struct {
+	action   Action
+	snapshot wire.Snapshot
 
 	sites   [wire.MaxSites]wire.BombSite
 	middles [wire.MaxSites]geom.Vec // of those
 }
 
+// Hear implements Shooter.
+func (p *buttonPlayer) Hear(s *wire.Snapshot, _ *maps.Map) { p.snapshot = *s }
+
+// Action implements Shooter.
+func (p *buttonPlayer) Action() Action { return p.action }
+
 // Choose implements Player.
-func (p *Shooter) Choose(action int) {
+func (p *buttonPlayer) Choose(action int) {
 	a := &shooterActions()[action]
-	p.Action = Action{
+	p.action = Action{
 		Keys: a.keys, Weapon: a.weapon,
-		Yaw: geom.Turn(0, p.Action.Yaw+a.yaw), Pitch: geom.Clamp(p.Action.Pitch+a.pitch, -wire.MaxPitchDegrees,
-			wire.MaxPitchDegrees),
+		Yaw: geom.Turn(0, p.action.Yaw+a.yaw), Pitch: clampPitch(p.action.Pitch + a.pitch),
 	}
 }
 
-type shooterSeat struct {
-	Shooter
-	match  Match
-	number int
-	cmd    wire.UserCmd
+type buttonSeat struct {
+	buttonPlayer
+	seat
 }
 
-func (s *shooterSeat) MoveTo(match games.Match) features.Seat {
+func (s *buttonSeat) MoveTo(match games.Match) features.Seat {
 	moved := *s
 	moved.match = match.(Match)
 	return &moved
 }
 
-func (s *shooterSeat) Choose(action int) {
-	s.Shooter.Choose(action)
-	a := &s.Action
-	s.cmd = wire.UserCmd{Buttons: a.Keys, Weapon: a.Weapon, Yaw: wire.YawOf(a.Yaw), Pitch: wire.PitchOf(a.Pitch)}
+func (s *buttonSeat) Choose(action int) {
+	s.buttonPlayer.Choose(action)
+	s.hold(s.action)
 }
 
-func (s *shooterSeat) Input(dst []byte) []byte { return s.match.AppendCommand(dst, s.number, s.cmd) }
-
-func (s *shooterSeat) Observe(dst []byte) {
+func (s *buttonSeat) Observe(dst []byte) {
 	s.Look()
-	s.Shooter.Observe(dst)
+	s.buttonPlayer.Observe(dst)
 }
 
 // Look is the rules' share of an observation, which benchmarks time by itself.
-func (s *shooterSeat) Look() { s.match.Glance(s.number, &s.Snapshot) }
+func (s *buttonSeat) Look() { s.match.Glance(s.number, &s.snapshot) }
 
 // Observe implements Player.
-func (p *Shooter) Observe(dst []byte) {
-	s := &p.Snapshot
-	me := &p.Snapshot.Player
+func (p *buttonPlayer) Observe(dst []byte) {
+	s := &p.snapshot
+	me := &p.snapshot.Player
 	out := features.In[shooterFeatures](dst)
 	*out = shooterFeatures{}
-	out.describeRound(s)
+	out.Round.describe(s)
 	if !me.Alive {
 		return
 	}
-	heading := geom.Heading(p.Action.Yaw)
-	out.describeSelf(s, p.Action, heading)
+	heading := geom.Heading(p.action.Yaw)
+	out.describeSelf(s, p.action, heading)
 	place := func(at geom.Vec) placeFeatures {
 		gap := at.Sub(me.Position).Scale(1.0 / shooterMetres)
 		return placeFeatures{1, gap.Dot(heading), gap.Dot(heading.Right()), gap.Y}
 	}
 	if bomb := &s.Bomb; s.HasBomb {
 		out.Bomb = bombFeatures{
-			Carrying: features.Flag(bomb.State == wire.BombCarried && bomb.Carrier == s.Seat),
+			Carrying: features.Flag(carriesBomb(s)),
 			Planted:  features.Flag(bomb.State == wire.BombPlanted),
 			Progress: float32(bomb.Progress) / 100, Fuse: float32(bomb.FuseLeft) / shooterTicks,
 		}
@@ -198,17 +184,11 @@ func (p *Shooter) Observe(dst []byte) {
 		}
 	}
 	var friend nearest
-	for _, mate := range s.TeammateList() {
-		friend.offer(mate.Position, me.Position)
-	}
+	friends(s, func(at geom.Vec) { friend.offer(at, me.Position) })
+	eye := physics.Eye(me.Position, me.Crouched)
 	for i := range s.RemoteList() {
-		switch other := &s.Remotes[i]; {
-		case !other.Alive:
-		case me.Team != wire.NoTeam && s.Roster[other.Seat].Team == me.Team:
-			friend.offer(other.Position, me.Position)
-		default:
-			out.addEnemy(physics.Eye(other.Position, other.Crouched).Up(-chestBelowEye).Sub(physics.Eye(me.Position,
-				me.Crouched)), p.Action)
+		if other := &s.Remotes[i]; other.Alive && !isFriend(s, other.Seat) {
+			out.addEnemy(physics.Eye(other.Position, other.Crouched).Up(-chestBelowEye).Sub(eye), p.action)
 		}
 	}
 	if friend.found {
@@ -228,8 +208,8 @@ func (n *nearest) offer(at, from geom.Vec) {
 	}
 }
 
-func (out *shooterFeatures) describeRound(s *wire.Snapshot) {
-	round, r := &s.Round, &out.Round
+func (r *roundFeatures) describe(s *wire.Snapshot) {
+	round := &s.Round
 	r.Live = features.Flag(round.Phase == wire.PhaseLive || round.Phase == wire.PhaseNone)
 	r.TimeLeft = float32(round.TicksLeft) / shooterTicks
 	if team := s.Player.Team; team != wire.NoTeam {
@@ -262,9 +242,13 @@ func (out *shooterFeatures) describeSelf(s *wire.Snapshot, view Action, heading 
 	out.Rifle = features.Flag(me.Weapon == wire.Rifle)
 	out.Pistol = features.Flag(me.Weapon == wire.Pistol)
 	out.Busy = features.Flag(me.WeaponTimer|me.DrawTimer != 0)
-	gun := [...]wire.Gun{wire.Rifle: me.Rifle, wire.Pistol: me.Pistol, wire.Knife: {}}[me.Weapon]
+	gun := heldGun(me)
 	out.Magazine, out.Reserve = float32(gun.Magazine)/fullMagazine, float32(gun.Reserve)/(3*fullMagazine)
 	out.RecoilYaw, out.RecoilPitch = me.RecoilYaw/fineDegrees, me.RecoilPitch/fineDegrees
+}
+
+func heldGun(me *wire.Player) wire.Gun {
+	return [...]wire.Gun{wire.Rifle: me.Rifle, wire.Pistol: me.Pistol, wire.Knife: {}}[me.Weapon]
 }
 
 // addEnemy takes the line from the eye to an enemy's chest.
