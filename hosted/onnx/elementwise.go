@@ -93,7 +93,8 @@ func (c *call) combined(a, b *tensor, apply func(a, b float64) float64) *tensor 
 	shape := broadcast(a.shape, b.shape)
 	out := c.newTensor(shape, a.whole && b.whole)
 	out.constant = a.constant && b.constant
-	left, right := c.stretched(a, shape).data, c.stretched(b, shape).data
+	left := c.stretched(a, shape).data
+	right := c.stretched(b, shape).data
 	c.step(out, func() {
 		for i, x := range left {
 			out.data[i] = float32(apply(float64(x), float64(right[i])))
@@ -144,7 +145,8 @@ func (c *call) convert(whole, boolean bool) {
 func clip(c *call) {
 	out := c.in(0)
 	if c.has("min") || c.has("max") {
-		low, high := float64(c.float("min", -math.MaxFloat32)), float64(c.float("max", math.MaxFloat32))
+		low := float64(c.float("min", -math.MaxFloat32))
+		high := float64(c.float("max", math.MaxFloat32))
 		out = c.mapped(out, func(x float64) float64 { return min(max(x, low), high) })
 	}
 	if low := c.optional(1); low != nil {
@@ -171,7 +173,8 @@ func gelu(c *call) {
 }
 
 func hardSigmoid(c *call) {
-	alpha, beta := float64(c.float("alpha", 0.2)), float64(c.float("beta", 0.5))
+	alpha := float64(c.float("alpha", 0.2))
+	beta := float64(c.float("beta", 0.5))
 	mapping(func(x float64) float64 { return max(0, min(alpha*x+beta, 1)) })(c)
 }
 
@@ -199,7 +202,8 @@ func modulo(c *call) {
 func where(c *call) {
 	shape := broadcast(c.in(0).shape, broadcast(c.in(1).shape, c.in(2).shape))
 	chosen := c.stretched(c.in(0), shape).data
-	yes, no := c.stretched(c.in(1), shape).data, c.stretched(c.in(2), shape).data
+	yes := c.stretched(c.in(1), shape).data
+	no := c.stretched(c.in(2), shape).data
 	out := c.newTensor(shape, c.in(1).whole)
 	c.step(out, func() {
 		for i, choice := range chosen {

@@ -34,7 +34,9 @@ func multiplyRows(out, matrix, vector []float32) {
 // product multiplies the rows of a, [... M K], by the rows of b, [... N K], to give [... M N].
 func (c *call) product(a, b *tensor) *tensor {
 	leftLead, rightLead := a.shape[:len(a.shape)-2], b.shape[:len(b.shape)-2]
-	rows, columns, width := a.shape[len(leftLead)], b.shape[len(rightLead)], a.shape[len(leftLead)+1]
+	rows := a.shape[len(leftLead)]
+	columns := b.shape[len(rightLead)]
+	width := a.shape[len(leftLead)+1]
 	if other := b.shape[len(rightLead)+1]; other != width {
 		fail("rows of %d cannot be multiplied by columns of %d", width, other)
 	}
@@ -67,7 +69,8 @@ func (c *call) scaled(t *tensor, factor float32) *tensor {
 }
 
 func gemm(c *call) {
-	a, b := c.in(0), c.in(1)
+	a := c.in(0)
+	b := c.in(1)
 	if len(a.shape) != 2 || len(b.shape) != 2 {
 		fail("expected two matrices")
 	}
@@ -85,7 +88,8 @@ func gemm(c *call) {
 }
 
 func matMul(c *call) {
-	a, b := c.in(0), c.in(1)
+	a := c.in(0)
+	b := c.in(1)
 	if len(a.shape) == 1 {
 		a = a.reshaped([]int{1, len(a.data)})
 	}
@@ -94,7 +98,8 @@ func matMul(c *call) {
 	}
 	out := c.product(a, c.flipped(b))
 	// A vector loses the axis that it was given.
-	shape, rank := slices.Clone(out.shape), len(out.shape)
+	shape := slices.Clone(out.shape)
+	rank := len(out.shape)
 	if len(c.in(1).shape) == 1 {
 		shape = shape[:rank-1]
 	}

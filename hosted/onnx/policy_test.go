@@ -65,7 +65,8 @@ func TestPoliciesAgreeWithOnnxruntime(t *testing.T) {
 				t.Error("it is not taken for ONNX")
 			}
 			policy := s.load(t)
-			state, otherSeat := policy.NewState(), policy.NewState()
+			state := policy.NewState()
+			otherSeat := policy.NewState()
 			for i, step := range s.Steps {
 				copy(policy.Observation(), s.Steps[0].Observation)
 				if _, err := policy.Act(otherSeat, nil); err != nil {

@@ -84,9 +84,13 @@ func (c *call) recurrent(gates int, activations []string, advance func(*cell)) {
 	if len(c.in(0).shape) != 3 || len(c.in(2).shape) != 3 {
 		fail("expected a sequence of [time batch features], and weights of three dimensions")
 	}
-	length, batch, features := c.in(0).shape[0], c.in(0).shape[1], c.in(0).shape[2]
-	directions, units := c.in(2).shape[0], c.in(2).shape[2]
-	width, stateShape := gates*units, []int{directions, batch, units}
+	length := c.in(0).shape[0]
+	batch := c.in(0).shape[1]
+	features := c.in(0).shape[2]
+	directions := c.in(2).shape[0]
+	units := c.in(2).shape[2]
+	width := gates * units
+	stateShape := []int{directions, batch, units}
 	if slices.ContainsFunc(c.optional(4).integers(), func(given int) bool { return given != length }) {
 		fail("sequences of unequal length are not supported")
 	}
@@ -94,9 +98,11 @@ func (c *call) recurrent(gates int, activations []string, advance func(*cell)) {
 	inputWeights := c.in(1).reshaped([]int{directions, width, features}).data
 	hiddenWeights := c.in(2).reshaped([]int{directions, width, units}).data
 	biases := c.orZeros(3, []int{directions, 2, width})
-	firstHidden, firstMemory := c.orZeros(5, stateShape), c.orZeros(6, stateShape)
+	firstHidden := c.orZeros(5, stateShape)
+	firstMemory := c.orZeros(6, stateShape)
 	all := c.newTensor([]int{length, directions, batch, units}, false)
-	hidden, memory := c.newTensor(stateShape, false), c.newTensor(stateShape, false)
+	hidden := c.newTensor(stateShape, false)
+	memory := c.newTensor(stateShape, false)
 	s := &cell{fromInput: c.buffer(width), fromHidden: c.buffer(width), scratch: c.buffer(units)}
 	backwards := c.text("direction", "forward") == "reverse"
 	c.spendWork(len(all.data) * gates * (features + units))

@@ -68,7 +68,9 @@ func sequence(c *call) {
 	if !c.constant {
 		fail("a shape may not depend on the observation")
 	}
-	start, limit, step := c.in(0).data[0], c.in(1).data[0], c.in(2).data[0]
+	start := c.in(0).data[0]
+	limit := c.in(1).data[0]
+	step := c.in(2).data[0]
 	count := max(0, min(math.Ceil(float64((limit-start)/step)), maxValues+1))
 	out := c.newTensor([]int{int(count)}, c.in(0).whole)
 	for i := range out.data {
@@ -94,7 +96,8 @@ func shapeOf(c *call) {
 }
 
 func reshape(c *call) {
-	in, shape := c.in(0), c.in(1).integers()
+	in := c.in(0)
+	shape := c.in(1).integers()
 	for i, length := range shape {
 		if length == 0 && c.integer("allowzero", 0) == 0 {
 			shape[i] = in.shape[axis(i, len(in.shape))]
@@ -123,7 +126,8 @@ func marked(axes []int, rank int) []bool {
 }
 
 func squeeze(c *call) {
-	in, axes := c.in(0), c.list("axes", 1)
+	in := c.in(0)
+	axes := c.list("axes", 1)
 	var shape []int
 	for i, named := range marked(axes, len(in.shape)) {
 		if dropped := named || len(axes) == 0 && in.shape[i] == 1; !dropped {
@@ -134,7 +138,8 @@ func squeeze(c *call) {
 }
 
 func unsqueeze(c *call) {
-	in, axes := c.in(0), c.list("axes", 1)
+	in := c.in(0)
+	axes := c.list("axes", 1)
 	shape := slices.Clone(in.shape)
 	checkRank(axes)
 	for i, named := range marked(axes, len(in.shape)+len(axes)) {
@@ -157,8 +162,13 @@ func transpose(c *call) {
 
 func slice(c *call) {
 	in := c.in(0)
-	starts, ends, axes, steps := c.list("starts", 1), c.list("ends", 2), c.list("axes", 3), c.list("steps", 4)
-	shape, walk, offset := slices.Clone(in.shape), strides(in.shape), 0
+	starts := c.list("starts", 1)
+	ends := c.list("ends", 2)
+	axes := c.list("axes", 3)
+	steps := c.list("steps", 4)
+	shape := slices.Clone(in.shape)
+	walk := strides(in.shape)
+	offset := 0
 	for i := range starts {
 		at, step := i, 1
 		if axes != nil {
@@ -168,7 +178,8 @@ func slice(c *call) {
 			step = steps[i]
 		}
 		length := shape[at]
-		start, end := within(starts[i], length, 0, length), within(ends[i], length, 0, length)
+		start := within(starts[i], length, 0, length)
+		end := within(ends[i], length, 0, length)
 		if step < 0 {
 			start, end = within(starts[i], length, 0, length-1), within(ends[i], length, -1, length-1)
 		}
@@ -180,8 +191,10 @@ func slice(c *call) {
 }
 
 func split(c *call) {
-	in, lengths := c.in(0), c.list("split", 1)
-	at, walk := axis(c.integer("axis", 0), len(in.shape)), strides(in.shape)
+	in := c.in(0)
+	lengths := c.list("split", 1)
+	at := axis(c.integer("axis", 0), len(in.shape))
+	walk := strides(in.shape)
 	start, even := 0, (in.shape[at]+len(c.outputs)-1)/len(c.outputs)
 	for i := range c.outputs {
 		shape := slices.Clone(in.shape)
@@ -208,7 +221,8 @@ func concat(c *call) {
 		shape[at] += part[at]
 	}
 	out := c.newTensor(shape, c.in(0).whole)
-	rows, parts := size(shape[:at]), c.args
+	rows := size(shape[:at])
+	parts := c.args
 	c.spendWork(rows * len(parts))
 	c.step(out, func() {
 		rest := out.data
@@ -224,7 +238,8 @@ func concat(c *call) {
 
 // gather holds an index to its axis, so that no observation can make a step fail.
 func gather(c *call) {
-	in, indices := c.in(0), c.in(1)
+	in := c.in(0)
+	indices := c.in(1)
 	at := axis(c.integer("axis", 0), len(in.shape))
 	rows, length, width := size(in.shape[:at]), in.shape[at], size(in.shape[at+1:])
 	out := c.newTensor(slices.Concat(in.shape[:at], indices.shape, in.shape[at+1:]), in.whole)
@@ -242,7 +257,8 @@ func gather(c *call) {
 
 func tile(c *call) {
 	in := c.in(0)
-	shape, walk := c.in(1).integers(), strides(in.shape)
+	shape := c.in(1).integers()
+	walk := strides(in.shape)
 	for i, length := range in.shape {
 		shape[i] *= length
 	}
@@ -255,7 +271,8 @@ func tile(c *call) {
 }
 
 func pad(c *call) {
-	in, pads := c.in(0), c.list("pads", 1)
+	in := c.in(0)
+	pads := c.list("pads", 1)
 	if c.text("mode", "constant") != "constant" || len(pads) != 2*len(in.shape) || c.optional(3) != nil {
 		fail("only constant padding, given for every axis, is supported")
 	}
@@ -263,7 +280,8 @@ func pad(c *call) {
 	if value := c.optional(2); value != nil {
 		padding = value.data[0]
 	}
-	shape, walk := slices.Clone(in.shape), strides(in.shape)
+	shape := slices.Clone(in.shape)
+	walk := strides(in.shape)
 	for i := range shape {
 		shape[i] += pads[i] + pads[len(shape)+i]
 	}

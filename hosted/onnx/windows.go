@@ -68,12 +68,16 @@ func (w *window) locate(plane int, output, kernel []int) int {
 
 // conv copies each patch of the input into a row, and multiplies those by the filters.
 func conv(c *call) {
-	in, filters, groups := c.in(0), c.in(1), c.integer("group", 1)
+	in := c.in(0)
+	filters := c.in(1)
+	groups := c.integer("group", 1)
 	if len(filters.shape) < 3 || len(in.shape) < 3 || filters.shape[1]*groups != in.shape[1] {
 		fail("the filters do not fit the input's channels")
 	}
 	w := c.window(in, filters.shape[2:])
-	batch, channels, rank := in.shape[0], filters.shape[1], len(w.kernel)
+	batch := in.shape[0]
+	channels := filters.shape[1]
+	rank := len(w.kernel)
 	layout := slices.Concat([]int{batch * groups}, w.output, []int{channels}, w.kernel)
 	patches := c.rearranged(in, layout, 0, func(at []int) int {
 		return w.locate(at[0]*channels+at[1+rank], at[1:], at[2+rank:])

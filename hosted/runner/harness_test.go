@@ -79,7 +79,8 @@ func field(number int, parts ...[]byte) []byte {
 }
 
 func number(field, value int) []byte {
-	return protowire.AppendVarint(protowire.AppendTag(nil, protowire.Number(field), protowire.VarintType), uint64(value))
+	return protowire.AppendVarint(protowire.AppendTag(nil, protowire.Number(field), protowire.VarintType),
+		uint64(value))
 }
 
 // network is an ONNX file that multiplies its input by fixed weights.

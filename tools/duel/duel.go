@@ -93,7 +93,8 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 	}
 	defer closePools()
 
-	report, started := newReport(d), time.Now()
+	report := newReport(d)
+	started := time.Now()
 	err = d.playAll(ctx, report)
 	report.finish(time.Since(started))
 	report.Interrupted = ctx.Err() != nil

@@ -173,7 +173,8 @@ func (r *Report) addGame(game *played) {
 		r.Forfeits++
 	}
 	for side, bot := range game.bots {
-		standing, halves := r.Bots[bot], game.halves(side)
+		standing := r.Bots[bot]
+		halves := game.halves(side)
 		standing.add(halves)
 		tallyOf(standing.BySide, r.info.Sides[side]).add(halves)
 		if len(r.info.Picks) > 0 && game.Ticks > 0 {

@@ -27,7 +27,8 @@ func (s *server) listen(played *games.Map, config launch.Wiring) error {
 		return err
 	}
 	s.closers = append(s.closers, func() { _ = listener.Close() })
-	address, mux := listener.Addr().String(), http.NewServeMux()
+	address := listener.Addr().String()
+	mux := http.NewServeMux()
 	switch s.host.Game.Info().Wire {
 	case games.Lines:
 		s.serveLines(listener)

@@ -119,7 +119,8 @@ func (h *habits) note(before, after *rules.Fight, side int) {
 		return
 	}
 	made := seenChoice(rival, &after.Fighters[1-side])
-	position, beat := h.atPosition(rival, own), h.atRhythm(rival, h.rhythm)
+	position := h.atPosition(rival, own)
+	beat := h.atRhythm(rival, h.rhythm)
 	h.positionError = float64(fading*h.positionError) + position.miss(made.press)
 	h.rhythmError = float64(fading*h.rhythmError) + beat.miss(made.press)
 	if rival.Grounded() {
@@ -173,7 +174,8 @@ func (h *habits) predict(f *rules.Fight, side int, r *rhythm, luck uint64) rules
 	if made, known := h.metronome.predict(f.Frame, min(h.positionError, h.rhythmError)); known && rival.Grounded() {
 		return made.input(rival, r)
 	}
-	likelier, other := h.atPosition(rival, own), h.atRhythm(rival, *r)
+	likelier := h.atPosition(rival, own)
+	other := h.atRhythm(rival, *r)
 	if h.rhythmError < h.positionError {
 		likelier, other = other, likelier
 	}

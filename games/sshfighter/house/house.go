@@ -127,7 +127,8 @@ func (b *Bot) outguess(own *rules.Fighter) *action {
 		}
 	}
 	b.imaginePresent(own, nil)
-	doubt, futures := doubts[b.random.IntN(len(doubts))], float64(b.level.futures)
+	doubt := doubts[b.random.IntN(len(doubts))]
+	futures := float64(b.level.futures)
 	for i := range b.level.ideas {
 		worths[i] += float64(futures * doubtWeight * b.try(&actions[i], doubt, rand.PCG{}))
 		worths[i] += float64(futures * b.level.whim * b.random.Float64())

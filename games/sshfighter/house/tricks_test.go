@@ -11,7 +11,8 @@ import (
 	"github.com/arenad/arenad/games/sshfighter/rules"
 )
 
-var searched = flag.Int("loops", 0, "search this many random loops, after all single actions, for one that beats the house")
+var searched = flag.Int("loops", 0,
+	"search this many random loops, after all single actions, for one that beats the house")
 
 // loopActions are those of a policy.
 var loopActions = []action{
@@ -43,7 +44,8 @@ func (l *loop) play(level *Level, matches int) {
 		side := seed % 2
 		config := rules.Config{MaxRounds: 3}
 		config.Cursors[side], config.Cursors[1-side] = l.cursor, (seed/2*5)%len(rules.Roster)
-		f, bot := rules.NewFight(config), New(level, 1-side, int64(seed))
+		f := rules.NewFight(config)
+		bot := New(level, 1-side, int64(seed))
 		for f.Phase != rules.MatchOver {
 			f.Pending[1-side] = bot.Act(f)
 			f.Pending[side] = loopActions[l.actions[f.Frame/l.ticks%len(l.actions)]].input(&f.Fighters[side])
