@@ -18,8 +18,8 @@ const (
 type bot struct {
 	screen scene.Decoder
 	held   uint8
-	task   int                 // the station that it is bound for
-	steps  map[image.Point]int // how far each floor pixel is from there
+	task   int        // the station that it is bound for
+	steps  *distances // how far each floor pixel is from there
 }
 
 func (b *bot) decide() (buttons uint8) {
@@ -61,7 +61,7 @@ func (b *bot) isNear(label string) bool {
 
 // chooseStation keeps to a task until it is done. With none to do, the bot tours the stations.
 func (b *bot) chooseStation(me image.Point) image.Rectangle {
-	if _, known := b.steps[me]; !b.isMine(b.task) && (!known || me.In(b.station(b.task))) {
+	if _, known := b.steps.at(me); !b.isMine(b.task) && (!known || me.In(b.station(b.task))) {
 		next := b.task + 1
 		if b.station(next).Empty() {
 			next = 0
@@ -104,12 +104,12 @@ func (b *bot) walk(me image.Point, station image.Rectangle) (buttons uint8) {
 	if b.steps == nil {
 		b.steps = flood(b.screen.Sprite(floorSprite).Image(), goal)
 	}
-	here, onFloor := b.steps[me]
+	here, onFloor := b.steps.at(me)
 	if gap := goal.Sub(me); gap.X*gap.X+gap.Y*gap.Y < 16*16 && b.held != 0 {
 		return 0 // letting go on every other tick is a brake, without which it can circle the goal for ever
 	}
 	for _, d := range directions {
-		there, open := b.steps[me.Add(d.step)]
+		there, open := b.steps.at(me.Add(d.step))
 		if gap := goal.Sub(me); open && there < here || !onFloor && gap.X*d.step.X+gap.Y*d.step.Y > 0 {
 			buttons |= d.button
 		}
@@ -123,17 +123,35 @@ func (b *bot) walk(me image.Point, station image.Rectangle) (buttons uint8) {
 	return buttons
 }
 
-// flood counts the steps from a goal to every floor pixel.
-func flood(floor *image.NRGBA, goal image.Point) map[image.Point]int {
-	steps := map[image.Point]int{goal: 0}
+// distances are steps from a goal, by pixel. They start at 1, so that 0 is out of reach.
+type distances struct {
+	bounds image.Rectangle
+	steps  []int32
+}
+
+func (d *distances) at(p image.Point) (steps int32, reached bool) {
+	if d != nil && p.In(d.bounds) {
+		steps = d.steps[p.Y*d.bounds.Dx()+p.X]
+	}
+	return steps, steps > 0
+}
+
+// flood measures the floor's distances from a goal. Wherever the floor is drawn, one can walk.
+func flood(floor *image.NRGBA, goal image.Point) *distances {
+	d := &distances{bounds: floor.Rect, steps: make([]int32, floor.Rect.Dx()*floor.Rect.Dy())}
+	if !goal.In(d.bounds) {
+		return d
+	}
+	d.steps[goal.Y*d.bounds.Dx()+goal.X] = 1
 	for queue := []image.Point{goal}; len(queue) > 0; queue = queue[1:] {
-		for _, d := range directions {
-			next := queue[0].Add(d.step)
-			if _, seen := steps[next]; !seen && floor.NRGBAAt(next.X, next.Y).A > 0 {
-				steps[next] = steps[queue[0]] + 1
+		steps, _ := d.at(queue[0])
+		for _, way := range directions {
+			next := queue[0].Add(way.step)
+			if _, reached := d.at(next); !reached && floor.NRGBAAt(next.X, next.Y).A > 0 {
+				d.steps[next.Y*d.bounds.Dx()+next.X] = steps + 1
 				queue = append(queue, next)
 			}
 		}
 	}
-	return steps
+	return d
 }

@@ -22,14 +22,14 @@ type Client struct {
 }
 
 // Open starts reading standard input.
-func Open() *Client { return NewClient(os.Stdin, os.Stdout) }
+func Open() *Client { return NewClient(stdin(), os.Stdout) }
 
 // NewClient is Open for any streams.
 func NewClient(in io.Reader, out io.Writer) *Client {
 	c := &Client{arrived: make(chan []byte, 64), out: out}
 	go func() {
 		defer close(c.arrived)
-		for buffered := bufio.NewReader(in); ; {
+		for buffered := bufio.NewReaderSize(in, 64<<10); ; {
 			message, err := Read(buffered, maxMessageBytes)
 			if err != nil {
 				return
