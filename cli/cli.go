@@ -19,7 +19,7 @@ import (
 // Main runs the command that os.Args name, and exits if that fails.
 func Main(plugins plugin.List) {
 	launch.StandInForSSH()
-	runner.Serve(plugins.OpenHosted)
+	runner.Serve(plugins.OpenHosted, plugins.SeatView)
 	parser, err := newParser(plugins)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "arenad: error:", err)

@@ -117,10 +117,12 @@ func (a *arena) build(ctx context.Context, catalog games.Catalog) (err error) {
 		a.commands.Commands = append(a.commands.Commands, commands.Join())
 	}
 	a.rest = rest.New(a.lobby, db, a.cpu, apis, log)
+	a.rest.AddHosted(a.hosted)
 	a.sockets = &wsseat.Server{Host: ladder, Log: log, Disconnects: a.disconnects}
 	a.site = web.New(web.Config{
 		Lobby: a.lobby, Store: db, Signup: a.signup, Play: a.play, Shares: a.shares, CPU: a.cpu,
-		Games: a.plugins.Sites(), Address: settings.address, Log: log, Disconnects: a.disconnects,
+		Hosted: a.hosted,
+		Games:  a.plugins.Sites(), Address: settings.address, Log: log, Disconnects: a.disconnects,
 	})
 	a.site.Register(a.web, a.rest)
 	a.web.Handle("/", a.rest)

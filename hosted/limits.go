@@ -28,9 +28,9 @@ const (
 
 // limits is what owners and players hold and spend of hosted bots.
 type limits struct {
-	uploads, live *share.Pool
-	trials        *share.Rate
-	trialTurns    chan struct{}
+	uploads, live, views *share.Pool
+	trials               *share.Rate
+	trialTurns           chan struct{}
 	// cpu refuses nobody, since idle time cannot be saved up. Those in its debt go last.
 	cpu *share.Rate
 	cap *share.Rate // the operator's; nil for all idle time
@@ -48,6 +48,9 @@ func newLimits(config Config, cores float64) *limits {
 		}),
 		live: r.Pool(share.Limit{
 			Name: "hosted_live_workers", What: "hosted bots in live matches", Total: int64(liveWorkersPerCore * machine),
+		}),
+		views: r.Pool(share.Limit{
+			Name: "hosted_views", What: "looks into a tree", Total: int64(2 * machine), Player: 2,
 		}),
 		trials: r.Rate(share.Limit{
 			Name: "hosted_trials", What: "uploads", Player: trialsPerHour, Address: 40 * trialsPerHour,

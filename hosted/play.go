@@ -15,6 +15,7 @@ import (
 	"github.com/arenad/arenad/hosted/runner"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/match"
+	"github.com/arenad/arenad/share"
 	"github.com/arenad/arenad/store"
 )
 
@@ -180,4 +181,38 @@ func (s *Service) Report(ctx context.Context, matchID string, playerID int64) (R
 	report := Report{Version: stored.Version}
 	report.Fault, _, _ = strings.Cut(stored.Fault, "\nThe last lines of its log:")
 	return report, json.Unmarshal([]byte(stored.Log), &report.Log)
+}
+
+// TreeView is a view of a seat that a player's own tree held, with that tree thinking along. It returns
+// store.ErrNotFound for any other seat.
+func (s *Service) TreeView(
+	ctx context.Context, m store.Match, viewer store.Player, from share.Client, view runner.View,
+) ([]byte, error) {
+	seat := m.Seats[view.Seat]
+	if seat.Version == 0 || seat.PlayerID != viewer.ID {
+		return nil, store.ErrNotFound
+	}
+	v, err := s.config.Store.Version(ctx, store.Entry{PlayerID: viewer.ID, Game: m.Game, Version: seat.Version})
+	if err != nil {
+		return nil, err
+	}
+	if v.Kind != string(runner.Tree) {
+		return nil, store.ErrNotFound
+	}
+	hold, err := s.limits.views.Take(lobby.ClientOf(from, viewer), 1)
+	if err != nil {
+		return nil, err
+	}
+	defer hold.Release()
+	tree := runner.Entrant{Bot: s.botOf(v)}
+	for number, other := range m.Seats {
+		if other.PlayerID == seat.PlayerID && other.Version == seat.Version {
+			tree.Seats = append(tree.Seats, number)
+		}
+	}
+	view.Replay, err = s.config.Store.Replay(ctx, m.ID)
+	if err != nil {
+		return nil, err
+	}
+	return s.pool.View(ctx, m.Game, tree, view)
 }

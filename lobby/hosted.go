@@ -3,6 +3,7 @@ package lobby
 import (
 	"cmp"
 	"context"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -22,6 +23,8 @@ const (
 	HostedTarget = "hosted:"
 	// hostedReach is how far from the players' rating a hosted bot may be, to fill a seat among them.
 	hostedReach = 200
+	// hostedShown bounds the lounge's list for each game. The others can still be challenged by name.
+	hostedShown = 24
 )
 
 // HostedBot is one version of a player's program that the arena runs itself.
@@ -93,17 +96,40 @@ func (l *Lobby) ListBots(bots []HostedBot) {
 
 // hostedBots is the latest list.
 type hostedBots struct {
-	mu   sync.Mutex
-	bots []HostedBot // by handle; never changed in place
+	mu sync.Mutex
+	// Neither is changed in place.
+	bots  []HostedBot
+	shown []Member
 }
 
 func (h *hostedBots) set(bots []HostedBot) {
-	sorted := slices.SortedStableFunc(slices.Values(bots), func(a, b HostedBot) int {
-		return cmp.Compare(strings.ToLower(a.Owner.Handle), strings.ToLower(b.Owner.Handle))
-	})
+	byGame := map[string][]HostedBot{}
+	for _, bot := range bots {
+		byGame[bot.Game] = append(byGame[bot.Game], bot)
+	}
+	var shown []Member
+	for _, game := range slices.Sorted(maps.Keys(byGame)) {
+		shown = append(shown, spread(byGame[game])...)
+	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.bots = sorted
+	h.bots, h.shown = bots, shown
+}
+
+// spread picks bots evenly from the strongest to the weakest, so that one list has a near opponent for everybody.
+func spread(bots []HostedBot) (members []Member) {
+	slices.SortStableFunc(bots, func(a, b HostedBot) int { return cmp.Compare(b.Rating.Mean, a.Rating.Mean) })
+	count := min(len(bots), hostedShown)
+	for i := range count {
+		members = append(members, bots[i*(len(bots)-1)/max(1, count-1)].describe())
+	}
+	return members
+}
+
+func (h *hostedBots) members() []Member {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.shown
 }
 
 func (h *hostedBots) all() []HostedBot {

@@ -77,14 +77,12 @@ func (g *lounge) members() []*member {
 }
 
 func (g *lounge) view() *LoungeView {
-	hosted := g.hosted.all()
+	hosted := g.hosted.members()
 	view := &LoungeView{Members: make([]Member, 0, len(g.byID)+len(hosted)), Chat: g.chat}
 	for _, m := range g.members() {
 		view.Members = append(view.Members, g.describe(m))
 	}
-	for _, bot := range hosted {
-		view.Members = append(view.Members, bot.describe())
-	}
+	view.Members = append(view.Members, hosted...)
 	return view
 }
 

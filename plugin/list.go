@@ -118,3 +118,8 @@ func (l List) OpenHosted(name string) (games.Game, launch.Wiring, error) {
 	game, err := p.Settings.Open()
 	return game, p.Wiring(), err
 }
+
+// SeatView implements runner.SeatViews.
+func (l List) SeatView(game, name string) func(*replay.Player, int, int) any {
+	return l.Named(game).Site.SeatViews[name]
+}

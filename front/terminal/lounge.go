@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"image"
+	"math"
 	"slices"
 
 	"github.com/arenad/arenad/front/terminal/tty"
@@ -93,9 +94,10 @@ func (l *lounge) listRivals() {
 		chosen = l.rivals[l.cursor.index].ID
 	}
 	l.rivals = slices.DeleteFunc(slices.Clone(l.view.Members), func(m lobby.Member) bool {
-		return m.Name == l.player.Handle
+		return m.Name == l.player.Handle || m.Hosted
 	})
 	game := l.chosenGame()
+	l.rivals = append(l.rivals, l.hostedRivals(game.Name)...)
 	for _, level := range game.House {
 		l.rivals = append(l.rivals, lobby.Member{
 			ID: lobby.HouseTarget + level.Name, Name: lobby.HouseName(level), Game: game.Name, Pick: -1, Bot: true,
@@ -103,6 +105,18 @@ func (l *lounge) listRivals() {
 		})
 	}
 	l.cursor.index = max(0, slices.IndexFunc(l.rivals, func(m lobby.Member) bool { return m.ID == chosen }))
+}
+
+// hostedRivals lists a game's hosted bots, the nearest to the player's rating first.
+func (l *lounge) hostedRivals(game string) []lobby.Member {
+	own := cmp.Or(l.player.Ratings[game].Mean, rating.Start)
+	bots := slices.DeleteFunc(slices.Clone(l.view.Members), func(m lobby.Member) bool {
+		return !m.Hosted || m.Game != game
+	})
+	slices.SortStableFunc(bots, func(a, b lobby.Member) int {
+		return cmp.Compare(math.Abs(a.Rating.Mean-own), math.Abs(b.Rating.Mean-own))
+	})
+	return bots
 }
 
 func (l *lounge) Press(key tty.Key) {
@@ -217,6 +231,9 @@ func (l *lounge) drawRivals(c *Canvas, in image.Rectangle) {
 		plays := game.Title
 		if rival.Pick >= 0 && rival.Pick < len(game.Picks) {
 			plays = game.Picks[rival.Pick]
+		}
+		if rival.Hosted {
+			plays = "hosted"
 		}
 		c.Text(in.Min.X+19, y, Faint, Clip(plays, 11))
 		if rival.Rating.Elo() == 0 {

@@ -107,10 +107,3 @@ func (s *Site) live(game string, limit int) (list liveList) {
 	}
 	return list
 }
-
-func (s *Site) bots(http.ResponseWriter, *http.Request, store.Player) (*Page, error) {
-	return &Page{Template: "bots", Title: "Connect a bot", Section: "bots", Data: struct {
-		Address Address
-		Games   []*games.Info
-	}{s.Address(), s.games()}}, nil
-}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/hosted"
 	"github.com/arenad/arenad/store"
 )
 
@@ -20,15 +21,16 @@ const (
 // matchRow is a finished match, perhaps as one of its players saw it.
 type matchRow struct {
 	store.Match
-	Info *games.Info
-	Mine *store.Seat
+	Info   *games.Info
+	Mine   *store.Seat
+	Report *hosted.Report // of the visitor's own hosted bot
 }
 
 func matchRows(game *games.Info, matches []store.Match, playerID int64) []matchRow {
 	rows := make([]matchRow, len(matches))
 	for i, m := range matches {
 		rows[i] = matchRow{Match: m, Info: game}
-		seat := slices.IndexFunc(m.Seats, func(s store.Seat) bool { return s.PlayerID == playerID })
+		seat := slices.IndexFunc(m.Seats, func(s store.Seat) bool { return s.PlayerID == playerID && s.Version == 0 })
 		if seat >= 0 && playerID != 0 {
 			rows[i].Mine = &m.Seats[seat]
 		}
@@ -51,7 +53,7 @@ func (m matchRow) Headline() string {
 
 // People are the seats that no house bot held.
 func (m matchRow) People() []store.Seat {
-	return slices.DeleteFunc(slices.Clone(m.Seats), func(s store.Seat) bool { return s.Kind == store.House })
+	return slices.DeleteFunc(slices.Clone(m.Seats), func(s store.Seat) bool { return s.Kind == store.House || s.Further })
 }
 
 // Measured are the seats whose bots' health is known.
@@ -124,7 +126,7 @@ func (s *Site) finished(ctx context.Context, id string) (matchRow, error) {
 }
 
 // match shows a match live while it lasts, and as a replay from then on, so one link does for both.
-func (s *Site) match(_ http.ResponseWriter, r *http.Request, _ store.Player) (*Page, error) {
+func (s *Site) match(_ http.ResponseWriter, r *http.Request, visitor store.Player) (*Page, error) {
 	if m := s.Lobby.Find(r.PathValue("id")); m != nil {
 		view := liveStage(m, modeWatch)
 		return &Page{
@@ -135,7 +137,8 @@ func (s *Site) match(_ http.ResponseWriter, r *http.Request, _ store.Player) (*P
 	if err != nil {
 		return nil, err
 	}
-	return replayPage(m, "/api/matches/"+m.ID+"/file"), nil
+	m.Report, err = s.ownReport(r.Context(), m.ID, visitor)
+	return replayPage(m, "/api/matches/"+m.ID+"/file"), err
 }
 
 // replayPage offers the file at download, unless that is empty.

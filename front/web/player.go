@@ -22,6 +22,7 @@ type playerPage struct {
 	Chart   *chart // nil before the first rated match
 	Stats   []string
 	History history
+	Hosted  *store.Version // its active or newest version, if it has any
 }
 
 func (s *Site) player(_ http.ResponseWriter, r *http.Request, _ store.Player) (*Page, error) {
@@ -52,6 +53,11 @@ func (s *Site) player(_ http.ResponseWriter, r *http.Request, _ store.Player) (*
 		return nil, err
 	}
 	view.Chart, view.Stats = newChart(ratings, game.House), slices.Sorted(maps.Keys(view.Profile.Totals))
+	versions, err := s.Store.Versions(ctx, player.ID, game.Name)
+	if err != nil {
+		return nil, err
+	}
+	view.Hosted = store.LastVersion(versions)
 	view.History, err = s.history(r, game, player.ID)
 	return &Page{Template: "player", Title: player.Handle, Section: "ladder", Data: view}, err
 }

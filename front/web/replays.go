@@ -3,6 +3,7 @@ package web
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/http"
 	"slices"
 	"strconv"
@@ -11,7 +12,9 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/hosted/runner"
 	"github.com/arenad/arenad/share"
+	"github.com/arenad/arenad/store"
 )
 
 const (
@@ -29,6 +32,8 @@ type replayServer struct {
 	catalog games.Catalog
 	games   Games
 	load    loader
+	// ownView makes a seat's view for the owner of the tree that held it, or returns store.ErrNotFound. It may be nil.
+	ownView func(*http.Request, runner.View) ([]byte, error)
 	cpu     *share.CPU
 	closing <-chan struct{}
 	viewers *share.Pool
@@ -190,6 +195,17 @@ func (s *replayServer) seatView(w http.ResponseWriter, r *http.Request) error {
 	seat, err := strconv.Atoi(r.PathValue("seat"))
 	if err != nil || seat < 0 || seat >= len(indexed.setup.Seats) {
 		return NotFound("Only a seat of the match has this view.")
+	}
+	if s.ownView != nil {
+		own, err := s.ownView(r, runner.View{Name: r.PathValue("view"), Ticks: indexed.Ticks, Seat: seat})
+		if err == nil {
+			w.Header().Set("Content-Type", "application/json")
+			w.Header().Set("Cache-Control", "no-store")
+			_, _ = w.Write(own) // the visitor may have gone
+		}
+		if !errors.Is(err, store.ErrNotFound) {
+			return err
+		}
 	}
 	var view any
 	err = s.cpu.Do(r.Context(), share.From(r.RemoteAddr), func() {

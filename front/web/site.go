@@ -17,6 +17,7 @@ import (
 	"github.com/arenad/arenad/front/play"
 	"github.com/arenad/arenad/front/signup"
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/hosted"
 	"github.com/arenad/arenad/internal/failure/disconnect"
 	"github.com/arenad/arenad/internal/hint/sshhint"
 	"github.com/arenad/arenad/lobby"
@@ -29,6 +30,7 @@ import (
 type Config struct {
 	Lobby       *lobby.Lobby
 	Store       *store.Store
+	Hosted      *hosted.Service
 	Signup      *signup.Registrar
 	Shares      *share.Registry
 	CPU         *share.CPU // for replays
@@ -81,30 +83,35 @@ func New(config Config) *Site {
 	s.renderer = newRenderer(config.Games, config.Log)
 	s.replays = newReplayServer(config.Lobby.Games(), config.Games, s.replayFile, config.Shares, config.CPU,
 		config.Lobby.Closed())
+	s.replays.ownView = s.ownTreeView
 	return s
 }
 
 // Register adds the site's routes. Whoever asks for / and is not a browser is passed to api.
 func (s *Site) Register(mux *http.ServeMux, api http.Handler) {
 	for pattern, build := range map[string]builder{
-		"GET /bots":                s.bots,
-		"GET /ladder":              s.ladder,
-		"GET /players/{handle}":    s.player,
-		"GET /matches":             s.matches,
-		"GET /matches/{id}":        s.match,
-		"GET /matches/{id}/result": s.result,
-		"GET /lounge":              s.lounge,
-		"GET /play":                s.play,
-		"GET /account":             s.account,
-		"POST /account/claim":      s.claim,
-		"POST /account/recovery":   s.newRecoveryLink,
-		"POST /account/logout":     s.logOut,
-		"GET /login":               s.confirmLogin,
-		"POST /login":              s.logIn,
+		"GET /bots":                   s.bots,
+		"GET /bots/{game}/{version}":  s.versionFile,
+		"POST /bots/{game}/{version}": s.changeVersion,
+		"GET /players/{handle}/bots":  s.playerBots,
+		"GET /ladder":                 s.ladder,
+		"GET /players/{handle}":       s.player,
+		"GET /matches":                s.matches,
+		"GET /matches/{id}":           s.match,
+		"GET /matches/{id}/result":    s.result,
+		"GET /lounge":                 s.lounge,
+		"GET /play":                   s.play,
+		"GET /account":                s.account,
+		"POST /account/claim":         s.claim,
+		"POST /account/recovery":      s.newRecoveryLink,
+		"POST /account/logout":        s.logOut,
+		"GET /login":                  s.confirmLogin,
+		"POST /login":                 s.logIn,
 	} {
 		mux.Handle(pattern, s.page(build))
 	}
 	for pattern, handle := range map[string]Handler{
+		"POST /bots/upload":            s.uploadBot,
 		"GET /ws/play":                 s.playSocket,
 		"GET /ws/watch/{id}":           s.watchSocket,
 		"GET /matches/{id}/map":        s.mapFile,

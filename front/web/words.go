@@ -27,6 +27,7 @@ var functions = template.FuncMap{
 	"share":    func(share float64) string { return fmt.Sprintf("%.4g%%", 100*share) },
 	"signed":   func(n int) string { return strings.Replace(fmt.Sprintf("%+d", n), "-", "−", 1) },
 	"house":    func(level games.HouseLevel) string { return lobby.HouseTarget + level.Name },
+	"version":  store.VersionName,
 	"list":     func(items ...string) []string { return items },
 }
 

@@ -11,6 +11,9 @@ type HouseBot struct {
 	Level int  `json:"level"`
 	Rated bool `json:"rated,omitempty"`
 	Since int  `json:"since,omitempty"` // ticks played when it took the seat
+	// Program and Owner are never recorded. Whoever has the program may fill them in for a Rerun.
+	Program games.Program `json:"-"`
+	Owner   string        `json:"-"`
 }
 
 // NewBot makes a bot, and records which unless it runs somebody's own program.
@@ -51,7 +54,8 @@ func (r *Rerun) Seat(seat int, event games.SeatEvent) {
 	house, housed := r.player.replay.House[seat]
 	if housed && house.Since == r.player.tick && (event == games.Joined || event == games.Replaced) {
 		// A level that this arena lacks leaves the seat without a bot.
-		r.bots[seat], _ = r.NewBot(seat, games.BotSpec{Level: house.Level, Rated: house.Rated})
+		spec := games.BotSpec{Level: house.Level, Rated: house.Rated, Program: house.Program, Owner: house.Owner}
+		r.bots[seat], _ = r.NewBot(seat, spec)
 	}
 }
 

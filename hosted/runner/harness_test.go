@@ -31,7 +31,7 @@ var (
 
 func TestMain(m *testing.M) {
 	launch.StandInForSSH()
-	runner.Serve(plugins.OpenHosted)
+	runner.Serve(plugins.OpenHosted, plugins.SeatView)
 	os.Exit(m.Run())
 }
 

@@ -60,12 +60,14 @@ type request struct {
 	Programs Programs
 	Feed     []byte // as match.Run.AppendRecording gives it
 	End      bool
+	View     *View // in place of playing the job
 }
 
 // reply is a message from a worker. For a live job an empty one says that the bot is ready.
 type reply struct {
 	Inputs []seatInput
 	Played *Played
+	View   []byte
 	Error  string // the worker's own
 	// Spent means that the worker exits after this reply.
 	Spent bool

@@ -34,8 +34,7 @@ func (t *tree) describe() (string, []string) {
 }
 
 func (t *tree) sit(s *seat) (mind, error) {
-	// The first seat tells entrants apart, even two with the same tree.
-	owner := fmt.Sprint("seat ", s.entrant.Seats[0])
+	owner := ownerOf(s.entrant.Entrant)
 	bot, err := s.match.state.NewBot(s.number, games.BotSpec{
 		Rated: true, Program: t.program, Owner: owner, Log: &s.log,
 	})

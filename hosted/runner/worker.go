@@ -23,7 +23,7 @@ const (
 type Games func(name string) (games.Game, launch.Wiring, error)
 
 // Serve returns at once, unless a Pool has started this process. Then it does that job and exits.
-func Serve(open Games) {
+func Serve(open Games, views SeatViews) {
 	if len(os.Args) < 2 {
 		return
 	}
@@ -34,13 +34,14 @@ func Serve(open Games) {
 		yieldToAll(slices.Contains(os.Args, liveFlag))
 		// One for the table, and one for the watchdog while a module keeps the first.
 		runtime.GOMAXPROCS(2)
-		newWorker(open).serve()
+		newWorker(open, views).serve()
 	}
 }
 
 // worker is the inside of a worker process.
 type worker struct {
 	open     Games
+	views    SeatViews
 	requests chan request
 	replies  *gob.Encoder
 	watchdog watchdog
@@ -54,10 +55,10 @@ type openGame struct {
 	wiring launch.Wiring
 }
 
-func newWorker(open Games) *worker {
+func newWorker(open Games, views SeatViews) *worker {
 	const backlog = 1024 // of a live match's ticks; past it the caller sends them together
 	return &worker{
-		open: open, requests: make(chan request, backlog), replies: gob.NewEncoder(os.Stdout),
+		open: open, views: views, requests: make(chan request, backlog), replies: gob.NewEncoder(os.Stdout),
 		files: map[string][]byte{}, compiled: map[string]compiled{}, games: map[string]openGame{},
 	}
 }
@@ -117,6 +118,9 @@ func (w *worker) run(r request) (err error) {
 	game, err := w.game(r.Job.Game)
 	if err != nil {
 		return err
+	}
+	if r.View != nil {
+		return w.view(game.Game, r.Job.Entrants[0], r.View)
 	}
 	m := newHostedMatch(w, game, r)
 	defer m.close()

@@ -6,10 +6,11 @@ import { AGAIN, playSeat } from "./lib/seat.js";
 import { TURNED_AWAY, playSocket } from "./lib/socket.js";
 
 /** @import { Control, Socket } from "./lib/socket.js" */
-/** @typedef {{id: string, name: string, elo: number | null, eloMargin?: number, provisional?: boolean, isBot: boolean, game: string}} Member */
+/** @typedef {{id: string, name: string, elo: number | null, eloMargin?: number, provisional?: boolean, isBot: boolean, hosted?: boolean, game: string}} Member */
 
 const OFFER_BOT_MS = 8000;
 const RECONNECT_MS = 2000;
+const START_ELO = 1200;
 const NOTICE_MS = 5000;
 /** Notices for what this page shows in its own way. */
 const SHOWN_ALREADY = /^(TAB SWITCHES|MESSAGE SENT|CHALLENGE SENT|CANCELLED|DECLINED)|CHALLENGED YOU$/;
@@ -27,6 +28,7 @@ let queueing = false;
 let seeking = false;
 let lastSaid = "";
 let rosterShown = "";
+let ownElo = 0;
 let noticeTimer = 0;
 let offerTimer = 0;
 
@@ -92,20 +94,40 @@ function notify(text) {
 }
 
 /** @param {Member} member */
-function rosterRow({ id, name, elo, eloMargin, provisional, isBot, game: theirs }) {
+function rosterRow({ id, name, elo, eloMargin, provisional, isBot, hosted, game: theirs }) {
   const button = make("button", { className: "small", ariaLabel: `Challenge ${name}` }, "Challenge");
   button.dataset.challenge = id;
   if (isBot) button.dataset.only = theirs;
-  const link = make("a", { className: "name", ...(elo !== null && { href: `/players/${encodeURIComponent(name)}` }) }, name);
+  const href = `/players/${encodeURIComponent(name)}${hosted ? `/bots?game=${theirs}` : ""}`;
+  const link = make("a", { className: "name", ...((hosted || elo !== null) && { href }) }, name);
   const kind = isBot ? "bot" : elo === null ? "guest" : "human";
   const rating = eloMargin ? `${elo} ±${eloMargin}` : elo;
   const facts = make("span", { className: "quiet" }, [title(theirs), rating, provisional && "provisional"].filter(Boolean).join(" · "));
-  return make("li", {}, make("span", {}, link, " ", make("span", { className: `tag ${kind}` }, kind), facts), button);
+  return make("li", {}, make("span", {}, link, " ", make("span", { className: `tag ${kind}` }, hosted ? "hosted" : kind), facts), button);
+}
+
+/**
+ * Puts those who are here first, and then the chosen game's hosted bots, the nearest first. One that the address
+ * names is on top, even if the arena has too many to list it.
+ * @param {Member[]} roster
+ * @returns {Member[]}
+ */
+function arrange(roster) {
+  const gap = (/** @type {Member} */ member) => Math.abs((member.elo ?? 0) - ownElo);
+  const bots = roster.filter((member) => member.hosted && member.game === game()).sort((a, b) => gap(a) - gap(b));
+  const listed = [...roster.filter((member) => !member.hosted), ...bots];
+  const query = new URLSearchParams(location.search);
+  const name = query.get("hosted");
+  if (!name || query.get("game") !== game()) return listed;
+  const id = `hosted:${name}`;
+  const wanted = bots.find((bot) => bot.id === id) ?? { id, name, elo: null, isBot: true, hosted: true, game: game() };
+  return [wanted, ...listed.filter((member) => member !== wanted)];
 }
 
 /** @type {Record<string, (message: Control) => void>} */
 const handlers = {
-  welcome({ name }) {
+  welcome({ name, elo }) {
+    ownElo = elo ?? START_ELO;
     me.textContent = name;
     join();
     if (sessionStorage.getItem(AGAIN)) {
@@ -131,7 +153,8 @@ const handlers = {
   },
   lounge({ roster, chat }) {
     // Building it again for each line of chat would take the keyboard's focus off a button.
-    if (rosterShown !== (rosterShown = JSON.stringify(roster))) find("#roster").replaceChildren(...roster.map(rosterRow));
+    const members = arrange(roster);
+    if (rosterShown !== (rosterShown = JSON.stringify(members))) find("#roster").replaceChildren(...members.map(rosterRow));
     const lines = chat.map((/** @type {{username: string, message: string}} */ { username, message }) =>
       make("li", { className: username === me.textContent ? "mine" : "" }, make("strong", {}, username), message));
     followLog(find("#chat"), () => find("#chat").replaceChildren(...lines));

@@ -1,6 +1,6 @@
 // The replay viewer. The server plays the match again, and this page tells it where and how fast.
 
-import { find, isForPage, make } from "./lib/dom.js";
+import { find, findAll, isForPage, make } from "./lib/dom.js";
 import { Socket } from "./lib/socket.js";
 import { Stage } from "./lib/stage.js";
 
@@ -50,6 +50,28 @@ function listEvents(events, go) {
     return { tick: event.tick, button };
   });
   list.dataset.empty = "Nothing happened.";
+  return marker(list, rows);
+}
+
+/**
+ * Ties the log of the visitor's own bot, if the page has one, to the replay.
+ * @param {(tick: number) => void} go
+ * @returns {(tick: number) => void} marks the latest line at a tick
+ */
+function followBotLog(go) {
+  const log = document.getElementById("log");
+  if (!log) return () => {};
+  const rows = findAll("button", log).map((button) => ({ tick: Number(button.dataset.tick), button }));
+  for (const { tick, button } of rows) button.onclick = () => go(tick);
+  return marker(log, rows);
+}
+
+/**
+ * @param {HTMLElement} list
+ * @param {{tick: number, button: HTMLElement}[]} rows in the order of their ticks
+ * @returns {(tick: number) => void} marks the latest row at a tick, and scrolls to it
+ */
+function marker(list, rows) {
   /** @type {HTMLElement | undefined} */
   let marked;
   return (tick) => {
@@ -79,6 +101,7 @@ function show({ ticks, events, warning }) {
   const play = () => tell({ speed: Number(speeds.value), ...(tick === ticks && { seek: 0 }) });
   const toggle = () => (playing ? tell({ speed: 0 }) : play());
   const mark = listEvents(events, (at) => tell({ seek: playing ? at - LEAD_SECONDS * tickRate : at }));
+  const markLog = followBotLog((at) => tell({ seek: at, speed: 0 }));
 
   /** @param {boolean} now */
   const showPlaying = (now) => {
@@ -96,6 +119,7 @@ function show({ ticks, events, warning }) {
     showPlaying(message.speed > 0);
     stage.viewer.setSpeed?.(message.speed);
     mark(tick);
+    markLog(tick);
     if (warning && tick === ticks) stage.say(warning);
     // Browsers limit how often the address may change.
     clearTimeout(linkTimer);
