@@ -115,7 +115,7 @@ func New(config Config) (*Service, error) {
 		Programs: runner.Programs{Allowed: config.Programs, Show: config.Show, Hide: []string{config.Data}},
 	}
 	s.limits = newLimits(config, s.cores)
-	s.metrics = newMetrics(config.Registry)
+	s.metrics = newMetrics(config)
 	s.roster = &roster{games: config.Games, programs: config.Programs}
 	s.scheduler = newScheduler(s)
 	return s, nil

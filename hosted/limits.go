@@ -41,13 +41,15 @@ type limits struct {
 }
 
 func newLimits(config Config, cores float64) *limits {
-	r, machine := config.Shares, runtime.GOMAXPROCS(0)
+	r := config.Shares
+	machine := runtime.GOMAXPROCS(0)
 	l := &limits{
 		uploads: r.Pool(share.Limit{
 			Name: "hosted_upload_bytes", What: "uploads at once", Total: uploadBytes, Player: 3 * runner.MaxFileBytes,
 		}),
 		live: r.Pool(share.Limit{
-			Name: "hosted_live_workers", What: "hosted bots in live matches", Total: int64(liveWorkersPerCore * machine),
+			Name: "hosted_live_workers", What: "hosted bots in live matches",
+			Total: int64(liveWorkersPerCore * machine),
 		}),
 		views: r.Pool(share.Limit{
 			Name: "hosted_views", What: "looks into a tree", Total: int64(2 * machine), Player: 2,
@@ -132,9 +134,9 @@ type metrics struct {
 	submissions *prometheus.CounterVec
 }
 
-func newMetrics(registry prometheus.Registerer) metrics {
-	factory := promauto.With(registry)
-	return metrics{
+func newMetrics(config Config) metrics {
+	factory := promauto.With(config.Registry)
+	m := metrics{
 		bots: factory.NewGaugeVec(prometheus.GaugeOpts{
 			Name: "arenad_hosted_bots", Help: "The arena's active hosted bots: measuring, settled or paused.",
 		}, []string{"state"}),
@@ -146,4 +148,10 @@ func newMetrics(registry prometheus.Registerer) metrics {
 			Name: "arenad_hosted_submissions_total", Help: "Uploads, by whether they were taken.",
 		}, []string{"result"}),
 	}
+	// A rate needs its counter to start at zero.
+	for _, game := range config.Games.Names() {
+		m.matches.WithLabelValues(game, "lost")
+	}
+	m.submissions.WithLabelValues("refused")
+	return m
 }

@@ -46,7 +46,8 @@ func (s *scheduler) learnCost(r *round, seconds float64) {
 // and the hosted bots as their best, so that however many those are, the house anchors the scale.
 func (s *scheduler) arrange(subject store.Version) *round {
 	game, _ := s.config.Games.Find(subject.Game) // only its versions are due
-	info, cost := game.Info(), s.costOf(subject.Entry)
+	info := game.Info()
+	cost := s.costOf(subject.Entry)
 	r := &round{game: game, subject: subject, since: time.Now(), estimate: 2 * cost}
 	weigh := func(opponent rating.Belief, further float64) float64 {
 		worth := subject.Gain(opponent) / (cost + further)

@@ -100,7 +100,9 @@ func (s *Service) play(ctx context.Context, table lobby.Table, versions []store.
 			return Played{CPU: played.CPU}, &LoadError{v.Entry, report.Fault}
 		}
 	}
-	record.Match = lobby.Conclude(record.Match, match.Outcome{Result: played.Result, Left: played.Left, Ticks: played.Ticks})
+	record.Match = lobby.Conclude(record.Match, match.Outcome{
+		Result: played.Result, Left: played.Left, Ticks: played.Ticks,
+	})
 	record.Arena = played.Result.Arena
 	record.Advantage = played.Result.Advantage
 	record.Replay = played.Replay
@@ -139,7 +141,9 @@ func (s *Service) prepare(
 	request := games.Request{Purpose: games.Ladder, Seed: record.Seed}
 	for number, e := range table.Entrants {
 		// With names, a bot could know a friend and throw the match.
-		request.Seats = append(request.Seats, games.Seat{Name: fmt.Sprint("SEAT-", number+1), Side: e.Side, Pick: e.Pick})
+		request.Seats = append(request.Seats, games.Seat{
+			Name: fmt.Sprint("SEAT-", number+1), Side: e.Side, Pick: e.Pick,
+		})
 		if e.Bot != nil {
 			continue
 		}

@@ -229,7 +229,9 @@ func (s *scheduler) next(due []store.Version) (subject store.Version, found bool
 			rank[1] = 0
 		}
 		if !found || slices.Compare(rank[:], best[:]) < 0 {
-			subject, best, found = v, rank, true
+			subject = v
+			best = rank
+			found = true
 		}
 	}
 	return subject, found

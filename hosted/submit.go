@@ -93,7 +93,8 @@ func (s *Service) Submit(ctx context.Context, upload Upload) (Submitted, error) 
 }
 
 func (s *Service) submit(ctx context.Context, upload Upload) (submitted Submitted, err error) {
-	db, client := s.config.Store, lobby.ClientOf(upload.From, upload.Owner)
+	db := s.config.Store
+	client := lobby.ClientOf(upload.From, upload.Owner)
 	upload.Label = strings.TrimSpace(upload.Label)
 	if err := s.admit(upload, client); err != nil {
 		return submitted, err
@@ -162,7 +163,8 @@ func (s *Service) isSame(v store.Version, game games.Game, bot *runner.Bot) bool
 func (s *Service) addVersion(
 	ctx context.Context, upload Upload, bot *runner.Bot, file []byte, kept []store.Version,
 ) (entry store.Entry, remarks []string, err error) {
-	db, client := s.config.Store, lobby.ClientOf(upload.From, upload.Owner)
+	db := s.config.Store
+	client := lobby.ClientOf(upload.From, upload.Owner)
 	growth := int64(len(file))
 	if len(kept) >= store.KeptVersions {
 		growth -= kept[len(kept)-1].Bytes

@@ -80,7 +80,11 @@ func noteConduct(b *batch, entry Entry, fault string) {
 
 // Report finds a player's report of a match.
 func (s *Store) Report(ctx context.Context, matchID string, playerID int64) (Report, error) {
-	return one(ctx, s.reader, func(r *Report) []any { return []any{&r.PlayerID, &r.Game, &r.Version, &r.Fault, &r.Log} },
+	return one(ctx, s.reader, func(r *Report) []any {
+		return []any{
+			&r.PlayerID, &r.Game, &r.Version, &r.Fault, &r.Log,
+		}
+	},
 		`SELECT player_id, reports.game, version, fault, log FROM reports JOIN matches ON seq = match_seq
 		WHERE id = $1 AND player_id = $2`, matchID, playerID)
 }

@@ -170,7 +170,8 @@ func (s *Store) Activate(ctx context.Context, entry Entry, label string, maxActi
 }
 
 func activate(ctx context.Context, tx *sql.Tx, entry Entry, label string, maxActive int) error {
-	if _, err := one(ctx, tx, value[int], `SELECT 1 FROM versions WHERE `+isVersion, entry.versionKey()...); err != nil {
+	if _, err := one(ctx, tx, value[int], `SELECT 1 FROM versions WHERE `+isVersion,
+		entry.versionKey()...); err != nil {
 		return err
 	}
 	if err := withdraw(ctx, tx, entry.PlayerID, entry.Game); errors.Is(err, ErrNotFound) {
@@ -264,7 +265,11 @@ type Rivalry struct {
 
 // Rivalries lists an entry's opponents in this season, the most played first.
 func (s *Store) Rivalries(ctx context.Context, entry Entry, limit int) ([]Rivalry, error) {
-	return all(ctx, s.reader, func(r *Rivalry) []any { return []any{&r.Name, &r.Version, &r.Matches, &r.Wins, &r.Losses} },
+	return all(ctx, s.reader, func(r *Rivalry) []any {
+		return []any{
+			&r.Name, &r.Version, &r.Matches, &r.Wins, &r.Losses,
+		}
+	},
 		`SELECT COALESCE(handle, house), rival_version, matches, wins, losses
 		FROM rivalries LEFT JOIN players ON players.id = rival_id
 		WHERE `+isVersion+` AND season = (SELECT MAX(id) FROM seasons) AND matches > 0

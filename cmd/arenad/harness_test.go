@@ -31,7 +31,8 @@ const patience = 60 * time.Second
 // TestMain lets the test binary stand in for arenad, so that tests run the real program, under the
 // race detector if that is on.
 func TestMain(m *testing.M) {
-	if os.Getenv("RUN_AS_ARENAD") != "" {
+	// A hosted bot's worker has no environment.
+	if os.Getenv("RUN_AS_ARENAD") != "" || len(os.Args) > 1 && strings.HasPrefix(os.Args[1], "hosted-") {
 		main()
 		return
 	}

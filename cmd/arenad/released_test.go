@@ -93,6 +93,10 @@ func serveReleased(t *testing.T, data string, args ...string) *daemon {
 	holds(t, muted.send("chat", "message", "hello").await("error"), "code", `"muted"`)
 	says(t, releasedUser(t, "dan").ssh(d, "token"), false, "banned")
 	says(t, releasedUser(t, "ivy").ssh(d, "tree", "list"), true, "tree.kv3")
+	guess := d.get("/api/players/ivy?game=botstrikes").Get("player.elo").Raw
+	holds(t, d.get("/api/players/ivy/bots?game=botstrikes"),
+		"#.version", "[1]", "0.kind", `"tree"`, "0.active", "true", "0.provisional", "true", "0.elo", guess)
+	says(t, releasedUser(t, "ivy").ssh(d, "hosted", "fetch", "botstrikes", "1"), true, "kv3")
 
 	hostKey := must(ssh.ParsePrivateKey(must(os.ReadFile(filepath.Join(data, "ssh_host_ed25519_key")))))
 	if got := strings.TrimSpace(string(ssh.MarshalAuthorizedKey(hostKey.PublicKey()))); got != releasedFact("hostKey") {

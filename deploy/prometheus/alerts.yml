@@ -84,6 +84,20 @@ groups:
         annotations:
           summary: One {{ $labels.game }} player in ten waits over a minute for a match.
 
+      - alert: ArenadHostedMatchesLost
+        expr: rate(arenad_hosted_matches_total{result="lost"}[5m]) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: Hosted bots' workers keep failing. The log says why.
+
+      - alert: ArenadHostedBotsWaiting
+        expr: min(arenad_hosted_bots{state="measuring"}) > 0 unless sum(rate(arenad_hosted_matches_total[15m])) > 0
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: Hosted bots wait for their ratings, and no node has idle CPU for them.
+
       - alert: ArenadShortOfDescriptors
         expr: process_open_fds{job="arenad"} / process_max_fds > 0.8
         for: 5m

@@ -37,7 +37,8 @@ type hostedBots struct {
 func Hosted(service *hosted.Service, db *store.Store) Command {
 	h := hostedBots{service, db, "hosted bot"}
 	return Command{
-		Names: []string{"hosted"}, Usage: "submit GAME < FILE | list | help", Help: "have the arena run and rate your bot",
+		Names: []string{"hosted"}, Usage: "submit GAME < FILE | list | help",
+		Help: "have the arena run and rate your bot",
 		Run: func(call *Call) error {
 			verb, args := splitVerb(call.Args)
 			return h.run(call, verb, args)
@@ -155,8 +156,9 @@ func describeFile(v store.Version) string {
 }
 
 func pauseNotice(v store.Version) string {
-	return fmt.Sprintf("Version %d in %s is paused, because it keeps failing. Submit a mended one, or try it again with "+
-		"`hosted activate %[2]s %[1]d`.\nIts last fault: %[3]s", v.Version, v.Game, v.Problem)
+	return fmt.Sprintf(
+		"Version %d in %s is paused, because it keeps failing. Submit a mended one, or try it again with "+
+			"`hosted activate %[2]s %[1]d`.\nIts last fault: %[3]s", v.Version, v.Game, v.Problem)
 }
 
 func (h hostedBots) describe(call *Call, entry store.Entry) error {
@@ -197,7 +199,8 @@ func (h hostedBots) activate(call *Call, entry store.Entry) error {
 
 func (h hostedBots) fetch(call *Call, entry store.Entry) error {
 	if call.Terminal != nil {
-		return Refusef("a terminal would garble the file: ssh -T HOST hosted fetch %s %d > FILE", entry.Game, entry.Version)
+		return Refusef("a terminal would garble the file: ssh -T HOST hosted fetch %s %d > FILE",
+			entry.Game, entry.Version)
 	}
 	file, err := h.store.VersionFile(call.Context, entry)
 	if err == nil {

@@ -172,7 +172,8 @@ func (h hostedBots) watch(call *Call, entry store.Entry, last *store.Version) er
 			if _, err := io.WriteString(call.Stderr(), "\r"+line); err != nil {
 				return ErrReported
 			}
-			shown, shownAt = line, time.Now()
+			shown = line
+			shownAt = time.Now()
 		}
 		select {
 		case <-interrupted:

@@ -101,7 +101,13 @@ func (h hostedRoutes) versions(r *http.Request) (any, error) {
 		}
 		rows[i]["rank"] = OrNull(place)
 		rows[i]["opponents"] = mapped(rivalries, func(r store.Rivalry) Object {
-			return Object{"name": r.Name, "version": OrNull(r.Version), "matches": r.Matches, "wins": r.Wins, "losses": r.Losses}
+			return Object{
+				"name":    r.Name,
+				"version": OrNull(r.Version),
+				"matches": r.Matches,
+				"wins":    r.Wins,
+				"losses":  r.Losses,
+			}
 		})
 	}
 	return rows, nil

@@ -130,7 +130,8 @@ func (s *Site) uploadBot(w http.ResponseWriter, r *http.Request) error {
 	}
 	w.Header().Set("Content-Type", "application/json")
 	return json.NewEncoder(w).Encode(map[string]any{
-		"version": submitted.Entry.Version, "known": submitted.Known, "remarks": append([]string{}, submitted.Remarks...),
+		"version": submitted.Entry.Version, "known": submitted.Known, "remarks": append([]string{},
+			submitted.Remarks...),
 	})
 }
 
