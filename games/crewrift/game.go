@@ -178,3 +178,9 @@ func (*game) NewMatch(setup games.Setup) (games.Match, error) {
 
 // Tasks implements features.Trainable.
 func (*game) Tasks() []*features.Task { return training.Tasks(ButtonNames) }
+
+// Starters implements features.Teaching.
+func (*game) Starters() []features.Starter { return training.Starters() }
+
+// Rewards implements features.Teaching.
+func (*game) Rewards() []features.Reward { return training.Rewards() }

@@ -2,6 +2,7 @@ package crewrift_test
 
 import (
 	"fmt"
+	"image"
 	"slices"
 	"strings"
 	"testing"
@@ -52,6 +53,9 @@ func newTestMatch(t *testing.T, lagTicks int) *testMatch {
 		tb.match.Seat(seat, games.Joined)
 		tb.links = append(tb.links, must(tb.match.NewLink(seat, "", nil)))
 	}
+	tb.await(rules.RoleReveal)
+	tb.wantText(red, "Your role: imposter.")
+	tb.wantText(blue, "Your role: crew.")
 	tb.await(rules.Playing)
 	return tb
 }
@@ -119,8 +123,10 @@ func TestTasksGetDoneWithAFollower(t *testing.T) {
 		if g := tb.match.Game(); !g.TaskDone(blue, task) || !rules.Within(g.Player(blue).Pos, g.Player(green).Pos, 30) {
 			tb.Errorf("the task is not done, or green is not there:\n%s", tb.pilots[green].Report())
 		}
+		tb.wantText(green, "blue seemed to finish a task in ", " and saw blue.")
 		tb.achieve(blue, "do tasks")
-		tb.wantText(blue, "The crew has 9 tasks left.", "Your last goal: do tasks (done).", "Player pink, last seen")
+		tb.wantText(blue, "The crew has 9 tasks left.", "Your last goal: do tasks (done).", "Player pink, not seen since",
+			"You finished a task in ")
 	})
 }
 
@@ -129,8 +135,13 @@ func TestAKillIsReportedAndVotedOn(t *testing.T) {
 		tb.achieve(red, "kill pink")
 		tb.wantText(blue, "Body of pink: in Bridge")
 		tb.wantText(pink, "You are pink, crew, dead")
+		tb.wantText(red, "You killed pink in Bridge.")
+		tb.wantText(pink, "You were killed in Bridge. Within reach: ")
 		tb.achieve(blue, "report")
 		tb.await(rules.Voting)
+		tb.wantText(blue, "You saw pink killed in Bridge. Within reach: red", "pink's body, which you saw in Bridge",
+			"Body of pink: in Bridge", "The vote has 297 s left.",
+			"choose now: stop, vote red, vote green, vote orange, vote skip.")
 		var lines []string
 		for i := range 6 { // more than the panel holds
 			lines = append(lines, fmt.Sprint("red did it ", i))
@@ -148,7 +159,8 @@ func TestAKillIsReportedAndVotedOn(t *testing.T) {
 		tb.achieve(blue, "vote for red")
 		tb.achieve(orange, "vote red")
 		tb.await(rules.GameOver)
-		tb.wantText(orange, "Ejected: red.", "Winner: crew.", "Player red, imposter")
+		tb.wantText(orange, "Ejected: red.", "Winner: crew.", "Player red, imposter", "red was ejected.",
+			`green said "red did it 5"`, "Votes: red voted skip, blue voted red, green voted red, orange voted red.")
 	})
 }
 
@@ -166,6 +178,32 @@ func TestRoomsVentsAndTheButtonAreReached(t *testing.T) {
 		tb.await(rules.Voting)
 		tb.wantText(green, "Meeting: blue pressed the button.")
 	})
+}
+
+func TestTheAccountOutlastsAMeeting(t *testing.T) {
+	tb := newTestMatch(t, 0)
+	tb.wantText(blue, "You are blue, crew")
+	vent := tb.match.Game().Map.Vents[5].Centre()
+	room := tb.match.Game().Map.RoomAt(vent)
+	tb.match.Game().Player(red).Pos = vent
+	tb.match.Game().Player(blue).Pos = vent.Add(image.Pt(12, -12))
+	tb.tick()
+	tb.achieve(red, "vent")
+	tb.achieve(green, "press button")
+	tb.await(rules.Voting)
+	for i := range 9 {
+		must(0, tb.match.Input(red, (&scene.Packet{Type: scene.Chat, Data: fmt.Append(nil, "line ", i)}).Append(nil)))
+		tb.tick()
+	}
+	for seat := range tb.pilots {
+		tb.achieve(seat, "vote skip")
+	}
+	tb.await(rules.Playing)
+	tb.wantText(blue, "  0:00 You saw red vanish into a vent in "+room, "red was last seen at 0:00 in "+room,
+		"Meeting: green pressed the button.", `red said "line 5"`, "Nobody was ejected.")
+	if text := tb.pilots[blue].Report().String(); strings.Contains(text, "line 4") {
+		t.Errorf("a flood of chat was kept:\n%s", text)
+	}
 }
 
 func TestAnImpossibleGoalSaysWhy(t *testing.T) {

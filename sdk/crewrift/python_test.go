@@ -37,6 +37,9 @@ func TestPythonDeclaresTheReportFieldForField(t *testing.T) {
 		}
 		want := "class " + pythonType(record) + "(TypedDict):\n"
 		for field := range record.Fields() {
+			if !field.IsExported() {
+				continue
+			}
 			want += "    " + field.Tag.Get("json") + ": " + pythonType(field.Type) + "\n"
 			check(field.Type)
 		}

@@ -1,9 +1,11 @@
 package crewrift
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/arenad/arenad/games/crewrift/rules"
@@ -26,6 +28,14 @@ type Report struct {
 	Winner     string   `json:"winner"`
 	Goal       string   `json:"goal"`
 	LastGoal   string   `json:"last_goal"` // with how it ended
+
+	Role        string   `json:"role"`         // the seat's, from its reveal on
+	VoteLeft    int      `json:"vote_left"`    // percent of a vote's time
+	VoteSeconds int      `json:"vote_seconds"` // the same, or 0 if the table has not told a vote's length
+	LegalGoals  []string `json:"legal_goals"`
+	Account     []Event  `json:"account"` // of the whole game, oldest first
+
+	roundSince int // the tick at which play last began
 }
 
 // Place is a point of the map.
@@ -45,6 +55,8 @@ type Player struct {
 	LastSeen int    `json:"last_seen"` // a tick, or 0 for never
 	At       Place  `json:"at"`        // then
 	Vote     string `json:"vote"`      // a colour, "skip" or ""
+
+	gathering bool // it was last seen where the round began
 }
 
 // Task is a station still to do.
@@ -71,9 +83,16 @@ func (p *Pilot) Report() Report {
 	v := &p.View
 	r := Report{
 		Tick: v.Tick, Phase: v.Phase.String(), TasksLeft: v.TasksLeft, Winner: v.Winner.String(),
-		Goal: p.goal, LastGoal: p.outcome,
+		Goal: p.Goal(), Role: p.Revealed.String(), roundSince: p.account.roundSince,
 		// never null
 		Others: []Player{}, Tasks: []Task{}, Bodies: []Body{}, Chat: []Line{}, Rooms: append([]string{}, p.Rooms()...),
+		LegalGoals: append([]string{}, p.LegalGoals()...), Account: append([]Event{}, p.account.events...),
+	}
+	if last, outcome := p.core.Last(); outcome != "" {
+		r.LastGoal = fmt.Sprintf("%s (%s)", p.core.Name(last), outcome)
+	}
+	if v.Phase == rules.Voting {
+		r.VoteLeft, r.VoteSeconds = int(100*p.VoteLeft), int(p.VoteLeft*float64(p.VoteTicks))/rules.TickRate
 	}
 	colorOf := func(index int) string {
 		if index == rules.Skip {
@@ -85,20 +104,21 @@ func (p *Pilot) Report() Report {
 	}
 	for i, person := range v.Players {
 		player := Player{Color: colorOf(i), Role: person.Role.String(), Dead: person.Dead, InSight: person.Seen}
-		if last := p.seen[person.Color]; last.tick > 0 {
+		if last := p.account.seen[person.Color]; last.tick > 0 {
 			player.LastSeen, player.At = last.tick, p.place(last.at)
+			player.gathering = last.gathering
 		}
 		if i < len(v.Meeting.Votes) {
 			player.Vote = colorOf(v.Meeting.Votes[i])
 		}
 		if i == v.Self.Index {
-			r.Me = &player
+			r.Me, r.Role = &player, cmp.Or(player.Role, r.Role)
 		} else {
 			r.Others = append(r.Others, player)
 		}
 	}
-	if v.Phase == rules.Playing && r.Me != nil && p.isHunter() {
-		r.KillCharge = 100 - v.Self.KillCooldown
+	if v.Phase == rules.Playing {
+		r.KillCharge = p.core.KillCharge
 	}
 	for _, id := range v.Self.Tasks {
 		task := Task{ID: id, At: p.place(v.Map.Tasks[id].Spot)}
@@ -107,14 +127,10 @@ func (p *Pilot) Report() Report {
 		}
 		r.Tasks = append(r.Tasks, task)
 	}
-	for _, body := range p.bodies {
+	for _, body := range p.core.Bodies {
 		r.Bodies = append(r.Bodies, Body{body.Color.String(), p.place(body.Pos)})
 	}
-	if caller := colorOf(v.Meeting.Caller); caller != "" && v.Meeting.BodySlot == rules.None {
-		r.Meeting = caller + " pressed the button"
-	} else if caller != "" {
-		r.Meeting = fmt.Sprintf("%s reported %s's body", caller, v.Meeting.BodyColor)
-	}
+	r.Meeting = meetingCause(v, p.core.Bodies)
 	for _, line := range v.Meeting.Chat {
 		r.Chat = append(r.Chat, Line{line.Color.String(), line.Text})
 	}
@@ -139,9 +155,11 @@ func (r Report) String() string {
 			line("%s: %s.", label, value)
 		}
 	}
-	line("Phase: %s, at tick %d (%d a second).", r.Phase, r.Tick, rules.TickRate)
+	line("Phase: %s, at tick %d (%d a second). The time is %s.", r.Phase, r.Tick, rules.TickRate, clock(r.Tick))
 	if r.Me != nil {
 		line("You are %s.", r.describe(r.Me))
+	} else {
+		optional("Your role", r.Role)
 	}
 	playing := r.Phase == rules.Playing.String()
 	if playing && r.Me != nil && r.Me.Role == rules.Imposter.String() && !r.Me.Dead {
@@ -153,6 +171,12 @@ func (r Report) String() string {
 	for _, body := range r.Bodies {
 		line("Body of %s: %s.", body.Color, body.At)
 	}
+	if events := r.told(); len(events) > 0 {
+		line("So far:")
+		for _, event := range events {
+			line("  %s %s", clock(event.Tick), event.Text)
+		}
+	}
 	if playing {
 		for _, task := range r.Tasks {
 			line("Your task %d: %s, %d%% done.", task.ID, task.At, task.Progress)
@@ -161,14 +185,40 @@ func (r Report) String() string {
 		optional("Rooms", strings.Join(r.Rooms, ", "))
 	}
 	optional("Meeting", r.Meeting)
-	for _, said := range r.Chat {
-		line("%s said %q", said.Color, said.Text)
+	if r.Phase == rules.Voting.String() { // afterwards the account has the chat
+		for _, said := range r.Chat {
+			line("%s said %q", said.Color, said.Text)
+		}
+		line("The vote has %s left.", r.voteClock())
 	}
 	optional("Ejected", r.Ejected)
 	optional("Winner", r.Winner)
 	optional("Your last goal", r.LastGoal)
 	optional("Your goal", r.Goal)
+	optional("Goals that you can choose now", strings.Join(r.LegalGoals, ", "))
 	return text.String()
+}
+
+// told is the account with only the latest of this round's notes of company, which would fill a prompt.
+func (r Report) told() (events []Event) {
+	notesLeft := 30
+	for _, event := range slices.Backward(r.Account) {
+		if event.Kind == companyKind {
+			notesLeft--
+		}
+		if event.Kind != companyKind || notesLeft >= 0 && event.Tick >= r.roundSince {
+			events = append(events, event)
+		}
+	}
+	slices.Reverse(events)
+	return events
+}
+
+func (r Report) voteClock() string {
+	if r.VoteSeconds > 0 {
+		return fmt.Sprintf("%d s", r.VoteSeconds)
+	}
+	return fmt.Sprintf("%d%% of its time", r.VoteLeft)
 }
 
 func (r Report) describe(p *Player) string {
@@ -183,6 +233,9 @@ func (r Report) describe(p *Player) string {
 	case p.LastSeen == 0:
 	case p == r.Me:
 		facts = append(facts, "in "+p.At.Room)
+	case p.Dead: // the account says where it was
+	case p.gathering && !p.InSight:
+		facts = append(facts, "not seen since the start of the round")
 	case p.InSight:
 		facts = append(facts, "in sight "+p.At.String())
 	default:

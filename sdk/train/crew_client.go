@@ -3,6 +3,7 @@ package train
 import (
 	"github.com/arenad/arenad/games/crewrift/rules"
 	"github.com/arenad/arenad/games/crewrift/training"
+	"github.com/arenad/arenad/games/features"
 	"github.com/arenad/arenad/sdk/crewrift"
 )
 
@@ -15,21 +16,50 @@ func CrewMask(action int) rules.Buttons { return training.Mask(action) }
 // CrewAction is the action nearest to a mask: opposite directions cancel, Select is dropped, and A wins over B.
 func CrewAction(mask rules.Buttons) int { return training.Action(mask) }
 
-// CrewClient is the Client for Crewrift's features, on Sprite v1. It holds the buttons of an action,
+// CrewClient is the Client for Crewrift's features and memory, on Sprite v1. It holds the buttons of an action,
 // or else those that its pilot's goal asks for.
 type CrewClient struct {
 	crewrift.Pilot
-	held rules.Buttons
+	held  rules.Buttons
+	goals *training.GoalPlayer // nil unless the actions are goals
+}
+
+func newGoalClient() Player {
+	c := new(CrewClient)
+	c.goals = &training.GoalPlayer{Pilot: c.Core()}
+	return c
 }
 
 // Hear implements Client.
 func (c *CrewClient) Hear(message []byte) error { return c.Apply(message) }
 
 // Observe implements Player.
-func (c *CrewClient) Observe(dst []byte) { training.Describe(dst, &c.View) }
+func (c *CrewClient) Observe(dst []byte) {
+	if c.goals != nil {
+		c.goals.Observe(dst)
+	} else {
+		training.Describe(dst, &c.View)
+	}
+}
+
+// Legal implements features.Masked.
+func (c *CrewClient) Legal(dst []bool) {
+	if c.goals != nil {
+		c.goals.Legal(dst)
+	} else {
+		features.Legal(nil, dst)
+	}
+}
 
 // Choose implements Player.
-func (c *CrewClient) Choose(action int) { c.Press(CrewMask(action)) }
+func (c *CrewClient) Choose(action int) {
+	if c.goals != nil {
+		c.held = 0
+		c.goals.Choose(action)
+	} else {
+		c.Press(CrewMask(action))
+	}
+}
 
 // Press holds any mask, and drops the goal.
 func (c *CrewClient) Press(mask rules.Buttons) {
@@ -48,5 +78,8 @@ func (c *CrewClient) Pursue(goal string) error {
 
 // Reply implements Client.
 func (c *CrewClient) Reply(dst []byte) []byte {
+	if c.goals != nil {
+		dst = c.goals.AppendChat(dst)
+	}
 	return training.AppendReply(dst, c.held|c.Buttons())
 }

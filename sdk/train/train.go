@@ -7,6 +7,7 @@ import (
 	"github.com/arenad/arenad/games/botstrikes"
 	shooter "github.com/arenad/arenad/games/botstrikes/training"
 	"github.com/arenad/arenad/games/crewrift"
+	crew "github.com/arenad/arenad/games/crewrift/training"
 	"github.com/arenad/arenad/games/features"
 	"github.com/arenad/arenad/games/sshfighter"
 	"github.com/arenad/arenad/internal/hint/spell"
@@ -70,6 +71,9 @@ func (c Config) find() (games.Game, *Task, error) {
 	}
 	if task.Game == crewrift.Name && task.Observation == Features && task.ActionSet == features.Buttons {
 		task.NewPlayer = func() Player { return new(CrewClient) }
+	}
+	if task.Game == crewrift.Name && task.ActionSet == crew.Goals {
+		task.NewPlayer = newGoalClient
 	}
 	return game, task, nil
 }

@@ -162,6 +162,23 @@ func TestCrewriftIsTheSameOnTheWire(t *testing.T) {
 		"players.1.votes", "players.1.dx")
 }
 
+func TestCrewriftGoalsAreTheSameOnTheWire(t *testing.T) {
+	const quick = `"killCooldownTicks":150,"voteTimerTicks":250,"startWaitTicks":3,"gameInfoTicks":2`
+	used := map[string]bool{}
+	for seed, reveal := range []int{5, 0, 5} {
+		b := must(NewBatch(Config{
+			Game: "crewrift", ActionSet: "goals", Matches: 1, Seats: []int{0, 2, 3, 5}, FrameSkip: 6,
+			Setup: fmt.Appendf(nil, `{%s,"roleRevealTicks":%d,"slots":[{"role":"imposter"}]}`, quick, reveal),
+		}))
+		agree(t, b, int64(seed), linkedRemote(t, b, int64(seed), crewrift.Sprite), 700, used)
+		if testing.Short() {
+			return
+		}
+	}
+	wantUsed(t, used, "ghost", "kill_ready", "body_found", "voted", "nearest.dx", "suspect.suspicion",
+		"accused.accused", "accused.votes", "players.0.imposter")
+}
+
 func TestPixelsAreTheSameOnTheWire(t *testing.T) {
 	b := must(NewBatch(Config{Game: "crewrift", Observation: Pixels, Matches: 1, Seats: []int{1}, FrameSkip: 4}))
 	agree(t, b, 1, linkedRemote(t, b, 1, crewrift.Bitscreen), 250, nil)

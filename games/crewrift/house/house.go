@@ -25,6 +25,7 @@ type skill struct {
 	convicts    int  // the suspicion that earns its vote
 	deduces     bool // notices vents, who was with a victim and who has an alibi
 	vouches     bool // clears those whom it sees finish a task, and says so
+	floorOnly   bool // takes all but floor for wall, as the wire carries no map of the walls
 
 	stalkTicks int // of cooldown left when an imposter stops faking tasks and hunts
 	warySpan   int // ticks for which it fears a witness who has gone out of sight

@@ -1,11 +1,7 @@
 package house
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/arenad/arenad/games/crewrift/rules"
 )
@@ -68,35 +64,15 @@ func (b *Bot) confer(v *rules.View) (buttons rules.Buttons, say string) {
 	return b.tap(rules.A), say
 }
 
-var (
-	eyewitnessWords = []string{"kill", "kills", "killed", "vent", "vents", "vented", "venting"}
-	clearingWords   = []string{"safe", "clear", "cleared", "trust"}
-	accusingWords   = []string{
-		"sus", "suspect", "suspicious", "near", "last", "vote", "voting", "imposter", "impostor", "lying",
-	}
-)
+var claimWeights = [...]int{Clears: -hearsay, Accuses: hearsay, Swears: eyewitness}
 
-// hear takes a line as a claim about a player if it has a living player's colour and a telling word.
+// hear weighs a line of chat.
 func (b *Bot) hear(v *rules.View, line rules.ChatLine) {
-	target, weight := rules.None, 0
-	for word := range strings.FieldsFuncSeq(line.Text, func(r rune) bool { return !unicode.IsLetter(r) }) {
-		is := func(known string) bool { return strings.EqualFold(word, known) }
-		for _, other := range v.Players {
-			if target == rules.None && !other.Dead && other.Slot != line.Slot && is(other.Color.String()) {
-				target = other.Slot
-			}
-		}
-		if slices.ContainsFunc(eyewitnessWords, is) {
-			weight = eyewitness
-		} else if slices.ContainsFunc(accusingWords, is) {
-			weight = max(weight, hearsay)
-		} else if weight == 0 && slices.ContainsFunc(clearingWords, is) {
-			weight = -hearsay
-		}
-	}
+	target, claim := ReadClaim(v, line)
+	weight := claimWeights[claim]
 	m := &b.meeting
 	me := v.Me()
-	if target == rules.None || weight == 0 || line.Slot == me.Slot || m.claimed[line.Slot] {
+	if claim == NoClaim || line.Slot == me.Slot || m.claimed[line.Slot] {
 		return
 	}
 	m.claimed[line.Slot] = true
@@ -117,10 +93,7 @@ func (b *Bot) suspect(v *rules.View, withOthers bool) (index, points int) {
 			continue
 		}
 		d := &b.memory.of[other.Slot]
-		against := d.suspicion
-		if d.vouched && d.clue < vented {
-			against += vouchedWeight
-		}
+		against := d.Case()
 		if withOthers {
 			against += b.meeting.heard[other.Slot]
 			for _, vote := range v.Meeting.Votes {
@@ -154,33 +127,23 @@ func (b *Bot) verdict(v *rules.View) int {
 	return len(v.Players)
 }
 
-var accusations = [...]string{
-	noClue: "%s is sus", lastWithVictim: "%s was last with them in %s", nearBody: "%s was near the body in %s",
-	vented: "%s vented in %s", killed: "saw %s kill in %s",
-}
-
 // statement is a bot's one line of a meeting.
 func (b *Bot) statement(v *rules.View) string {
 	me := v.Me()
-	place := func(room string) string { return cmp.Or(room, "the ship") }
 	if index, points := b.suspect(v, false); points >= worthSaying {
 		other := v.Players[index]
-		d := &b.memory.of[other.Slot]
-		switch {
-		case me.Role == rules.Imposter:
+		if me.Role == rules.Imposter {
 			return fmt.Sprintf("%s is lying", other.Color)
-		case d.clue == noClue:
-			return fmt.Sprintf(accusations[noClue], other.Color)
 		}
-		return fmt.Sprintf(accusations[d.clue], other.Color, place(d.room))
+		return b.memory.of[other.Slot].Accusation(other.Color)
 	}
 	if b.memory.foundBody {
 		return fmt.Sprintf("found %s in %s", b.memory.body.Color, place(v.Map.RoomAt(b.memory.body.Pos)))
 	}
 	for _, other := range v.Players {
-		if b.memory.of[other.Slot].vouched && !other.Dead {
+		if b.memory.of[other.Slot].WorkedAt > 0 && !other.Dead {
 			return fmt.Sprintf("%s is safe, I saw a task get done", other.Color)
 		}
 	}
-	return "I was in " + place(v.Map.RoomAt(b.memory.of[me.Slot].pos))
+	return "I was in " + place(v.Map.RoomAt(b.memory.of[me.Slot].Pos))
 }

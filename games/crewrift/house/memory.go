@@ -5,23 +5,25 @@ import (
 	"math/bits"
 
 	"github.com/arenad/arenad/games/crewrift/rules"
+	"github.com/arenad/arenad/games/crewrift/shipmap"
 )
 
-// A clue is a reason to suspect someone. Later ones weigh more.
-type clue uint8
+// A Clue is a reason to suspect someone. Later ones weigh more.
+type Clue uint8
 
+// The clues.
 const (
-	noClue clue = iota
-	lastWithVictim
-	nearBody
-	vented
-	killed
+	NoClue Clue = iota
+	LastWithVictim
+	NearBody
+	Vented
+	Killed
 )
 
 // Suspicion is counted in points, and certain is what seeing a kill is worth.
 const certain = 100
 
-var clueWeights = [...]int{lastWithVictim: 25, nearBody: 35, vented: certain, killed: certain}
+var clueWeights = [...]int{LastWithVictim: 25, NearBody: 35, Vented: certain, Killed: certain}
 
 const (
 	recentTicks  = 72 // for which a sighting near a body counts
@@ -29,26 +31,37 @@ const (
 	stridePixels = 6 // further than anyone walks in a tick
 )
 
-// playerRecord is what a bot remembers of one player.
-type playerRecord struct {
-	seenAt    int // tick of the latest sighting, or 0
-	seenSince int // tick at which that run of sightings began
-	pos       image.Point
+// A Record is what a bot remembers of one player.
+type Record struct {
+	SeenAt    int // tick of the latest sighting, or 0
+	SeenSince int // tick at which that run of sightings began
+	Pos       image.Point
 	stillFor  int    // ticks spent standing there
-	company   uint16 // a bit for each slot that was near it then
+	Company   uint16 // a bit for each slot that was near it then
 	bodySeen  bool
 	counted   bool // its death has been weighed
+	SeenToDie bool
+	Beside    uint16 // a bit for each slot that was by its body
+	VentedAt  int    // tick at which it was last seen to vent, or 0
+	WorkedAt  int    // and to finish a task
 
 	suspicion int
-	clue      clue   // the weightiest since the last meeting
+	Clue      Clue   // the weightiest since the last meeting
 	room      string // where that was
-	vouched   bool   // was seen to finish a task
+}
+
+// Case is the suspicion, less what speaks for the player.
+func (r *Record) Case() int {
+	if r.WorkedAt > 0 && r.Clue < Vented {
+		return r.suspicion + vouchedWeight
+	}
+	return r.suspicion
 }
 
 // memory is what a bot has gathered in one game.
 type memory struct {
-	of        [rules.MaxSeats]playerRecord // by slot
-	playSince int                          // tick at which the last meeting ended
+	of        [rules.MaxSeats]Record // by slot
+	playSince int                    // tick at which the last meeting ended
 	playUntil int
 	tasksLeft int
 
@@ -64,9 +77,9 @@ func (m *memory) beginPlay(v *rules.View) {
 	m.tasksLeft = v.TasksLeft
 	for slot := range m.of {
 		d := &m.of[slot]
-		d.seenAt = 0
-		d.company = 0
-		d.clue = noClue
+		d.SeenAt = 0
+		d.Company = 0
+		d.Clue = NoClue
 	}
 }
 
@@ -83,14 +96,15 @@ func (m *memory) watch(v *rules.View, s *skill) {
 		if i == v.Self.Index || other.Dead {
 			continue
 		}
-		if s.deduces && m.usedVent(v, other) {
-			m.hasNews = m.hasNews || d.clue < vented
-			m.blame(other.Slot, vented, 1, v.Map.RoomAt(v.Me().Pos))
+		if s.deduces && m.usedVent(v, other, s) {
+			m.hasNews = m.hasNews || d.Clue < Vented
+			d.VentedAt = v.Tick
+			m.blame(other.Slot, Vented, 1, v.Map.RoomAt(v.Me().Pos))
 		}
 		// The counter is public, and drops at the very tick at which a real task ends.
 		late := d.stillFor - v.Config.TaskCompleteTicks
 		if s.vouches && v.TasksLeft < m.tasksLeft && other.Seen && late >= -8 && late <= 0 {
-			d.vouched = true
+			d.WorkedAt = v.Tick
 		}
 	}
 	m.noteSightings(v)
@@ -108,20 +122,20 @@ func (m *memory) noteSightings(v *rules.View) {
 			continue
 		}
 		d := &m.of[other.Slot]
-		if d.seenAt != v.Tick-1 {
-			d.seenSince = v.Tick
+		if d.SeenAt != v.Tick-1 {
+			d.SeenSince = v.Tick
 		}
 		d.stillFor++
-		if d.pos != other.Pos {
+		if d.Pos != other.Pos {
 			d.stillFor = 0
 		}
-		d.seenAt = v.Tick
-		d.pos = other.Pos
-		d.company = 0
+		d.SeenAt = v.Tick
+		d.Pos = other.Pos
+		d.Company = 0
 		for j := range v.Players {
 			near := &v.Players[j]
 			if j != i && j != v.Self.Index && near.Seen && span(near.Pos, other.Pos) <= nearbyPixels {
-				d.company |= 1 << near.Slot
+				d.Company |= 1 << near.Slot
 			}
 		}
 	}
@@ -129,18 +143,18 @@ func (m *memory) noteSightings(v *rules.View) {
 
 // examine shares the blame for a body that has just come into sight.
 func (m *memory) examine(v *rules.View, body rules.Body) {
-	kind := nearBody
+	kind := NearBody
 	reach := nearbyPixels
 	since := v.Tick - recentTicks
-	if m.of[body.Slot].seenAt == v.Tick-1 {
-		kind = killed
+	if m.of[body.Slot].SeenAt == v.Tick-1 {
+		kind = Killed
 		reach = v.Config.KillRange + stridePixels
 		since = v.Tick
 	}
 	var suspects uint16
 	for i := range v.Players {
 		other := &v.Players[i]
-		pos, at := m.of[other.Slot].pos, m.of[other.Slot].seenAt
+		pos, at := m.of[other.Slot].Pos, m.of[other.Slot].SeenAt
 		if other.Seen {
 			pos, at = other.Pos, v.Tick
 		}
@@ -148,30 +162,45 @@ func (m *memory) examine(v *rules.View, body rules.Body) {
 			suspects |= 1 << other.Slot
 		}
 	}
+	m.of[body.Slot].SeenToDie, m.of[body.Slot].Beside = kind == Killed, suspects
 	m.share(suspects, kind, v.Map.RoomAt(body.Pos))
 }
 
 // usedVent reports whether a player has just vanished from beside a vent in plain sight.
-func (m *memory) usedVent(v *rules.View, other *rules.Person) bool {
+func (m *memory) usedVent(v *rules.View, other *rules.Person, s *skill) bool {
 	d := &m.of[other.Slot]
 	me := v.Me()
-	if other.Seen || d.seenAt != v.Tick-1 || d.bodySeen ||
-		span(me.Pos, d.pos) >= rules.ViewRadius-stridePixels || m.foundBody {
+	if other.Seen || d.SeenAt != v.Tick-1 || d.bodySeen ||
+		span(me.Pos, d.Pos) >= rules.ViewRadius-stridePixels || m.foundBody {
 		return false
 	}
 	byVent := false
 	for _, vent := range v.Map.Vents {
-		byVent = byVent || rules.Within(d.pos, vent.Centre(), v.Config.VentRange+stridePixels)
+		byVent = byVent || rules.Within(d.Pos, vent.Centre(), v.Config.VentRange+stridePixels)
 	}
 	// It may have stepped into a shadow instead.
 	for dy := -stridePixels; byVent && dy <= stridePixels; dy++ {
 		for dx := -stridePixels; dx <= stridePixels; dx++ {
-			if p := d.pos.Add(image.Pt(dx, dy)); v.Map.Floor.At(p.X, p.Y) && v.Map.Shadowed(me.Pos, p.Sub(me.Pos)) {
+			if p := d.Pos.Add(image.Pt(dx, dy)); v.Map.Floor.At(p.X, p.Y) && s.mayHide(v.Map, me.Pos, p) {
 				return false
 			}
 		}
 	}
 	return byVent
+}
+
+// mayHide reports whether a pixel could be in shadow.
+func (s *skill) mayHide(ship *shipmap.Map, from, to image.Point) bool {
+	if !s.floorOnly {
+		return ship.Shadowed(from, to.Sub(from))
+	}
+	steps := span(from, to)
+	for step := 1; step <= steps; step++ {
+		if p := from.Add(to.Sub(from).Mul(step).Div(steps)); !ship.Floor.At(p.X, p.Y) {
+			return true
+		}
+	}
+	return false
 }
 
 // weighDeaths goes over the deaths that a meeting has revealed.
@@ -183,15 +212,15 @@ func (m *memory) weighDeaths(v *rules.View, s *skill) {
 			continue
 		}
 		victim.counted = true
-		if !s.deduces || victim.seenAt == 0 {
+		if !s.deduces || victim.SeenAt == 0 {
 			continue
 		}
 		// Everyone is together just after a meeting, and an old sighting says little.
-		if victim.seenAt > max(m.playSince+dispersalTicks, m.playUntil-staleTicks) {
-			m.share(victim.company, lastWithVictim, v.Map.RoomAt(victim.pos))
+		if victim.SeenAt > max(m.playSince+dispersalTicks, m.playUntil-staleTicks) {
+			m.share(victim.Company, LastWithVictim, v.Map.RoomAt(victim.Pos))
 		}
 		for slot := range m.of {
-			if d := &m.of[slot]; d.clue < vented && d.seenAt == m.playUntil && d.seenSince <= victim.seenAt {
+			if d := &m.of[slot]; d.Clue < Vented && d.SeenAt == m.playUntil && d.SeenSince <= victim.SeenAt {
 				d.suspicion -= alibiWeight
 			}
 		}
@@ -199,7 +228,7 @@ func (m *memory) weighDeaths(v *rules.View, s *skill) {
 }
 
 // share splits a clue's weight between the slots in a set.
-func (m *memory) share(suspects uint16, kind clue, room string) {
+func (m *memory) share(suspects uint16, kind Clue, room string) {
 	for slot := range m.of {
 		if suspects>>slot&1 != 0 {
 			m.blame(slot, kind, bits.OnesCount16(suspects), room)
@@ -207,14 +236,14 @@ func (m *memory) share(suspects uint16, kind clue, room string) {
 	}
 }
 
-func (m *memory) blame(slot int, kind clue, among int, room string) {
+func (m *memory) blame(slot int, kind Clue, among int, room string) {
 	d := &m.of[slot]
 	d.suspicion += clueWeights[kind] / among
-	if kind == killed && among > 1 {
-		kind = nearBody // it is no use swearing to what might have been someone else
+	if kind == Killed && among > 1 {
+		kind = NearBody // it is no use swearing to what might have been someone else
 	}
-	if kind > d.clue {
-		d.clue, d.room = kind, room
+	if kind > d.Clue {
+		d.Clue, d.room = kind, room
 	}
 }
 
@@ -223,7 +252,7 @@ func (m *memory) sawCrewBesides(v *rules.View, slot, since int) bool {
 	for i := range v.Players {
 		other := &v.Players[i]
 		d := &m.of[other.Slot]
-		if other.Slot != slot && other.Role != rules.Imposter && !d.bodySeen && d.seenAt >= since {
+		if other.Slot != slot && other.Role != rules.Imposter && !d.bodySeen && d.SeenAt >= since {
 			return true
 		}
 	}

@@ -2,6 +2,7 @@ package house
 
 import (
 	"image"
+	"slices"
 
 	"github.com/arenad/arenad/games/crewrift/rules"
 )
@@ -18,4 +19,10 @@ func (w *Walker) Toward(v *rules.View, goal image.Point) (buttons rules.Buttons,
 // Nearest says which of some floor pixels is the shortest walk away, or -1 if none can be reached.
 func (w *Walker) Nearest(v *rules.View, goals []image.Point) int {
 	return w.navigator.nearest(v, goals)
+}
+
+// Clone makes a walker on the same route.
+func (w Walker) Clone() Walker {
+	w.navigator.path = slices.Clone(w.navigator.path)
+	return w
 }

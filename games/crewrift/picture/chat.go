@@ -3,6 +3,7 @@ package picture
 import (
 	"image"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -21,6 +22,11 @@ const (
 // except that it never scrolls past one that the reader has not been shown: a burst comes in pages.
 type chatPanel struct {
 	scene.Canvas
+	ChatPager
+}
+
+// A ChatPager decides when a reader is shown each message. The zero value is ready.
+type ChatPager struct {
 	meeting   meetingID
 	room      int       // the height that the rows may fill
 	rows      []chatRow // on screen, oldest first
@@ -40,7 +46,11 @@ func rowHeight(lines int) int { return max(figureSize, scene.LineHeight*lines) +
 
 func (p *painter) paintChat(top int) {
 	c := &p.chat
-	c.update(p.view, chatBottom-top, p.frames == 1)
+	if opened := c.update(p.view, p.frames == 1); opened {
+		c.SetLabel([]byte("vote chat background"))
+		img := c.Redraw(screenSize, chatBottom-top)
+		scene.Fill(img, img.Rect, navy)
+	}
 	p.placeOwn(chatPanelObject, chatPanelSprite, &c.Sprite, image.Pt(0, top), panelZ)
 	y := top + 1
 	for i, row := range c.rows {
@@ -52,9 +62,26 @@ func (p *painter) paintChat(top int) {
 	}
 }
 
-// update scrolls to the messages that are new, in a panel of the given height. A reader who has just
+// Shown is as much of the chat as a seat's screen has shown. Call it on every tick of a vote.
+func (c *ChatPager) Shown(v *rules.View) []rules.ChatLine {
+	c.update(v, false)
+	chat := v.Meeting.Chat
+	for len(chat) > 0 && chat[len(chat)-1].Number >= c.taken {
+		chat = chat[:len(chat)-1]
+	}
+	return chat
+}
+
+// Clone makes a pager that shares nothing with this one.
+func (c ChatPager) Clone() ChatPager {
+	c.rows = slices.Clone(c.rows)
+	return c
+}
+
+// update scrolls to the messages that are new, and reports whether the panel is. A reader who has just
 // arrived goes straight to the newest.
-func (c *chatPanel) update(v *rules.View, height int, arrived bool) {
+func (c *ChatPager) update(v *rules.View, arrived bool) (opened bool) {
+	height := chatBottom - chatTop(v)
 	meeting := meetingID{v.Round, v.Meeting.Number}
 	if meeting != c.meeting || c.room != height-2 {
 		c.meeting = meeting
@@ -62,12 +89,10 @@ func (c *chatPanel) update(v *rules.View, height int, arrived bool) {
 		c.rows = c.rows[:0]
 		c.taken = 0
 		c.turnsPage = 0
-		c.SetLabel([]byte("vote chat background"))
-		img := c.Redraw(screenSize, height)
-		scene.Fill(img, img.Rect, navy)
+		opened = true
 	}
 	if v.Tick < c.turnsPage {
-		return
+		return opened
 	}
 	unseen := 0 // the height of the rows that come on screen now
 	for _, line := range v.Meeting.Chat {
@@ -89,9 +114,10 @@ func (c *chatPanel) update(v *rules.View, height int, arrived bool) {
 		used += rowHeight(c.rows[first-1].lines)
 	}
 	c.rows = append(c.rows[:0], c.rows[first:]...)
+	return opened
 }
 
-func (c *chatPanel) newRow(line rules.ChatLine) chatRow {
+func (c *ChatPager) newRow(line rules.ChatLine) chatRow {
 	row := chatRow{label: line.Text, speaker: playerSprite(line.Color, line.Slot, false)}
 	if reservedLabel().MatchString(line.Text) {
 		row.label = `"` + line.Text + `"`

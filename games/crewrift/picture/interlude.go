@@ -86,7 +86,7 @@ func (p *painter) paintGameInfo() {
 	p.centre(p.numbered("KILL COOLDOWN ", c.KillCooldownTicks, "T"), 44, white)
 	p.centre(p.numbered("IMPOSTERS ", c.Imposters(len(p.view.Players)), ""), 55, white)
 	p.centre(p.numbered("TASKS ", c.TasksPerPlayer, " EACH"), 66, white)
-	p.centre(p.numbered("VOTE TIMER ", c.VoteTimerTicks, "T"), 77, white)
+	p.centre(p.numbered(voteTimerPrefix, c.VoteTimerTicks, "T"), 77, white)
 	if c.MaxTicks > 0 {
 		p.centre(p.numbered("GAME TIMER ", c.MaxTicks, "T"), 88, white)
 	} else {

@@ -11,8 +11,9 @@ const (
 	ejectedTitle       = "WAS KILLED"
 	nobodyEjectedTitle = "NO ONE"
 
-	roomPrefix    = "Room "
-	percentSuffix = "%"
+	roomPrefix      = "Room "
+	percentSuffix   = "%"
+	voteTimerPrefix = "VOTE TIMER "
 )
 
 var (

@@ -20,6 +20,12 @@ type Reader struct {
 	// the kill cooldown are in percent. Its velocity is an estimate, its slots are known only for
 	// those seen in play, and it has a Me from the first tick of play.
 	View rules.View
+	// Revealed is the seat's role, which the screen tells before it tells the seat's colour.
+	Revealed rules.Role
+	// VoteTicks is the length of a vote, or 0 if the screen that gives it was not shown.
+	VoteTicks int
+	// VoteLeft is the share of a vote's time that is left at least, as its bar shows.
+	VoteLeft float64
 
 	floor  *scene.Sprite
 	order  []rules.Color                // of the players
@@ -153,10 +159,17 @@ func (r *Reader) readInterlude() {
 	switch v.Phase {
 	case rules.Lobby:
 		r.readRoster(lobbyObjects)
+	case rules.GameInfo:
+		for _, o := range r.run(textObjects, rules.MaxSeats) {
+			if ticks, found := strings.CutPrefix(o.Sprite.Label(), voteTimerPrefix); found {
+				r.VoteTicks, _ = strconv.Atoi(strings.TrimSuffix(ticks, "T"))
+			}
+		}
 	case rules.RoleReveal:
+		r.Revealed = rules.Crew
 		for _, o := range r.run(revealObjects, rules.MaxSeats) {
 			if p := r.meet(o); title == impostersTitle {
-				p.Role = rules.Imposter
+				p.Role, r.Revealed = rules.Imposter, rules.Imposter
 			}
 		}
 	case rules.MeetingCall:
@@ -168,6 +181,7 @@ func (r *Reader) readInterlude() {
 	case rules.Voting:
 		r.readVotes(r.readRoster(candidateObjects))
 		r.readChat()
+		r.readVoteTimer()
 	case rules.VoteResult:
 		v.Meeting.Ejected = r.indexOf(ejectedObject)
 		if v.Meeting.Ejected != rules.None {
@@ -215,6 +229,19 @@ func (r *Reader) readVotes(cells []scene.Object) {
 	}
 }
 
+func (r *Reader) readVoteTimer() {
+	bar, ok := r.object(voteTimerObject)
+	if !ok {
+		return
+	}
+	img, width := bar.Sprite.Image(), bar.Sprite.Bounds().Dx()
+	whole := 0 // the last pixel that is lit stands for a part
+	for whole+1 < width && img.NRGBAAt(whole+1, 0) == orange {
+		whole++
+	}
+	r.VoteLeft = float64(whole) / float64(width)
+}
+
 // readChat adds the lines that have scrolled into the panel to all that the meeting has said.
 func (r *Reader) readChat() {
 	speakers := r.run(speakerObjects, rules.MaxSeats)
@@ -229,7 +256,10 @@ func (r *Reader) readChat() {
 	for !slices.EqualFunc((*said)[len(*said)-old:], shown[:old], same) {
 		old--
 	}
-	*said = append(*said, shown[old:]...)
+	for _, line := range shown[old:] {
+		line.Number = len(*said)
+		*said = append(*said, line)
+	}
 }
 
 // meet finds the player that a figure shows, and notes if it is dead.

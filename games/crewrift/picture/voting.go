@@ -6,12 +6,22 @@ import (
 	"github.com/arenad/arenad/games/crewrift/rules"
 )
 
-const voteRowHeight = 22
+const (
+	voteColumns   = 7
+	voteRowHeight = 22
+)
+
+// skipAt is where Skip is written, under the candidates.
+func skipAt(v *rules.View) image.Point {
+	return image.Pt(50, 3+voteRowHeight*((len(v.Players)+voteColumns-1)/voteColumns))
+}
+
+func chatTop(v *rules.View) int { return skipAt(v).Y + 10 }
 
 func (p *painter) paintVoting() {
 	v := p.view
-	cells := newGrid(len(v.Players), 7, 2, voteRowHeight)
-	skip := image.Pt(50, 3+voteRowHeight*((len(v.Players)+cells.columns-1)/cells.columns))
+	cells := newGrid(len(v.Players), voteColumns, 2, voteRowHeight)
+	skip := skipAt(v)
 	p.write(p.plain(votingTitle), skip, style{ink: white})
 	for i := range v.Players {
 		p.place(candidateObjects+i, census(&v.Players[i]), cells.cell(i), portraitZ)
@@ -25,7 +35,7 @@ func (p *painter) paintVoting() {
 		p.place(selfMarkerObject, selfMarkerSprites+int(me.Color), cells.cell(v.Self.Index).Add(image.Pt(8, -2)), markZ)
 	}
 	p.paintVotes(cells, skip)
-	p.paintChat(skip.Y + 10)
+	p.paintChat(chatTop(v))
 
 	size := image.Pt(124, 2)
 	total := v.Config.VoteTimerTicks

@@ -6,6 +6,7 @@ import (
 	"image"
 
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/games/crewrift/pilot"
 	"github.com/arenad/arenad/games/crewrift/rules"
 	"github.com/arenad/arenad/games/features"
 	"github.com/arenad/arenad/scene"
@@ -88,11 +89,13 @@ func actionNames(buttonNames []string) (names []string) {
 // Tasks lists the observations and actions. buttonNames are the bits of a mask, from the lowest.
 func Tasks(buttonNames []string) []*features.Task {
 	actions := actionNames(buttonNames)
-	return []*features.Task{crewTask(actions), crewPixelsTask(actions)}
+	return []*features.Task{crewTask(actions), crewPixelsTask(actions), goalsTask()}
 }
 
 // Describe writes the features of a view, such as one that a client has read from its screen.
 func Describe(dst []byte, view *rules.View) { features.In[crewFeatures](dst).describe(view) }
+
+var errNoArrows = errors.New("the features need showTaskArrows, since they say where the nearest task is")
 
 func crewTask(actions []string) *features.Task {
 	return &features.Task{
@@ -100,7 +103,7 @@ func crewTask(actions []string) *features.Task {
 		NewSeat: func(match games.Match, slot int) (features.Seat, error) {
 			game := match.(Match).Game()
 			if !game.Config.ShowTaskArrows {
-				return nil, errors.New("the features need showTaskArrows, since they say where the nearest task is")
+				return nil, errNoArrows
 			}
 			return &crewSeat{game: game, slot: slot}, nil
 		},
@@ -195,16 +198,16 @@ func (out *crewFeatures) describePlay(v *rules.View, me *rules.Person) {
 		row.Body = 1
 		row.BodyDX, row.BodyDY = offset(me.Pos, body.Pos)
 	}
-	nearest, least := rules.None, 0
+	closest, least := rules.None, 0
 	for _, task := range v.Self.Tasks {
 		gap := rules.SquaredDistance(me.Pos, ship.Tasks[task].Spot)
-		if nearest == rules.None || gap < least || gap == least && task < nearest {
-			nearest, least = task, gap
+		if closest == rules.None || gap < least || gap == least && task < closest {
+			closest, least = task, gap
 		}
 	}
-	if nearest != rules.None {
-		out.Task.DX, out.Task.DY = offset(me.Pos, ship.Tasks[nearest].Spot)
-		out.Task.Inside = features.Flag(ship.Tasks[nearest].Contains(me.Pos))
+	if closest != rules.None {
+		out.Task.DX, out.Task.DY = offset(me.Pos, ship.Tasks[closest].Spot)
+		out.Task.Inside = features.Flag(ship.Tasks[closest].Contains(me.Pos))
 	}
 	if v.Self.ActiveTask != rules.None {
 		out.Task.Progress = share(v.Self.TaskProgress, v.Config.TaskCompleteTicks)
@@ -230,9 +233,4 @@ func offset(from, to image.Point) (dx, dy float32) {
 }
 
 // share is in whole percent, as a progress bar's label is.
-func share(done, total int) float32 {
-	if done >= total {
-		return 1
-	}
-	return float32(done*100/total) / 100
-}
+func share(done, total int) float32 { return float32(pilot.Percent(done, total)) / 100 }

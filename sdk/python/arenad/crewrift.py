@@ -7,6 +7,7 @@ import functools
 import operator
 import os
 import struct
+import time
 import urllib.parse
 from typing import NamedTuple, SupportsIndex, TypedDict
 
@@ -15,10 +16,12 @@ from _arenad_core.errors import SDKError
 
 from . import native
 from .client import Client, Disconnected, start_program
+from .native import Action
 
 URL_VARIABLE = "COWORLD_PLAYER_WS_URL"
 MAX_CHAT_BYTES = 320
 
+_TICK_RATE = 24
 _CHAT_PACKET = 0x81
 _READY_PACKET = b"\x85"
 _MAX_READIES = 60_000  # within the server's limit on a message
@@ -90,6 +93,12 @@ class Line(TypedDict):
     text: str
 
 
+class Event(TypedDict):
+    tick: int
+    kind: str  # company, task, vent, kill, body, meeting, last_seen, chat, votes or ejection
+    text: str
+
+
 class View(TypedDict):
     tick: int
     phase: str  # Lobby, GameInfo, RoleReveal, Playing, MeetingCall, Voting, VoteResult or GameOver
@@ -106,6 +115,11 @@ class View(TypedDict):
     winner: str
     goal: str  # "" once it has ended
     last_goal: str  # with how it ended
+    role: str  # the seat's, from its reveal on
+    vote_left: int  # percent of a vote's time
+    vote_seconds: int  # the same, or 0 if the table has not told a vote's length
+    legal_goals: list[str]
+    account: list[Event]  # of the whole game, oldest first
 
 
 class CrewriftClient(Client):
@@ -120,6 +134,7 @@ class CrewriftClient(Client):
         self.result = ""  # what the server said when it closed the socket
         self._errors = exceptions
         self._passed_over = 0  # frames that came with the latest
+        self._asked: tuple[float, int] | None = None  # the time and tick at which thinking began
         parts = urllib.parse.urlsplit(url)
         query = dict(urllib.parse.parse_qsl(parts.query))
         if self.spec.observation == "pixels":
@@ -157,20 +172,40 @@ class CrewriftClient(Client):
         )
         return start_program(parser, connect)
 
+    @property
+    def thinking(self) -> bool:
+        """Whether the bot waits for an answer. If so, a duel or a lockstep table runs no faster than the ladder.
+
+        describe() sets it, and pursue(), act(), press() and say() clear it.
+        """
+        return self._asked is not None
+
+    @thinking.setter
+    def thinking(self, value: bool) -> None:
+        self._asked = (self._asked or (time.monotonic(), self._tick)) if value else None
+
+    def act(self, action: Action | str) -> None:
+        self.thinking = False
+        super().act(action)
+
     def press(self, mask: SupportsIndex) -> None:
         """Hold any Buttons, in place of an action."""
+        self.thinking = False
         self._call("arena_crew_press", operator.index(mask))
 
     def pursue(self, goal: str) -> None:
         """Work towards a goal on every tick until it ends, in place of an action.
 
-        The goals are: do task N, do tasks, go to ROOM, follow COLOUR, kill COLOUR, report, press button,
-        vent, vote COLOUR, vote skip and stop. An SDKError says why one cannot be pursued now.
+        The goals are: do task N, do tasks, go to ROOM, patrol, follow COLOUR, kill COLOUR, report,
+        press button, vent, vote COLOUR, vote skip and stop.
+        An SDKError says why one cannot be pursued now.
         """
+        self.thinking = False
         self._call("arena_crew_pursue", library.text(goal))
 
     def say(self, text: str) -> None:
         """Speak in a vote. The server keeps 320 printable ASCII characters, once in 100 ticks."""
+        self.thinking = False
         data = " ".join(text.split()).encode("ascii", "ignore")[:MAX_CHAT_BYTES]
         self._send(struct.pack("<BH", _CHAT_PACKET, len(data)) + data)
 
@@ -180,7 +215,8 @@ class CrewriftClient(Client):
         return view
 
     def describe(self) -> str:
-        """The view as text, for a prompt."""
+        """The view as text, for a prompt. The bot then counts as thinking."""
+        self.thinking = True
         return str(self._ask("arena_crew_report", 1))
 
     def objects(self) -> list[SceneObject]:
@@ -204,6 +240,11 @@ class CrewriftClient(Client):
         return 1 + self._passed_over
 
     def _answer(self) -> None:
+        if self._asked:
+            since, tick = self._asked
+            # A tick of slack, so that an arena's own clock never finds the answer late.
+            due = since + (self._tick - tick - 1) / _TICK_RATE
+            time.sleep(min(max(due - time.monotonic(), 0), 1 / _TICK_RATE))
         self._send(self._reply() + _READY_PACKET * min(self._passed_over, _MAX_READIES))
 
     def _send(self, message: bytes) -> None:
