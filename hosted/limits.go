@@ -70,6 +70,9 @@ func newLimits(config Config, cores float64) *limits {
 	return l
 }
 
+// inDebt spends nothing, and unlike Rate.Check counts no refusal.
+func inDebt(rate *share.Rate, client share.Client) bool { return rate.Charge(client, 0) > 0 }
+
 // clientOf is an owner at the address that sent a version.
 func clientOf(playerID int64, network string) share.Client {
 	address, _ := netip.ParsePrefix(network) // loopback has none

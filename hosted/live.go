@@ -84,6 +84,9 @@ func (b *liveBot) load(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if !m.roster.runsHere(&v) {
+		return errors.New("a hosted program was sent to a node without hosted-programs")
+	}
 	job := m.job
 	job.Entrants = []runner.Entrant{{Bot: m.botOf(v), Seats: b.seats}}
 	b.worker, err = m.pool.Attend(ctx, job)

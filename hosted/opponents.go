@@ -58,7 +58,7 @@ func (s *scheduler) arrange(subject store.Version) *round {
 		levels = append(levels, weigh(rating.Anchor(level.Rating).Belief, 0))
 	}
 	r.level = draw(levels)
-	if s.noteOn(subject.Entry).suspect {
+	if s.notes[subject.Entry].isSuspect() {
 		return r
 	}
 
@@ -68,7 +68,7 @@ func (s *scheduler) arrange(subject store.Version) *round {
 	weights := make([]float64, len(playing))
 	for i := range playing {
 		rival := &playing[i]
-		suspect := s.notes[rival.Entry] != nil && s.notes[rival.Entry].suspect
+		suspect := s.notes[rival.Entry].isSuspect()
 		if rival.PlayerID != subject.PlayerID && !rival.Provisional() && !suspect && s.roster.runsHere(rival) {
 			weights[i] = weigh(rival.Belief, s.costOf(rival.Entry)/2)
 		}

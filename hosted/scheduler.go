@@ -28,6 +28,7 @@ const (
 	// unsettledResults may wait for the database while the workers play on, so that they share commits.
 	unsettledResults = 32
 	storePatience    = 30 * time.Second
+	suspicion        = 5 * time.Minute
 	errorPause       = time.Second
 
 	workerFault = "its worker process died, which is most often for want of memory"
@@ -52,8 +53,11 @@ type scheduler struct {
 type note struct {
 	cost     float64 // seconds of CPU for a match, of late; 0 before the first
 	playedAt time.Time
-	suspect  bool // a worker died under it, so it plays only the house until one does not
+	diedAt   time.Time // when a worker last died under it
 }
+
+// isSuspect keeps a version to the house for a while after a worker's death, which shows whether it was the cause.
+func (n *note) isSuspect() bool { return n != nil && time.Since(n.diedAt) < suspicion }
 
 // A round is a pair of matches with the sides swapped, or one match where the game deals the sides.
 type round struct {
@@ -188,7 +192,7 @@ func (s *scheduler) dispatch() (waiting bool) {
 			return false
 		}
 		subject, found := s.next(due)
-		if !found || s.limits.cap.Charge(share.Client{}, 0) > 0 {
+		if !found || inDebt(s.limits.cap, share.Client{}) {
 			return true
 		}
 		r := s.arrange(subject)
@@ -222,7 +226,7 @@ func (s *scheduler) next(due []store.Version) (subject store.Version, found bool
 			continue
 		}
 		rank := [4]float64{0, 1, s.usage[v.PlayerID] + inPlay[v.PlayerID], s.costOf(v.Entry) / v.Variance}
-		if s.limits.cpu.Charge(clientOf(v.PlayerID, v.Network), 0) > 0 {
+		if inDebt(s.limits.cpu, clientOf(v.PlayerID, v.Network)) {
 			rank[0] = 1
 		}
 		if v.Provisional() && v.Matches < 4*v.Needed {
@@ -247,7 +251,11 @@ func (s *scheduler) playRound(r *round) {
 	versions := append([]store.Version{r.subject}, r.rivals...)
 	var seed int64
 	for _, table := range r.tables() {
+		start := time.Now()
 		played, err := s.play(s.ctx, table, versions, seed)
+		if errors.Is(err, runner.ErrWorkerEnded) {
+			played.CPU = time.Since(start) // it could not say, and dying must not be free
+		}
 		s.account(r, played.CPU, err)
 		if err != nil {
 			s.handleFailure(r, err)
@@ -266,11 +274,11 @@ func (s *scheduler) account(r *round, cpu time.Duration, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.usage[r.subject.PlayerID] += cpu.Seconds()
-	died := errors.Is(err, runner.ErrWorkerEnded)
-	s.noteOn(r.subject.Entry).suspect = died
-	for _, rival := range r.rivals {
-		// It is passed over as an opponent, or a bot at rest could go on killing others' matches.
-		s.noteOn(rival.Entry).suspect = died
+	if errors.Is(err, runner.ErrWorkerEnded) {
+		s.noteOn(r.subject.Entry).diedAt = time.Now()
+		for _, rival := range r.rivals {
+			s.noteOn(rival.Entry).diedAt = time.Now()
+		}
 	}
 	if err == nil {
 		s.learnCost(r, cpu.Seconds())

@@ -3,15 +3,22 @@ package main
 import (
 	"bytes"
 	"encoding/base64"
+	"fmt"
+	"io"
 	"net/http"
+	"net/http/cookiejar"
+	"net/url"
+	"os"
 	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/arenad/arenad/internal/testkit/testenv"
 	"github.com/arenad/arenad/internal/testkit/testenv/pgtest"
 )
 
@@ -72,7 +79,7 @@ func TestAHostedBotIsRatedSurvivesAKillAndTakesChallenges(t *testing.T) {
 	bob := newUser(t, "bob")
 	first := idleModule("one", false)
 	second := idleModule("two", false)
-	says(t, ann.submit(d, first, "--no-wait", "--label", "first try"), true, "Stored version 1 (module")
+	says(t, ann.submit(d, first, "--no-wait", "--label", "first try"), true, "Stored version 1 (a module")
 	says(t, ann.submit(d, first[:40]), false, "the module was refused")
 	says(t, ann.submit(d, nil), false, "the file is empty")
 	key := ann.apiKey(d)
@@ -113,7 +120,7 @@ func TestAHostedBotIsRatedSurvivesAKillAndTakesChallenges(t *testing.T) {
 	holds(t, d.get("/api/matches/"+live), `players.#(name=="ann").version`, "2", `players.#(name=="ann").won`, "1")
 
 	d.admin("", "ban", "ann")
-	eventually(t, "the ban", func() bool { return d.total(`arenad_hosted_bots`) == 0 })
+	eventually(t, "the ban", func() bool { return d.total(`arenad_hosted_bots\S*`) == 0 })
 }
 
 func TestAHostedBotThatKeepsFailingIsPausedAndItsOwnerToldWhy(t *testing.T) {
@@ -168,4 +175,40 @@ func TestABotIsDroppedOnThePageAndAStrangerFightsIt(t *testing.T) {
 		`fetch("/account").then((r) => r.text()).then((text) => (window.out = !text.includes("Ann"))) && window.out`)
 	ann.open(d.url("/players/Ann/bots")).click("#versions .primary").shows(`#lounge[data-state="open"] #roster`, "Ann")
 	ann.click(`[aria-label="Challenge Ann"]`).draws()
+}
+
+func checkOnlyOwnerSeesTreeThink(t *testing.T, d *daemon, owner user) {
+	id := d.get("/api/matches?game=botstrikes&mode=hosted").Get("0.id").Str
+	says(t, owner.ssh(d, "hosted", "log", id), true, "Loaded behavior tree 'bt.kv3'")
+	match := d.get("/api/matches/" + id)
+	seat := slices.IndexFunc(match.Get("players").Array(), func(p gjson.Result) bool { return p.Get("hosted").Bool() })
+	path := fmt.Sprintf("/matches/%s/thoughts/%d", id, seat)
+	holds(t, d.get(path), "until", "0")
+
+	_, code, _ := strings.Cut(string(must(owner.ssh(d, "login").Output())), "code=")
+	browser := http.Client{Jar: must(cookiejar.New(nil))}
+	must(browser.PostForm(d.url("/login"), url.Values{"code": {strings.Fields(code)[0]}})).Body.Close()
+	answer := must(browser.Get(d.url(path)))
+	defer answer.Body.Close()
+	thoughts := gjson.ParseBytes(must(io.ReadAll(answer.Body)))
+	if thoughts.Get("tree").Str != "bt.kv3" ||
+		thoughts.Get("until").Int() < match.Get("match.duration_frames").Int()-4 {
+		t.Errorf("its owner sees %.300s", thoughts.Raw)
+	}
+}
+
+func TestALostWorkerIsNobodysLoss(t *testing.T) {
+	t.Parallel()
+	d := serve(t, "--stored-cpu=0", "--database", pgtest.Database(t)) // so that the only worker is the live one
+	says(t, newUser(t, "ann").submit(d, idleModule("", false), "--no-wait"), true, "version 1")
+	rival := newUser(t, "bob").play(d)
+	rival.send("joinLounge").await("joinedLounge")
+	eventually(t, "the listing", func() bool { return d.total(`arenad_hosted_bots\S*`) == 1 })
+	id := rival.send("challenge", "targetId", "hosted:ann").await("matchStart").Get("mid").Str
+	rival.await("state")
+	pgrep := exec.Command(testenv.Program(t, "pgrep"), "-P", strconv.Itoa(d.cmd.Process.Pid), "-f", "worker --live")
+	worker := must(strconv.Atoi(strings.TrimSpace(string(must(pgrep.Output())))))
+	must(0, must(os.FindProcess(worker)).Kill())
+	rival.await("matchEnd")
+	holds(t, d.get("/api/matches/"+id), "match.void", "1", "match.end_reason", `"server_fault"`)
 }

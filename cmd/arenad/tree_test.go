@@ -159,7 +159,7 @@ func TestServeRefusesABadTreeOrSkill(t *testing.T) {
 
 func TestASubmittedTreePlaysOnTheLadder(t *testing.T) {
 	t.Parallel()
-	d := serve(t, "--botstrikes-rounds=1", "--stored-cpu=1", "--skill=fair")
+	d := serve(t, "--botstrikes-rounds=1", "--stored-cpu=1", "--stored-rest=1h", "--skill=fair")
 	ada := newUser(t, "ada")
 	say := func(root string, wantStatus int, want string, command ...string) {
 		t.Helper()
@@ -175,11 +175,12 @@ func TestASubmittedTreePlaysOnTheLadder(t *testing.T) {
 	}
 	hunt := treetest.N(`subtree name = Hunt file = "house/hunt.kv3"`)
 	say("", 0, "You have no tree", "list")
-	say(hunt, 0, "Stored version 1 (tree: bt.kv3 at skill normal)", "submit")
+	say(hunt, 0, "Stored version 1 (bt.kv3 at skill normal)", "submit")
 	say(treetest.N("action_teleport destination = site_a"), 1,
 		"bt.kv3:3:8: error: action_teleport is a cheat", "submit")
-	say(hunt, 0, "version 2 (tree: bt.kv3 at skill hard)", "replace", "--skill", "hard")
+	say(hunt, 0, "version 2 (bt.kv3 at skill hard)", "replace", "--skill", "hard")
 	eventually(t, "a rated match", func() bool { return d.get("/api/leaderboard?game=botstrikes").Get("#").Int() > 0 })
+	checkOnlyOwnerSeesTreeThink(t, d, ada)
 	say("", 0, "bt.kv3 at skill hard", "list")
 	say("", 0, "Withdrawn", "withdraw")
 	say("", 1, "you have no tree", "withdraw")

@@ -125,7 +125,7 @@ func (h hostedBots) list(call *Call, catalog games.Catalog) error {
 				state = "active, " + state
 			}
 			fmt.Fprintf(&rows, "%s\t%d\t%s\t%v\t%d\t%d-%d\t%s\t%s\t%s\n", v.Game, v.Version, state, v.Rating, v.Matches,
-				v.Wins, v.Losses, date(v.SubmittedAt), v.Label, describeFile(v))
+				v.Wins, v.Losses, date(v.SubmittedAt), v.Label, v.Title)
 			if v.Active && v.Problem != "" {
 				problems.WriteString("\n" + pauseNotice(v) + "\n")
 			}
@@ -148,13 +148,6 @@ func aligned(rows string) string {
 	return text.String()
 }
 
-func describeFile(v store.Version) string {
-	if v.Title == "" {
-		return v.Kind
-	}
-	return v.Kind + ": " + v.Title
-}
-
 func pauseNotice(v store.Version) string {
 	return fmt.Sprintf(
 		"Version %d in %s is paused, because it keeps failing. Submit a mended one, or try it again with "+
@@ -175,7 +168,7 @@ func (h hostedBots) describe(call *Call, entry store.Entry) error {
 	if err != nil {
 		return err
 	}
-	call.Printf("Version %d, %s, %d bytes\nRating %v\n", v.Version, describeFile(v), v.Bytes, v.Rating)
+	call.Printf("Version %d, %s, %d bytes\nRating %v\n", v.Version, v.Title, v.Bytes, v.Rating)
 	var rows strings.Builder
 	rows.WriteString("\nOPPONENT\tMATCHES\tWON\tLOST\n")
 	for _, r := range rivalries {

@@ -46,9 +46,9 @@ func (h hostedBots) submit(call *Call, game games.Game, words []string) error {
 	}
 	v := submitted.Version
 	if submitted.Known {
-		call.Printf("This is version %d again (%s), and it is active.\n", v.Version, describeFile(v))
+		call.Printf("This is version %d again (%s), and it is active.\n", v.Version, v.Title)
 	} else {
-		call.Printf("Stored version %d (%s), and it is active.\n", v.Version, describeFile(v))
+		call.Printf("Stored version %d (%s), and it is active.\n", v.Version, v.Title)
 	}
 	if !wait {
 		call.Printf("See how it does with `hosted watch %s` or `hosted list`.\n", v.Game)

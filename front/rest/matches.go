@@ -31,7 +31,8 @@ func matchRow(game *games.Info) func(store.Match) Object {
 		for i, seat := range m.Seats {
 			brief := seatBrief(game, seat)
 			brief["rounds"] = seat.Score
-			for _, field := range []string{"fp", "name", "char", "is_bot", "rounds", "elo_before", "elo_after", "version"} {
+			fields := []string{"fp", "name", "char", "is_bot", "rounds", "elo_before", "elo_after", "version"}
+			for _, field := range fields {
 				row[game.Sides[i]+"_"+field] = brief[field]
 			}
 		}
