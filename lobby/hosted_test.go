@@ -3,6 +3,7 @@ package lobby
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -125,5 +126,23 @@ func TestAMatchPlayedElsewhereIsSettledAndHeard(t *testing.T) {
 		if err != nil || end.Match.Seats[1].EloDelta <= 0 || len(heard) != 1 || heard[0].ID != record.ID {
 			t.Errorf("%+v, %v; heard %v", end, err, heard)
 		}
+	})
+}
+
+func TestTheLoungeListsAFewOfManyHostedBotsAndAnyCanBeChallenged(t *testing.T) {
+	withHosted(t, func(t *testing.T, a *arena, bot HostedBot) {
+		var bots []HostedBot
+		for i := range 1000 {
+			bot.Owner.Handle, bot.Rating = fmt.Sprint("p", i), rating.Anchor(1000+i)
+			bots = append(bots, bot)
+		}
+		a.ListBots(bots)
+		ann := a.bot("ann").lounge()
+		view, _ := ann.latestView()
+		shown := view.Members[1:]
+		if len(shown) != hostedShown || shown[0].Name != "p999" || shown[hostedShown-1].Name != "p0" {
+			t.Errorf("%+v", shown)
+		}
+		ann.must(ann.Challenge("hosted:p1", "")).expectTable("[ann p1]")
 	})
 }

@@ -19,6 +19,7 @@ const (
 	watchEvery = 250 * time.Millisecond
 	// A line is drawn again after redrawEvery even if it is the same, since only a write shows that a client has gone.
 	redrawEvery = 5 * time.Second
+	slowTrial   = 5 * time.Second
 	barCells    = 20
 	noWait      = "--no-wait"
 )
@@ -35,7 +36,11 @@ func (h hostedBots) submit(call *Call, game games.Game, words []string) error {
 	timeout := time.AfterFunc(hosted.UploadPatience, call.Abort)
 	defer timeout.Stop()
 	upload.File = untilEnd{call, timeout}
+	slow := time.AfterFunc(slowTrial, func() {
+		printf(call.Stderr(), "Taking it in and trying it in a short match, which waits for the arena's idle time.\n")
+	})
 	submitted, err := h.service.Submit(call.Context, upload)
+	slow.Stop()
 	if _, over := errors.AsType[*share.Refusal](err); over {
 		return store.Refusal(err.Error())
 	} else if err != nil {

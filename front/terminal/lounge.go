@@ -201,7 +201,11 @@ func (l *lounge) Draw(c *Canvas) {
 	players, chat := area, area
 	players.Max.X = area.Min.X + 40
 	chat.Min.X = players.Max.X
-	l.drawRivals(c, c.Panel(players, fmt.Sprintf("PLAYERS · %d here", len(l.view.Members)), !l.chatting))
+	here := slices.IndexFunc(l.view.Members, func(m lobby.Member) bool { return m.Hosted }) // those come last
+	if here < 0 {
+		here = len(l.view.Members)
+	}
+	l.drawRivals(c, c.Panel(players, fmt.Sprintf("PLAYERS · %d here", here), !l.chatting))
 	l.drawChat(c, c.Panel(chat, "CHAT", l.chatting))
 	if l.chatting {
 		c.Hints("Enter", "send", "↑↓", "scroll", "Tab", "players")
