@@ -20,3 +20,19 @@ func TestAppendASCIIDropsControlsAndCuts(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestALineKeepsWhatIsPrintable(t *testing.T) {
+	for text, want := range map[string]string{
+		"I’m here — café 👍":               "I’m here — café 👍",
+		" \x1b[2J\u009bhi\r\n\xff ":       "[2Jhi",
+		"cafe\u0301 \u202egnp.exe":        "café gnp.exe",
+		"👩\u200d🚀":                        "👩\u200d🚀",
+		"\u200d\u2028\t":                  "",
+		"x\u0363\u0363\u0363\u0363\u0363": "x\u0363\u0363\u0363\u0363",
+		"名前名前名前名前名前名前名前名前名前名前名前": "名前名前名前名前名前名前名前名前名前名前",
+	} {
+		if got := Line(text, 20); got != want {
+			t.Errorf("%q became %q, not %q", text, got, want)
+		}
+	}
+}

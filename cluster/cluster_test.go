@@ -190,7 +190,8 @@ func TestAChallengeAcrossNodesShowsItsStakesAndIsPlayed(t *testing.T) {
 	nodes := startNodes(t, "east", "west")
 	ann := nodes[0].connect("ann")
 	bob := nodes[1].connect("bob")
-	err := errors.Join(ann.JoinLounge(lobby.Ticket{}), bob.JoinLounge(lobby.Ticket{}), bob.Challenge(ann.ID, ""))
+	err := errors.Join(ann.JoinLounge(lobby.Ticket{}), bob.JoinLounge(lobby.Ticket{}),
+		bob.Challenge(ann.MemberID(), ""))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -178,8 +178,17 @@ func (n *Node) KeptSeats(session *lobby.Session) (matches []*lobby.LiveMatch) {
 	if t == nil {
 		return nil
 	}
-	for _, kept := range askAll[[]liveMatch](n, kindKept, t.describe("")) {
-		for _, described := range kept {
+	return n.askForMatches(kindKept, t.describe(""))
+}
+
+// Playing implements lobby.Network.
+func (n *Node) Playing(player store.Player) []*lobby.LiveMatch {
+	return n.askForMatches(kindPlaying, player)
+}
+
+func (n *Node) askForMatches(question byte, about any) (matches []*lobby.LiveMatch) {
+	for _, answer := range askAll[[]liveMatch](n, question, about) {
+		for _, described := range answer {
 			if m, err := n.rebuild(described); err == nil {
 				matches = append(matches, m)
 			}
@@ -188,16 +197,23 @@ func (n *Node) KeptSeats(session *lobby.Session) (matches []*lobby.LiveMatch) {
 	return matches
 }
 
+func (n *Node) onPlaying(_ string, player store.Player) work {
+	return func() (any, error) { return describeAll(n.lobby.PlayingHere(player)), nil }
+}
+
+func describeAll(matches []*lobby.LiveMatch) (described []liveMatch) {
+	for _, m := range matches {
+		described = append(described, describe(m))
+	}
+	return described
+}
+
 func (n *Node) onKept(from string, c claim) work {
 	return func() (any, error) {
 		e := &proxy{node: n, home: from, claim: c}
 		e.session.Store(n.lobby.ConnectRemote(c.Profile, e))
 		defer e.close(lobby.Drop)
-		var kept []liveMatch
-		for _, m := range e.remoteSession().KeptSeatsHere() {
-			kept = append(kept, describe(m))
-		}
-		return kept, nil
+		return describeAll(e.remoteSession().KeptSeatsHere()), nil
 	}
 }
 

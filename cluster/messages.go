@@ -35,6 +35,7 @@ const (
 	kindResume        // home to any node
 	kindRedeem        // any node to any other
 	kindFind          // the same
+	kindPlaying       // the same: in which matches this player has a seat
 	kindKept          // the same: which seats are kept for this session
 	kindAwait         // home to host: answered once a claimed session has been seated or released
 )
@@ -88,6 +89,8 @@ func (h handler) Receive(from string, kind byte, body []byte) {
 		onCall(n, from, body, n.onAwait)
 	case kindResume:
 		onCall(n, from, body, n.onResume)
+	case kindPlaying:
+		onCall(n, from, body, n.onPlaying)
 	case kindKept:
 		onCall(n, from, body, n.onKept)
 	case kindRedeem:

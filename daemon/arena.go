@@ -125,7 +125,6 @@ func (a *arena) build(ctx context.Context, catalog games.Catalog) (err error) {
 		Games:  a.plugins.Sites(), Address: settings.address, Log: log, Disconnects: a.disconnects,
 	})
 	a.site.Register(a.web, a.rest)
-	a.web.Handle("/", a.rest)
 	a.addProbes(a.web)
 	return nil
 }

@@ -64,6 +64,7 @@ type Info struct {
 	Grace       time.Duration // how long a dropped player keeps the seat, unless the operator says
 	Picks       []string      // what a player chooses before a match, such as a fighter
 	House       []HouseLevel  // weakest first
+	KeyStats    []string      // the counters of SeatResult.Stats that a result shows first
 	Showing     Showing
 }
 

@@ -131,6 +131,10 @@ const Draw = -1
 // Forfeit is the End of a match that was decided by a player's leaving.
 const Forfeit = "forfeit"
 
+// SeatNotTaken is why a seat counts for nothing when its person never came, and the End of a match that cannot go
+// on without it.
+const SeatNotTaken = "seat_not_taken"
+
 // Result is how a match went.
 type Result struct {
 	End     string       `json:"end"`               // such as "ko", "time" or "forfeit"

@@ -17,10 +17,20 @@ const (
 	HouseTarget = "house:"
 )
 
+// challenge is from one session, to a member on any of its sessions.
 type challenge struct {
-	from, to *member
-	game     *games.Info
-	expiry   *time.Timer
+	from           *member
+	to             *listing
+	game           *games.Info
+	expiry         *time.Timer
+	sent, received ChallengeState
+}
+
+func (c *challenge) stateFor(l *listing) ChallengeState {
+	if l == c.to {
+		return c.received
+	}
+	return c.sent
 }
 
 // target is whom a member could challenge: another member, a house level or a hosted bot.
@@ -39,7 +49,10 @@ func (m *Matchmaker) findTarget(from *member, r Request) (target, Notice, error)
 	if err != nil {
 		return target{}, "", err
 	}
-	t := target{game: game.Info(), member: m.lounge.byID[r.Text]}
+	t := target{game: game.Info()}
+	if listed := m.lounge.listings[r.Text]; listed != nil {
+		t.member = listed.newest()
+	}
 	level := slices.IndexFunc(t.game.House, func(level games.HouseLevel) bool {
 		return strings.EqualFold(r.Text, HouseTarget+level.Name)
 	})
@@ -99,14 +112,14 @@ func (m *Matchmaker) challenge(session string, r Request) error {
 	mine := m.readStakes(table, session)
 	return m.withMember(session, func(from *member) error {
 		refusal := whyBusy(from, invited)
-		if m.lounge.byID[invited.id] != invited {
+		if len(invited.members) == 0 {
 			refusal = "PLAYER IS NO LONGER AVAILABLE"
 		}
 		if refusal != "" {
 			from.notify(refusal)
 			return nil
 		}
-		m.lounge.offer(&challenge{from: from, to: invited, game: m.queues[table.Game].game}, mine, theirs)
+		m.lounge.offer(&challenge{from: from, to: invited.listing, game: m.queues[table.Game].game}, mine, theirs)
 		return nil
 	})
 }
@@ -136,15 +149,15 @@ func (m *Matchmaker) admitChallenge(from, to *member) Notice {
 
 func (m *Matchmaker) answerChallenge(by *member, verb Verb) error {
 	c := by.challenge
-	switch incoming := c != nil && c.to == by; {
+	switch incoming := c != nil && c.to == by.listing; {
 	case verb == Accept && incoming:
-		table := m.challengeTable(c.game, c.from, c.to.entrant(c.game, m.config.Rating))
+		table := m.challengeTable(c.game, c.from, by.entrant(c.game, m.config.Rating))
 		// Whoever is refused is told, and leaves the lounge, which ends the challenge.
-		_ = m.send(table, []*participant{&c.from.participant, &c.to.participant}, nil)
+		_ = m.send(table, []*participant{&c.from.participant, &by.participant}, nil)
 	case verb == Decline && incoming:
 		c.end(by.name()+" DECLINED YOUR CHALLENGE", "DECLINED "+c.from.name())
 	case verb == Cancel && c != nil && !incoming:
-		c.end("CANCELLED CHALLENGE TO "+c.to.name(), by.name()+" CANCELLED THE CHALLENGE")
+		c.end("CANCELLED CHALLENGE TO "+c.sent.Outgoing.Name, by.name()+" CANCELLED THE CHALLENGE")
 	case verb == Cancel:
 		by.tell("NO OUTGOING CHALLENGE")
 	}
@@ -152,40 +165,49 @@ func (m *Matchmaker) answerChallenge(by *member, verb Verb) error {
 }
 
 func (g *lounge) offer(c *challenge, forChallenger, forChallenged *Stakes) {
+	from := g.describe(c.from)
+	to := g.describe(c.to.newest())
+	c.sent = ChallengeState{Outgoing: &to, Game: c.game.Name, Stakes: forChallenger}
+	c.received = ChallengeState{Incoming: &from, Game: c.game.Name, Stakes: forChallenged}
 	c.from.challenge, c.to.challenge = c, c
 	c.expiry = g.after(challengeLife, func() {
 		if c.from.challenge == c {
-			c.end("CHALLENGE TO "+c.to.name()+" EXPIRED", "CHALLENGE FROM "+c.from.name()+" EXPIRED")
+			c.end("CHALLENGE TO "+to.Name+" EXPIRED", "CHALLENGE FROM "+from.Name+" EXPIRED")
 		}
 	})
-	c.from.tell("CHALLENGE SENT TO %s", c.to.name())
-	c.from.notify(ChallengeState{Outgoing: new(g.describe(c.to)), Game: c.game.Name, Stakes: forChallenger})
-	c.to.tell("%s CHALLENGED YOU", c.from.name())
-	c.to.notify(ChallengeState{Incoming: new(g.describe(c.from)), Game: c.game.Name, Stakes: forChallenged})
+	c.from.tell("CHALLENGE SENT TO %s", to.Name)
+	c.from.notifyAll(c.sent)
+	c.to.notifyAll(Notice(from.Name + " CHALLENGED YOU"))
+	c.to.notifyAll(c.received)
 }
 
-// end clears a challenge, and tells each party that has a notice.
-func (c *challenge) end(toChallenger, toChallenged string) {
+// end clears a challenge. The sessions in quiet are leaving the lounge, and are not told.
+func (c *challenge) end(toChallenger, toChallenged string, quiet ...*participant) {
 	c.expiry.Stop()
-	c.from.endChallenge(toChallenger)
-	c.to.endChallenge(toChallenged)
+	c.from.endChallenge(toChallenger, quiet)
+	c.to.endChallenge(toChallenged, quiet)
 }
 
-func (m *member) endChallenge(notice string) {
-	m.challenge = nil
-	if notice != "" {
-		m.notify(Notice(notice))
+func (l *listing) endChallenge(notice string, quiet []*participant) {
+	l.challenge = nil
+	for _, m := range l.members {
+		if slices.Contains(quiet, &m.participant) {
+			continue
+		}
+		if notice != "" {
+			m.notify(Notice(notice))
+		}
 		m.notify(ChallengeState{})
 	}
 }
 
-// withdraw ends the challenge of a member who is leaving.
+// withdraw ends a challenge that cannot go on without a session that is leaving.
 func (m *member) withdraw() {
 	switch c := m.challenge; {
 	case c == nil:
 	case c.from == m:
-		c.end("", m.name()+" CANCELLED THE CHALLENGE")
-	default:
-		c.end(m.name()+" LEFT THE LOUNGE", "")
+		c.end("", m.name()+" CANCELLED THE CHALLENGE", &m.participant)
+	case c.to == m.listing && len(m.members) == 1:
+		c.end(m.name()+" LEFT THE LOUNGE", "", &m.participant)
 	}
 }

@@ -3,7 +3,6 @@ package lobby
 import (
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	"go.uber.org/zap"
@@ -22,7 +21,7 @@ var chatLimit = chat.Limit[time.Duration]{Burst: 1, Every: 700 * time.Millisecon
 
 // chat takes the lock itself, and lets go of it while it waits for the database.
 func (m *Matchmaker) chat(session, text string) error {
-	message := cleanChat(text)
+	message := chat.Line(text, MaxChatLine)
 	var speaker *member
 	err := m.withMember(session, func(from *member) error {
 		speaker = from
@@ -44,11 +43,6 @@ func (m *Matchmaker) chat(session, text string) error {
 	speaker.notify(Notice("MESSAGE SENT"))
 	m.lounge.addLine(line, speaker.who)
 	return nil
-}
-
-func cleanChat(text string) string {
-	message := strings.TrimSpace(string(chat.AppendASCII(nil, text, len(text))))
-	return message[:min(len(message), MaxChatLine)]
 }
 
 // admitLine counts a line against the member's limits, or says why it cannot be said.

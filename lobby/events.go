@@ -32,6 +32,10 @@ func (Stakes) event()         {}
 func (MatchStart) event()     {}
 func (MatchEnd) event()       {}
 func (Unseated) event()       {}
+func (SignedOut) event()      {}
+
+// SignedOut says that some of the player's browsers have been signed out, perhaps this one.
+type SignedOut struct{}
 
 // Queued confirms Session.Queue, ahead of any MatchStart.
 type Queued struct{ Ticket Ticket }

@@ -34,10 +34,11 @@ type timers interface {
 type lounge struct {
 	*environment
 	timers
-	byID    map[string]*member
-	listed  []*member        // see members
-	changed bool             // since listed was last put in order
-	chat    []store.ChatLine // never changed in place, as views share it
+	byID     map[string]*member  // by session
+	listings map[string]*listing // by Member.ID
+	listed   []*listing          // see inOrder
+	changed  bool                // since listed was last put in order
+	chat     []store.ChatLine    // never changed in place, as views share it
 
 	nextView time.Duration // the earliest uptime for another broadcast
 	viewDue  time.Duration // when one is scheduled, or 0
@@ -46,31 +47,57 @@ type lounge struct {
 	greetingUntil time.Duration
 }
 
+// member is a session in the lounge.
 type member struct {
 	participant
+	*listing
+}
+
+// listing is one row of the roster: a bot's session, or all of a person's.
+type listing struct {
+	memberID  string
 	sortKey   string
-	gone      bool
+	members   []*member // the newest last; none once it is gone
 	challenge *challenge
 }
+
+func (l *listing) newest() *member { return l.members[len(l.members)-1] }
+
+func (l *listing) notifyAll(event Event) {
+	for _, m := range l.members {
+		m.notify(event)
+	}
+}
+
+// memberID stays the same for a person, whatever becomes of its pages.
+func memberID(player store.Player, session string) string {
+	if player.Bot {
+		return session
+	}
+	return string(kindOf(player)) + ":" + player.Handle
+}
+
+// MemberID is the session's Member.ID in the lounge.
+func (s *Session) MemberID() string { return memberID(s.Player, s.ID) }
 
 func (m *member) name() string { return m.player.Handle }
 
 func (m *member) tell(format string, args ...any) { m.notify(Notice(fmt.Sprintf(format, args...))) }
 
 func (g *lounge) describe(m *member) Member {
-	described := Member{ID: m.id, Name: m.name(), Game: m.ticket.Game, Pick: m.ticket.Pick, Bot: m.player.Bot}
+	described := Member{ID: m.memberID, Name: m.name(), Game: m.ticket.Game, Pick: m.ticket.Pick, Bot: m.player.Bot}
 	if m.player.ID != 0 {
 		described.Rating = m.history.rating(m.ticket.Game, g.config.Rating)
 	}
 	return described
 }
 
-// members lists the members by name. The list is put in order only when it is read, which in a crowd is
+// inOrder lists the roster by name. The list is put in order only when it is read, which in a crowd is
 // far less often than it changes.
-func (g *lounge) members() []*member {
+func (g *lounge) inOrder() []*listing {
 	if g.changed {
-		g.listed = slices.DeleteFunc(g.listed, func(m *member) bool { return m.gone })
-		slices.SortFunc(g.listed, func(a, b *member) int { return strings.Compare(a.sortKey, b.sortKey) })
+		g.listed = slices.DeleteFunc(g.listed, func(l *listing) bool { return len(l.members) == 0 })
+		slices.SortFunc(g.listed, func(a, b *listing) int { return strings.Compare(a.sortKey, b.sortKey) })
 		g.changed = false
 	}
 	return g.listed
@@ -79,8 +106,8 @@ func (g *lounge) members() []*member {
 func (g *lounge) view() *LoungeView {
 	hosted := g.hosted.members()
 	view := &LoungeView{Members: make([]Member, 0, len(g.byID)+len(hosted)), Chat: g.chat}
-	for _, m := range g.members() {
-		view.Members = append(view.Members, g.describe(m))
+	for _, l := range g.inOrder() {
+		view.Members = append(view.Members, g.describe(l.newest()))
 	}
 	view.Members = append(view.Members, hosted...)
 	return view
@@ -99,17 +126,26 @@ func (g *lounge) greet() *LoungeView {
 }
 
 func (g *lounge) join(p participant) {
-	m := &member{participant: p, sortKey: strings.ToLower(p.player.Handle) + " " + p.id}
+	id := memberID(p.player, p.id)
+	m := &member{participant: p, listing: g.listings[id]}
+	if m.listing == nil {
+		m.listing = &listing{memberID: id, sortKey: strings.ToLower(p.player.Handle) + " " + id}
+		g.listings[id] = m.listing
+		g.listed = append(g.listed, m.listing)
+		g.changed = true
+	}
+	m.members = append(m.members, m)
 	m.arrive()
 	g.byID[m.id] = m
-	g.listed = append(g.listed, m)
-	g.changed = true
 	m.notify(Notice("TAB SWITCHES BETWEEN CHAT AND PLAYERS"))
 	shown := g.broadcast(m.who)
 	if !shown {
 		m.notify(g.greet())
 	}
 	m.notify(JoinedLounge{m.ticket})
+	if m.challenge != nil {
+		m.notify(m.challenge.stateFor(m.listing))
+	}
 }
 
 func (g *lounge) leave(m *member) {
@@ -120,8 +156,11 @@ func (g *lounge) leave(m *member) {
 
 // drop takes a member off the list, and shows nobody.
 func (g *lounge) drop(m *member) {
-	m.gone = true
-	g.changed = true
+	m.members = without(m.members, m)
+	if len(m.members) == 0 {
+		delete(g.listings, m.memberID)
+		g.changed = true
+	}
 	delete(g.byID, m.id)
 	m.depart()
 }
@@ -157,12 +196,12 @@ func (g *lounge) broadcast(by share.Client) bool {
 
 func (g *lounge) show(by share.Client) {
 	g.viewDue = 0
-	if len(g.members()) == 0 {
+	if len(g.inOrder()) == 0 {
 		return
 	}
 	view := g.view()
-	for _, m := range g.members() {
-		m.notify(view)
+	for _, l := range g.inOrder() {
+		l.notifyAll(view)
 	}
 	readers, listed := int64(len(g.byID)), int64(len(view.Members))
 	bytes := memberBytes * listed

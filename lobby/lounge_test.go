@@ -31,7 +31,7 @@ func TestTheChatLimitIsThePlayersAndNamesTheWait(t *testing.T) {
 		}
 		wait(500 * time.Millisecond)
 		second.must(second.Chat("again"))
-		if view, _ := second.latestView(); len(view.Chat) != 2 || view.Chat[0].Message != "[2Jh" {
+		if view, _ := second.latestView(); len(view.Chat) != 2 || view.Chat[0].Message != "[2Jhé" {
 			t.Errorf("%+v", view.Chat)
 		}
 	})
@@ -56,7 +56,7 @@ func TestAChallengeExpires(t *testing.T) {
 	inArena(t, Never, func(_ *testing.T, a *arena) {
 		ann := a.bot("ann").lounge()
 		bob := a.bot("bob").lounge()
-		ann.must(ann.Challenge(bob.ID, ""))
+		ann.must(ann.Challenge(bob.MemberID(), ""))
 		wait(challengeLife)
 		ann.expectNotice("CHALLENGE TO bob EXPIRED")
 		bob.expectNotice("CHALLENGE FROM ann EXPIRED")
@@ -70,15 +70,15 @@ func TestChallengesThatAreTurnedAway(t *testing.T) {
 		twin := a.bot("ann").lounge()
 		bob := a.bot("bob").lounge()
 		cat := a.bot("cat").lounge()
-		ann.must(ann.Challenge(twin.ID, "")).expectNotice("YOU CANNOT CHALLENGE YOURSELF")
-		ann.must(ann.Challenge(bob.ID, "teams")).expectNotice("bob PLAYS ONLY TUG")
-		ann.must(ann.Challenge(bob.ID, ""))
-		ann.must(ann.Challenge(cat.ID, "")).expectNotice("FINISH YOUR CURRENT CHALLENGE FIRST")
-		cat.must(cat.Challenge(bob.ID, "")).expectNotice("bob IS ALREADY BUSY")
+		ann.must(ann.Challenge(twin.MemberID(), "")).expectNotice("YOU CANNOT CHALLENGE YOURSELF")
+		ann.must(ann.Challenge(bob.MemberID(), "teams")).expectNotice("bob PLAYS ONLY TUG")
+		ann.must(ann.Challenge(bob.MemberID(), ""))
+		ann.must(ann.Challenge(cat.MemberID(), "")).expectNotice("FINISH YOUR CURRENT CHALLENGE FIRST")
+		cat.must(cat.Challenge(bob.MemberID(), "")).expectNotice("bob IS ALREADY BUSY")
 		bob.Close(false)
 		ann.expectNotice("bob LEFT THE LOUNGE")
 		for range challengeBurst {
-			ann.must(errors.Join(ann.Challenge(cat.ID, ""), ann.CancelChallenge()))
+			ann.must(errors.Join(ann.Challenge(cat.MemberID(), ""), ann.CancelChallenge()))
 		}
 		ann.expectNotice("TOO MANY CHALLENGES: WAIT 3 S")
 	})
@@ -88,7 +88,7 @@ func TestATeamChallengeSeatsTheTwoOnOppositeSides(t *testing.T) {
 	inArena(t, Never, func(t *testing.T, a *arena) {
 		ann := a.bot("ann").lounge()
 		bob := a.connect("bob", false, games.Lines).lounge()
-		ann.must(ann.Challenge(bob.ID, "teams"))
+		ann.must(ann.Challenge(bob.MemberID(), "teams"))
 		if state := expect[ChallengeState](bob); state.Game != "teams" || state.Incoming.ID != ann.ID {
 			t.Errorf("%+v", state)
 		}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"go.uber.org/zap"
 
@@ -126,8 +127,8 @@ func (h *liveMatches) build(game games.Game, table Table, payer share.Client) (*
 	m.Run, err = match.New(match.Config{
 		ID: m.ID, Game: game, Setup: setup, House: bots, Bots: hosted,
 		Substitute: games.BotSpec{Level: table.Substitute, Rated: true},
-		Grace:      cmp.Or(h.config.Grace[info.Name], info.Grace),
-		Log:        h.config.Log, Metrics: h.metrics.match, HoldResult: true,
+		Grace:      h.grace(info, false), HumanGrace: h.grace(info, true),
+		Log: h.config.Log, Metrics: h.metrics.match, HoldResult: true,
 	})
 	if err != nil {
 		if m.workers != nil {
@@ -139,6 +140,23 @@ func (h *liveMatches) build(game games.Game, table Table, payer share.Client) (*
 	m.record.Arena = m.Arena
 	return m, nil
 }
+
+// humanGrace is the least time for which a person's seat is kept, unless the operator has set the game's grace.
+const humanGrace = 20 * time.Second
+
+func (e *environment) grace(game *games.Info, human bool) time.Duration {
+	usual := game.Grace
+	if human && usual > 0 {
+		usual = max(usual, humanGrace)
+	}
+	return cmp.Or(e.config.Grace[game.Name], usual)
+}
+
+// Grace is how long a person's seat is kept without a connection.
+func (l *Lobby) Grace(game *games.Info) time.Duration { return l.grace(game, true) }
+
+// LeavingCost is about how many points a player loses by leaving a match.
+func (l *Lobby) LeavingCost() int { return max(1, l.config.Rating.K/2) }
 
 const resultDelayed = Notice("Your match has ended, but the database cannot be reached. " +
 	"You will be told the result when it is stored.")

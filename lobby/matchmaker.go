@@ -60,7 +60,13 @@ func (l *Lobby) NewMatchmaker(ctx context.Context, dispatch func(Table) Refusals
 		queues:    map[string]*queue{}, waiters: map[string]*waiter{},
 		tables: map[string]*tableInPlay{}, reserved: map[reservation]chan<- struct{}{},
 	}
-	m.lounge = lounge{environment: l.environment, timers: m, chat: chat, byID: map[string]*member{}}
+	m.lounge = lounge{
+		environment: l.environment,
+		timers:      m,
+		chat:        chat,
+		byID:        map[string]*member{},
+		listings:    map[string]*listing{},
+	}
 	for _, game := range l.config.Games {
 		m.queues[game.Info().Name] = newQueue(game.Info())
 	}
@@ -213,7 +219,7 @@ func (m *Matchmaker) send(table Table, players []*participant, ended func(*store
 		} else {
 			left = m.lounge.byID[p.id]
 			if table.Origin == ByChallenge && left.challenge != nil {
-				left.challenge.end("", "")
+				left.challenge.end("", "", players...)
 			}
 			left.withdraw()
 			m.lounge.drop(left)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/arenad/arenad/chat"
 	"github.com/arenad/arenad/store"
 )
 
@@ -66,9 +67,12 @@ func (l *Lobby) Kick(player store.Player, why *Error) { l.Publish(News{Player: p
 // Mute silences a player who is here, in the lounge and in its matches, or lets it speak again.
 func (l *Lobby) Mute(player store.Player, muted bool) { l.Publish(News{Player: player, Muted: &muted}) }
 
+// SignedOut has each of a player's browsers check that it is still signed in.
+func (l *Lobby) SignedOut(player store.Player) { l.Publish(News{Player: player, SignedOut: true}) }
+
 // Announce puts a line in the lounge's chat, and sends it to every session as a notice.
 func (l *Lobby) Announce(ctx context.Context, text string) error {
-	message := cleanChat(text)
+	message := chat.Line(text, MaxChatLine)
 	if message == "" {
 		return ErrEmptyChat
 	}

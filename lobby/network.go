@@ -27,6 +27,7 @@ type Network interface {
 	Find(matchID string) *LiveMatch
 	Redeem(pass string) (store.Player, *LiveMatch, error)
 	KeptSeats(*Session) []*LiveMatch
+	Playing(store.Player) []*LiveMatch
 }
 
 // Router takes one session's requests and inputs where they belong. Its node's events reach the client

@@ -15,9 +15,10 @@ type News struct {
 
 	Ratings []Rating `json:",omitempty"`
 
-	Player store.Player `json:",omitzero"` // whom to kick or mute
-	Kick   *Error       `json:",omitempty"`
-	Muted  *bool        `json:",omitempty"`
+	Player    store.Player `json:",omitzero"` // whom to kick, mute or sign out
+	Kick      *Error       `json:",omitempty"`
+	SignedOut bool         `json:",omitempty"`
+	Muted     *bool        `json:",omitempty"`
 
 	Announcement *store.ChatLine  `json:",omitempty"`
 	Chat         []store.ChatLine `json:",omitzero"` // replaces the lounge's

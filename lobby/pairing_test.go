@@ -173,7 +173,7 @@ func TestTheFirstSideOfAChallengeGoesToWhoeverHasHadItLess(t *testing.T) {
 		bob := a.bot("bob")
 		for _, want := range []string{"[ann bob]", "[bob ann]", "[ann bob]"} {
 			bob.lounge()
-			ann.must(ann.lounge().Challenge(bob.ID, ""))
+			ann.must(ann.lounge().Challenge(bob.MemberID(), ""))
 			bob.must(bob.AcceptChallenge())
 			ann.expectTable(want)
 			bob.Leave()
@@ -267,7 +267,7 @@ func TestTheStakesThatAreShownAreWhatTheMatchPays(t *testing.T) {
 	inArena(t, Never, func(t *testing.T, a *arena) {
 		ann := a.bot("ann").lounge()
 		bob := a.bot("bob").lounge()
-		ann.must(ann.Challenge(bob.ID, ""))
+		ann.must(ann.Challenge(bob.MemberID(), ""))
 		for _, c := range []*client{ann, bob} {
 			if stakes := expect[ChallengeState](c).Stakes; *stakes != (Stakes{Game: "tug", Win: 16, Loss: -16}) {
 				t.Errorf("%+v", stakes)
@@ -275,7 +275,8 @@ func TestTheStakesThatAreShownAreWhatTheMatchPays(t *testing.T) {
 		}
 		ann.must(ann.CancelChallenge())
 		guest := a.connectAs(a.NewGuest(), games.Lines).lounge()
-		if stakes := expect[Stakes](ann.must(ann.AskStakes(guest.ID, ""))); stakes.Unrated != rating.GuestPlayed {
+		if stakes := expect[Stakes](ann.must(ann.AskStakes(guest.MemberID(),
+			""))); stakes.Unrated != rating.GuestPlayed {
 			t.Errorf("against a guest: %+v", stakes)
 		}
 		stakes := expect[Stakes](ann.must(ann.AskStakes("house:hard", "")))

@@ -172,6 +172,12 @@ func (p *presence) hear(news News) {
 		named.kick(news.Kick)
 	case news.Muted != nil && named != nil:
 		named.tellMuted()
+	case news.SignedOut && named != nil:
+		for _, s := range named.sessions {
+			if !s.remote {
+				s.router.Notify(SignedOut{})
+			}
+		}
 	case news.Announcement != nil:
 		for _, s := range p.sessions {
 			s.router.Notify(Notice(news.Announcement.Message))

@@ -180,6 +180,25 @@ func (s *Session) KeptSeatsHere() (matches []*LiveMatch) {
 	return matches
 }
 
+// Playing lists the undecided matches, on any node, in which a player has a seat, held or kept.
+func (l *Lobby) Playing(player store.Player) []*LiveMatch {
+	return append(l.PlayingHere(player), l.network.Playing(player)...)
+}
+
+// PlayingHere is Playing for this node's matches alone.
+func (l *Lobby) PlayingHere(player store.Player) (matches []*LiveMatch) {
+	l.presence.mu.Lock()
+	defer l.presence.mu.Unlock()
+	if found := l.presence.people[identify(player)]; found != nil {
+		for _, t := range found.seats {
+			if t.match.Run.Admits(t.number) {
+				matches = append(matches, t.match)
+			}
+		}
+	}
+	return matches
+}
+
 // IsPass reports whether a text has the form of a pass.
 func IsPass(text string) bool { return len(text) == 26 && text == strings.ToUpper(text) }
 

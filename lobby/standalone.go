@@ -41,10 +41,11 @@ func (n *standalone) Drain()                  { n.matchmaker.emptyQueues(ErrDrai
 
 // There are no other nodes to ask.
 
-func (*standalone) Relayed() int                    { return 0 }
-func (*standalone) Census(string) Census            { return Census{} }
-func (*standalone) Find(string) *LiveMatch          { return nil }
-func (*standalone) KeptSeats(*Session) []*LiveMatch { return nil }
+func (*standalone) Relayed() int                      { return 0 }
+func (*standalone) Census(string) Census              { return Census{} }
+func (*standalone) Find(string) *LiveMatch            { return nil }
+func (*standalone) Playing(store.Player) []*LiveMatch { return nil }
+func (*standalone) KeptSeats(*Session) []*LiveMatch   { return nil }
 
 func (*standalone) Redeem(string) (store.Player, *LiveMatch, error) {
 	return store.Player{}, nil, ErrNoSeat

@@ -163,10 +163,14 @@ func (r *Run) conclude(reason string, void bool) *Outcome {
 	if err != nil {
 		r.config.Log.Error("the game gave no result", zap.Error(err))
 		result = games.Result{Seats: make([]games.SeatResult, len(r.seats))}
-		reason, void, decided = ServerFault, true, false
+		reason = ServerFault
+		void = true
+		decided = false
 	}
 	if slices.ContainsFunc(r.seats, func(s seat) bool { return s.stranded }) {
-		reason, void, decided = NodeLost, true, false
+		reason = NodeLost
+		void = true
+		decided = false
 	}
 	if !decided {
 		result.End, result.Winner = reason, games.Draw
@@ -178,6 +182,9 @@ func (r *Run) conclude(reason string, void bool) *Outcome {
 	outcome := Outcome{Result: result, Void: void && !decided, Left: make([]bool, len(r.seats))}
 	for i := range r.seats {
 		outcome.Left[i] = r.table.Seat(i).Forfeited
+		if r.seats[i].untaken && i < len(result.Seats) {
+			result.Seats[i].Unrated = games.SeatNotTaken
+		}
 	}
 	outcome.Faults = r.table.Faults()
 	for _, fault := range outcome.Faults {

@@ -37,6 +37,8 @@ type Config struct {
 	// Grace is how long a seat may be without a connection before its player has left. With 0 the
 	// seat waits for ever, and what an absence means is up to the game.
 	Grace time.Duration
+	// HumanGrace is the same for a person, who may have a page to load. It counts only if it is longer.
+	HumanGrace time.Duration
 	// Substitute is the house bot that takes over from a leaver, in games that have one.
 	Substitute games.BotSpec
 	// Unrecorded is for a match that may never end, such as a waiting room.
@@ -51,14 +53,13 @@ type Config struct {
 // Run is a match with its seats and readers. It is safe for concurrent use. Whoever holds mu owns
 // the match, and never waits for I/O while it does.
 type Run struct {
-	config     Config
-	info       *games.Info
-	metrics    gameMetrics
-	graceTicks int
-	made       time.Time
-	done       chan struct{}
-	answers    chan struct{} // signalled when a seat answers or goes, for lockstep
-	hasBots    atomic.Bool   // the table runs some, so a tick may take long
+	config  Config
+	info    *games.Info
+	metrics gameMetrics
+	made    time.Time
+	done    chan struct{}
+	answers chan struct{} // signalled when a seat answers or goes, for lockstep
+	hasBots atomic.Bool   // the table runs some, so a tick may take long
 
 	mu      sync.Mutex
 	table   *table.Table
@@ -85,8 +86,7 @@ func New(config Config) (_ *Run, err error) {
 	config.Log = cmp.Or(config.Log, zap.NewNop()).With(zap.String("match", config.ID))
 	r := &Run{
 		config: config, info: info, metrics: config.Metrics.of(info.Name),
-		graceTicks: int((config.Grace*time.Duration(info.TickRate) + time.Second - 1) / time.Second),
-		done:       make(chan struct{}), answers: make(chan struct{}, 1),
+		done: make(chan struct{}), answers: make(chan struct{}, 1),
 		seats: make([]seat, len(config.Setup.Seats)), made: time.Now(),
 		hold: hold{decided: make(chan struct{}), released: make(chan struct{})},
 	}

@@ -1,6 +1,8 @@
 package match
 
 import (
+	"time"
+
 	"go.uber.org/zap"
 
 	"github.com/arenad/arenad/games"
@@ -11,6 +13,7 @@ type seat struct {
 	conn        *Conn
 	internal    bool // a bot in this process has had it from the start
 	absentTicks int
+	untaken     bool // its person never came
 	stranded    bool // its connection was lost by the server
 	budget      budget
 	meter       *meter // nil until a bot connects
@@ -63,7 +66,7 @@ func (r *Run) Input(seat int, input []byte) error {
 
 // expireSeats counts absence in ticks, so that a stall of the server is charged to nobody.
 func (r *Run) expireSeats() {
-	if r.graceTicks == 0 {
+	if r.config.Grace == 0 {
 		return
 	}
 	awaited, connected := 0, 0
@@ -83,7 +86,7 @@ func (r *Run) expireSeats() {
 			continue
 		}
 		s.absentTicks++
-		if s.absentTicks <= r.graceTicks {
+		if s.absentTicks <= r.graceTicks(i) {
 			continue
 		}
 		if allCutOff {
@@ -94,6 +97,14 @@ func (r *Run) expireSeats() {
 	}
 }
 
+func (r *Run) graceTicks(seat int) int {
+	grace := r.config.Grace
+	if r.config.Setup.Seats[seat].Human {
+		grace = max(grace, r.config.HumanGrace)
+	}
+	return int((grace*time.Duration(r.info.TickRate) + time.Second - 1) / time.Second)
+}
+
 // leave gives a seat up, because of a fault if cause is set.
 func (r *Run) leave(i int, cause error) {
 	s := &r.seats[i]
@@ -102,6 +113,11 @@ func (r *Run) leave(i int, cause error) {
 	}
 	if s.stranded {
 		r.stop(NodeLost, true) // it can no longer resume, so the others would play on for nothing
+		return
+	}
+	s.untaken = r.config.Setup.Seats[i].Human && !r.table.Seat(i).Joined
+	if s.untaken && (!r.info.Substitutes || !r.hasOtherPlayer(i)) {
+		r.stop(games.SeatNotTaken, true)
 		return
 	}
 	if s.conn != nil {
@@ -123,12 +139,19 @@ func (r *Run) leave(i int, cause error) {
 	}
 	r.holdIfDecided()
 	r.stopIfOver()
-	for j := range r.seats {
-		if r.open(j) {
-			return
+	if !r.hasOtherPlayer(i) {
+		r.stop(Abandoned, false)
+	}
+}
+
+// hasOtherPlayer reports whether a connection may still hold any seat but this one.
+func (r *Run) hasOtherPlayer(seat int) bool {
+	for other := range r.seats {
+		if other != seat && r.open(other) {
+			return true
 		}
 	}
-	r.stop(Abandoned, false)
+	return false
 }
 
 // A seat may send this much input, which bounds its share of the replay. The burst has room for a

@@ -48,6 +48,8 @@ func (e *CellEncoder) Append(dst []byte, g *Grid, trueColor bool) []byte {
 		for x, cell := range g.Row(y) {
 			switch {
 			case cell == shown[x]:
+			case !isPlain(cell.Rune) || !isPlain(shown[x].Rune) && shown[x].Rune != 0:
+				dst = e.appendText(dst, g.Row(y), x, y)
 			case !e.looksAlike(cell, shown[x]):
 				shown[x] = cell
 				dst = e.appendCell(e.appendMove(dst, x, y), cell)
@@ -56,6 +58,32 @@ func (e *CellEncoder) Append(dst []byte, g *Grid, trueColor bool) []byte {
 			}
 		}
 	}
+	return dst
+}
+
+// appendText sends the rest of a row from a change that may involve a wide character. Each such character is placed
+// by itself, since terminals disagree on their widths, and half of one is shown as a space.
+func (e *CellEncoder) appendText(dst []byte, row []Cell, from, y int) []byte {
+	from = max(0, from-1)
+	if row[from].Rune == covered {
+		from = max(0, from-1)
+	}
+	for x := from; x < len(row); x++ {
+		cell := row[x]
+		_, width := measure(cell.Rune)
+		whole := width == 2 && x+1 < len(row) && row[x+1].Rune == covered
+		if cell.Rune == covered || width == 2 && !whole {
+			cell.Rune = ' '
+		}
+		dst = e.appendCell(e.appendMove(dst, x, y), cell)
+		if !isPlain(cell.Rune) {
+			e.cursor = image.Pt(-1, -1)
+		}
+		if whole {
+			x++
+		}
+	}
+	copy(e.shown.Row(y)[from:], row[from:])
 	return dst
 }
 

@@ -143,13 +143,13 @@ func TestOnlyChangedCellsAreSent(t *testing.T) {
 
 func TestPrintedTextCannotCommandATerminal(t *testing.T) {
 	var grid scene.Grid
-	grid.Resize(10, 1)
+	grid.Resize(11, 1)
 	grid.Print(0, 0, "a\x1b\u009b\n\x7f\xff界\u202e→z and more", white, false)
 	var got []rune
 	for _, cell := range grid.Cells {
-		got = append(got, cell.Rune)
+		got = append(got, max(cell.Rune, ' ')) // the second half of a wide character
 	}
-	if string(got) != "a???????→z" {
+	if string(got) != "a????\ufffd界 ?→z" {
 		t.Errorf("got %q", string(got))
 	}
 }

@@ -3,6 +3,9 @@ package scene
 import (
 	"image"
 	"image/color"
+	"unicode"
+
+	"github.com/charmbracelet/x/ansi"
 )
 
 // A Cell is one character of a terminal. Its colours are opaque.
@@ -62,26 +65,50 @@ func (g *Grid) Copy(at image.Point, src *Grid) {
 	}
 }
 
-// Print writes a line on the paper that is there, and returns the column after it. All but ASCII,
-// ±, arrows, lines and shapes becomes a question mark, so no text can command the terminal, or take
-// other than one cell for each character.
+// covered is the Rune of the cell that the wide character to its left takes too.
+const covered = -1
+
+// Print writes a line on the paper that is there, and returns the column after it. What is not printable becomes a
+// question mark, so no text can command the terminal. A cell holds one character, so marks and joiners are left out.
 func (g *Grid) Print(x, y int, text string, ink color.NRGBA, bold bool) int {
 	for _, r := range text {
-		if !printable(r) {
-			r = '?'
+		shown, width := measure(r)
+		for i := range width {
+			if cell := g.At(x+i, y); cell != nil {
+				cell.Rune = [2]rune{shown, covered}[i]
+				cell.Ink = ink
+				cell.Bold = bold
+			}
 		}
-		if cell := g.At(x, y); cell != nil {
-			cell.Rune = r
-			cell.Ink = ink
-			cell.Bold = bold
-		}
-		x++
+		x += width
 	}
 	return x
 }
 
-func printable(r rune) bool {
-	return r == '±' || r >= ' ' && r <= '~' || r == '·' || r >= '←' && r <= '↓' || r >= '─' && r <= '●'
+// Columns is how many cells Print takes for a text.
+func Columns(text string) (columns int) {
+	for _, r := range text {
+		_, width := measure(r)
+		columns += width
+	}
+	return columns
+}
+
+func measure(r rune) (shown rune, width int) {
+	switch {
+	case isPlain(r):
+		return r, 1
+	case unicode.IsMark(r) || unicode.Is(unicode.Join_Control, r):
+		return r, 0
+	case !unicode.IsGraphic(r):
+		return '?', 1
+	}
+	return r, min(ansi.StringWidthWc(string(r)), 2)
+}
+
+// isPlain reports whether every terminal gives a character one cell.
+func isPlain(r rune) bool {
+	return r >= ' ' && r <= '~' || r >= '─' && r <= '●' || r == '·' || r >= '←' && r <= '↓'
 }
 
 // Plot paints half a cell, which is about square: halfRow counts two for each row.

@@ -84,7 +84,7 @@ func (s *Store) Audit(ctx context.Context) ([]Discrepancy, error) {
 			SELECT season, player_id, matches.game, version, SUM(mean_change) AS change, COUNT(*) AS matches,
 				COUNT(*) FILTER (WHERE outcome = $2) AS wins, COUNT(*) FILTER (WHERE outcome = $3) AS losses
 			FROM seats JOIN matches ON seq = match_seq
-			WHERE player_id IS NOT NULL AND NOT further AND NOT void AND season > 0 GROUP BY 1, 2, 3, 4
+			WHERE player_id IS NOT NULL AND NOT further AND outcome <> $5 AND season > 0 GROUP BY 1, 2, 3, 4
 		), compared AS (
 			SELECT season, player_id, game, version, COALESCE(e.mean, $1) AS mean, COALESCE(e.elo, $1) AS elo,
 				COALESCE(e.matches, 0) AS matches, COALESCE(e.wins, 0) AS wins, COALESCE(e.losses, 0) AS losses,
@@ -98,5 +98,5 @@ func (s *Store) Audit(ctx context.Context) ([]Discrepancy, error) {
 		WHERE ABS(mean - l_mean) > $4 OR ABS(elo - mean) > 0.5
 			OR (matches, wins, losses) <> (l_matches, l_wins, l_losses)
 		ORDER BY 3, 2, 1, 4`,
-		rating.Start, Win, Loss, tolerance)
+		rating.Start, Win, Loss, tolerance, Void)
 }

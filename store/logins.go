@@ -3,7 +3,10 @@ package store
 import (
 	"context"
 	"crypto/rand"
+	"crypto/sha256"
 	"database/sql"
+	"encoding/base32"
+	"fmt"
 	"strings"
 	"time"
 )
@@ -36,36 +39,70 @@ func (k LoginKind) kept() int {
 	return 20
 }
 
-func addLogin(b *batch, playerID int64, kind LoginKind) (secret string) {
-	secret = rand.Text()
+// A Nonce is a random secret that a form carries. The secrets that the form asks for are made from it, so sending it
+// twice gives the same ones. With none they are random.
+type Nonce string
+
+// NewNonce is for a form that is about to be shown.
+func NewNonce() Nonce { return Nonce(rand.Text()) }
+
+// secret is a login's. about keeps two uses of one nonce apart.
+func (n Nonce) secret(kind LoginKind, about any) string {
+	const length = 26
+	if len(n) < length {
+		return rand.Text()
+	}
+	sum := sha256.Sum256(fmt.Appendln(nil, n, kind, about))
+	return base32.StdEncoding.EncodeToString(sum[:])[:length]
+}
+
+func addLogin(b *batch, playerID int64, kind LoginKind, secret string) {
 	b.exec(`DELETE FROM logins WHERE player_id = $1 AND kind = $2 AND hash NOT IN
 		(SELECT hash FROM logins WHERE player_id = $1 AND kind = $2 ORDER BY expires_at DESC LIMIT $3)`,
 		playerID, kind, kind.kept()-1)
-	b.exec(`INSERT INTO logins VALUES ($1, $2, $3, $4)`, hashKey(secret), playerID, kind,
+	b.exec(`INSERT INTO logins VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`, hashKey(secret), playerID, kind,
 		time.Now().Add(kind.Life()).UnixMilli())
-	return secret
 }
 
 // NewLogin makes a secret for a player.
-func (s *Store) NewLogin(ctx context.Context, playerID int64, kind LoginKind) (secret string, err error) {
-	err = s.write(ctx, func(tx *sql.Tx) error {
+func (s *Store) NewLogin(ctx context.Context, playerID int64, kind LoginKind, nonce Nonce) (string, error) {
+	secret := nonce.secret(kind, playerID)
+	return secret, s.write(ctx, func(tx *sql.Tx) error {
 		b := &batch{ctx: ctx, tx: tx}
-		secret = addLogin(b, playerID, kind)
+		addLogin(b, playerID, kind, secret)
 		return b.err
 	})
-	return secret, err
 }
 
-// Claim makes a player who has no SSH key, and returns its first session and its recovery link.
-func (s *Store) Claim(ctx context.Context, handle string) (session, recovery string, err error) {
+// isSession reports whether a session exists, as it does when the form that made it is sent again.
+func isSession(ctx context.Context, db querier, session string) (bool, error) {
+	return exists(ctx, db, `SELECT 1 FROM logins WHERE hash = $1`, hashKey(session))
+}
+
+// Claim makes a player who has no SSH key, and returns its first session and its recovery link. admit is asked
+// first, unless this claim has been made already.
+func (s *Store) Claim(
+	ctx context.Context, handle string, nonce Nonce, admit func() error,
+) (session, recovery string, err error) {
+	session, recovery = nonce.secret(Session, handle), nonce.secret(RecoveryLink, handle)
+	if made, err := isSession(ctx, s.reader, session); made || err != nil {
+		return session, recovery, err
+	}
+	if err := admit(); err != nil {
+		return "", "", err
+	}
 	err = s.write(ctx, func(tx *sql.Tx) error {
+		if made, err := isSession(ctx, tx, session); made || err != nil {
+			return err
+		}
 		if err := checkHandle(ctx, tx, 0, handle); err != nil {
 			return err
 		}
 		id, err := one(ctx, tx, value[int64], `INSERT INTO players (handle, handle_key, created_at, last_seen)
 			VALUES ($1, $2, $3, $3) RETURNING id`, handle, strings.ToLower(handle), time.Now().UnixMilli())
 		b := &batch{ctx: ctx, tx: tx, err: err}
-		session, recovery = addLogin(b, id, Session), addLogin(b, id, RecoveryLink)
+		addLogin(b, id, Session, session)
+		addLogin(b, id, RecoveryLink, recovery)
 		return b.err
 	})
 	return session, recovery, err
@@ -93,13 +130,17 @@ func (s *Store) PlayerByLink(ctx context.Context, link string) (Player, error) {
 }
 
 // FollowLink turns a link into a session.
-func (s *Store) FollowLink(ctx context.Context, link string) (session string, err error) {
+func (s *Store) FollowLink(ctx context.Context, link string, nonce Nonce) (session string, err error) {
+	session = nonce.secret(Session, link)
 	err = s.write(ctx, func(tx *sql.Tx) error {
+		if made, err := isSession(ctx, tx, session); made || err != nil {
+			return err
+		}
 		player, err := loginOwner(ctx, tx, link, false)
 		b := &batch{ctx: ctx, tx: tx, err: err}
 		b.exec(`DELETE FROM logins WHERE hash = $1 AND kind = $2`, hashKey(link), OneTimeLink)
 		b.exec(`UPDATE players SET last_seen = $1 WHERE id = $2`, time.Now().UnixMilli(), player.ID)
-		session = addLogin(b, player.ID, Session)
+		addLogin(b, player.ID, Session, session)
 		return b.err
 	})
 	return session, err

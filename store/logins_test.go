@@ -9,7 +9,7 @@ import (
 func TestALoginServesOnlyAsItsOwnKindAndOnlyForItsLife(t *testing.T) {
 	ctx := t.Context()
 	s := open(t, t.TempDir())
-	session, recovery, err := s.Claim(ctx, "Ann")
+	session, recovery, err := s.Claim(ctx, "Ann", "", func() error { return nil })
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -20,11 +20,11 @@ func TestALoginServesOnlyAsItsOwnKindAndOnlyForItsLife(t *testing.T) {
 	if _, err := s.PlayerBySession(ctx, recovery); !errors.Is(err, ErrNotFound) {
 		t.Errorf("a link as a session: %v", err)
 	}
-	if _, err := s.FollowLink(ctx, session); !errors.Is(err, ErrNotFound) {
+	if _, err := s.FollowLink(ctx, session, ""); !errors.Is(err, ErrNotFound) {
 		t.Errorf("a session as a link: %v", err)
 	}
 
-	link, err := s.NewLogin(ctx, ann.ID, OneTimeLink)
+	link, err := s.NewLogin(ctx, ann.ID, OneTimeLink, "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -32,11 +32,11 @@ func TestALoginServesOnlyAsItsOwnKindAndOnlyForItsLife(t *testing.T) {
 		(11 * time.Minute).Milliseconds()); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := s.FollowLink(ctx, link); !errors.Is(err, ErrNotFound) {
+	if _, err := s.FollowLink(ctx, link, ""); !errors.Is(err, ErrNotFound) {
 		t.Errorf("a one-time link after 11 minutes: %v", err)
 	}
 	for range Session.kept() {
-		if _, err := s.FollowLink(ctx, recovery); err != nil {
+		if _, err := s.FollowLink(ctx, recovery, ""); err != nil {
 			t.Fatal(err)
 		}
 	}

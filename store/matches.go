@@ -73,7 +73,7 @@ type Match struct {
 // OutcomeOf is how the match went for a seat.
 func (m *Match) OutcomeOf(seat Seat) Outcome {
 	switch {
-	case m.Void:
+	case m.Void, seat.Unrated == games.SeatNotTaken:
 		return Void
 	case seat.Left: // whatever the substitute went on to do
 		return Loss

@@ -25,6 +25,9 @@ func countMatch(b *batch, m *Match, matches, replays int) {
 func tallyResult(b *batch, m *Match, sign int) {
 	for i := range m.Seats {
 		seat := &m.Seats[i]
+		if seat.Outcome == Void {
+			continue
+		}
 		if seat.PlayerID != 0 && !seat.Further && m.counts() {
 			tallyStanding(b, m, seat, sign)
 			tallyRivals(b, m, seat, sign)

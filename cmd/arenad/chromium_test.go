@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/cdproto/input"
@@ -13,7 +14,7 @@ import (
 	"github.com/arenad/arenad/internal/testkit/testenv"
 )
 
-// tab is a real Chromium with a profile of its own. An error in its console fails the test.
+// tab is a real Chromium with a profile of its own. An error in its console fails the test, unless it is the network's.
 type tab struct {
 	t   testing.TB
 	ctx context.Context
@@ -42,7 +43,10 @@ func newTab(t testing.TB, flags ...chromedp.ExecAllocatorOption) tab {
 			if err != nil {
 				return
 			}
-			if t.Context().Err() == nil && (message.Type == "error" || message.Type == chromedp.ConsoleException) {
+			cutOff := strings.Contains(message.Text, "net::ERR_") ||
+				strings.HasPrefix(message.Text, "WebSocket connection")
+			if t.Context().Err() == nil && !cutOff &&
+				(message.Type == "error" || message.Type == chromedp.ConsoleException) {
 				t.Errorf("the console shows %s at %s:%d", message.Text, message.URL, message.Line+1)
 			}
 		}

@@ -10,7 +10,7 @@ func Login(db *store.Store, link func(secret string) string) Command {
 			if call.Player.Bot {
 				return store.ErrBot
 			}
-			secret, err := db.NewLogin(call.Context, call.Player.ID, store.OneTimeLink)
+			secret, err := db.NewLogin(call.Context, call.Player.ID, store.OneTimeLink, "")
 			if err != nil {
 				return err
 			}

@@ -33,7 +33,7 @@ func (c *conn) Notify(event lobby.Event) {
 	case lobby.JoinedLounge:
 		c.put(c.confirm("joinedLounge", e.Ticket, ""))
 	case *lobby.LoungeView:
-		self := c.ladder.ID
+		self := c.ladder.MemberID()
 		c.out.PutLatest(func(dst []byte) []byte { return c.server.views.encoded(e).appendFor(dst, self) })
 	case lobby.Notice:
 		c.put(struct {
@@ -64,6 +64,10 @@ func (c *conn) Notify(event lobby.Event) {
 		c.put(c.matchStart(e))
 	case lobby.MatchEnd:
 		c.put(c.matchEnd(e))
+	case lobby.SignedOut:
+		if c.human != nil {
+			go c.checkSignIn()
+		}
 	case lobby.Unseated:
 		c.refuse(e.Reason)
 	}

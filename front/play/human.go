@@ -16,12 +16,34 @@ import (
 // none of which starts with a brace.
 func IsControl(message []byte) bool { return bytes.HasPrefix(message, []byte("{")) }
 
+// Browser is a person's page.
+type Browser struct {
+	Player  store.Player
+	From    share.Client
+	MatchID string
+	// SignedIn reports whether it still is. It may wait for the database.
+	SignedIn func() bool
+}
+
+var errSignedOut = &lobby.Error{Code: "signed_out", Message: "this browser has been signed out", HangUp: true}
+
+func (c *conn) checkSignIn() {
+	if !c.human.signedIn() {
+		c.refuse(errSignedOut)
+	}
+}
+
 // ServeHuman speaks the protocol to a browser, one object to a message. The same socket carries
-// every game, in the format that people see. With a matchID it takes the player's seat in that
+// every game, in the format that people see. With a MatchID it takes the player's seat in that
 // match, and can do nothing else. Any close is a drop, since a page may be reloading.
-func (s *Server) ServeHuman(socket *ws.Conn, player store.Player, from share.Client, matchID string) {
+func (s *Server) ServeHuman(socket *ws.Conn, browser Browser) {
+	player := browser.Player
+	from := browser.From
+	matchID := browser.MatchID
 	c := newConn(s, s.Host.Games())
-	c.out, c.human = socket.Outbox, &human{Conn: socket, seatOnly: matchID != ""}
+	c.out = socket.Outbox
+	c.human = &human{Conn: socket, seatOnly: matchID != "", signedIn: browser.SignedIn}
+	socket.ExpectPongs()
 	c.from = from
 	c.out.Share(s.Backlogs, from)
 	if err := c.welcome(player); err != nil {
@@ -57,6 +79,7 @@ func (s *Server) ServeHuman(socket *ws.Conn, player store.Player, from share.Cli
 type human struct {
 	*ws.Conn
 	seatOnly bool
+	signedIn func() bool
 	seated   atomic.Bool
 }
 

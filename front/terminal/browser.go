@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/arenad/arenad/front/terminal/tty"
@@ -41,8 +42,10 @@ type browserSeat struct {
 }
 
 func (e *browserSeat) Draw(c *Canvas) {
-	e.drawLink(c, e.start.Match.Game.Title, "Your match is on. Open this link now to take your seat:",
-		e.server.Site+"/play?pass="+e.start.Pass)
+	game := e.start.Match.Game
+	about := fmt.Sprintf("Open this link within %.0f s to play. A seat that is never taken costs nothing.",
+		e.server.Lobby.Grace(game).Seconds())
+	e.drawLink(c, game.Title, about, e.server.Site+"/play?pass="+e.start.Pass)
 	if e.leaving {
 		c.Hints("Give up your seat?", "", "Y", "yes", "N", "stay")
 	} else {

@@ -5,7 +5,6 @@ import (
 	"image"
 	"image/color"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -78,7 +77,7 @@ func Middle(of image.Rectangle, width, height int) image.Rectangle {
 	return scene.Box(of.Min.X+(of.Dx()-width)/2, of.Min.Y+(of.Dy()-height)/2, width, height)
 }
 
-func Columns(text string) int { return utf8.RuneCountInString(text) }
+func Columns(text string) int { return scene.Columns(text) }
 
 // Text writes a line and returns the column after it.
 func (c *Canvas) Text(x, y int, s Style, text string) int { return c.Print(x, y, text, s.ink, s.bold) }
@@ -165,7 +164,7 @@ func (c *Canvas) Dim(r image.Rectangle, percent int) {
 }
 
 func wrapText(text string, width int) []string {
-	return strings.Split(ansi.Wrap(text, width, ""), "\n")
+	return strings.Split(ansi.WrapWc(text, width, ""), "\n")
 }
 
-func Clip(text string, width int) string { return ansi.Truncate(text, width, "") }
+func Clip(text string, width int) string { return ansi.TruncateWc(text, width, "") }

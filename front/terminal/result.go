@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"image"
-	"maps"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/arenad/arenad/front/terminal/tty"
 	"github.com/arenad/arenad/front/wording"
+	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/store"
 )
@@ -61,7 +60,7 @@ func (r *result) Draw(c *Canvas) {
 	if len(m.Seats) == 2 {
 		seats = m.Seats
 	}
-	drawTally(c, image.Rect(in.Min.X, in.Min.Y+2, in.Max.X, in.Max.Y-2), seats)
+	drawTally(c, image.Rect(in.Min.X, in.Min.Y+2, in.Max.X, in.Max.Y-2), seats, info, wording.Score(m, info, own.Side))
 	if r.server.Site != "" {
 		c.Centered(in, in.Max.Y-1, Cool, r.matchLink(m.ID))
 	}
@@ -88,7 +87,7 @@ func (r *result) drawRating(c *Canvas, in image.Rectangle, own *store.Seat) {
 }
 
 // drawTally sets one or two seats' figures on either side of their names.
-func drawTally(c *Canvas, in image.Rectangle, seats []store.Seat) {
+func drawTally(c *Canvas, in image.Rectangle, seats []store.Seat, game *games.Info, score string) {
 	y, mid := in.Min.Y, (in.Min.X+in.Max.X)/2
 	row := func(name string, styles [2]Style, value func(*store.Seat) any) {
 		if y < in.Max.Y {
@@ -102,8 +101,8 @@ func drawTally(c *Canvas, in image.Rectangle, seats []store.Seat) {
 	}
 	row("", SideStyles, func(s *store.Seat) any { return s.Name })
 	row("played as", [2]Style{Plain, Plain}, func(s *store.Seat) any { return s.Role })
-	row("score", [2]Style{Gold, Gold}, func(s *store.Seat) any { return s.Score })
-	for _, name := range slices.Sorted(maps.Keys(seats[0].Stats)) {
+	row("score", [2]Style{Gold, Gold}, func(s *store.Seat) any { return cmp.Or(score, fmt.Sprint(s.Score)) })
+	for _, name := range wording.StatNames(seats[0].Stats, game) {
 		row(wording.Spaced(name), [2]Style{Plain, Plain}, func(s *store.Seat) any { return s.Stats[name] })
 	}
 }

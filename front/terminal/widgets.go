@@ -2,6 +2,9 @@ package terminal
 
 import (
 	"image"
+	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
 	"iter"
 
 	"github.com/arenad/arenad/front/terminal/tty"
@@ -60,10 +63,11 @@ type field struct {
 func (f *field) edit(key tty.Key) {
 	switch {
 	case key.Name == "backspace" && f.text != "":
-		f.text = f.text[:len(f.text)-1]
+		_, last := utf8.DecodeLastRuneInString(f.text)
+		f.text = f.text[:len(f.text)-last]
 	case key.Name == "ctrl+u":
 		f.text = ""
-	case len(f.text) < f.limit:
+	case utf8.RuneCountInString(f.text+key.Text) <= f.limit:
 		f.text += key.Text
 	}
 }
@@ -71,7 +75,7 @@ func (f *field) edit(key tty.Key) {
 // Draw shows the end of the text in a row, or the hint while there is none.
 func (f *field) Draw(c *Canvas, row image.Rectangle, hint string, focused bool) {
 	c.Fill(row, RaisedColor)
-	x := c.Text(row.Min.X+1, row.Min.Y, Bright, f.text[max(0, len(f.text)-row.Dx()+3):])
+	x := c.Text(row.Min.X+1, row.Min.Y, Bright, ansi.TruncateLeftWc(f.text, Columns(f.text)-row.Dx()+3, ""))
 	if focused {
 		x = c.Text(x, row.Min.Y, Gold, "▌")
 	}

@@ -56,15 +56,24 @@ func (g guestNames) sign(name string) string {
 	return name + "." + hex.EncodeToString(mac.Sum(nil)[:16])
 }
 
-// orGuest is the visitor if signed in, and otherwise the guest that the browser was last named.
-func (s *Site) orGuest(w http.ResponseWriter, r *http.Request, visitor store.Player) (store.Player, error) {
-	if visitor.ID != 0 {
-		return visitor, nil
+// known is the visitor if signed in, or else the guest that the browser was last named. It has no handle if the
+// browser is neither.
+func (s *Site) known(r *http.Request, visitor store.Player) store.Player {
+	cookie, err := r.Cookie(guestCookie)
+	if visitor.ID != 0 || err != nil {
+		return visitor
 	}
-	if cookie, err := r.Cookie(guestCookie); err == nil {
-		if name, _, _ := strings.Cut(cookie.Value, "."); hmac.Equal([]byte(s.guests.sign(name)), []byte(cookie.Value)) {
-			return store.Player{Handle: name}, nil
-		}
+	name, _, _ := strings.Cut(cookie.Value, ".")
+	if !hmac.Equal([]byte(s.guests.sign(name)), []byte(cookie.Value)) {
+		return visitor
+	}
+	return store.Player{Handle: name}
+}
+
+// orGuest is known, but names a new guest if need be.
+func (s *Site) orGuest(w http.ResponseWriter, r *http.Request, visitor store.Player) (store.Player, error) {
+	if player := s.known(r, visitor); player.Handle != "" {
+		return player, nil
 	}
 	if err := s.Signup.AdmitGuest(r.RemoteAddr); err != nil {
 		return store.Player{}, err
@@ -81,9 +90,11 @@ type accountPage struct {
 	Wanted   string // a handle that was refused
 	Refusal  string
 	Recovery string // a link, shown this once
+	Nonce    store.Nonce
 }
 
 func (a accountPage) page(status int) *Page {
+	a.Nonce = store.NewNonce()
 	return &Page{Template: "account", Title: "Account", Section: "account", Status: status, Data: a}
 }
 
@@ -91,17 +102,23 @@ func (s *Site) account(_ http.ResponseWriter, _ *http.Request, visitor store.Pla
 	return accountPage{Address: s.Address(), Player: visitor, Closed: s.Signup.Closed()}.page(http.StatusOK), nil
 }
 
+func nonceOf(r *http.Request) store.Nonce { return store.Nonce(r.PostFormValue("nonce")) }
+
+// errSignedIn keeps a claim from replacing the browser's only session of another player.
+var errSignedIn = errors.New("the browser is signed in")
+
 func (s *Site) claim(w http.ResponseWriter, r *http.Request, visitor store.Player) (*Page, error) {
-	if visitor.ID != 0 {
-		return redirect(w, r, "/account") // the form was sent twice
-	}
 	view := accountPage{
 		Address: s.Address(), Closed: s.Signup.Closed(), Wanted: strings.TrimSpace(r.PostFormValue("handle")),
 	}
-	var session, recovery string
-	err := s.Signup.Admit(signup.Visitor{Remote: r.RemoteAddr, Code: strings.TrimSpace(r.PostFormValue("code"))})
-	if err == nil {
-		session, recovery, err = s.Store.Claim(r.Context(), view.Wanted)
+	session, recovery, err := s.Store.Claim(r.Context(), view.Wanted, nonceOf(r), func() error {
+		if visitor.ID != 0 {
+			return errSignedIn
+		}
+		return s.Signup.Admit(signup.Visitor{Remote: r.RemoteAddr, Code: strings.TrimSpace(r.PostFormValue("code"))})
+	})
+	if errors.Is(err, errSignedIn) {
+		return redirect(w, r, "/account")
 	}
 	if refusal, ok := errors.AsType[store.Refusal](err); ok {
 		view.Refusal = sentence(refusal.Error())
@@ -121,7 +138,7 @@ func (s *Site) newRecoveryLink(w http.ResponseWriter, r *http.Request, visitor s
 	if visitor.ID == 0 {
 		return redirect(w, r, "/account")
 	}
-	secret, err := s.Store.NewLogin(r.Context(), visitor.ID, store.RecoveryLink)
+	secret, err := s.Store.NewLogin(r.Context(), visitor.ID, store.RecoveryLink, nonceOf(r))
 	return accountPage{
 		Address: s.Address(), Player: visitor, Recovery: s.Address().LoginLink(secret),
 	}.page(http.StatusOK), err
@@ -140,6 +157,7 @@ func (s *Site) logOut(w http.ResponseWriter, r *http.Request, visitor store.Play
 	if err != nil {
 		return nil, err
 	}
+	s.Lobby.SignedOut(visitor)
 	setCookie(w, r, sessionCookie, "", -time.Second)
 	return redirect(w, r, "/")
 }
@@ -153,12 +171,15 @@ func (s *Site) confirmLogin(_ http.ResponseWriter, r *http.Request, _ store.Play
 	code := r.URL.Query().Get("code")
 	player, err := s.Store.PlayerByLink(r.Context(), code)
 	return &Page{
-		Template: "login", Title: "Sign in", Data: struct{ Handle, Code string }{player.Handle, code},
+		Template: "login", Title: "Sign in", Data: struct {
+			Handle, Code string
+			Nonce        store.Nonce
+		}{player.Handle, code, store.NewNonce()},
 	}, orNotFound(err, deadLink)
 }
 
 func (s *Site) logIn(w http.ResponseWriter, r *http.Request, _ store.Player) (*Page, error) {
-	session, err := s.Store.FollowLink(r.Context(), r.PostFormValue("code"))
+	session, err := s.Store.FollowLink(r.Context(), r.PostFormValue("code"), nonceOf(r))
 	if err != nil {
 		return nil, orNotFound(err, deadLink)
 	}

@@ -18,6 +18,7 @@ const (
 
 type homePage struct {
 	Address
+	Closed   bool // registration is
 	Census   lobby.Census
 	Featured stage
 	Live     liveList
@@ -32,6 +33,7 @@ type gameCard struct {
 
 func (s *Site) home(_ http.ResponseWriter, r *http.Request, _ store.Player) (*Page, error) {
 	view := homePage{
+		Closed:  s.Signup.Closed(),
 		Address: s.Address(), Census: s.Lobby.Census(""), Featured: s.featured(), Live: s.live("", homeLive),
 	}
 	for _, game := range s.games() {

@@ -8,8 +8,10 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/arenad/arenad/front/wording"
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/hosted"
+	"github.com/arenad/arenad/match"
 	"github.com/arenad/arenad/store"
 )
 
@@ -43,6 +45,8 @@ func (m matchRow) Headline() string {
 	switch {
 	case m.Void:
 		return "No result"
+	case m.End == match.Abandoned:
+		return "Every player left"
 	case m.Winner == games.Draw:
 		return "Draw"
 	case len(m.Seats) == 2:
@@ -51,9 +55,19 @@ func (m matchRow) Headline() string {
 	return words(m.Info.Sides[m.Winner]) + " side wins"
 }
 
+// Score is the two sides' where each has one, such as rounds won, with the player's own first. It is otherwise empty.
+func (m matchRow) Score() string {
+	if m.Mine == nil {
+		return wording.Score(&m.Match, m.Info, max(m.Winner, 0))
+	}
+	return wording.Score(&m.Match, m.Info, m.Mine.Side)
+}
+
 // People are the seats that no house bot held.
 func (m matchRow) People() []store.Seat {
-	return slices.DeleteFunc(slices.Clone(m.Seats), func(s store.Seat) bool { return s.Kind == store.House || s.Further })
+	return slices.DeleteFunc(slices.Clone(m.Seats), func(s store.Seat) bool {
+		return s.Kind == store.House || s.Further
+	})
 }
 
 // Measured are the seats whose bots' health is known.

@@ -94,12 +94,13 @@ type Page struct {
 	Data     any
 
 	// The site fills in the rest.
-	Arena  bool   // it is part of a whole site, with a menu
-	Handle string // of the visitor, if signed in
-	Theme  string // "light" or "dark" if the visitor has chosen
-	Menu   []Link
-	Styles []string
-	Body   template.HTML
+	Arena   bool   // it is part of a whole site, with a menu
+	Handle  string // of the visitor, if signed in
+	MayPlay bool   // the visitor may have a seat to go back to
+	Theme   string // "light" or "dark" if the visitor has chosen
+	Menu    []Link
+	Styles  []string
+	Body    template.HTML
 }
 
 func (rd *renderer) render(w http.ResponseWriter, r *http.Request, p *Page) {

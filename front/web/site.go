@@ -87,7 +87,7 @@ func New(config Config) *Site {
 	return s
 }
 
-// Register adds the site's routes. Whoever asks for / and is not a browser is passed to api.
+// Register adds the site's routes. What is none of them goes to api, unless a browser asks for it.
 func (s *Site) Register(mux *http.ServeMux, api http.Handler) {
 	for pattern, build := range map[string]builder{
 		"GET /bots":                   s.bots,
@@ -112,6 +112,7 @@ func (s *Site) Register(mux *http.ServeMux, api http.Handler) {
 	}
 	for pattern, handle := range map[string]Handler{
 		"POST /bots/upload":            s.uploadBot,
+		"GET /seats":                   s.seats,
 		"GET /ws/play":                 s.playSocket,
 		"GET /ws/watch/{id}":           s.watchSocket,
 		"GET /matches/{id}/map":        s.mapFile,
@@ -129,11 +130,22 @@ func (s *Site) Register(mux *http.ServeMux, api http.Handler) {
 		}
 	}
 
-	home := s.page(s.home)
-	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {
+	mux.Handle("GET /{$}", pageOr(s.page(s.home), api))
+	missing := s.page(func(http.ResponseWriter, *http.Request, store.Player) (*Page, error) {
+		return nil, NotFound("There is no such page.")
+	})
+	mux.Handle("/", pageOr(missing, api))
+	mux.Handle("/api", api)
+	mux.Handle("/api/", api)
+	mux.Handle("/version", api)
+}
+
+// pageOr gives a browser the page, and anybody else the API's answer.
+func pageOr(page, api http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Add("Vary", "Accept")
 		if strings.Contains(r.Header.Get("Accept"), "text/html") {
-			home.ServeHTTP(w, r)
+			page.ServeHTTP(w, r)
 		} else {
 			api.ServeHTTP(w, r)
 		}
@@ -162,7 +174,7 @@ func (s *Site) page(build builder) http.Handler {
 			p, err = build(w, r, visitor)
 		}
 		if err != nil {
-			trouble := explain(r, err, s.Log)
+			trouble := problemPage{explain(r, err, s.Log), r.URL.Path != "/lounge"}
 			p = &Page{
 				Template: "problem", Title: http.StatusText(trouble.Status), Status: trouble.Status, Data: trouble,
 			}
@@ -170,9 +182,15 @@ func (s *Site) page(build builder) http.Handler {
 		if p != nil {
 			p.Handle = cmp.Or(p.Handle, visitor.Handle)
 			p.Arena = true
+			p.MayPlay = p.Script != "play" && s.known(r, visitor).Handle != "" && !visitor.Bot
 			s.renderer.render(w, r, p)
 		}
 	})
+}
+
+type problemPage struct {
+	*problem
+	OffersLounge bool
 }
 
 // problem is an error that the visitor is told.

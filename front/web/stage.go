@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/arenad/arenad/front/play"
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/internal/failure/disconnect"
 	"github.com/arenad/arenad/lobby"
@@ -108,7 +109,13 @@ func (s *Site) watchSocket(w http.ResponseWriter, r *http.Request) error {
 			}
 		}()
 	}
-	s.Disconnects.Count("spectator", socket.Serve(func([]byte) {}, release))
+	// The page asks when a stream has gone quiet, to tell a pause from a lost connection.
+	answer := func(message []byte) {
+		if play.IsControl(message) {
+			socket.Put([]byte(`{"t":"pong"}`))
+		}
+	}
+	s.Disconnects.Count("spectator", socket.Serve(answer, release))
 	return nil
 }
 

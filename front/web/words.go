@@ -58,6 +58,8 @@ func sentence(text string) string { return wording.Capital(text) + "." }
 
 var endings = map[string]string{
 	"time":              "Time ran out",
+	games.SeatNotTaken:  "Void: a seat was never taken",
+	match.NodeLost:      "Void: a server was lost",
 	match.ServerFault:   "Void: server fault",
 	match.ServerStall:   "Void: the server stalled",
 	store.Crashed:       "Void: the server crashed",

@@ -4,10 +4,14 @@ package wording
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/lobby"
+	"github.com/arenad/arenad/match"
 	"github.com/arenad/arenad/rating"
 	"github.com/arenad/arenad/store"
 )
@@ -18,6 +22,9 @@ var unratedReasons = map[string]string{
 	rating.Newcomers:       "an opponent is still provisional",
 	rating.WeakHouse:       "the house bot was far weaker",
 	store.OwnBot:           "a player met its own hosted bot",
+	games.SeatNotTaken:     "a seat was never taken, which costs nothing",
+	match.ServerStopped:    "the server stopped before the match was decided",
+	match.Abandoned:        "every player lost the connection",
 	store.OffSeason:        "it was played between seasons",
 	lobby.UnratedChallenge: "challenges in this game never count",
 }
@@ -69,4 +76,23 @@ func Spaced(name string) string { return strings.ReplaceAll(name, "_", " ") }
 func Clock(d time.Duration) string {
 	seconds := int(d / time.Second)
 	return fmt.Sprintf("%d:%02d", seconds/60, seconds%60)
+}
+
+// Score is such as "8–5", with one side's first, in a game of two fixed teams. It is otherwise empty.
+func Score(m *store.Match, game *games.Info, first int) string {
+	if game.DealsSides || len(m.Seats) <= 2 {
+		return ""
+	}
+	var scores [2]int
+	for _, seat := range m.Seats {
+		scores[seat.Side] = max(scores[seat.Side], seat.Score)
+	}
+	return fmt.Sprintf("%d–%d", scores[first], scores[1-first])
+}
+
+// StatNames lists a seat's counters, with those that the game puts first at the top.
+func StatNames(stats store.Stats, game *games.Info) []string {
+	names := slices.Sorted(maps.Keys(stats))
+	rest := slices.DeleteFunc(names, func(name string) bool { return slices.Contains(game.KeyStats, name) })
+	return slices.Concat(game.KeyStats, rest)
 }

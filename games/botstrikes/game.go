@@ -51,6 +51,7 @@ func (s Settings) Open() (games.Game, error) {
 		Name: Name, Title: "BotStrikes", Engine: "bs-1", TickRate: wire.TickRate,
 		Wire: games.Datagrams, Formats: []string{Format},
 		Seats: sim.MaxSeats, Sides: sides, Substitutes: true, Grace: 30 * time.Second, Showing: games.ShowRoundLate,
+		KeyStats: []string{"kills", "deaths", "damage"},
 	}
 	if g.info.House, g.firstSkill, err = s.House.levels(); err != nil {
 		return nil, err

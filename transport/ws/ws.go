@@ -1,6 +1,6 @@
 // Package ws carries messages over a WebSocket, with an outbox in front of it.
 //
-// Every message goes out as one frame, with no compression and no pings, because the client
+// Every message goes out as one frame, with no compression and no pings unless asked for, because the client
 // libraries of some bots can read nothing else. Dead peers are found by TCP keep-alive and by the
 // outbox, which drops a reader that has stopped.
 package ws
@@ -17,6 +17,7 @@ import (
 	"runtime/debug"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gorilla/websocket"
@@ -55,6 +56,8 @@ type Conn struct {
 	socket   *websocket.Conn
 	errorLog *log.Logger // the HTTP server's, where a panic in any other handler goes
 	kind     Kind
+
+	unanswered atomic.Int32 // pings
 
 	once   sync.Once
 	ending chan struct{}
@@ -118,6 +121,25 @@ func (c *Conn) End(reason disconnect.Reason, text string) {
 	})
 }
 
+// ExpectPongs pings the peer, and ends the connection if it stops answering. It is for browsers, which answer even
+// while their page is asleep. Call it before Serve.
+func (c *Conn) ExpectPongs() {
+	const every, mostUnanswered = 2 * time.Second, 4
+	go func() {
+		ticker := time.NewTicker(every)
+		defer ticker.Stop()
+		for c.unanswered.Add(1) <= mostUnanswered {
+			select {
+			case <-c.ending:
+				return
+			case <-ticker.C:
+			}
+			_ = c.socket.WriteControl(websocket.PingMessage, nil, time.Now().Add(every)) // as good as unanswered
+		}
+		c.abort(nil)
+	}()
+}
+
 // NetConn is the connection under it.
 func (c *Conn) NetConn() net.Conn { return c.socket.NetConn() }
 
@@ -167,7 +189,10 @@ func (c *Conn) read(receive func([]byte)) (reason disconnect.Reason) {
 	// The library takes control frames without returning, so they are paced here.
 	answer := c.socket.PingHandler()
 	charge := func(string) error { pacer.Charge(1, 0, c.ending); return nil }
-	c.socket.SetPongHandler(charge)
+	c.socket.SetPongHandler(func(data string) error {
+		c.unanswered.Store(0)
+		return charge(data)
+	})
 	c.socket.SetPingHandler(func(data string) error { return errors.Join(charge(data), answer(data)) })
 	for {
 		kind, source, err := c.socket.NextReader()

@@ -27,7 +27,7 @@ type Key struct {
 	// Name is the same in either case: "w", "left", "space", "enter", "esc", "ctrl+c". A release
 	// without one is of every key.
 	Name     string
-	Text     string // the printable ASCII that it types, if any
+	Text     string // the printable text that it types, if any
 	Released bool
 }
 
@@ -116,7 +116,7 @@ func newKey(key uv.Key, released bool) Key {
 		named.Mod = key.Mod & uv.ModCtrl
 	}
 	k := Key{Name: named.Keystroke(), Released: released}
-	if len(key.Text) == 1 && key.Text[0] >= ' ' && key.Text[0] <= '~' {
+	if !strings.ContainsFunc(key.Text, unicode.IsControl) {
 		k.Text = key.Text
 	}
 	return k

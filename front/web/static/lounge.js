@@ -1,32 +1,36 @@
 // The lounge. It speaks the bot protocol, and becomes the play page when a match starts, so that the
 // socket keeps the seat.
 
-import { fetchPage, find, findAll, followLog, make } from "./lib/dom.js";
+import { Connection, TURNED_AWAY } from "./lib/connection.js";
+import { fetchPage, find, findAll, make } from "./lib/dom.js";
+import { LoungeChat } from "./lib/lounge-chat.js";
 import { AGAIN, playSeat } from "./lib/seat.js";
-import { TURNED_AWAY, playSocket } from "./lib/socket.js";
 
-/** @import { Control, Socket } from "./lib/socket.js" */
+/** @import { Control } from "./lib/socket.js" */
+/** @import { GameModule } from "./lib/stage.js" */
+/** @typedef {{queue?: string, challenge?: string, name?: string}} Way an opponent pool, or somebody's id and name */
 /** @typedef {{id: string, name: string, elo: number | null, eloMargin?: number, provisional?: boolean, isBot: boolean, hosted?: boolean, game: string}} Member */
 
 const OFFER_BOT_MS = 8000;
-const RECONNECT_MS = 2000;
 const START_ELO = 1200;
 const NOTICE_MS = 5000;
 /** Notices for what this page shows in its own way. */
-const SHOWN_ALREADY = /^(TAB SWITCHES|MESSAGE SENT|CHALLENGE SENT|CANCELLED|DECLINED)|CHALLENGED YOU$/;
+const SHOWN_ALREADY = /^(TAB SWITCHES|CHALLENGE SENT|CANCELLED|DECLINED)|CHALLENGED YOU$|^FINISH YOUR/;
 
 const setup = find("#setup", HTMLFormElement);
-const say = find("#say input", HTMLInputElement);
 const waiting = find("#waiting", HTMLDialogElement);
 const challenge = find("#challenge", HTMLDialogElement);
 const me = find("#me");
 
-/** @type {Socket} */
-let socket;
+const connection = new Connection("/ws/play");
+const chat = new LoungeChat(connection);
 let queueing = false;
 /** A match has been asked for, so the session may have left the lounge. */
 let seeking = false;
-let lastSaid = "";
+/** @type {Way | null} a person to challenge again, once back in the lounge */
+let rematch = null;
+/** The connection went while a match was sought, so one may start without this page. */
+let cutOff = false;
 let rosterShown = "";
 let ownElo = 0;
 let noticeTimer = 0;
@@ -60,29 +64,68 @@ function showChoice() {
 function join() {
   queueing = false;
   seeking = false;
-  for (const t of ["dequeue", "leaveLounge"]) socket.tell({ t });
-  socket.tell({ t: "joinLounge", ...ticket() });
+  for (const t of ["dequeue", "leaveLounge"]) connection.tell({ t });
+  connection.tell({ t: "joinLounge", ...ticket() });
 }
 
-/** @param {{queue?: string, challenge?: string}} way into a match: an opponent pool, or somebody's id */
-function seek(way) {
+/**
+ * Says why this browser cannot play a game, if it cannot.
+ * @param {string} name
+ * @returns {Promise<boolean>}
+ */
+async function canPlay(name) {
+  /** @type {GameModule | null} */
+  const module = await import(`./games/${name}.js`).catch(() => null);
+  const why = module ? module.unsupported?.() : "The game could not be loaded. Reload the page.";
+  if (why) notify(why);
+  return !why;
+}
+
+/** @param {Way} way into a match */
+async function seek(way) {
+  if (!connection.up) return notify("Not connected just now.");
+  if (!(await canPlay(game()))) return;
+  cutOff = false;
   sessionStorage.setItem("way", JSON.stringify(way));
   seeking = true;
   if (way.queue) {
     queueing = true;
-    socket.tell({ t: "leaveLounge" });
-    socket.tell({ t: "queue", ...ticket(), opponents: way.queue });
+    connection.tell({ t: "leaveLounge" });
+    connection.tell({ t: "queue", ...ticket(), opponents: way.queue });
   } else {
     if (waiting.open) join();
-    socket.tell({ t: "challenge", targetId: way.challenge, game: game() });
+    connection.tell({ t: "challenge", targetId: way.challenge, game: game() });
   }
+}
+
+/** @param {Way} way that of the last match */
+function playAgain(way) {
+  if (!/^(human|guest):/.test(way.challenge ?? "")) return way.queue || way.challenge ? seek(way) : undefined;
+  rematch = way;
+  find("#waiting-text").textContent = `Waiting for ${way.name} to come back for a rematch.`;
+  find("#offer").hidden = true;
+  waiting.showModal();
+  offerRematch();
+}
+
+function offerRematch() {
+  const listed = findAll("#roster button").some(({ dataset }) => dataset.challenge === rematch?.challenge);
+  if (!rematch || !listed || seeking) return;
+  waiting.close();
+  seeking = true;
+  seek(rematch);
+}
+
+function stopWaiting() {
+  rematch = null;
+  join();
 }
 
 /** @param {HTMLElement} button one that challenges, and that is to say what is at stake */
 function askStakes({ dataset }) {
   if (seeking || dataset.asked) return;
   dataset.asked = "yes";
-  socket.tell({ t: "stakes", targetId: dataset.challenge, game: dataset.only ?? game() });
+  connection.tell({ t: "stakes", targetId: dataset.challenge, game: dataset.only ?? game() });
 }
 
 /** @param {string} text */
@@ -97,6 +140,7 @@ function notify(text) {
 function rosterRow({ id, name, elo, eloMargin, provisional, isBot, hosted, game: theirs }) {
   const button = make("button", { className: "small", ariaLabel: `Challenge ${name}` }, "Challenge");
   button.dataset.challenge = id;
+  button.dataset.name = name;
   if (isBot) button.dataset.only = theirs;
   const href = `/players/${encodeURIComponent(name)}${hosted ? `/bots?game=${theirs}` : ""}`;
   const link = make("a", { className: "name", ...((hosted || elo !== null) && { href }) }, name);
@@ -130,15 +174,15 @@ const handlers = {
     ownElo = elo ?? START_ELO;
     me.textContent = name;
     join();
-    if (sessionStorage.getItem(AGAIN)) {
-      sessionStorage.removeItem(AGAIN);
-      const way = JSON.parse(sessionStorage.getItem("way") ?? "{}");
-      if (way.queue || way.challenge) seek(way);
-    }
   },
   joinedLounge() {
     find("#lounge").dataset.state = "open";
-    waiting.close();
+    if (!rematch) waiting.close();
+    chat.joined();
+    if (sessionStorage.getItem(AGAIN)) {
+      sessionStorage.removeItem(AGAIN);
+      playAgain(JSON.parse(sessionStorage.getItem("way") ?? "{}"));
+    }
     for (const button of findAll("[data-asked]")) delete button.dataset.asked;
     for (const button of findAll(".house button", panel())) askStakes(button);
   },
@@ -151,13 +195,12 @@ const handlers = {
       button.append(make("small", { className: "stakes" }, ` ${brief}`));
     }
   },
-  lounge({ roster, chat }) {
+  lounge({ roster, chat: log }) {
     // Building it again for each line of chat would take the keyboard's focus off a button.
     const members = arrange(roster);
     if (rosterShown !== (rosterShown = JSON.stringify(members))) find("#roster").replaceChildren(...members.map(rosterRow));
-    const lines = chat.map((/** @type {{username: string, message: string}} */ { username, message }) =>
-      make("li", { className: username === me.textContent ? "mine" : "" }, make("strong", {}, username), message));
-    followLog(find("#chat"), () => find("#chat").replaceChildren(...lines));
+    chat.show(log);
+    offerRematch();
   },
   queued({ opponents }) {
     const whom = { humans: "people", bots: "bots" }[/** @type {string} */ (opponents)] ?? "anyone";
@@ -171,25 +214,33 @@ const handlers = {
   },
   challengeState({ incoming, outgoing, game: name, stakes }) {
     seeking = Boolean(incoming || outgoing);
+    // Where both have asked for the rematch, the one who was second takes the other's challenge.
+    const agreed = incoming && incoming.id === rematch?.challenge && name === game();
+    rematch = null;
     if (!incoming && !outgoing) return challenge.close();
+    if (agreed) return connection.tell({ t: "acceptChallenge" });
+    waiting.close();
+    challenge.dataset.game = name;
     find("#challenge-text").textContent = incoming
       ? `${incoming.name} challenges you to ${title(name)}.`
       : `Waiting for ${outgoing.name} to accept ${title(name)}.`;
     find("#challenge-stakes").textContent = stakes ? `${stakes.text}.` : "";
     for (const button of findAll("[data-send]")) button.hidden = (button.dataset.send === "cancelChallenge") === Boolean(incoming);
-    if (incoming) sessionStorage.setItem("way", JSON.stringify({ challenge: incoming.id }));
+    if (incoming) sessionStorage.setItem("way", JSON.stringify({ challenge: incoming.id, name: incoming.name }));
     challenge.showModal();
     challenge.focus(); // and not a button, which somebody who is typing would press
   },
   notice({ message }) {
-    if (!SHOWN_ALREADY.test(message)) notify(message);
+    if (message === "MESSAGE SENT") chat.taken();
+    else if (!SHOWN_ALREADY.test(message)) notify(message);
   },
   error({ code, msg }) {
     if (code === "stakes_rate_limited") return;
-    if (code.includes("chat")) say.value ||= lastSaid;
     const text = `${msg[0].toUpperCase()}${msg.slice(1)}.`;
+    if (code.includes("chat") || code === "muted") return chat.refused(text);
+    if (code === "not_in_lounge") chat.lost();
     if (TURNED_AWAY.includes(code)) {
-      socket.close();
+      connection.close();
       find("#lounge").replaceChildren(make("p", { className: "empty", role: "alert" }, text));
       return;
     }
@@ -198,39 +249,50 @@ const handlers = {
   },
   async matchStart(start) {
     const backlog = /** @type {(Control | Uint8Array)[]} */ ([start]);
-    socket.onControl = socket.onGame = (/** @type {Control | Uint8Array} */ message) => void backlog.push(message);
-    socket.onClose = () => {};
+    connection.onControl = connection.onGame = (/** @type {Control | Uint8Array} */ next) => void backlog.push(next);
+    connection.onState = () => {};
+    connection.path = `/ws/play?match=${start.mid}`;
+    localStorage.setItem("game", start.game);
+    document.getElementById("seats")?.remove();
     const url = `/play?match=${start.mid}`;
     const page = await fetchPage(url);
     if (!page?.getElementById("leave")) return location.assign(url);
     history.pushState(null, "", url);
-    addEventListener("popstate", () => location.pathname === "/play" || location.reload());
     document.title = page.title;
     find("#main").replaceChildren(...findAll("#main > *", page));
     scrollTo(0, 0);
-    await playSeat(socket, backlog);
+    await playSeat(connection, backlog);
   },
 };
 
-function connect() {
-  socket = playSocket("");
-  socket.onControl = (message) => handlers[message.t]?.(message);
-  socket.onClose = () => {
-    if (find("#lounge").dataset.state === "open") notify("The connection is lost. Trying again…");
-    find("#lounge").dataset.state = "connecting";
-    waiting.close();
-    challenge.close();
-    setTimeout(connect, RECONNECT_MS);
-  };
-}
+/** @param {Control} message */
+connection.onControl = (message) => handlers[message.t]?.(message);
+/** @param {boolean} up */
+connection.onState = (up) => {
+  find("#connection").textContent = up ? "" : "Reconnecting…";
+  if (up) return;
+  if (seeking) notify("The connection is lost, and with it your search or challenge.");
+  cutOff ||= seeking;
+  seeking = false;
+  rematch = null;
+  find("#lounge").dataset.state = "connecting";
+  chat.lost();
+  waiting.close();
+  challenge.close();
+};
 
-find("#lounge").addEventListener("click", ({ target }) => {
+document.getElementById("seats")?.addEventListener("change", ({ target }) => {
+  if (cutOff) /** @type {Element} */ (target).querySelector("a")?.click();
+});
+
+find("#lounge").addEventListener("click", async ({ target }) => {
   const way = /** @type {Element} */ (target).closest("button")?.dataset ?? {};
   if (way.only && way.only !== game()) {
     choose(radios("game"), way.only);
     setup.dispatchEvent(new Event("change"));
   }
-  if (way.send) socket.tell({ t: way.send });
+  if (way.send === "acceptChallenge" && !(await canPlay(challenge.dataset.game ?? ""))) return;
+  if (way.send) connection.tell({ t: way.send });
   else if (way.queue || way.challenge) seek({ ...way });
 });
 for (const event of ["pointerover", "focusin"]) {
@@ -243,13 +305,8 @@ setup.addEventListener("change", () => {
   showChoice();
   join();
 });
-find("#say").addEventListener("submit", (event) => {
-  event.preventDefault();
-  if (say.value.trim()) socket.tell({ t: "chat", message: (lastSaid = say.value) });
-  say.value = "";
-});
-find("#dequeue").addEventListener("click", join);
-waiting.addEventListener("cancel", join);
+find("#dequeue").addEventListener("click", stopWaiting);
+waiting.addEventListener("cancel", stopWaiting);
 challenge.addEventListener("cancel", () => find("[data-send]:not([hidden])").click());
 
 const asked = new URLSearchParams(location.search);
@@ -257,7 +314,4 @@ for (const { dataset } of findAll(".game-panel")) choose(radios(`pick-${dataset.
 choose(radios("game"), asked.get("game") ?? localStorage.getItem("game"));
 choose(picks(), asked.get("pick"));
 showChoice();
-connect();
-// A page that comes back from the browser's cache has lost its socket, and perhaps its match.
-addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
-addEventListener("pagehide", () => socket.close());
+addEventListener("pagehide", () => connection.close());

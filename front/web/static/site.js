@@ -1,8 +1,9 @@
-// What every page has: the theme switch, copy buttons, and lists that keep themselves fresh.
+// What every page has: the theme switch, copy buttons, lists that keep themselves fresh, and the way back to a match.
 
-import { fetchPage } from "./lib/dom.js";
+import { fetchPage, make } from "./lib/dom.js";
 
 const REFRESH_MS = 4000;
+const SEATS_MS = 2000;
 
 document.getElementById("theme")?.addEventListener("click", () => {
   const root = document.documentElement;
@@ -32,3 +33,37 @@ for (const section of document.querySelectorAll("[data-refresh]")) {
     if (fresh) section.replaceChildren(...fresh.childNodes);
   }, REFRESH_MS);
 }
+
+// A page that comes back from the browser's cache has lost its socket, and perhaps its match.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+
+// The lounge becomes the play page without a load, so a step through the history may change only the address.
+addEventListener("popstate", () => {
+  const shown = document.getElementById("lounge") ? "/lounge" : document.getElementById("leave") ? "/play" : "";
+  if (shown && shown !== location.pathname) location.reload();
+});
+
+/** @param {HTMLElement} banner */
+async function offerSeats(banner) {
+  if (!banner.isConnected) return; // this page has taken the seat
+  try {
+    const response = document.hidden ? null : await fetch("/seats", { signal: AbortSignal.timeout(REFRESH_MS) });
+    /** @type {{id: string, title: string}[] | undefined} */
+    const seats = await response?.json();
+    const shown = JSON.stringify(seats);
+    if (seats && banner.dataset.shown !== shown) {
+      banner.dataset.shown = shown;
+      banner.replaceChildren(...seats.map(({ id, title }) => {
+        const back = make("a", { className: "button small primary", href: `/play?match=${id}` }, "Return to it");
+        return make("p", {}, `Your ${title} match is still on. `, back);
+      }));
+      banner.dispatchEvent(new Event("change"));
+    }
+  } catch {
+    // The connection is down, and the next look will tell.
+  }
+  setTimeout(() => offerSeats(banner), SEATS_MS);
+}
+
+const banner = document.getElementById("seats");
+if (banner) offerSeats(banner);

@@ -7,8 +7,9 @@ import { Stage } from "./lib/stage.js";
 const RETRY_MS = 1500;
 
 const stage = await Stage.mount(() => {});
+await spectate(stage);
+stage.say("The match is over. Here comes the replay…");
 do {
-  stage.say((await spectate(stage)) ? "The match is over. Here comes the replay…" : "Reconnecting…");
   await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
 } while (!(await fetchPage(location.href))?.getElementById("transport"));
 location.reload();

@@ -195,7 +195,8 @@ func errorCodes() object {
 		"invalid_game", "invalid_party", "chat_unavailable", "match_failed", "no_seat",
 		"invalid_version", "version_rate_limited", "stakes_rate_limited",
 		"seat_replaced", "server_shutdown",
-		"server_draining", "server_full", "storage_unavailable", "too_many_connections", "kicked", "muted", "seat_only",
+		"server_draining", "server_full", "storage_unavailable", "too_many_connections", "kicked", "muted",
+		"seat_only", "signed_out",
 		"idle_timeout", "slow_reader", "server_fault",
 	)
 }

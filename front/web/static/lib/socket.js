@@ -2,7 +2,6 @@
 // one of the game's own.
 
 const BRACE = 0x7b;
-const PING_MS = 30_000;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
@@ -54,20 +53,6 @@ export class Socket {
     this.#socket.close();
   }
 }
-
-/**
- * Opens a socket to the lobby, and keeps it from being closed as idle.
- * @param {string} query
- * @returns {Socket}
- */
-export function playSocket(query) {
-  const socket = new Socket(`/ws/play${query}`);
-  const pings = setInterval(() => (socket.closed ? clearInterval(pings) : socket.tell({ t: "ping" })), PING_MS);
-  return socket;
-}
-
-/** The codes of errors after which connecting again is not welcome. */
-export const TURNED_AWAY = ["access_blocked", "kicked", "too_many_connections"];
 
 /** The close code of a stream that has come to its proper end. */
 export const ENDED = 1000;

@@ -1,6 +1,7 @@
 // Watching a match in play.
 
-import { ENDED, Socket } from "./socket.js";
+import { Connection } from "./connection.js";
+import { fetchPage } from "./dom.js";
 import { ALL_SEEING } from "./stage.js";
 
 /** @import { Stage } from "./stage.js" */
@@ -8,24 +9,39 @@ import { ALL_SEEING } from "./stage.js";
 const HELD_MS = 1000;
 
 /**
- * Shows the stage's match until its stream closes.
+ * Shows the stage's match, through any loss of the connection, until it is over.
  * @param {Stage} stage
- * @returns {Promise<boolean>} whether it was shown to its end
+ * @returns {Promise<void>}
  */
 export function spectate(stage) {
-  const socket = new Socket(`/ws/watch/${stage.setting.matchId}`);
-  const late = document.querySelector("#stage[data-late]") !== null;
+  const { matchId } = stage.setting;
+  const connection = new Connection(`/ws/watch/${matchId}`);
+  const awaited = document.querySelector("#stage[data-late]") ? "the round in play to end" : "the arena";
   let held = 0;
-  stage.viewer.begin(ALL_SEEING);
-  socket.onGame = (message) => {
-    stage.receive(message);
+  const expectMore = () => {
     clearTimeout(held);
-    held = setTimeout(() => stage.say(`Waiting for ${late ? "the round in play to end" : "the arena"}…`), HELD_MS);
+    held = setTimeout(() => stage.say(`Waiting for ${awaited}…`), HELD_MS);
+  };
+  connection.onGame = (message) => {
+    stage.receive(message);
+    expectMore();
   };
   return new Promise((resolve) => {
-    socket.onClose = ({ code }) => {
+    const end = () => {
+      connection.close();
       clearTimeout(held);
-      resolve(code === ENDED);
+      resolve();
+    };
+    connection.onEnd = end;
+    connection.onState = async (up) => {
+      if (up) {
+        stage.viewer.begin(ALL_SEEING);
+        return expectMore();
+      }
+      clearTimeout(held);
+      stage.say("Reconnecting…");
+      // The socket of a match that has ended is refused, and a browser does not say why.
+      if ((await fetchPage(`/matches/${matchId}`))?.getElementById("transport")) end();
     };
   });
 }

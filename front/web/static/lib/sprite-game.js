@@ -7,7 +7,7 @@ import { SpriteViewer } from "./sprite-viewer.js";
 
 /**
  * @param {Control[]} controls
- * @returns {Required<GameModule>}
+ * @returns {Required<Pick<GameModule, "mount" | "caption">>}
  */
 export const spriteGame = (controls) => ({
   mount: (root, context) => new SpriteViewer(root, context, controls),

@@ -21,7 +21,8 @@ import { find } from "./dom.js";
  * @typedef {object} Hooks
  * @property {string} mapUrl the match's map file
  * @property {HTMLElement | null} beside a column next to the stage, for help and chat
- * @property {(message: Uint8Array) => void} send passes a wire message to this reader's link
+ * @property {(message: Uint8Array) => boolean | void} send passes a wire message to this reader's link. It returns
+ *   false while the connection is down
  * @property {AbortSignal} signal aborted when the viewer is to let go of everything
  *
  * @typedef {Setting & Hooks} Context
@@ -38,6 +39,7 @@ import { find } from "./dom.js";
  *
  * @typedef {object} GameModule
  * @property {(root: HTMLElement, context: Context) => Viewer | Promise<Viewer>} mount
+ * @property {() => string} [unsupported] why this browser cannot play the game, or ""
  * @property {(event: GameEvent, setting: Setting) => Caption | null} [caption] for a replay's list of
  *   events; null leaves one out
  */
@@ -48,7 +50,7 @@ export const ALL_SEEING = -2;
 /** The page's #stage, with its game's viewer mounted. */
 export class Stage {
   /**
-   * @param {(message: Uint8Array) => void} send
+   * @param {Hooks["send"]} send
    * @returns {Promise<Stage>}
    */
   static async mount(send) {

@@ -39,3 +39,7 @@ export const caption = ({ type, data }, setting) => {
   const found = captions[type];
   return found ? { text: found[0], major: found[1] } : null;
 };
+
+/** @type {GameModule["unsupported"]} */
+export const unsupported = () =>
+  make("canvas").getContext("webgl2") ? "" : "BotStrikes needs WebGL 2, which this browser lacks or has turned off.";
