@@ -16,6 +16,7 @@ import (
 	"github.com/arenad/arenad/plugin"
 	"github.com/arenad/arenad/plugin/toolkit"
 	"github.com/arenad/arenad/rating"
+	"github.com/arenad/arenad/table"
 	"github.com/arenad/arenad/tools/duel"
 )
 
@@ -43,6 +44,7 @@ type duelCommand struct {
 	Beta     float64  `default:"0.05" help:"The chance that it fails a lead of ELO1."`
 	Seed     int64    `default:"1" help:"The seed of the first pair of games. Each further pair adds 1."`
 	Openings bool     `default:"true" negatable:"" help:"The seed plays the first moves, so that games differ (default: on)."`
+	Latency  int      `placeholder:"TICKS" help:"Delay the inputs of all but house bots, as a network would."`
 	Parallel int      `short:"j" placeholder:"N" help:"Games at a time (default: one for each processor)."`
 	Names    []string `placeholder:"NAME" help:"What to call the bots."`
 
@@ -115,12 +117,15 @@ func (c *duelCommand) Run(ctx context.Context) error {
 
 func (c *duelCommand) configure() (config duel.Config, err error) {
 	config = duel.Config{
-		Seats: c.Seats, Seed: c.Seed, Openings: c.Openings,
+		Seats: c.Seats, Seed: c.Seed, Openings: c.Openings, Latency: c.Latency,
 		Parallel: cmp.Or(c.Parallel, runtime.GOMAXPROCS(0)), Startup: c.Startup, ReplayDir: c.Replays,
 		ProgramFolders: c.Hosted.Show,
 	}
 	if c.ShowOutput {
 		config.Output = os.Stderr
+	}
+	if err := table.CheckLatency(c.Latency); err != nil {
+		return config, fmt.Errorf("--latency: %w", err)
 	}
 	count := defaultDuelGames
 	if c.SPRT != "" {

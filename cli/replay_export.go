@@ -5,14 +5,17 @@ import (
 	"os"
 	"slices"
 
+	"github.com/arenad/arenad/games/features"
 	"github.com/arenad/arenad/plugin"
 	"github.com/arenad/arenad/tools/gym"
 )
 
 type replayExportCommand struct {
 	replaySource
-	Seat   []int  `placeholder:"N" help:"Only these seats, counted from 0."`
-	Format string `placeholder:"NAME" help:"The observation format, for a game that has several."`
+	Seat        []int  `placeholder:"N" help:"Only these seats, counted from 0."`
+	Format      string `placeholder:"NAME" help:"The observation format, for a game that has several." xor:"observation,actions"`
+	Observation string `placeholder:"NAME" help:"Write what a policy would see, such as features, and the number of its action." xor:"observation"`
+	Actions     string `placeholder:"NAME" help:"The policy's set of actions, for a game that has several." xor:"actions"`
 }
 
 func (c replayExportCommand) Run(plugins plugin.List) error {
@@ -33,5 +36,20 @@ func (c replayExportCommand) Run(plugins plugin.List) error {
 			seats = append(seats, seat)
 		}
 	}
-	return c.blame(gym.Export(os.Stdout, player, seats, c.Format))
+	if c.Observation == "" && c.Actions == "" {
+		return c.blame(gym.Export(os.Stdout, player, seats, c.Format))
+	}
+	catalog, err := plugins.Defaults()
+	if err != nil {
+		return err
+	}
+	game, err := catalog.Find(player.Game.Name)
+	if err != nil {
+		return err
+	}
+	task, err := features.Find(game, c.Observation, c.Actions)
+	if err != nil {
+		return err
+	}
+	return c.blame(gym.ExportFeatures(os.Stdout, player, seats, task))
 }

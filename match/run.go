@@ -34,6 +34,7 @@ type Config struct {
 	Limit table.TimeLimit
 	// Opening and Fingerprint are as in table.Config.
 	Opening, Fingerprint bool
+	Latency              int // as there too
 	// Grace is how long a seat may be without a connection before its player has left. With 0 the
 	// seat waits for ever, and what an absence means is up to the game.
 	Grace time.Duration
@@ -94,6 +95,7 @@ func New(config Config) (_ *Run, err error) {
 	r.table, err = table.New(table.Config{
 		Game: config.Game, Setup: config.Setup, Record: !config.Unrecorded,
 		Opening: config.Opening, Fingerprint: config.Fingerprint, Substitute: config.Substitute, Limit: config.Limit,
+		Latency: config.Latency,
 	})
 	if err != nil {
 		return nil, err

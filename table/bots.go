@@ -67,14 +67,17 @@ type seatedBot struct {
 	bot       games.Bot
 	fallible  Fallible // nil unless the bot is one
 	seat      int
+	house     bool          // it has no latency
 	overdrawn time.Duration // taken from the bank
 }
 
 // Sit has a bot play a seat from the next tick, in place of any other. It does not Join the seat.
-func (t *Table) Sit(seat int, bot games.Bot) {
+func (t *Table) Sit(seat int, bot games.Bot) { t.sit(seat, bot, false) }
+
+func (t *Table) sit(seat int, bot games.Bot, house bool) {
 	t.removeBot(seat)
 	fallible, _ := bot.(Fallible)
-	t.bots = append(t.bots, seatedBot{bot: bot, fallible: fallible, seat: seat})
+	t.bots = append(t.bots, seatedBot{bot: bot, fallible: fallible, seat: seat, house: house})
 	slices.SortFunc(t.bots, func(a, b seatedBot) int { return a.seat - b.seat })
 }
 
@@ -84,7 +87,7 @@ func (t *Table) SitHouse(seat int, spec games.BotSpec) error {
 	if err != nil {
 		return err
 	}
-	t.Sit(seat, bot)
+	t.sit(seat, bot, true)
 	return nil
 }
 
@@ -172,7 +175,7 @@ func (t *Table) runBots() {
 			failures = append(failures, Fault{Seat: b.seat, Err: err})
 			continue
 		}
-		if err := t.Input(b.seat, t.input); err != nil {
+		if err := t.send(b.seat, t.input, !b.house); err != nil {
 			t.refused++
 		}
 	}

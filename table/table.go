@@ -22,6 +22,8 @@ type Config struct {
 	Opening bool
 	// Fingerprint has the table keep one, at the cost of hashing the match now and then.
 	Fingerprint bool
+	// Latency is the ticks that each input takes to reach the match, except those of house bots.
+	Latency int
 	// Substitute is the house bot that takes over from a leaver, in games that have one.
 	Substitute games.BotSpec
 	// Limit is each bot's time to think. The zero value is no limit.
@@ -32,10 +34,11 @@ type Config struct {
 type Table struct {
 	// target is match, inside whichever of the recorder, the fingerprint and the opening were asked
 	// for. So a table pays nothing for those that it lacks.
-	target games.Match
-	match  games.Match
-	ticks  int
-	bots   []seatedBot // in the order of their seats
+	target  games.Match
+	match   games.Match
+	ticks   int
+	bots    []seatedBot // in the order of their seats
+	delayed delayLine   // nil without latency
 
 	input       []byte // scratch
 	refused     int
@@ -55,7 +58,13 @@ type Seat struct {
 
 // New starts a match with empty seats.
 func New(config Config) (*Table, error) {
+	if err := CheckLatency(config.Latency); err != nil {
+		return nil, err
+	}
 	t := &Table{config: &config, seats: make([]Seat, len(config.Setup.Seats))}
+	if config.Latency > 0 {
+		t.delayed = make(delayLine, config.Latency+1)
+	}
 	if config.Record {
 		recorder, err := replay.Record(config.Game, config.Setup)
 		if err != nil {
@@ -140,15 +149,24 @@ func (t *Table) Leave(seat int) error {
 
 // Input takes a seat's input for the next tick. An empty one is no input. An error means that the
 // match has passed it over, and goes on.
-func (t *Table) Input(seat int, input []byte) error {
-	if len(input) > 0 {
-		return t.target.Input(seat, input)
+func (t *Table) Input(seat int, input []byte) error { return t.send(seat, input, true) }
+
+func (t *Table) send(seat int, input []byte, late bool) error {
+	if len(input) == 0 {
+		return nil
 	}
-	return nil
+	if t.delayed != nil && late {
+		t.delayed.add(t.ticks, seat, input)
+		return nil
+	}
+	return t.target.Input(seat, input)
 }
 
 // Step has the bots act, and runs one tick. A bot that fails leaves, with a Fault.
 func (t *Table) Step() {
+	if t.delayed != nil {
+		t.deliver()
+	}
 	if len(t.bots) > 0 {
 		t.runBots()
 	}
@@ -160,6 +178,7 @@ func (t *Table) Step() {
 func (t *Table) Clone() *Table {
 	match := t.match.Clone()
 	clone := &Table{match: match, target: match, ticks: t.ticks, seats: slices.Clone(t.seats), config: t.config}
+	clone.delayed = t.delayed.clone()
 	clone.addOpening()
 	return clone
 }

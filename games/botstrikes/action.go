@@ -19,11 +19,15 @@ type action struct {
 	Chat    string       `json:"chat,omitempty"`
 }
 
-// Action implements games.Explaining. It is the newest command that the seat sent, which waits in
-// its queue before it is applied; or if it sent none, the one that it is going on with.
-func (m *Match) Action(seat int, inputs [][]byte) any {
-	cmd := m.world.Applied(seat)
-	chat := ""
+// Sent is the newest command among a tick's inputs, which waits in the seat's queue before it is applied; or if
+// there is none, the one that the seat is going on with.
+func (m *Match) Sent(seat int, inputs [][]byte) wire.UserCmd {
+	cmd, _ := m.readInputs(seat, inputs)
+	return cmd
+}
+
+func (m *Match) readInputs(seat int, inputs [][]byte) (cmd wire.UserCmd, chat string) {
+	cmd = m.world.Applied(seat)
 	for _, data := range inputs {
 		var in input
 		_ = in.decode(data, 0) // the match has taken it
@@ -34,6 +38,12 @@ func (m *Match) Action(seat int, inputs [][]byte) any {
 			chat = string(in.say.Text)
 		}
 	}
+	return cmd, chat
+}
+
+// Action implements games.Explaining, with the command that was Sent.
+func (m *Match) Action(seat int, inputs [][]byte) any {
+	cmd, chat := m.readInputs(seat, inputs)
 	return action{
 		Mask: cmd.Buttons, Buttons: games.PressedNames(uint(cmd.Buttons), buttonNames),
 		Yaw: cmd.Yaw.Degrees(), Pitch: cmd.Pitch.Degrees(), Weapon: weaponNames[cmd.Weapon], Chat: chat,

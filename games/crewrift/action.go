@@ -2,6 +2,7 @@ package crewrift
 
 import (
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/games/crewrift/training"
 	"github.com/arenad/arenad/scene"
 )
 
@@ -16,18 +17,11 @@ type action struct {
 
 // Action implements games.Explaining. A button that went down and up again within the tick counts.
 func (m *Match) Action(slot int, inputs [][]byte) any {
-	var a action
-	if p := m.game.Player(slot); p != nil {
-		a.Mask = uint8(p.Held())
-	}
+	a := action{Mask: uint8(training.Pressed(m.game, slot, inputs))}
 	for _, input := range inputs {
 		var chat []byte
 		for packet, err := range scene.Packets(input) {
-			switch {
-			case err != nil: // the host's input rather than the seat's
-			case packet.Type == scene.Buttons:
-				a.Mask |= packet.Buttons
-			case packet.Type == scene.Chat:
+			if err == nil && packet.Type == scene.Chat { // an error is the host's input rather than the seat's
 				chat = append(chat, packet.Data...)
 				a.Chat = string(chat)
 			}

@@ -13,6 +13,7 @@ package features
 import (
 	"cmp"
 	"fmt"
+	"image"
 	"slices"
 
 	"github.com/arenad/arenad/games"
@@ -22,6 +23,7 @@ import (
 const (
 	Features = "features" // float32, most of them from -1 to 1
 	Pixels   = "pixels"   // a byte for each
+	RGB      = "rgb"      // the same picture as planes of red, green and blue
 )
 
 // Spec describes what a policy sees and does in one game.
@@ -99,6 +101,18 @@ type Seat interface {
 	Input(dst []byte) []byte
 	// MoveTo makes the same player in a clone of its match.
 	MoveTo(games.Match) Seat
+}
+
+// An Imitator is a Seat that can follow somebody else's play, for learning from replays.
+type Imitator interface {
+	// Imitate is called after each tick in place of Choose, with the inputs that the tick had from the seat. It
+	// returns the nearest action.
+	Imitate(inputs [][]byte) int
+}
+
+// Drawing is a match that draws itself for videos of training. One with games.SpriteFormat need not.
+type Drawing interface {
+	Draw() *image.NRGBA
 }
 
 // A Task is one of a game's observations with one of its sets of actions. Once released it never changes, because

@@ -13,6 +13,7 @@ type Job struct {
 	Setup    games.Setup
 	Entrants []Entrant
 	Opening  bool // see table.Config
+	Latency  int  // likewise
 	Record   bool
 	MaxTicks int // 0 to play until the match is decided
 	// Bank is each seat's CPU time for starting, and for ticks that take over half of their length. 0 is timeBank.

@@ -170,6 +170,7 @@ func (m *hostedMatch) tellResult() {
 func (m *hostedMatch) layTable() (err error) {
 	m.table, err = table.New(table.Config{
 		Game: m.game.Game, Setup: m.Setup, Record: m.Record, Opening: m.Opening, Fingerprint: true,
+		Latency: m.Latency,
 	})
 	if err != nil {
 		return err

@@ -64,7 +64,7 @@ func (s *session) keepJSON(value any) (int, error) {
 	return 0, err
 }
 
-// arena_batch_open takes a train.Config as JSON. arena_text then has its "spec" and the caller's "seats".
+// arena_batch_open takes a train.Config as JSON. arena_text then has its "spec", "seats" and "tickRate".
 //
 //export arena_batch_open
 func arena_batch_open(handle C.uint64_t, config *C.arena_const_char) C.int {
@@ -83,7 +83,7 @@ func arena_batch_open(handle C.uint64_t, config *C.arena_const_char) C.int {
 			return 0, err
 		}
 		s.batch = batch
-		return s.keepJSON(map[string]any{"spec": batch.Spec, "seats": batch.Seats()})
+		return s.keepJSON(map[string]any{"spec": batch.Spec, "seats": batch.Seats(), "tickRate": batch.TickRate()})
 	})
 }
 
@@ -180,4 +180,68 @@ func (s *session) buffers(out *C.arena_const_buffers) train.Buffers {
 		Outcomes:     unsafe.Slice((*int8)(out.outcomes), rows),
 		Dones:        unsafe.Slice((*bool)(out.dones), s.batch.Matches()),
 	}
+}
+
+// arena_batch_restart starts a match with a seed in one place, and writes its rows.
+//
+//export arena_batch_restart
+func arena_batch_restart(handle C.uint64_t, match C.int, seed C.int64_t, out *C.arena_const_buffers) C.int {
+	return call(handle, func(s *session) (int, error) {
+		return 0, s.batch.Restart(int(match), int64(seed), s.buffers(out))
+	}, batched, filled(out))
+}
+
+// arena_batch_render draws a match, and leaves its height and width in arena_text. If size is the bytes that it
+// takes, as rows of RGBA, it is written to pixels.
+//
+//export arena_batch_render
+func arena_batch_render(handle C.uint64_t, match C.int, pixels *C.uint8_t, size C.size_t) C.int {
+	return call(handle, func(s *session) (int, error) {
+		picture, err := s.batch.Render(int(match))
+		if err != nil {
+			return 0, err
+		}
+		if pixels != nil && int(size) == len(picture.Pix) {
+			copy(unsafe.Slice((*byte)(pixels), size), picture.Pix)
+		}
+		return s.keepJSON([]int{picture.Rect.Dy(), picture.Rect.Dx()})
+	}, batched)
+}
+
+// arena_encode leaves a handle's batch or saved state in arena_text.
+//
+//export arena_encode
+func arena_encode(handle C.uint64_t) C.int {
+	return call(handle, func(s *session) (_ int, err error) {
+		var encoded []byte
+		switch {
+		case s.batch != nil:
+			encoded, err = s.batch.Encode()
+		case s.state != nil:
+			encoded, err = s.state.Encode()
+		default:
+			err = errors.New("the handle has no batch or saved state")
+		}
+		s.keep(string(encoded))
+		return 0, err
+	})
+}
+
+// arena_state_decode makes a handle the saved state that arena_encode gave.
+//
+//export arena_state_decode
+func arena_state_decode(handle C.uint64_t, encoded *C.arena_const_char) C.int {
+	return call(handle, func(s *session) (_ int, err error) {
+		s.state, err = train.DecodeState([]byte(text(encoded)), nil)
+		return 0, err
+	})
+}
+
+// arena_batch_resume makes a batch the copy of the one that arena_encode gave, which had the same config.
+//
+//export arena_batch_resume
+func arena_batch_resume(handle C.uint64_t, encoded *C.arena_const_char, out *C.arena_const_buffers) C.int {
+	return call(handle, func(s *session) (int, error) {
+		return 0, s.batch.Resume([]byte(text(encoded)), s.buffers(out))
+	}, batched, filled(out))
 }

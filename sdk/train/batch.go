@@ -2,6 +2,7 @@ package train
 
 import (
 	"cmp"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -34,6 +35,8 @@ type Config struct {
 	FrameSkip   int             `json:"frameSkip"` // ticks in a step
 	AutoReset   bool            `json:"autoReset"` // a step that ends a match starts its next one
 	Openings    bool            `json:"openings"`  // the seed plays everybody's first moves, as in a duel
+	Latency     int             `json:"latency"`   // ticks before each of the caller's inputs takes effect
+	Threads     int             `json:"threads"`   // the most that a step may use; 0 for every core
 	Setup       json.RawMessage `json:"setup"`     // the game's own options
 
 	// Games are where Game is looked up. Nil is SSH Fighter, Crewrift and BotStrikes.
@@ -59,14 +62,24 @@ type Batch struct {
 	seats    []games.Seat
 	episodes []episode
 	results  []*games.Result // of the last match to end at each table
-	input    []byte
+	kindName string
+	workers  workers
+
+	// The step in progress. They are here, and not in a closure, so that it allocates nothing.
+	actions []int64
+	out     Buffers
+	stepJob func(from, to int) error
 }
 
 // episode is one match, with the caller's players.
 type episode struct {
 	table.Table // not a pointer, which would cost each step a cache miss
 	seed        int64
+	turn        int // how far the seed has moved everyone round the table
 	players     []player
+	history     history
+	input       []byte  // scratch
+	viewer      *viewer // nil until the match is drawn
 }
 
 type player struct {
@@ -85,8 +98,12 @@ func NewBatch(config Config) (*Batch, error) {
 		return nil, fmt.Errorf("a batch has 1 to %d matches, not %d", MaxMatches, config.Matches)
 	case config.FrameSkip < 1 || config.FrameSkip > MaxFrameSkip:
 		return nil, fmt.Errorf("the frame skip must be from 1 to %d, not %d", MaxFrameSkip, config.FrameSkip)
+	case config.Threads < 0:
+		return nil, fmt.Errorf("the threads must be 1 or more, or 0 for every core, not %d", config.Threads)
 	}
 	b := &Batch{Task: task, config: config, game: game, house: games.BotSpec{Rated: true}}
+	b.workers.limit = config.Threads
+	b.stepJob = b.stepMatches
 	sample, err := b.game.Prepare(games.Request{Purpose: games.Ladder, Options: config.Setup})
 	if err != nil {
 		return nil, err
@@ -95,7 +112,7 @@ func NewBatch(config Config) (*Batch, error) {
 	if b.reward, err = features.FindReward(game, config.Reward); err != nil {
 		return nil, err
 	}
-	return b, cmp.Or(b.readSeats(), b.readHouse(), b.readPicks())
+	return b, cmp.Or(b.readSeats(), b.readHouse(), b.readPicks(), table.CheckLatency(config.Latency))
 }
 
 func (b *Batch) readSeats() error {
@@ -164,10 +181,29 @@ func (b *Batch) Reset(seed int64, out Buffers) (err error) {
 			return err
 		}
 	}
-	b.episodes, b.results = episodes, make([]*games.Result, len(episodes))
+	b.begin(episodes, make([]*games.Result, len(episodes)), out)
+	return nil
+}
+
+func (b *Batch) begin(episodes []episode, results []*games.Result, out Buffers) {
+	b.episodes = episodes
+	b.results = results
 	for i := range episodes {
 		b.present(i, out)
 	}
+}
+
+// Restart starts a match with a seed in one place, and writes its rows.
+func (b *Batch) Restart(i int, seed int64, out Buffers) error {
+	if err := b.checkMatch(i); err != nil {
+		return err
+	}
+	t, err := b.start(seed)
+	if err != nil {
+		return err
+	}
+	b.episodes[i] = t
+	b.present(i, out)
 	return nil
 }
 
@@ -175,15 +211,14 @@ func (b *Batch) start(seed int64) (t episode, err error) {
 	const stream = 0x747261696e // apart from the games' own uses of the seed
 	random := rand.New(rand.NewPCG(uint64(seed), stream))
 	seats := slices.Clone(b.seats)
-	turn := 0
 	if b.config.Rotate {
-		turn = random.IntN(len(seats))
+		t.turn = random.IntN(len(seats))
 	}
 	for number, pick := range b.picks {
 		if pick < 0 {
 			pick = random.IntN(max(len(b.game.Info().Picks), 1))
 		}
-		seats[(number+turn)%len(seats)].Pick = pick
+		seats[(number+t.turn)%len(seats)].Pick = pick
 	}
 	setup, err := b.game.Prepare(games.Request{
 		Purpose: games.Ladder, Seed: seed, Seats: seats, Options: b.config.Setup,
@@ -191,24 +226,41 @@ func (b *Batch) start(seed int64) (t episode, err error) {
 	if err != nil {
 		return t, err
 	}
-	fresh, err := table.New(table.Config{Game: b.game, Setup: setup, Opening: b.config.Openings})
+	fresh, err := table.New(table.Config{
+		Game: b.game, Setup: setup, Opening: b.config.Openings, Latency: b.config.Latency,
+	})
 	if err != nil {
 		return t, err
 	}
 	t.Table = *fresh
 	t.JoinAll()
 	t.seed = seed
-	for _, number := range b.Seats() {
-		p := player{number: (number + turn) % len(seats)}
+	t.history.config = &b.config
+	if err := b.seatPlayers(&t); err != nil {
+		return t, err
+	}
+	return t, b.seatHouse(&t)
+}
+
+// seatPlayers gives the caller's seats their players, and keeps those that the match already has there.
+func (b *Batch) seatPlayers(t *episode) (err error) {
+	earlier := t.players
+	t.players = make([]player, len(b.Seats()))
+	for row, number := range b.Seats() {
+		p := &t.players[row]
+		p.number = (number + t.turn) % len(b.seats)
+		if i := slices.IndexFunc(earlier, func(e player) bool { return e.number == p.number }); i >= 0 {
+			*p = earlier[i]
+			continue
+		}
 		if p.Seat, err = b.NewSeat(t.Match(), p.number); err != nil {
-			return t, err
+			return err
 		}
 		if b.reward.NewShaper != nil {
 			p.shaper = b.reward.NewShaper(t.Match(), p.number)
 		}
-		t.players = append(t.players, p)
 	}
-	return t, b.seatHouse(&t)
+	return nil
 }
 
 func (b *Batch) seatHouse(t *episode) error {
@@ -242,7 +294,19 @@ func (b *Batch) Step(actions []int64, out Buffers) error {
 	}
 	clear(out.Rewards)
 	clear(out.Outcomes)
-	for i := range b.episodes {
+	b.actions = actions
+	b.out = out
+	err := b.workers.run(len(b.episodes), b.stepJob)
+	b.actions = nil // they may be C's, and gone after the call
+	b.out = Buffers{}
+	return err
+}
+
+func (b *Batch) stepMatches(from, to int) error {
+	seats := len(b.Seats())
+	actions := b.actions
+	out := &b.out
+	for i := from; i < to; i++ {
 		t := &b.episodes[i]
 		out.Dones[i] = b.advance(t, actions[i*seats:], out.Rewards[i*seats:])
 		if out.Dones[i] {
@@ -257,12 +321,15 @@ func (b *Batch) Step(actions []int64, out Buffers) error {
 
 // advance lets the match pass an input over, as it would on the wire.
 func (b *Batch) advance(t *episode, actions []int64, rewards []float32) (done bool) {
+	if t.Decided() {
+		return true
+	}
 	match := t.Match()
-	input := b.input
+	input := t.input
 	for i, p := range t.players {
 		p.Choose(int(actions[i]))
+		t.history.actions = binary.AppendUvarint(t.history.actions, uint64(actions[i]))
 	}
-	done = t.Decided()
 	ticks := 0
 	for ; ticks < b.config.FrameSkip && !done; ticks++ {
 		for _, p := range t.players {
@@ -276,11 +343,11 @@ func (b *Batch) advance(t *episode, actions []int64, rewards []float32) (done bo
 		done = t.Decided()
 	}
 	for i, p := range t.players {
-		if p.shaper != nil && ticks > 0 {
+		if p.shaper != nil {
 			rewards[i] = p.shaper.Pay(ticks, rewards[i])
 		}
 	}
-	b.input = input
+	t.input = input
 	return done
 }
 

@@ -48,6 +48,7 @@ type Config struct {
 	Seed     int64        // of the first pair; each further one adds 1
 	SPRT     *rating.SPRT // if set, stops the duel once it has a verdict on the first bot
 	Openings bool         // the seed plays everybody's first moves, so that the pairs differ
+	Latency  int          // ticks before the inputs of any but house bots take effect
 	Parallel int          // games at a time
 
 	Pace    match.Pace    // for games with a program in them; its Period is the deadline in lockstep

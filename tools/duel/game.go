@@ -199,7 +199,7 @@ func (t *activeGame) prepare(request games.Request) (games.Setup, error) {
 func (t *activeGame) start(ctx context.Context, request games.Request) (*lobby.LiveMatch, error) {
 	config := match.Config{
 		ID: fmt.Sprint("duel", t.number), Game: t.Game, House: map[int]games.BotSpec{},
-		Unrecorded: t.ReplayDir == "", Opening: t.Openings, Fingerprint: true,
+		Unrecorded: t.ReplayDir == "", Opening: t.Openings, Latency: t.Latency, Fingerprint: true,
 	}
 	for seat, p := range t.places {
 		if spec := t.houseOf(p); spec != nil {

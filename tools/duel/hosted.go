@@ -62,7 +62,7 @@ func (t *activeGame) entrant(side int) runner.Entrant {
 func (t *activeGame) job(setup games.Setup, entrants ...runner.Entrant) runner.Job {
 	return runner.Job{
 		ID: fmt.Sprint("duel", t.number), Game: t.info.Name, Setup: setup, Entrants: entrants,
-		Opening: t.Openings, Record: t.ReplayDir != "",
+		Opening: t.Openings, Latency: t.Latency, Record: t.ReplayDir != "",
 	}
 }
 

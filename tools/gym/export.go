@@ -16,60 +16,81 @@ import (
 // Export writes a replay as training data. For each tick and each of the seats there is one line:
 // what the seat saw, what it did about that, and what the next tick earned it.
 func Export(out io.Writer, player *replay.Player, seats []int, format string) error {
-	links, lines := make([]games.Link, len(seats)), make([][]byte, len(seats))
+	writers := make([]seatWriter, len(seats))
+	text := player.Game.Text(format)
 	for i, seat := range seats {
-		var err error
-		if links[i], err = player.Match.NewLink(seat, format, nil); err != nil {
+		link, err := player.Match.NewLink(seat, format, nil)
+		if err != nil {
 			return err
 		}
+		writers[i] = seatWriter{
+			seat: seat,
+			appendObservation: func(dst []byte) []byte {
+				dst = AppendObservation(dst, link, text)
+				if acknowledging, ok := link.(games.Acknowledging); ok {
+					acknowledging.AcknowledgeAll()
+				}
+				return dst
+			},
+			action: func(inputs [][]byte) any {
+				if game, ok := player.Match.(games.Explaining); ok {
+					return game.Action(seat, inputs)
+				}
+				return inputs // in base64
+			},
+		}
 	}
+	return export(out, player, writers)
+}
+
+// seatWriter makes one seat's lines.
+type seatWriter struct {
+	seat              int
+	appendObservation func(dst []byte) []byte
+	action            func(inputs [][]byte) any
+	line              []byte
+}
+
+func export(out io.Writer, player *replay.Player, seats []seatWriter) error {
 	var inputs [games.MaxSeats][][]byte
 	player.OnInput = func(seat int, input []byte) { inputs[seat] = append(inputs[seat], bytes.Clone(input)) }
-	writer, text := bufio.NewWriterSize(out, 256<<10), player.Game.Text(format)
+	writer := bufio.NewWriterSize(out, 256<<10)
 	for {
-		for i, link := range links {
-			lines[i] = appendSeen(lines[i][:0], player.Tick(), seats[i], link, text)
+		for i := range seats {
+			seats[i].startLine(player.Tick())
 		}
 		clear(inputs[:])
 		more, err := player.Step()
 		if !more {
 			return errors.Join(err, writer.Flush())
 		}
-		for i, seat := range seats {
-			var err error
-			lines[i], err = appendDone(lines[i], player, seat, inputs[seat])
-			if err == nil {
-				_, err = writer.Write(lines[i])
+		for i := range seats {
+			w := &seats[i]
+			if err := w.endLine(player, inputs[w.seat]); err != nil {
+				return err
 			}
-			if err != nil {
+			if _, err := writer.Write(w.line); err != nil {
 				return err
 			}
 		}
 	}
 }
 
-// appendSeen starts a line, before its tick.
-func appendSeen(dst []byte, tick, seat int, link games.Link, text bool) []byte {
-	dst = strconv.AppendInt(append(dst, `{"tick":`...), int64(tick), 10)
-	dst = strconv.AppendInt(append(dst, `,"seat":`...), int64(seat), 10)
-	dst = AppendObservation(append(dst, `,"obs":`...), link, text)
-	if acknowledging, ok := link.(games.Acknowledging); ok {
-		acknowledging.AcknowledgeAll()
-	}
-	return dst
+// startLine comes before the line's tick.
+func (w *seatWriter) startLine(tick int) {
+	line := strconv.AppendInt(append(w.line[:0], `{"tick":`...), int64(tick), 10)
+	line = strconv.AppendInt(append(line, `,"seat":`...), int64(w.seat), 10)
+	w.line = w.appendObservation(append(line, `,"obs":`...))
 }
 
-// appendDone ends a line, after its tick. A game that does not explain actions has them in base64.
-func appendDone(dst []byte, player *replay.Player, seat int, inputs [][]byte) ([]byte, error) {
-	var action any = inputs
-	if game, ok := player.Match.(games.Explaining); ok {
-		action = game.Action(seat, inputs)
-	}
-	encoded, err := json.Marshal(action)
+// endLine comes after it.
+func (w *seatWriter) endLine(player *replay.Player, inputs [][]byte) error {
+	action, err := json.Marshal(w.action(inputs))
 	if err != nil {
-		return nil, fmt.Errorf("tick %d: %w", player.Tick(), err)
+		return fmt.Errorf("tick %d: %w", player.Tick(), err)
 	}
-	dst = append(append(dst, `,"action":`...), encoded...)
-	dst = strconv.AppendFloat(append(dst, `,"reward":`...), player.Match.Reward(seat), 'f', -1, 64)
-	return append(strconv.AppendBool(append(dst, `,"done":`...), player.Ended()), "}\n"...), nil
+	line := append(append(w.line, `,"action":`...), action...)
+	line = strconv.AppendFloat(append(line, `,"reward":`...), player.Match.Reward(w.seat), 'f', -1, 64)
+	w.line = append(strconv.AppendBool(append(line, `,"done":`...), player.Ended()), "}\n"...)
+	return nil
 }

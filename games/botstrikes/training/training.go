@@ -15,6 +15,7 @@ type Match interface {
 	Glance(seat int, s *wire.Snapshot)
 	Listen(seat int, s *wire.Snapshot) bool
 	Applied(seat int) wire.UserCmd
+	Sent(seat int, inputs [][]byte) wire.UserCmd
 	AppendCommand(dst []byte, seat int, cmd wire.UserCmd) []byte
 }
 

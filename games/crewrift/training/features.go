@@ -89,7 +89,7 @@ func actionNames(buttonNames []string) (names []string) {
 // Tasks lists the observations and actions. buttonNames are the bits of a mask, from the lowest.
 func Tasks(buttonNames []string) []*features.Task {
 	actions := actionNames(buttonNames)
-	return []*features.Task{crewTask(actions), crewPixelsTask(actions), goalsTask()}
+	return []*features.Task{crewTask(actions), crewPixelsTask(actions), goalsTask(), crewRGBTask(actions)}
 }
 
 // Describe writes the features of a view, such as one that a client has read from its screen.

@@ -13,6 +13,8 @@ import (
 // Match is what this package needs of the game's matches.
 type Match interface {
 	Fight() *rules.Fight
+	// Used is the keys that the last tick took for a side.
+	Used(side int) rules.Input
 }
 
 // fighterFeatures are mirrored so that the seat's own fighter faces right.
@@ -81,7 +83,8 @@ func fighterTask() *features.Task {
 	return &features.Task{
 		Spec: features.Describe[fighterFeatures](names),
 		NewSeat: func(match games.Match, side int) (features.Seat, error) {
-			return &fighter{fight: match.(Match).Fight(), side: side}, nil
+			m := match.(Match)
+			return &imitator{fighter: fighter{fight: m.Fight(), side: side}, match: m}, nil
 		},
 		NewPlayer: func() features.Player { return newFighterClient() },
 	}
@@ -99,11 +102,8 @@ func (p *fighter) MoveTo(match games.Match) features.Seat {
 }
 
 func (p *fighter) Choose(action int) {
-	a, you := &fighterActions[action], &p.fight.Fighters[p.side]
-	p.keys = rules.Input{MoveX: a.stride * int8(you.Facing), Buttons: a.buttons, Motion: rules.Neutral}
-	if a.special > 0 {
-		p.keys = you.Character.Specials[a.special-1].Input(you.Facing)
-	}
+	you := &p.fight.Fighters[p.side]
+	p.keys = fighterActions[action].keys(you.Character, you.Facing)
 }
 
 func (p *fighter) Input(dst []byte) []byte { return wire.AppendInput(dst, p.keys) }

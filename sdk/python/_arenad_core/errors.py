@@ -7,6 +7,11 @@ TEXTS = {
     "joined": "Joined observations: {count}",
     "no_join": "the server let the bot in, but sent it nothing in that time",
     "duration": "the duration must be a number of seconds above 0",
+    "forked": (
+        "arenad's library cannot run in a forked process. Start workers with spawn:"
+        ' make_vec(..., vectorization_mode="async", vector_kwargs={"context": "spawn"}), or'
+        ' multiprocessing.get_context("spawn"). Without vectorization_mode, make_vec already uses every core'
+    ),
 }
 
 

@@ -27,8 +27,32 @@ def _locate() -> Path:
     return package.parents[2] / "build" / NAME
 
 
-@functools.cache
+class _Process:
+    """Go's threads do not survive a fork, so a child's first wait for one of them would last for ever."""
+
+    forked = False
+
+    @classmethod
+    def note_fork(cls) -> None:
+        cls.forked = _load.cache_info().currsize > 0
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_Process.note_fork)
+
+
+def is_usable() -> bool:
+    return not _Process.forked
+
+
 def load() -> ctypes.CDLL:
+    if _Process.forked:
+        raise SDKError("forked")
+    return _load()
+
+
+@functools.cache
+def _load() -> ctypes.CDLL:
     path = _locate()
     remedy = (
         f"In arenad's folder, run `go build -buildmode=c-shared -o build/{NAME} ./sdk/c`,"

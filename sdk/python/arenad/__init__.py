@@ -1,7 +1,8 @@
 """Train bots on arenad's own engines, and play them on its ladder.
 
 A Batch and a client give the same observations and take the same actions. The Gymnasium and
-PettingZoo environments are in arenad.env, which needs gymnasium.
+PettingZoo environments are in arenad.env, which needs gymnasium, and Stable-Baselines3's
+is in arenad.sb3.
 """
 
 from _arenad_core.errors import SDKError
@@ -10,11 +11,13 @@ from .batch import Batch, State
 from .client import Client, Disconnected
 from .crewrift import CrewriftClient
 from .fighter import FighterClient
+from .learner import Batched
 from .native import Observation, Policy, Spec
 from .shooter import BotStrikesClient
 
 __all__ = [
     "Batch",
+    "Batched",
     "BotStrikesClient",
     "Client",
     "CrewriftClient",

@@ -16,12 +16,19 @@ from .native import Native, Observation, Spec
 class State(Native):
     """A moment of one match, from Batch.save. It can be restored any number of times."""
 
+    def __getstate__(self) -> bytes:
+        return self._ask_text("arena_encode")
+
+    def __setstate__(self, encoded: bytes) -> None:
+        super().__init__()
+        self._call("arena_state_decode", encoded)
+
 
 class Batch(Native):
     """Matches on the ladder's engine and settings.
 
     Its arrays are filled in place by every call, so copy what you keep. All but dones have the shape
-    (matches, seats, ...). Other threads run during a call, so a batch for each thread uses every core.
+    (matches, seats, ...). A step uses every core when there is enough work, with the same results.
     """
 
     def __init__(
@@ -40,6 +47,8 @@ class Batch(Native):
         reward: str | None = None,
         auto_reset: bool = True,
         openings: bool = False,
+        latency: int = 0,
+        threads: int | None = None,
         setup: Mapping[str, object] | None = None,
     ) -> None:
         """Make a batch, which has no matches until it is reset.
@@ -48,7 +57,8 @@ class Batch(Native):
         seats are the caller's (0, by default), and the house level (the weakest) plays the rest. picks names
         each seat's fighter; the seed draws any that are left out. With rotate, the seed also moves everyone
         round the table, so that sides vary. With openings, the seed plays everybody's first moves, as in a
-        duel, and actions have no effect meanwhile. setup is the game's own options.
+        duel, and actions have no effect meanwhile. latency is the ticks before an action takes effect.
+        threads is the most that a step may use. setup is the game's own options.
         """
         super().__init__()
         config: dict[str, Any] = {"seats": [0], "frameSkip": 1, "setup": None}
@@ -66,14 +76,21 @@ class Batch(Native):
             "reward": reward,
             "autoReset": auto_reset,
             "openings": openings,
+            "latency": latency,
+            "threads": threads,
             "setup": {**(config["setup"] or {}), **(setup or {})},
         }
         config |= {name: value for name, value in given.items() if value is not None}
         if seats is not None:
             config["seats"] = None if isinstance(seats, str) and seats == "all" else list(seats)
+        self._open(config)
+
+    def _open(self, config: dict[str, Any]) -> None:
         opened = self._ask("arena_batch_open", json.dumps(config, default=operator.index).encode())
         self.spec = Spec.read(opened["spec"])
-        self.matches = int(matches)
+        self._config = config
+        self.matches = int(config["matches"])
+        self.tick_rate: int = opened["tickRate"]
         self.frame_skip = int(config["frameSkip"])
         self.seats: tuple[int, ...] = tuple(opened["seats"])
         rows = (self.matches, len(self.seats))
@@ -86,10 +103,27 @@ class Batch(Native):
         self._buffers = (ctypes.c_void_p * len(self._arrays))(*(array.ctypes.data for array in self._arrays))
         self._actions = np.zeros(rows, np.int64)
         self._actions_address = self._actions.ctypes.data
+        self._picture_shape = [0, 0]
+
+    def __getstate__(self) -> tuple[dict[str, Any], bytes, tuple[NDArray[Any], ...]]:
+        return self._config, self._ask_text("arena_encode"), self._arrays
+
+    def __setstate__(self, state: tuple[dict[str, Any], bytes, tuple[NDArray[Any], ...]]) -> None:
+        config, matches, arrays = state
+        super().__init__()
+        self._open(config)
+        self._call("arena_batch_resume", matches, self._buffers)
+        for own, saved in zip(self._arrays, arrays, strict=True):
+            own[:] = saved
 
     def reset(self, seed: int = 0) -> Observation:
         """Start every match. Match i gets seed + i, and each later match in its place `matches` more."""
         self._call("arena_batch_reset", operator.index(seed), self._buffers)
+        return self.observations
+
+    def restart(self, match: int, seed: int) -> Observation:
+        """Start a new match in one place."""
+        self._call("arena_batch_restart", operator.index(match), operator.index(seed), self._buffers)
         return self.observations
 
     def step(self, actions: ArrayLike) -> tuple[Observation, NDArray[np.float32], NDArray[np.bool_]]:
@@ -119,6 +153,16 @@ class Batch(Native):
         """The result of the last match to end in a place, with every seat's statistics."""
         result: dict[str, Any] | None = self._ask("arena_batch_result", operator.index(match))
         return result
+
+    def render(self, match: int = 0) -> NDArray[np.uint8]:
+        """Draw a match with all that its seats cannot see, as (height, width, RGB)."""
+        while True:
+            pixels = np.zeros((*self._picture_shape, 4), np.uint8)
+            shape = self._ask("arena_batch_render", operator.index(match), pixels.ctypes.data, pixels.size)
+            if shape == self._picture_shape:
+                # Most video players need even sides.
+                return np.pad(pixels[..., :3], [(0, shape[0] % 2), (0, shape[1] % 2), (0, 0)])
+            self._picture_shape = shape
 
     def save(self, match: int = 0) -> State:
         """Copy a match, with all that its seats cannot see."""

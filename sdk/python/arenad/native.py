@@ -30,6 +30,11 @@ _SIGNATURES = {
     "arena_batch_result": (c_int, c_uint64, c_int),
     "arena_batch_save": (c_int, c_uint64, c_int, c_uint64),
     "arena_batch_restore": (c_int, c_uint64, c_int, c_uint64, c_void_p),
+    "arena_batch_restart": (c_int, c_uint64, c_int, c_int64, c_void_p),
+    "arena_batch_render": (c_int, c_uint64, c_int, c_void_p, c_size_t),
+    "arena_batch_resume": (c_int, c_uint64, c_char_p, c_void_p),
+    "arena_encode": (c_int, c_uint64),
+    "arena_state_decode": (c_int, c_uint64, c_char_p),
     "arena_client_open_with": (c_int, c_uint64, c_char_p, c_char_p, c_char_p),
     "arena_client_legal": (c_int, c_uint64, c_void_p),
     "arena_client_observe": (c_int, c_uint64, c_void_p),
@@ -47,9 +52,13 @@ _SIGNATURES = {
 }
 
 
-@functools.cache
 def load() -> ctypes.CDLL:
-    return library.declare(library.load(), _SIGNATURES)
+    return _declared(library.load())
+
+
+@functools.cache
+def _declared(functions: ctypes.CDLL) -> ctypes.CDLL:
+    return library.declare(functions, _SIGNATURES)
 
 
 class Native(Resource):
@@ -60,8 +69,11 @@ class Native(Resource):
 
     def _ask(self, function: str, *arguments: object) -> Any:
         """Call a function that answers in JSON."""
+        return json.loads(self._ask_text(function, *arguments))
+
+    def _ask_text(self, function: str, *arguments: object) -> bytes:
         self._call(function, *arguments)
-        return json.loads(self._library.arena_text(self._handle))
+        return bytes(self._library.arena_text(self._handle))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -78,10 +90,10 @@ class Spec:
 
     @classmethod
     def read(cls, fields: dict[str, Any]) -> "Spec":
-        lists = (tuple(fields[name] or ()) for name in ("shape", "features", "actions"))
-        return cls(
-            fields["game"], fields["observation"], *lists, fields["actionSet"], tuple(fields["factors"] or ())
-        )
+        lists: dict[str, Any] = {
+            name: tuple(fields[name] or ()) for name in ("shape", "features", "actions", "factors")
+        }
+        return cls(fields["game"], fields["observation"], action_set=fields["actionSet"], **lists)
 
     def action_index(self, action: ArrayLike) -> NDArray[Any]:
         """Actions as indexes. With factors, the last axis has a choice for each; a number is an index."""

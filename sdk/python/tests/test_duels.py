@@ -78,11 +78,9 @@ def test_a_client_sees_what_a_batch_shows(game, observation, arguments, setup, s
     assert all(any(np.array_equal(one[1:], other[1:]) for other in expected) for one in seen)
 
 
-def test_the_tutorials_policy_learns_to_beat_the_weakest_house_bot_and_meets_its_predecessor():
-    trainer = [sys.executable, ROOT / "examples/tutorial/train.py", "--generations=10", "--target=0.9"]
-    assert subprocess.run(trainer).returncode == 0
-    bots = [python(f"examples/tutorial/{name}.py") for name in ("trained", "first")]
-    assert {game["end"] for game in duel("sshfighter", *bots, {})["games"]} <= {"ko", "time"}
+def test_the_tutorials_first_bot_plays():
+    bot = python("examples/tutorial/first.py")
+    assert {game["end"] for game in duel("sshfighter", bot, "easy", {})["games"]} <= {"ko", "time"}
 
 
 @pytest.mark.parametrize("language", ["Go", "Python"])

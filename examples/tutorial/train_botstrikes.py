@@ -1,0 +1,19 @@
+"""Trains a shooter, one against one."""
+
+from ppo import Trainer
+
+trainer = Trainer(
+    "botstrikes",
+    seconds=150,
+    envs=128,
+    n_steps=32,
+    batch_size=512,
+    n_epochs=3,
+    learning_rate=1e-3,
+    gamma=0.98,
+    gae_lambda=0.8,
+    ent_coef=0.003,
+)
+trainer.learn(1, task="duel", opponent="fair")
+trainer.test(200, "fair", task="duel")
+trainer.publish()
