@@ -1,30 +1,35 @@
 // Command crewbot is a small Crewrift bot to start from. It reads Sprite v1, walks to its tasks and
 // does them, reports the bodies that it passes, kills when it is an imposter, and skips every vote.
 //
-//	go run ./examples/crewbot 'ws://127.0.0.1:8080/player?token=API_KEY'
+//	go run ./examples/crewbot -matches 0 'ws://127.0.0.1:8080/player?token=API_KEY'
 //
 // Built with GOOS=wasip1 GOARCH=wasm, it is a module that an arena can host.
 package main
 
 import (
+	"context"
+	"flag"
 	"fmt"
 	"log"
-	"os"
 
 	"github.com/arenad/arenad/scene"
 	"github.com/arenad/arenad/sdk/crewrift"
+	"github.com/arenad/arenad/sdk/reconnect"
 )
 
 func main() {
-	url := ""
-	if len(os.Args) > 1 {
-		url = os.Args[1]
-	}
-	goodbye, err := play(url)
+	matches := flag.Int("matches", 1, "how many games to play; 0 for no end")
+	flag.Parse()
+	err := reconnect.Play(context.Background(), *matches, func() error {
+		goodbye, err := play(flag.Arg(0))
+		if err == nil {
+			fmt.Println(goodbye)
+		}
+		return err
+	})
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(goodbye)
 }
 
 // play answers frames until the server closes the socket, and returns what it said then.

@@ -6,6 +6,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,6 +17,8 @@ import (
 	"os/exec"
 	"runtime"
 	"slices"
+
+	"github.com/arenad/arenad/sdk/reconnect"
 )
 
 // version is what the bot calls itself. Change it with the bot, and the ladder measures it afresh.
@@ -23,10 +26,10 @@ const version = "1"
 
 // message has the fields that this bot reads; docs/reference/sshfighter.md lists them all.
 type message struct {
-	T, Msg   string
-	Frame    int
-	You, Opp fighter
-	Result   json.RawMessage
+	T, Code, Msg string
+	Frame        int
+	You, Opp     fighter
+	Result       json.RawMessage
 }
 
 type fighter struct {
@@ -60,7 +63,7 @@ func listen(from io.Reader, inbox chan<- message) {
 	for lines := json.NewDecoder(from); ; {
 		var m message
 		if err := lines.Decode(&m); err != nil {
-			inbox <- message{T: "error", Msg: err.Error()}
+			inbox <- message{T: "closed", Msg: "the connection has ended: " + err.Error()}
 			return
 		}
 		inbox <- m
@@ -81,8 +84,8 @@ func play(from io.Reader, to io.Writer) error {
 	inbox := make(chan message, 1024)
 	replies := json.NewEncoder(to)
 	go listen(from, inbox)
+	closed := reconnect.Unreachable // until it is welcomed
 	for {
-		var err error
 		switch m := <-inbox; m.T {
 		case "state":
 			if len(inbox) > 0 {
@@ -90,17 +93,20 @@ func play(from io.Reader, to io.Writer) error {
 			}
 			reply := decide(m.You, m.Opp)
 			reply["t"], reply["frame"] = "input", m.Frame
-			err = replies.Encode(reply)
+			_ = replies.Encode(reply) // a failed write shows up in the next read
 		case "matchEnd":
 			report(m.Result)
 			fallthrough
 		case "welcome":
-			err = replies.Encode(input{"t": "queue", "char": "BYU", "version": version})
+			closed = reconnect.Lost
+			_ = replies.Encode(input{"t": "queue", "char": "BYU", "version": version})
 		case "error":
-			err = errors.New(m.Msg)
-		}
-		if err != nil {
-			return err
+			if m.Code == "server_draining" || m.Code == "server_shutdown" {
+				return closed(errors.New(m.Msg))
+			}
+			return errors.New(m.Msg)
+		case "closed":
+			return closed(errors.New(m.Msg))
 		}
 	}
 }
@@ -113,6 +119,11 @@ func main() {
 	if len(os.Args) < 2 {
 		log.Fatal("usage: fightbot -i KEY_FILE [SSH OPTIONS] NAME@HOST")
 	}
+	log.Fatal(reconnect.Play(context.Background(), 0, connect))
+}
+
+// connect plays for as long as one connection lasts.
+func connect() error {
 	// Playing marks a key as a bot's, so ssh must offer none but the one given with -i.
 	options := []string{"-T", "-oIdentitiesOnly=yes", "-oIdentityAgent=none", "-oIdentityFile=none"}
 	ssh := exec.Command("ssh", slices.Concat(options, os.Args[1:], []string{"play"})...)
@@ -120,7 +131,10 @@ func main() {
 	to, inErr := ssh.StdinPipe()
 	from, outErr := ssh.StdoutPipe()
 	if err := errors.Join(inErr, outErr, ssh.Start()); err != nil {
-		log.Fatal(err)
+		return err
 	}
-	log.Fatal("the connection has ended: ", play(from, to))
+	err := play(from, to)
+	_ = ssh.Process.Kill() // it may have ended already
+	_ = ssh.Wait()
+	return err
 }

@@ -5,14 +5,18 @@
 """
 
 import argparse
+import contextlib
 import json
 import os
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
-from typing import Any
+from typing import IO, Any
 
 Message = dict[str, Any]
+
+PATIENCE_SECONDS = 120  # for an arena that is restarting
 
 
 def decide(state: Message) -> Message:
@@ -53,27 +57,36 @@ def newest(source: int) -> Iterator[Message]:
 
 def play(command: list[str], matches: int, version: str) -> int:
     """Play through a command that speaks the bot protocol, and return an exit status."""
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as ssh:
-        assert ssh.stdin and ssh.stdout
-        for message in newest(ssh.stdout.fileno()):
-            if message["t"] == "state":
-                reply = {"t": "input", "frame": message["frame"], **decide(message)}
-                print(json.dumps(reply), file=ssh.stdin, flush=True)
-                continue
-            if message["t"] == "error":
-                print(message["msg"], file=sys.stderr)
-                return 1
-            if message["t"] == "matchEnd":
-                print(json.dumps(message["result"]), flush=True)
-                if "standing" in message["result"]:
-                    print("rating", message["result"]["standing"]["text"], file=sys.stderr)
-                matches -= 1
-                if matches == 0:
-                    return 0
-            if message["t"] in ("welcome", "matchEnd"):
-                queue = {"t": "queue", "char": "BYU", "version": version}
-                print(json.dumps(queue), file=ssh.stdin, flush=True)
-    return 1
+    give_up = 0.0  # at once, if the first try fails
+    while True:
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as ssh:
+            assert ssh.stdin and ssh.stdout
+            for message in newest(ssh.stdout.fileno()):
+                give_up = time.monotonic() + PATIENCE_SECONDS
+                if message["t"] == "state":
+                    send(ssh.stdin, {"t": "input", "frame": message["frame"], **decide(message)})
+                if message["t"] == "error":
+                    print(message["msg"], file=sys.stderr)
+                    if message["code"] in ("server_draining", "server_shutdown"):
+                        break
+                    return 1
+                if message["t"] == "matchEnd":
+                    print(json.dumps(message["result"]), flush=True)
+                    if "standing" in message["result"]:
+                        print("rating", message["result"]["standing"]["text"], file=sys.stderr)
+                    matches -= 1
+                    if matches == 0:
+                        return 0
+                if message["t"] in ("welcome", "matchEnd"):
+                    send(ssh.stdin, {"t": "queue", "char": "BYU", "version": version})
+        if time.monotonic() > give_up:
+            return 1
+        time.sleep(2)
+
+
+def send(out: IO[bytes], message: Message) -> None:
+    with contextlib.suppress(BrokenPipeError):  # the next read shows it
+        out.write(json.dumps(message).encode() + b"\n")
 
 
 def main() -> int:

@@ -11,6 +11,8 @@ import (
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/games/botstrikes/maps"
 	"github.com/arenad/arenad/games/botstrikes/wire"
+	"github.com/arenad/arenad/internal/failure/disconnect"
+	"github.com/arenad/arenad/sdk/reconnect"
 	"github.com/arenad/arenad/transport/netcode"
 	"github.com/arenad/arenad/transport/stdio"
 )
@@ -19,6 +21,8 @@ import (
 var (
 	// ErrClosed is the ordinary end: the match is over, another connection has the seat, or the server has stopped.
 	ErrClosed = errors.New("the server closed the connection")
+	// ErrReplaced is the ErrClosed after which a bot should not come back for more.
+	ErrReplaced = fmt.Errorf("%w: %s", ErrClosed, disconnect.Replaced.Text())
 	// ErrDismissed is for a bot that was refused, kicked or dropped.
 	ErrDismissed = errors.New("the server dismissed the bot")
 )
@@ -139,9 +143,9 @@ func (a *Agent) explain(err error) error {
 	case stdio.Hosted:
 		a.ended = err
 	case errors.Is(err, netcode.ErrDisconnected):
-		a.ended = a.invitation.askWhy()
+		a.ended = a.invitation.askWhy(a.newest.Round.Phase == wire.PhaseEnded)
 	case errors.Is(err, netcode.ErrTimedOut):
-		a.ended = fmt.Errorf("the connection was lost (%w); a new invitation resumes the seat", err)
+		a.ended = reconnect.Lost(fmt.Errorf("the connection was lost (%w); a new invitation resumes the seat", err))
 	default:
 		a.ended = err
 	}
@@ -149,6 +153,7 @@ func (a *Agent) explain(err error) error {
 }
 
 // Ended says why the connection has ended, with the result if the match is over. It is nil until then.
+// It is also reconnect.ErrLost if the connection broke or the server is stopping.
 func (a *Agent) Ended() error { return a.ended }
 
 // Next waits for the next observation, which is valid until the one after.

@@ -18,6 +18,7 @@ import (
 	"github.com/arenad/arenad/games/botstrikes/maps"
 	"github.com/arenad/arenad/games/botstrikes/wire"
 	"github.com/arenad/arenad/internal/failure/disconnect"
+	"github.com/arenad/arenad/sdk/reconnect"
 	"github.com/arenad/arenad/transport/invite"
 	"github.com/arenad/arenad/transport/netcode"
 )
@@ -162,15 +163,23 @@ func (i *invitation) diagnose(ctx context.Context) error {
 }
 
 // askWhy finds out why the server has ended the invitation's connection.
-func (i *invitation) askWhy() error {
+func (i *invitation) askWhy(matchOver bool) error {
 	ctx, cancel := context.WithTimeout(context.Background(), askWhyTimeout)
 	defer cancel()
 	status, err := i.status(ctx)
 	if err != nil || status.Ended == nil {
-		return fmt.Errorf("%w and could not be asked why: the match is over, or the server has stopped", ErrClosed)
+		err = fmt.Errorf("%w and could not be asked why: the match is over, or the server has stopped", ErrClosed)
+		if matchOver {
+			return err
+		}
+		return reconnect.Lost(err)
 	}
 	switch status.Ended.Reason {
-	case disconnect.Clean, disconnect.Replaced, disconnect.Shutdown:
+	case disconnect.Replaced:
+		return ErrReplaced
+	case disconnect.Shutdown:
+		return reconnect.Lost(fmt.Errorf("%w: %s", ErrClosed, status.Ended.Message))
+	case disconnect.Clean:
 		return fmt.Errorf("%w: %s", ErrClosed, status.Ended.Message)
 	}
 	return fmt.Errorf("%w: %s", ErrDismissed, status.Ended.Message)

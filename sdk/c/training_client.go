@@ -21,6 +21,7 @@ import (
 	"github.com/arenad/arenad/games/crewrift/rules"
 	"github.com/arenad/arenad/games/features"
 	"github.com/arenad/arenad/sdk/botstrikes"
+	"github.com/arenad/arenad/sdk/reconnect"
 	"github.com/arenad/arenad/sdk/train"
 )
 
@@ -204,4 +205,20 @@ func arena_crew_objects(handle C.uint64_t) C.int {
 		}
 		return s.keepJSON(rows)
 	})
+}
+
+// arena_agent_ending says why a BotStrikes agent's connection has ended: 1 if it was lost or the server is stopping,
+// so that a new invitation may help; 2 if another connection has the seat; and otherwise 0.
+//
+//export arena_agent_ending
+func arena_agent_ending(agent C.uint64_t) C.int {
+	return call(agent, func(s *session) (int, error) {
+		switch ended := s.agent.Ended(); {
+		case errors.Is(ended, reconnect.ErrLost):
+			return 1, nil
+		case errors.Is(ended, botstrikes.ErrReplaced):
+			return 2, nil
+		}
+		return 0, nil
+	}, connected)
 }

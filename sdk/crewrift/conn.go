@@ -4,10 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
+	"net/http"
 	"os"
 
 	"github.com/gorilla/websocket"
 
+	"github.com/arenad/arenad/sdk/reconnect"
 	"github.com/arenad/arenad/transport/stdio"
 )
 
@@ -38,8 +41,16 @@ func Dial(url string) (*Conn, error) {
 	socket, response, err := websocket.DefaultDialer.Dial(url, nil)
 	if errors.Is(err, websocket.ErrBadHandshake) {
 		why, _ := io.ReadAll(response.Body) // the status says enough without it
-		return nil, fmt.Errorf("%s: %s", response.Status, why)
-	} else if err != nil {
+		err = fmt.Errorf("%s: %s", response.Status, why)
+		if response.StatusCode < http.StatusInternalServerError {
+			return nil, err
+		}
+		return nil, reconnect.Unreachable(err)
+	}
+	if _, failed := errors.AsType[net.Error](err); failed || errors.Is(err, io.ErrUnexpectedEOF) {
+		return nil, reconnect.Unreachable(err)
+	}
+	if err != nil {
 		return nil, err
 	}
 	read := func() ([]byte, error) {
@@ -67,9 +78,15 @@ func newConn(read func() ([]byte, error), send func([]byte) error, closeConn fun
 	return c
 }
 
-// Goodbye is what the server said as it closed the connection, once Frames is closed.
+// Goodbye is what the server said as it closed the connection, once Frames is closed. The error is
+// reconnect.ErrLost if the connection broke or the server is stopping.
 func (c *Conn) Goodbye() (string, error) {
-	if closed, ok := errors.AsType[*websocket.CloseError](c.ended); ok && closed.Code == websocket.CloseNormalClosure {
+	closed, ok := errors.AsType[*websocket.CloseError](c.ended)
+	switch {
+	case stdio.Hosted:
+	case !ok || closed.Code == websocket.CloseGoingAway || closed.Code == websocket.CloseAbnormalClosure:
+		return "", reconnect.Lost(c.ended)
+	case closed.Code == websocket.CloseNormalClosure:
 		return closed.Text, nil
 	}
 	return "", c.ended

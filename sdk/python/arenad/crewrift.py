@@ -15,13 +15,14 @@ from _arenad_core import library
 from _arenad_core.errors import SDKError
 
 from . import native
-from .client import Client, Disconnected, start_program
+from .client import Client, Disconnected, Lost, Unreachable, add_matches_argument, start_program
 from .native import Action
 
 URL_VARIABLE = "COWORLD_PLAYER_WS_URL"
 MAX_CHAT_BYTES = 320
 
 _TICK_RATE = 24
+_GOING_AWAY = 1001  # the close code of a server that is stopping
 _CHAT_PACKET = 0x81
 _READY_PACKET = b"\x85"
 _MAX_READIES = 60_000  # within the server's limit on a message
@@ -123,28 +124,42 @@ class View(TypedDict):
 
 
 class CrewriftClient(Client):
-    """Plays one game. Features, views and goals come from Sprite v1, and pixels from Bitscreen v1."""
+    """Features, views and goals come from Sprite v1, and pixels from Bitscreen v1."""
 
-    def __init__(self, url: str, *, observation: str = "", action_set: str = "", frame_skip: int = 1) -> None:
-        """url is ws://HOST:PORT/player?token=API_KEY, or a private table's."""
+    def __init__(
+        self,
+        url: str,
+        *,
+        observation: str = "",
+        action_set: str = "",
+        frame_skip: int = 1,
+        matches: int | None = 1,
+    ) -> None:
+        """url is ws://HOST:PORT/player?token=API_KEY, or a private table's. matches is None for no end."""
         from websockets import exceptions  # here, so that the other games need not wait for it
-        from websockets.sync.client import connect
 
-        super().__init__("crewrift", observation, frame_skip, action_set)
+        super().__init__("crewrift", observation, frame_skip, action_set, matches)
         self.result = ""  # what the server said when it closed the socket
         self._errors = exceptions
         self._passed_over = 0  # frames that came with the latest
         self._asked: tuple[float, int] | None = None  # the time and tick at which thinking began
         parts = urllib.parse.urlsplit(url)
         query = dict(urllib.parse.parse_qsl(parts.query))
-        if self.spec.observation == "pixels":
+        if not self.spec.features:
             query["protocol"] = "bitscreen"
         elif query.get("protocol") == "bitscreen":
             raise SDKError('Bitscreen has only pixels: ask for observation="pixels"')
-        url = parts._replace(query=urllib.parse.urlencode(query)).geturl()
+        self._url = parts._replace(query=urllib.parse.urlencode(query)).geturl()
+        self._open()
+
+    def _connect(self) -> None:
+        from websockets import exceptions
+        from websockets.sync.client import connect
+
+        self._asked = None
         try:
             socket = connect(
-                url,
+                self._url,
                 max_size=_MAX_FRAME_BYTES,
                 max_queue=None,  # with a limit, newer frames would wait out of sight
                 compression=None,
@@ -154,9 +169,10 @@ class CrewriftClient(Client):
             self._socket = self._resources.enter_context(socket)
         except exceptions.InvalidStatus as refusal:
             why = bytes(refusal.response.body).decode(errors="replace").strip()
-            raise Disconnected(f"HTTP {refusal.response.status_code}: {why}") from None
+            status = refusal.response.status_code
+            raise (Unreachable if status >= 500 else Disconnected)(f"HTTP {status}: {why}") from None
         except exceptions.WebSocketException as error:
-            raise Disconnected(str(error)) from None
+            raise Unreachable(str(error)) from None
 
     @classmethod
     def from_command_line(
@@ -167,6 +183,7 @@ class CrewriftClient(Client):
         url = os.environ.get(URL_VARIABLE)
         usage = f"ws://HOST:PORT/player?token=API_KEY (${URL_VARIABLE})"
         parser.add_argument("url", nargs="?" if url else None, default=url, help=usage)
+        add_matches_argument(parser, 1)
         connect = functools.partial(
             cls, observation=observation, action_set=action_set, frame_skip=frame_skip
         )
@@ -174,7 +191,7 @@ class CrewriftClient(Client):
 
     @property
     def thinking(self) -> bool:
-        """Whether the bot waits for an answer. If so, a duel or a lockstep table runs no faster than the ladder.
+        """Whether the bot waits for an answer. A duel or lockstep table then runs at the ladder's pace.
 
         describe() sets it, and pursue(), act(), press() and say() clear it.
         """
@@ -226,11 +243,15 @@ class CrewriftClient(Client):
     def _await_ticks(self) -> int:
         try:
             self._hear(self._socket.recv(decode=False))
-        except self._errors.ConnectionClosedOK as closed:
-            self.result = closed.rcvd.reason if closed.rcvd else ""
-            return 0
         except self._errors.ConnectionClosed as closed:
-            raise Disconnected(f"the connection to the table has ended: {closed}") from None
+            why = f"the connection to the table has ended: {closed}"
+            if closed.rcvd is None or closed.rcvd.code == _GOING_AWAY:
+                raise Lost(why) from None
+            if not isinstance(closed, self._errors.ConnectionClosedOK):
+                raise Disconnected(why) from None
+            self.result = closed.rcvd.reason
+            self._hang_up()
+            return 0
         # Each frame builds on the last, so all are heard. The next call reports a close.
         self._passed_over = 0
         with contextlib.suppress(TimeoutError, self._errors.ConnectionClosed):

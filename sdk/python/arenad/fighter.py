@@ -13,12 +13,12 @@ import subprocess
 import threading
 import time
 import urllib.parse
-from pathlib import Path
 from typing import IO, Any, SupportsIndex, cast
 
 from _arenad_core.errors import SDKError
 
-from .client import Client, Disconnected, start_program
+from . import ssh
+from .client import Client, Disconnected, Lost, Unreachable, add_matches_argument, start_program
 
 LOCAL_ARENA = "ssh://127.0.0.1:2223"
 
@@ -28,8 +28,6 @@ _READ_BYTES = 1 << 16
 _STATE = b'{"t":"state"'
 _MATCH_END = b'{"t":"matchEnd"'
 _FRAME = re.compile(rb'"frame":(\d+)')
-# Without these, ssh offers the agent's keys first, and the user's default ones too.
-_ONE_KEY = ["-oIdentitiesOnly=yes", "-oIdentityAgent=none", "-oIdentityFile=none"]
 
 
 class FighterClient(Client):
@@ -51,18 +49,24 @@ class FighterClient(Client):
         without. With an API key, it is instead the HOST:PORT of plain TCP. matches is how many
         to play, or None for no end. Under a new version the ladder measures the bot afresh.
         """
-        super().__init__("sshfighter", "features", frame_skip)
+        super().__init__("sshfighter", "features", frame_skip, matches=matches)
         self.start: dict[str, Any] = {}  # the latest matchStart
         self.results: list[dict[str, Any]] = []  # from each matchEnd
         self.verbose = False  # prints a line for each result
-        self._matches = matches
         self._queue = {"t": "queue", "char": char, "opponents": opponents, "version": version}
         self._state = b"{}"
         self._advice = (
             "" if identity or key else "; outside a duel the bot needs a key of its own (--identity)"
         )
         self._input: dict[str, object] | None = None
-        source, self._out = self._run_ssh(address, identity) if key is None else self._dial(address, key)
+        self._address = address
+        self._identity = identity
+        self._key = key
+        self._open()
+
+    def _connect(self) -> None:
+        source, self._out = self._run_ssh() if self._key is None else self._dial(self._address, self._key)
+        self._is_welcomed = False
         self._source = cast(io.BufferedReader, source)
         self._lines: collections.deque[bytes] = collections.deque()  # read and not yet handled
         closed = threading.Event()
@@ -80,7 +84,7 @@ class FighterClient(Client):
         parser.add_argument("--key", help="an API key, which makes the address a HOST:PORT for plain TCP")
         parser.add_argument("--char", default=char, help="the fighter (%(default)s)")
         parser.add_argument("--opponents", default="all", choices=["all", "bots", "humans"])
-        parser.add_argument("--matches", type=int, help="how many to play (no end)")
+        add_matches_argument(parser, None)
         parser.add_argument("--version", default="", help="under a new name the bot is measured afresh")
         client = start_program(parser, functools.partial(cls, frame_skip=frame_skip))
         client.verbose = True
@@ -99,17 +103,13 @@ class FighterClient(Client):
         super().act(action)
         self._input = None
 
-    def _run_ssh(self, address: str, identity: str | os.PathLike[str] | None) -> tuple[IO[bytes], IO[bytes]]:
-        # Playing marks a key as a bot's, so the user's own keys are never offered.
-        options = ["-oPubkeyAuthentication=no"]
-        if identity is not None:
-            options = ["-i", str(Path(identity).expanduser().resolve(strict=True)), *_ONE_KEY]
-        command = ["ssh", "-T", "-oStrictHostKeyChecking=accept-new", *options, "--", address, "play"]
-        ssh = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        assert ssh.stdin and ssh.stdout
-        for end in (ssh.wait, ssh.stdout.close, functools.partial(_close, ssh.stdin), ssh.terminate):
+    def _run_ssh(self) -> tuple[IO[bytes], IO[bytes]]:
+        command = ssh.command(self._address, self._identity, "play")
+        child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        assert child.stdin and child.stdout
+        for end in (child.wait, child.stdout.close, functools.partial(_close, child.stdin), child.terminate):
             self._resources.callback(end)
-        return ssh.stdout, ssh.stdin
+        return child.stdout, child.stdin
 
     def _dial(self, address: str, key: str) -> tuple[IO[bytes], IO[bytes]]:
         url = urllib.parse.urlsplit("//" + address.removeprefix("tcp://"))
@@ -126,7 +126,7 @@ class FighterClient(Client):
 
     def _await_ticks(self) -> int:
         ticks = 0
-        while self._matches is None or len(self.results) < self._matches:
+        while len(self.results) == self.played:
             # A match's last state is handed over before its end, however the two arrived.
             if ticks and (not self._lines or self._lines[0].startswith(_MATCH_END)):
                 self._hear(self._state)
@@ -154,7 +154,10 @@ class FighterClient(Client):
                     break
         self._lines.extend(bytes(data).split(b"\n")[:-1])
         if not self._lines:
-            raise Disconnected("the connection to the arena has ended" + self._advice)
+            raise self._gone("the connection to the arena has ended" + self._advice)
+
+    def _gone(self, why: str) -> Disconnected:
+        return Lost(why) if self._is_welcomed else Unreachable(why)
 
     def _handle_line(self, line: bytes) -> None:
         try:
@@ -164,6 +167,7 @@ class FighterClient(Client):
         match message["t"]:
             case "welcome":
                 self._advice = ""
+                self._is_welcomed = True
                 _send(self._out, self._queue)
             case "queued" if "warning" in message:
                 raise Disconnected(message["warning"])
@@ -179,6 +183,8 @@ class FighterClient(Client):
             case "error" if "retryAfterMs" in message:
                 time.sleep(message["retryAfterMs"] / 1000)
                 _send(self._out, self._queue)
+            case "error" if message["code"] in ("server_draining", "server_shutdown"):
+                raise self._gone(f"{message['msg']} ({message['code']})")
             case "error":
                 raise Disconnected(f"{message['msg']} ({message['code']})")
 

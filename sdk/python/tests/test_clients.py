@@ -9,6 +9,7 @@ import threading
 import pytest
 from arenad import CrewriftClient, Disconnected, FighterClient, SDKError
 from arenad.crewrift import Button
+from websockets.sync.server import serve
 
 
 @pytest.fixture
@@ -83,6 +84,39 @@ def test_a_fighter_that_is_behind_gets_the_newest_state_and_every_result():
 def test_a_fighter_says_why_it_cannot_play(lines, words):
     with FighterClient(scripted_server(lines)[0], key="rk_1") as client:
         with pytest.raises(Disconnected, match=words):
+            client.play(lambda _: 0)
+
+
+def test_a_fighter_comes_back_after_a_restart_until_its_patience_ends(monkeypatch):
+    monkeypatch.setattr("arenad.client._FIRST_PAUSE_SECONDS", 0.001)
+    stopping = {"t": "error", "code": "server_shutdown", "msg": "stopping"}
+    first, _ = scripted_server([{"t": "welcome"}, START, state(1)], [stopping])
+    second, heard = scripted_server([{"t": "welcome"}, START, state(7)], [END])
+    frames = []
+    with FighterClient(first, key="rk_1") as client, pytest.raises(Disconnected):
+        for _ in client:
+            frames.append(client.state["frame"])
+            client._address = second
+            client.patience = 60 if len(frames) == 1 else 0
+    assert frames == [1, 7] and client.played == 1
+    assert [line["t"] for line in heard()] == ["hello", "queue", "input", "queue"]
+
+
+def test_crewrift_plays_game_after_game_and_counts_none_that_a_restart_ends(monkeypatch):
+    monkeypatch.setattr("arenad.client._FIRST_PAUSE_SECONDS", 0.001)
+    codes = [1000, 1001, 1000, 1008]
+
+    def game(connection):
+        connection.send(bytes(8192))
+        connection.recv()
+        connection.close(codes.pop(0), "over")
+
+    with serve(game, "127.0.0.1", 0) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        address = f"ws://127.0.0.1:{server.socket.getsockname()[1]}"
+        with CrewriftClient(address, observation="rgb", matches=2) as client:
+            assert [seen.shape for seen in client] == [(3, 128, 128)] * 3
+        with CrewriftClient(address, observation="rgb") as client, pytest.raises(Disconnected, match="1008"):
             client.play(lambda _: 0)
 
 
