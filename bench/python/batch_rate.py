@@ -13,7 +13,7 @@ MATCHES = {"sshfighter": 256, "crewrift": 48, "botstrikes": 16}
 
 
 def rate(game: str, frame_skip: int, **options: Any) -> float:
-    batch = Batch(game, MATCHES[game], frame_skip=frame_skip, **options)
+    batch = Batch(game, MATCHES[game], frame_skip=frame_skip, threads=1, **options)
     actions = itertools.cycle(
         np.random.default_rng(1).integers(len(batch.spec.actions), size=(997, *batch.rewards.shape))
     )
