@@ -80,7 +80,8 @@ type Table struct {
 
 // NewTable seats entrants on the sides that they name. House bots of their strength take the other seats.
 func (e *environment) NewTable(game *games.Info, origin Origin, entrants []Entrant) Table {
-	table := Table{MatchID: e.newMatchID(), Game: game.Name, Origin: origin, Substitute: houseLevel(game, entrants)}
+	table := Table{MatchID: e.newMatchID(), Game: game.Name, Origin: origin}
+	table.Substitute = houseLevel(game, entrants, e.config.Rating.HouseGap)
 	seats := slices.Clone(entrants)
 	var counts [2]int
 	for _, seated := range seats {
@@ -106,8 +107,9 @@ func (e *environment) NewTable(game *games.Info, origin Origin, entrants []Entra
 	return table
 }
 
-// houseLevel is the level of a house bot among the entrants, or else the one nearest to their mean.
-func houseLevel(game *games.Info, entrants []Entrant) (level int) {
+// houseLevel is the level of a house bot among the entrants, or else the one nearest to their mean. It passes
+// over a level that is gap or more below them, since beating that would count for nothing.
+func houseLevel(game *games.Info, entrants []Entrant, gap int) (level int) {
 	if i := slices.IndexFunc(entrants, Entrant.isHouse); i >= 0 {
 		return entrants[i].Level
 	}
@@ -116,6 +118,9 @@ func houseLevel(game *games.Info, entrants []Entrant) (level int) {
 		if distance(house.Rating, mean) < distance(game.House[level].Rating, mean) {
 			level = other
 		}
+	}
+	if mean-game.House[level].Rating >= gap {
+		level = min(level+1, len(game.House)-1)
 	}
 	return level
 }
