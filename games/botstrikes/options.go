@@ -45,7 +45,7 @@ type Options struct {
 	Players       int       `json:"players,omitempty"` // seats, if the request does not list them
 	WarmupSeconds float64   `json:"warmup_seconds,omitempty"`
 	Start         sim.Start `json:"start,omitempty"` // follows from the request's purpose
-	// Unarmed lists the seats that cannot attack, as targets for practice.
+	// Unarmed lists the seats that can neither attack nor defuse, for practice.
 	Unarmed []int `json:"unarmed,omitempty"`
 	// Sandbox lets behavior trees cheat, and rates nobody.
 	Sandbox bool `json:"sandbox,omitempty"`

@@ -104,7 +104,7 @@ func (w *World) working(seat int) bool {
 		return false
 	}
 	if w.bomb.state == wire.BombPlanted {
-		return p.Team != w.round.Attackers && w.atBomb(p)
+		return p.Team != w.round.Attackers && !w.config.Seats[seat].Unarmed && w.atBomb(p)
 	}
 	return w.bomb.carriedBy(seat) && w.siteAt(p.Position) != wire.NoSite
 }

@@ -31,7 +31,7 @@ type Config struct {
 type SeatConfig struct {
 	Team    wire.Team // NoTeam in a free-for-all
 	Human   bool      // outside the motor limits
-	Unarmed bool      // cannot attack
+	Unarmed bool      // can neither attack nor defuse
 }
 
 // Start says when the warmup's clock runs.

@@ -21,7 +21,7 @@ func Starters() []features.Starter {
 	}
 	return []features.Starter{
 		starter("range", "", false, `{"mode":"ffa","players":4,"seconds":20,"unarmed":[1,2,3]}`),
-		starter("plant", "", false, `{"players":2,"rounds":1,"warmup_seconds":0.01,"unarmed":[1]}`),
+		starter("plant", "", false, `{"players":2,"rounds":1,"warmup_seconds":0.01,"unarmed":[0,1]}`),
 		starter("duel", "fair", true, `{"players":2,"rounds":1,"warmup_seconds":0.01}`),
 		starter("team", "fair", true, `{"rounds":1,"warmup_seconds":0.01}`),
 	}
