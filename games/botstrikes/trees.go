@@ -7,12 +7,14 @@ import (
 	"strings"
 
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/games/botstrikes/champion"
 	"github.com/arenad/arenad/games/botstrikes/house"
 	"github.com/arenad/arenad/games/botstrikes/maps"
 	"github.com/arenad/arenad/games/botstrikes/tree"
 	"github.com/arenad/arenad/games/botstrikes/treebot"
 	"github.com/arenad/arenad/games/botstrikes/treefile"
 	"github.com/arenad/arenad/games/botstrikes/wire"
+	"github.com/arenad/arenad/internal/hint/spell"
 )
 
 // HouseSettings replace the built-in house bots. The zero value keeps them.
@@ -25,13 +27,24 @@ type HouseSettings struct {
 	Log func(severity tree.Severity, message string)
 }
 
-// levels lists the house levels, and the skill of the first.
+// levels lists the house levels, and the index of the first among the built-in ones.
 func (h HouseSettings) levels() (levels []games.HouseLevel, first int, err error) {
-	if h.Skill == "" {
-		return house.Levels(), 0, nil
+	levels = house.Levels()
+	if h.Tree != nil {
+		levels = levels[:len(treebot.Skills)] // the champion runs no tree
 	}
-	first, err = treebot.FindSkill(h.Skill)
-	return house.Levels()[first : first+1], first, err
+	if h.Skill == "" {
+		return levels, 0, nil
+	}
+	var names []string
+	for _, level := range levels {
+		names = append(names, level.Name)
+	}
+	first, err = spell.Choose("skill", h.Skill, names)
+	if err != nil {
+		return nil, 0, err
+	}
+	return levels[first : first+1], first, nil
 }
 
 // Program is a tree and the skill at which it plays.
@@ -96,6 +109,9 @@ func (m *Match) NewBot(seat int, spec games.BotSpec) (games.Bot, error) {
 	if !m.hasSeat(seat) {
 		return nil, fmt.Errorf("there is no seat %d", seat)
 	}
+	if spec.Program == nil && m.game.info.House[spec.Level].Name == champion.Name {
+		return m.Drive(seat, championBrain{champion.New(m.arena, m.setup.Seed)}), nil
+	}
 	if m.trees == nil {
 		m.trees = treebot.NewMatchState(treebot.Rules{
 			Seed: m.setup.Seed, Map: m.arena, Sites: m.config.Sites, Sandbox: m.options.Sandbox,
@@ -147,6 +163,10 @@ func (m *Match) TreeBot(seat int) *treebot.Bot {
 	}
 	return m.trees.Bots[seat]
 }
+
+type championBrain struct{ *champion.Bot }
+
+func (b championBrain) Think(view *wire.Snapshot) Orders { return Orders{Cmd: b.Bot.Think(view)} }
 
 type treeBrain struct{ *treebot.Bot }
 

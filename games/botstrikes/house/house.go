@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/games/botstrikes/champion"
 	"github.com/arenad/arenad/games/botstrikes/tree"
 	"github.com/arenad/arenad/games/botstrikes/treebot"
 )
@@ -28,12 +29,12 @@ var (
 	Deathmatch = builtIn("deathmatch.kv3")
 )
 
-// Levels has one level for each of treebot.Skills. TestTheRatingsAreTheMeasuredOnes measures the
-// steps between them, and normal is where a newcomer starts.
+// Levels has one level for each of treebot.Skills, and then the champion. TestTheRatingsAreTheMeasuredOnes measures
+// them, and normal is where a newcomer starts.
 func Levels() []games.HouseLevel {
-	ratings := [len(treebot.Skills)]int{140, 760, 1200, 1610, 1950, 2330, 2600, 2790}
+	ratings := [len(treebot.Skills) + 1]int{420, 880, 1200, 1450, 1710, 2120, 2290, 2510, 4600}
 	levels := make([]games.HouseLevel, len(ratings))
-	for i, name := range treebot.Skills {
+	for i, name := range append(treebot.Skills[:], champion.Name) {
 		levels[i] = games.HouseLevel{Name: name, Rating: ratings[i]}
 	}
 	return levels

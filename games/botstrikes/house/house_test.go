@@ -5,7 +5,6 @@ import (
 	"flag"
 	"fmt"
 	"io/fs"
-	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"github.com/arenad/arenad/games/botstrikes/geom"
 	"github.com/arenad/arenad/games/botstrikes/house"
 	"github.com/arenad/arenad/games/botstrikes/maps"
+	"github.com/arenad/arenad/games/botstrikes/physics"
 	"github.com/arenad/arenad/games/botstrikes/tree"
 	"github.com/arenad/arenad/games/botstrikes/treebot"
 	"github.com/arenad/arenad/games/botstrikes/treefile"
@@ -63,7 +63,15 @@ type walk struct {
 	ticks int
 }
 
-func newTestMatch(t testing.TB, seed int64, options string, spec func(side int) games.BotSpec) *testMatch {
+// A player makes the bot for a seat.
+type player func(match *botstrikes.Match, seat int) (games.Bot, error)
+
+func playerOf(spec games.BotSpec) player {
+	return func(match *botstrikes.Match, seat int) (games.Bot, error) { return match.NewBot(seat, spec) }
+}
+
+// newTestMatch has the even seats on one side, and the odd ones on the other.
+func newTestMatch(t testing.TB, seed int64, options string, players player) *testMatch {
 	game, err := botstrikes.Settings{}.Open()
 	if err != nil {
 		t.Fatal(err)
@@ -77,8 +85,8 @@ func newTestMatch(t testing.TB, seed int64, options string, spec func(side int) 
 		t.Fatal(err)
 	}
 	tb := &testMatch{match: match.(*botstrikes.Match), walks: make([]walk, len(setup.Seats))}
-	for seat, who := range setup.Seats {
-		bot, err := match.NewBot(seat, spec(who.Side))
+	for seat := range setup.Seats {
+		bot, err := players(tb.match, seat)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -88,9 +96,7 @@ func newTestMatch(t testing.TB, seed int64, options string, spec func(side int) 
 	return tb
 }
 
-func level(skill int) func(int) games.BotSpec {
-	return func(int) games.BotSpec { return games.BotSpec{Level: skill, Rated: true} }
-}
+func level(skill int) player { return playerOf(games.BotSpec{Level: skill, Rated: true}) }
 
 func (tb *testMatch) step() {
 	for seat, bot := range tb.bots {
@@ -134,9 +140,13 @@ func (tb *testMatch) play(sum *tally) games.Result {
 // watch counts a bot as stuck while it means to walk and stays within a metre and a half.
 func (tb *testMatch) watch(body *wire.Remote, phase wire.Phase, ticks int) {
 	w, sum := &tb.walks[body.Seat], tb.tally
-	insight := tb.match.TreeBot(int(body.Seat)).Insight()
-	busy := len(insight.Running) > 0 && len(insight.Path) == 0 &&
-		!strings.Contains(fmt.Sprint(insight.Running), "move_to")
+	var insight treebot.Insight
+	busy := tb.match.Applied(int(body.Seat)).Buttons&physics.MoveKeys == 0
+	if bot := tb.match.TreeBot(int(body.Seat)); bot != nil {
+		insight = bot.Insight()
+		busy = len(insight.Running) > 0 && len(insight.Path) == 0 &&
+			!strings.Contains(fmt.Sprint(insight.Running), "move_to")
+	}
 	w.ticks += ticks
 	if busy || !body.Alive || phase == wire.PhaseFreeze || body.Position.Dist(w.from) > 1.5 {
 		*w = walk{from: body.Position}
@@ -214,34 +224,14 @@ func TestTheBombTreePlaysABalancedGame(t *testing.T) {
 	sum.requireNobodyStuck(t)
 }
 
-// duel plays one level against another, changing sides, and returns the stronger one's share of
-// the matches and of the rounds.
-func duel(t *testing.T, weak, strong, count int) (matches, rounds float64) {
-	var wins, won, played int
-	for seed := range count {
-		side := seed % 2
-		tb := newTestMatch(t, int64(1000*weak+seed), "", func(s int) games.BotSpec {
-			return level(map[bool]int{true: strong, false: weak}[s == side])(s)
-		})
-		for tb.match.Status() == games.Running {
-			tb.step()
-		}
-		score := tb.match.Summary().(botstrikes.Summary).Score
-		won, played = won+score[side], played+score[0]+score[1]
-		if score[side] > score[1-side] {
-			wins++
-		}
-	}
-	return float64(wins) / float64(count), float64(won) / float64(played)
-}
-
 func TestTwoLevelsHigherWinsClearly(t *testing.T) {
 	count := sample(t, 2)
 	pairs := len(treebot.Skills) - 2
 	var wins, rounds float64
 	for weak := range min(pairs, count) {
 		each := (count + pairs - 1 - weak) / pairs
-		won, share := duel(t, weak, weak+2, each)
+		r := series(t, entrant(t, treebot.Skills[weak+2]), entrant(t, treebot.Skills[weak]), each)
+		won, share := float64(r.matchesWon)/float64(each), r.roundShare()
 		t.Logf("%s beat %s in %.0f%% of %d matches and %.0f%% of rounds",
 			treebot.Skills[weak+2], treebot.Skills[weak], 100*won, each, 100*share)
 		wins, rounds = wins+won*float64(each)/float64(count), rounds+share*float64(each)/float64(count)
@@ -252,41 +242,11 @@ func TestTwoLevelsHigherWinsClearly(t *testing.T) {
 	}
 }
 
-// firstToEight is the chance to win a match, given the chance to win a round. Rounds carry nothing
-// over, and there are many more of them than matches, so this is the steadier measure.
-func firstToEight(round float64) (match float64) {
-	ways := 1.0
-	for lost := range 8 {
-		match += ways * math.Pow(round, 8) * math.Pow(1-round, float64(lost))
-		ways *= float64(8+lost) / float64(lost+1)
-	}
-	return match
-}
-
-func TestTheRatingsAreTheMeasuredOnes(t *testing.T) {
-	levels := house.Levels()
-	each := *matches / (len(levels) - 1)
-	if each == 0 {
-		t.Skip("it needs -matches")
-	}
-	for weak := range len(levels) - 1 {
-		won, rounds := duel(t, weak, weak+1, each)
-		chance := firstToEight(rounds)
-		measured := 400 * math.Log10(chance/(1-chance))
-		stated := levels[weak+1].Rating - levels[weak].Rating
-		t.Logf("%s beat %s in %.0f%% of %d matches and %.1f%% of rounds: %.0f points, and the table has %d",
-			levels[weak+1].Name, levels[weak].Name, 100*won, each, 100*rounds, measured, stated)
-		if math.Abs(measured-float64(stated)) > 1000/math.Sqrt(float64(each)) {
-			t.Error("the table is out of date")
-		}
-	}
-}
-
 // requireAllHunt plays a short deathmatch in which every bot has to get about and kill.
-func requireAllHunt(t *testing.T, options string, spec func(int) games.BotSpec) {
+func requireAllHunt(t *testing.T, options string, players player) {
 	t.Helper()
 	sum := newTally()
-	result := newTestMatch(t, 1, options, spec).play(sum)
+	result := newTestMatch(t, 1, options, players).play(sum)
 	killers := 0
 	for _, seat := range result.Seats {
 		killers += min(1, seat.Stats["kills"])
@@ -306,14 +266,12 @@ func TestTheHouseTreesPlayEveryMode(t *testing.T) {
 	}
 }
 
-func program(t *testing.T, file, root string) func(int) games.BotSpec {
+func program(t *testing.T, file, root string) player {
 	loaded := treefile.Load(file, root)
 	if err := loaded.Err(); err != nil {
 		t.Fatal(err)
 	}
-	return func(int) games.BotSpec {
-		return games.BotSpec{Program: botstrikes.Program{Tree: loaded.Tree, Skill: treebot.DefaultSkill}}
-	}
+	return playerOf(games.BotSpec{Program: botstrikes.Program{Tree: loaded.Tree, Skill: treebot.DefaultSkill}})
 }
 
 func TestTheFirstLessonPlays(t *testing.T) {

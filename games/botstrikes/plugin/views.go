@@ -133,8 +133,8 @@ func thoughtsOf(player *replay.Player, ticks, seat int) any {
 		for range thoughtTicks {
 			_, _ = player.Step() // these ticks have played before
 		}
-		if rerun.Faithful(seat) {
-			found.note(tick, match.TreeBot(seat).Insight())
+		if bot := match.TreeBot(seat); bot != nil && rerun.Faithful(seat) {
+			found.note(tick, bot.Insight())
 			found.Until = tick
 		} else if found.Until > 0 {
 			break

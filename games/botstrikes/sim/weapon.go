@@ -121,6 +121,17 @@ func (p *player) handleWeapon(keys wire.Buttons) bool {
 	return false
 }
 
+// PredictWeapon advances a player's weapon by one tick with some keys held, as the server will.
+func PredictWeapon(state *wire.Player, keys wire.Buttons) {
+	p := player{Player: *state}
+	attacks := p.handleWeapon(keys)
+	if attacks && p.Weapon != wire.Knife {
+		p.kick()
+	}
+	p.FireHeld = keys&wire.Fire != 0
+	*state = p.Player
+}
+
 // kick adds a shot's recoil: a climb, then a sway from side to side. The pattern is always the
 // same, so it can be learnt.
 func (p *player) kick() {
