@@ -71,6 +71,8 @@ def play(command: list[str], matches: int, version: str) -> int:
                         break
                     return 1
                 if message["t"] == "matchEnd":
+                    if message["result"].get("endReason") == "server_shutdown":
+                        break  # it does not count
                     print(json.dumps(message["result"]), flush=True)
                     if "standing" in message["result"]:
                         print("rating", message["result"]["standing"]["text"], file=sys.stderr)

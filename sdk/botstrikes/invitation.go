@@ -174,13 +174,14 @@ func (i *invitation) askWhy(matchOver bool) error {
 		}
 		return reconnect.Lost(err)
 	}
-	switch status.Ended.Reason {
-	case disconnect.Replaced:
+	closed := fmt.Errorf("%w: %s", ErrClosed, status.Ended.Message)
+	switch reason := status.Ended.Reason; {
+	case reason == disconnect.Replaced:
 		return ErrReplaced
-	case disconnect.Shutdown:
-		return reconnect.Lost(fmt.Errorf("%w: %s", ErrClosed, status.Ended.Message))
-	case disconnect.Clean:
-		return fmt.Errorf("%w: %s", ErrClosed, status.Ended.Message)
+	case reason == disconnect.Shutdown, reconnect.Voided(status.Ended.Message):
+		return reconnect.Lost(closed)
+	case reason == disconnect.Clean:
+		return closed
 	}
 	return fmt.Errorf("%w: %s", ErrDismissed, status.Ended.Message)
 }

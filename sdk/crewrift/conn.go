@@ -86,6 +86,8 @@ func (c *Conn) Goodbye() (string, error) {
 	case stdio.Hosted:
 	case !ok || closed.Code == websocket.CloseGoingAway || closed.Code == websocket.CloseAbnormalClosure:
 		return "", reconnect.Lost(c.ended)
+	case reconnect.Voided(closed.Text):
+		return "", reconnect.Lost(errors.New(closed.Text))
 	case closed.Code == websocket.CloseNormalClosure:
 		return closed.Text, nil
 	}

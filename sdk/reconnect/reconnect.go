@@ -6,6 +6,7 @@ import (
 	"errors"
 	"log"
 	"math/rand/v2"
+	"strings"
 	"time"
 )
 
@@ -27,6 +28,10 @@ func Lost(err error) error { return marked{err, ErrLost} }
 
 // Unreachable makes an error ErrUnreachable too, in the same words.
 func Unreachable(err error) error { return marked{err, ErrUnreachable} }
+
+// Voided reports whether a server's last words tell of a match that it gave up because it is stopping. It closes the
+// connection as after any other, but the bot has yet to play its match.
+func Voided(goodbye string) bool { return strings.Contains(goodbye, "void (server_shutdown)") }
 
 // How long an arena may stay away, and the pauses between tries.
 const (

@@ -23,6 +23,7 @@ MAX_CHAT_BYTES = 320
 
 _TICK_RATE = 24
 _GOING_AWAY = 1001  # the close code of a server that is stopping
+_VOIDED = "void (server_shutdown)"  # in the result of a game that it has given up
 _CHAT_PACKET = 0x81
 _READY_PACKET = b"\x85"
 _MAX_READIES = 60_000  # within the server's limit on a message
@@ -245,7 +246,7 @@ class CrewriftClient(Client):
             self._hear(self._socket.recv(decode=False))
         except self._errors.ConnectionClosed as closed:
             why = f"the connection to the table has ended: {closed}"
-            if closed.rcvd is None or closed.rcvd.code == _GOING_AWAY:
+            if closed.rcvd is None or closed.rcvd.code == _GOING_AWAY or _VOIDED in closed.rcvd.reason:
                 raise Lost(why) from None
             if not isinstance(closed, self._errors.ConnectionClosedOK):
                 raise Disconnected(why) from None

@@ -174,6 +174,8 @@ class FighterClient(Client):
             case "matchStart":
                 self.start, self._input, self._tick = message, None, 0
                 self._hear(line)
+            case "matchEnd" if message["result"].get("endReason") == "server_shutdown":
+                raise Lost("the server is stopping, and has voided the match")
             case "matchEnd":
                 self.results.append(message["result"])
                 if self.verbose:

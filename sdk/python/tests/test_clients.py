@@ -87,9 +87,15 @@ def test_a_fighter_says_why_it_cannot_play(lines, words):
             client.play(lambda _: 0)
 
 
-def test_a_fighter_comes_back_after_a_restart_until_its_patience_ends(monkeypatch):
+@pytest.mark.parametrize(
+    "stopping",
+    [
+        {"t": "error", "code": "server_shutdown", "msg": "stopping"},
+        {"t": "matchEnd", "result": {"endReason": "server_shutdown"}},
+    ],
+)
+def test_a_fighter_comes_back_after_a_restart_until_its_patience_ends(monkeypatch, stopping):
     monkeypatch.setattr("arenad.client._FIRST_PAUSE_SECONDS", 0.001)
-    stopping = {"t": "error", "code": "server_shutdown", "msg": "stopping"}
     first, _ = scripted_server([{"t": "welcome"}, START, state(1)], [stopping])
     second, heard = scripted_server([{"t": "welcome"}, START, state(7)], [END])
     frames = []
@@ -104,18 +110,18 @@ def test_a_fighter_comes_back_after_a_restart_until_its_patience_ends(monkeypatc
 
 def test_crewrift_plays_game_after_game_and_counts_none_that_a_restart_ends(monkeypatch):
     monkeypatch.setattr("arenad.client._FIRST_PAUSE_SECONDS", 0.001)
-    codes = [1000, 1001, 1000, 1008]
+    closes = [(1000, "won"), (1001, ""), (1000, "match m1: void (server_shutdown)"), (1000, ""), (1008, "")]
 
     def game(connection):
         connection.send(bytes(8192))
         connection.recv()
-        connection.close(codes.pop(0), "over")
+        connection.close(*closes.pop(0))
 
     with serve(game, "127.0.0.1", 0) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         address = f"ws://127.0.0.1:{server.socket.getsockname()[1]}"
         with CrewriftClient(address, observation="rgb", matches=2) as client:
-            assert [seen.shape for seen in client] == [(3, 128, 128)] * 3
+            assert [seen.shape for seen in client] == [(3, 128, 128)] * 4
         with CrewriftClient(address, observation="rgb") as client, pytest.raises(Disconnected, match="1008"):
             client.play(lambda _: 0)
 
