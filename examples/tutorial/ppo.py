@@ -90,8 +90,9 @@ class Trainer:
         print(f"Wrote {path}. To host it: ssh HOST {' '.join(command)} < {path}", flush=True)
         if self.args.submit:
             key = ["-i", self.args.identity, "-oIdentitiesOnly=yes"] if self.args.identity else []
+            ssh = ["ssh", "-T", *key, "--", self.args.submit]
             with path.open("rb") as file:
-                sys.exit(subprocess.call(["ssh", *key, "--", self.args.submit, *command], stdin=file))
+                sys.exit(subprocess.call([*ssh, *command, "--no-wait"], stdin=file))
 
 
 def _unused_name(game: str) -> Path:
