@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from . import spaces
 from .batch import Batch, State
-from .learner import Learner
+from .learner import HasLearner, Learner
 from .native import Action, Observation, Policy
 from .spaces import Info
 
@@ -24,7 +24,7 @@ else:
     _ParallelBase = object
 
 
-class Env(gymnasium.Env[Observation, Any]):
+class Env(HasLearner, gymnasium.Env[Observation, Any]):
     """One seat of a match. A match always ends by its own rules, so nothing is ever truncated."""
 
     metadata = {"render_modes": spaces.RENDER_MODES}
@@ -45,19 +45,6 @@ class Env(gymnasium.Env[Observation, Any]):
         self.render_mode = render_mode
         self.observation_space = spaces.observation_space(self.batch.spec)
         self.action_space = spaces.action_space(self.batch.spec)
-
-    @property
-    def batch(self) -> Batch:
-        return self._learner.batch
-
-    @property
-    def opponent(self) -> str | Policy:
-        """A house level or a policy. A new one plays from the next step."""
-        return self._learner.opponent
-
-    @opponent.setter
-    def opponent(self, opponent: str | Policy) -> None:
-        self._learner.change_opponent(opponent)
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Observation, Info]:
         super().reset(seed=seed)

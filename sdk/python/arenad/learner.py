@@ -86,3 +86,22 @@ class Learner:
 
     def action_masks(self) -> NDArray[np.bool_]:
         return self.batch.action_masks()[:, self.row]
+
+
+class HasLearner:
+    """What the environments show of their learner."""
+
+    _learner: Learner
+
+    @property
+    def batch(self) -> Batch:
+        return self._learner.batch
+
+    @property
+    def opponent(self) -> str | Policy:
+        """A house level or a policy. A new one plays from the next step."""
+        return self._learner.opponent
+
+    @opponent.setter
+    def opponent(self, opponent: str | Policy) -> None:
+        self._learner.change_opponent(opponent)

@@ -10,13 +10,12 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from . import spaces
-from .batch import Batch
-from .learner import Learner
+from .learner import HasLearner, Learner
 from .native import Observation, Policy
 from .spaces import Info
 
 
-class VectorEnv(vector.VectorEnv[Any, Any, Any]):
+class VectorEnv(HasLearner, vector.VectorEnv[Any, Any, Any]):
     """One seat in each of many matches. Nothing is ever truncated."""
 
     metadata = {"render_modes": spaces.RENDER_MODES, "autoreset_mode": AutoresetMode.NEXT_STEP}
@@ -42,19 +41,6 @@ class VectorEnv(vector.VectorEnv[Any, Any, Any]):
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
         self._seeds: list[int] = []  # of the match in each place
-
-    @property
-    def batch(self) -> Batch:
-        return self._learner.batch
-
-    @property
-    def opponent(self) -> str | Policy:
-        """A house level or a policy. A new one plays from the next step."""
-        return self._learner.opponent
-
-    @opponent.setter
-    def opponent(self, opponent: str | Policy) -> None:
-        self._learner.change_opponent(opponent)
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None

@@ -144,3 +144,13 @@ def test_latency_is_the_same_as_acting_later():
     actions = [action if action in (6, 7) else 0 for action in actions]  # none that depends on the facing
     for now, earlier in zip(actions, [0] * 4 + actions, strict=False):
         assert np.array_equal(late.step([now])[0], prompt.step([earlier])[0])
+
+
+def test_rgb_is_the_pixels_in_colour_and_fits_a_convolutional_policy():
+    indexed, coloured = (Env("crewrift", observation=name, frame_skip=600) for name in ("pixels", "rgb"))
+    assert coloured.observation_space == gymnasium.spaces.Box(0, 255, (3, 128, 128), np.uint8)
+    indexed.reset(seed=1)
+    coloured.reset(seed=1)
+    indices, planes = indexed.step(0)[0].ravel(), coloured.step(0)[0].reshape(3, -1)
+    colours = np.unique(planes, axis=1).shape[1]
+    assert 3 < colours == len(set(indices)) == np.unique([indices, *planes], axis=1).shape[1]
