@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math/rand/v2"
 	"net"
 	"sync"
 	"sync/atomic"
@@ -12,6 +13,7 @@ import (
 type badLink struct {
 	listener net.Listener
 	delay    atomic.Int64 // each way
+	jitter   atomic.Int64 // up to this much more, at random
 	silent   atomic.Bool
 
 	mu    sync.Mutex
@@ -73,7 +75,8 @@ func (l *badLink) carry(from, to net.Conn) {
 			data = nil
 		}
 		if !broken {
-			chunks <- chunk{data[:count], time.Now().Add(time.Duration(l.delay.Load()))}
+			delay := l.delay.Load() + rand.Int64N(l.jitter.Load()+1)
+			chunks <- chunk{data[:count], time.Now().Add(time.Duration(delay))}
 		}
 		if err != nil {
 			return

@@ -19,8 +19,16 @@ import (
 var files embed.FS
 
 // policy allows nothing inline and nothing from elsewhere.
-const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
-	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+const policy = "default-src 'none'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'; script-src 'self'"
+
+// policyOf lets the pages that hold a seat compile WebAssembly, with which a game predicts its player.
+func policyOf(p *Page) string {
+	if p.Script == "lounge" || p.Script == "play" {
+		return policy + " 'wasm-unsafe-eval'"
+	}
+	return policy
+}
 
 // renderer has the templates and static files of the site and of its games.
 type renderer struct {
@@ -121,7 +129,7 @@ func (rd *renderer) render(w http.ResponseWriter, r *http.Request, p *Page) {
 	}
 	for name, value := range map[string]string{
 		"Content-Type":            "text/html; charset=utf-8",
-		"Content-Security-Policy": policy,
+		"Content-Security-Policy": policyOf(p),
 		"X-Content-Type-Options":  "nosniff",
 		"Referrer-Policy":         "same-origin", // addresses hold passes and login links
 		"Cache-Control":           "no-store",

@@ -121,8 +121,9 @@ func (p *player) handleWeapon(keys wire.Buttons) bool {
 	return false
 }
 
-// PredictWeapon advances a player's weapon by one tick with some keys held, as the server will.
-func PredictWeapon(state *wire.Player, keys wire.Buttons) {
+// PredictWeapon advances a player's weapon by one tick with some keys held, as the server will, and
+// reports whether it attacks.
+func PredictWeapon(state *wire.Player, keys wire.Buttons) bool {
 	p := player{Player: *state}
 	attacks := p.handleWeapon(keys)
 	if attacks && p.Weapon != wire.Knife {
@@ -130,6 +131,7 @@ func PredictWeapon(state *wire.Player, keys wire.Buttons) {
 	}
 	p.FireHeld = keys&wire.Fire != 0
 	*state = p.Player
+	return attacks
 }
 
 // kick adds a shot's recoil: a climb, then a sway from side to side. The pattern is always the

@@ -2,7 +2,7 @@
 
 import { isForPage } from "../../lib/dom.js";
 import { DEGREE, clamp, distance } from "./math.js";
-import { Button, MAX_PITCH_DEGREES, Phase, Weapon, encodeCommand } from "./wire.js";
+import { Button, MAX_PITCH_DEGREES, Weapon } from "./wire.js";
 
 /** @import { Context } from "../../lib/stage.js" */
 /** @import { Scenery } from "./scenery.js" */
@@ -21,12 +21,10 @@ const TURNS = { ArrowLeft: [-2.2, 0], ArrowRight: [2.2, 0], ArrowUp: [0, 1], Arr
 const RADIANS_PER_COUNT = 0.11 * DEGREE;
 /** Less of the wheel than this is a touchpad's drift. */
 const NOTCH_POINTS = 40;
-/** A command queue deeper than this is only delay, and is let run down. */
-const WANTED_DEPTH = 2;
-const DRAIN_EVERY_TICKS = 8;
-/** Snapshots that come closer together than this were held up, and their ticks have passed. */
-const BUNCHED_MS = 3;
-const MOST_IN_A_BUNCH = 3;
+/** A new life that begins this near a spawn faces its way. */
+const SPAWN_METRES = 0.3;
+/** The key in localStorage of the aim at which the last page was left. */
+const KEPT_AIM = "botstrikes aim";
 
 export class Controls {
   /** Where the player is looking. */
@@ -35,35 +33,38 @@ export class Controls {
 
   #screen;
   #scenery;
-  #send;
+  #matchId;
   /** @type {Set<string>} */
   #held = new Set();
   /** Buttons pressed since the last command, so that no tap is too short. */
   #tapped = 0;
   #wantedWeapon = Weapon.none;
   #weapon = Weapon.rifle;
-  #sequence = 0;
-  #lastSentMs = 0;
-  #bunch = 0;
+  /** Names the life that the aim belongs to. */
+  #life = "";
 
   /**
    * @param {HTMLElement} screen
    * @param {Scenery} scenery
    * @param {Context} context
    */
-  constructor(screen, scenery, { send, signal }) {
+  constructor(screen, scenery, { matchId, signal }) {
     this.#screen = screen;
     this.#scenery = scenery;
-    this.#send = send;
+    this.#matchId = matchId;
     addEventListener("keydown", (event) => {
       const { code } = event;
-      const ours = code in BUTTONS || code in WEAPONS || code in TURNS || code === "KeyQ" || (code === "Tab" && this.locked);
-      if (!ours || isForPage(event) || (code === "Space" && !this.locked && document.activeElement?.matches("button, input"))) return;
+      if (isForPage(event) || !this.#takes(event)) return;
       event.preventDefault();
       if (!this.holds(code)) this.press(code);
     }, { signal });
     addEventListener("keyup", ({ code }) => this.release(code), { signal });
     for (const type of ["blur", "focusin"]) addEventListener(type, () => this.#held.clear(), { signal });
+    const keepAim = () => {
+      if (this.#life) localStorage.setItem(KEPT_AIM, JSON.stringify({ life: this.#life, aim: this.aim }));
+    };
+    for (const type of ["blur", "pagehide"]) addEventListener(type, keepAim, { signal });
+    signal.addEventListener("abort", keepAim);
     document.addEventListener("pointerlockchange", () => this.locked || this.#held.clear(), { signal });
 
     screen.addEventListener("mousedown", (event) => {
@@ -73,7 +74,8 @@ export class Controls {
     }, { signal });
     addEventListener("mouseup", ({ button }) => this.release(`Mouse${button}`), { signal });
     screen.addEventListener("mousemove", ({ movementX, movementY }) => {
-      if (this.locked) this.turn(movementX * RADIANS_PER_COUNT * this.sensitivity, -movementY * RADIANS_PER_COUNT * this.sensitivity);
+      const radians = RADIANS_PER_COUNT * this.sensitivity;
+      if (this.locked) this.turn(movementX * radians, -movementY * radians);
     }, { signal });
     screen.addEventListener("wheel", (event) => {
       if (!this.locked) return;
@@ -81,6 +83,17 @@ export class Controls {
       if (Math.abs(event.deltaY) >= NOTCH_POINTS) this.#wantedWeapon = this.#weaponAfter(Math.sign(event.deltaY));
     }, { signal, passive: false });
     signal.addEventListener("abort", () => document.exitPointerLock?.());
+  }
+
+  /**
+   * With a free mouse, Space and Tab also work the page, and Shift+Tab always leads to it.
+   * @param {KeyboardEvent} event
+   */
+  #takes({ code, shiftKey }) {
+    const onControl = !this.locked && document.activeElement?.matches("a, button, input");
+    if (code === "Tab") return this.locked || (!shiftKey && (!onControl || this.#screen.matches(":hover")));
+    if (code === "Space") return !onControl;
+    return code in BUTTONS || code in WEAPONS || code in TURNS || code === "KeyQ";
   }
 
   get locked() {
@@ -133,31 +146,33 @@ export class Controls {
     }
   }
 
-  /**
-   * Sends a command for each snapshot, so that the server's clock paces them.
-   * @param {Snapshot} snapshot
-   * @param {Snapshot | undefined} previous
-   * @param {number} viewTime the moment on the screen, which the server tests shots against
-   */
-  answer(snapshot, previous, viewTime) {
-    const { player, round } = snapshot;
-    const spawned = !previous?.player.alive || (round.phase === Phase.freeze && round.number !== previous.round.number);
-    if (player.alive && spawned) this.#faceFromSpawn(player);
-    this.#weapon = player.weapon;
-    if (player.weapon === this.#wantedWeapon || !player.alive) this.#wantedWeapon = Weapon.none;
-
-    const nowMs = performance.now();
-    this.#bunch = nowMs - this.#lastSentMs < BUNCHED_MS ? this.#bunch + 1 : 0;
-    if (this.#bunch >= MOST_IN_A_BUNCH || (player.inputDepth > WANTED_DEPTH && player.tick % DRAIN_EVERY_TICKS === 0)) return;
+  /** What the next command would ask for. */
+  peek() {
     const buttons = [...this.#held].reduce((all, code) => all | (BUTTONS[code] ?? 0), this.#tapped);
-    this.#sequence = Math.max(this.#sequence, player.commandAck) + 1;
-    this.#send(encodeCommand(player.tick, { sequence: this.#sequence, buttons, ...this.aim, weapon: this.#wantedWeapon, viewTime }));
-    [this.#tapped, this.#lastSentMs] = [0, nowMs];
+    return { buttons, ...this.aim, weapon: this.#wantedWeapon };
   }
 
-  /** A person's snapshot has no view, so a spawn's comes from the map. @param {Snapshot["player"]} player */
-  #faceFromSpawn({ position }) {
-    const spawn = this.#scenery.spawns.find((point) => distance(point.position, position) < 0.3);
-    if (spawn) this.aim = { yaw: spawn.yaw * DEGREE, pitch: 0 };
+  /** What the next command asks for. */
+  take() {
+    const wanted = this.peek();
+    this.#tapped = 0;
+    return wanted;
+  }
+
+  /**
+   * @param {Snapshot} snapshot
+   * @param {number} weapon the one in hand once the commands on their way have arrived
+   */
+  follow({ player, round }, weapon) {
+    this.#weapon = weapon;
+    if (weapon === this.#wantedWeapon || !player.alive) this.#wantedWeapon = Weapon.none;
+    const life = [this.#matchId, round.number, player.deaths].join(" ");
+    if (!player.alive || life === this.#life) return;
+    this.#life = life;
+    // A person's snapshot has no view, so it comes from the page before a reload, or else from the map.
+    const kept = JSON.parse(localStorage.getItem(KEPT_AIM) ?? "{}");
+    const spawn = this.#scenery.spawns.find(({ position }) => distance(position, player.position) < SPAWN_METRES);
+    if (kept.life === life) this.aim = kept.aim;
+    else if (spawn) this.aim = { yaw: spawn.yaw * DEGREE, pitch: 0 };
   }
 }

@@ -38,7 +38,7 @@ export function drawShots(batch, timeline, scenery, muzzle) {
   }
   for (const [{ end, tick }, spent] of recent(timeline.tracers, timeline.now, HOLE_TICKS)) drawImpact(batch, scenery, end, tick, spent * HOLE_TICKS);
 
-  for (const [{ position, weapon }, spent] of recent(ownShots, timeline.ownNow, TRACER_TICKS)) {
+  for (const [{ position, weapon }, spent] of recent(timeline.attacks, timeline.ownNow, TRACER_TICKS)) {
     if (weapon !== Weapon.knife) drawTracer(batch, muzzle, position, spent);
   }
   for (const [{ start, end }, spent] of recent(timeline.tracers, timeline.now, TRACER_TICKS)) {

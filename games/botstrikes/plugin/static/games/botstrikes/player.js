@@ -1,8 +1,10 @@
-// All that only somebody in a seat needs: controls, sound, and their settings.
+// All that only somebody in a seat needs: controls, prediction, sound, and their settings.
 
 import { make } from "../../lib/dom.js";
 import { Controls } from "./controls.js";
 import { box } from "./parts.js";
+import { Prediction } from "./prediction.js";
+import { loadPredictor } from "./predictor.js";
 import { Sound } from "./sound.js";
 import { makeTouchControls } from "./touch.js";
 import { Scope } from "./wire.js";
@@ -16,11 +18,17 @@ import { Scope } from "./wire.js";
  * @param {Scenery} scenery
  * @param {Context} context
  * @param {Chat} chat
- * @returns {{controls: Controls, sound: Sound}}
+ * @returns {{controls: Controls, prediction: Prediction, sound: Sound}}
  */
 export function seatPlayer(screen, scenery, context, chat) {
   const { signal, beside } = context;
   const [controls, sound] = [new Controls(screen, scenery, context), new Sound()];
+  const prediction = new Prediction(controls, context.send);
+  // The seat is not kept waiting for a download.
+  loadPredictor(context.mapUrl).then(
+    (predictor) => (prediction.predictor = predictor),
+    (error) => console.warn("Playing without prediction:", error),
+  );
   const prompt = make("button", { className: "take-mouse", onclick: () => controls.lock() }, make("span", {}, "Click to aim with the mouse"));
   screen.append(prompt, makeTouchControls(controls, () => chat.open(Scope.team)));
   document.addEventListener("pointerlockchange", () => (prompt.hidden = controls.locked), { signal });
@@ -32,7 +40,7 @@ export function seatPlayer(screen, scenery, context, chat) {
     dial("Mouse speed", 0.1, 3, controls.sensitivity, (value) => (controls.sensitivity = value)),
     dial("Volume", 0, 1, sound.volume, (value) => (sound.volume = value)),
   ));
-  return { controls, sound };
+  return { controls, prediction, sound };
 }
 
 /** A slider whose value the browser keeps. @type {(name: string, min: number, max: number, usual: number, set: (value: number) => void) => HTMLElement} */

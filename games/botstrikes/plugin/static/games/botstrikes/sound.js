@@ -40,13 +40,13 @@ export class Sound {
   }
 
   /** @type {(timeline: Timeline, previous: Snapshot, events: WireEvent[], listener: Viewpoint) => void} */
-  hear({ latest, gunshots }, previous, events, listener) {
+  hear({ latest, gunshots, predicted }, previous, events, listener) {
     if (!latest) return;
     const { player, bomb, round } = latest;
     for (const { type, weapon, other, unseen, killed } of events) {
       if (type === EventType.hurt) this.#play(HURT);
       if (type !== EventType.shot) continue;
-      this.#play(ATTACKS[weapon]);
+      if (!predicted) this.attack(weapon);
       if (other !== NO_SEAT || unseen) this.#play(killed ? KILL : HIT);
     }
     for (const shot of gunshots.filter(({ tick }) => tick === player.tick)) this.#playFrom(ATTACKS[shot.weapon], shot.position, listener);
@@ -54,6 +54,11 @@ export class Sound {
     if (round.phase !== previous.round.phase && round.phase >= Phase.live) this.#play(BELL);
     if (bomb?.state === BombState.planted && blinks(bomb.fuseLeft) && !blinks(previous.bomb?.fuseLeft ?? 0)) this.#playFrom(BEEP, bomb.position, listener);
     if (bomb?.state === BombState.exploded && previous.bomb?.state === BombState.planted) this.#play(BLAST);
+  }
+
+  /** The player's own. @param {number} weapon */
+  attack(weapon) {
+    this.#play(ATTACKS[weapon]);
   }
 
   /** What is far is quiet and dull. @type {(noise: Noise, source: Vec, listener: Viewpoint) => void} */

@@ -1,7 +1,7 @@
 // The latest snapshots, and a clock that runs smoothly a little behind them. Times are in ticks.
 
 import { DEGREE, between, clamp, distance, mix, mixAround, scale, sub } from "./math.js";
-import { BombState, TICK_RATE, inRadians } from "./wire.js";
+import { BombState, EventType, TICK_RATE, inRadians } from "./wire.js";
 
 /** @import { Box, Vec } from "./math.js" */
 /** @import { Remote, Snapshot, WireEvent } from "./wire.js" */
@@ -18,8 +18,12 @@ import { BombState, TICK_RATE, inRadians } from "./wire.js";
 
 /** Others are shown this late, so that there is a snapshot on either side even if one is held up. */
 const DELAY_TICKS = 3;
-/** The seat's own body is shown this much sooner, as its lateness is what a player feels. */
-export const OWN_LEAD_TICKS = 2;
+/** Each time that snapshots run out the delay grows, up to this, and then it slowly shrinks again. */
+const MOST_DELAY_TICKS = 8;
+const SHRINK_TICKS_PER_SECOND = 0.2;
+const CATCH_UP_PER_SECOND = 2;
+/** What happens to the seat itself is shown this much sooner, as its lateness is what a player feels. */
+const OWN_LEAD_TICKS = 2;
 const KEPT_SNAPSHOTS = 48;
 const MEMORY_TICKS = 10 * TICK_RATE;
 /** A body that moves further than this in a tick has been put there. */
@@ -34,6 +38,10 @@ export class Timeline {
   snapshots = [];
   /** @type {Dated<WireEvent>[]} */
   events = [];
+  /** The seat's own, from the moment that they are predicted if they are. @type {Dated<WireEvent>[]} */
+  attacks = [];
+  /** The seat's player, if it is predicted. @type {Snapshot["player"] | undefined} */
+  predicted;
   /** @type {Dated<{start: Vec, end: Vec}>[]} */
   tracers = [];
   /** @type {Dated<{position: Vec, weapon: number}>[]} */
@@ -46,6 +54,8 @@ export class Timeline {
   weaponTimerStart = 0;
   /** @type {number | null} */
   #lastEventId = null;
+  #weaponTimer = 0;
+  #delay = DELAY_TICKS;
 
   /** @returns {Snapshot | undefined} */
   get latest() {
@@ -59,9 +69,9 @@ export class Timeline {
   add(snapshot) {
     const { tick } = snapshot.player;
     const { bomb } = snapshot;
-    if (!this.latest) this.now = tick;
+    if (!this.latest) this.now = tick - this.#delay * this.speed;
     else if ((bomb?.state ?? BombState.none) !== (this.latest.bomb?.state ?? BombState.none)) this.bombSince = tick;
-    if (snapshot.player.weaponTimer > (this.latest?.player.weaponTimer ?? 0)) this.weaponTimerStart = snapshot.player.weaponTimer;
+    if (!this.predicted) this.#timeWeapon(snapshot.player);
     if (this.snapshots.push(snapshot) > KEPT_SNAPSHOTS) this.snapshots.shift();
     if (bomb && bomb.sites.length !== this.sites.length) {
       this.sites = bomb.sites.map(({ id, min, max }) => ({ name: siteName(id), min: scale(min, 0.1), max: scale(max, 0.1) }));
@@ -71,22 +81,41 @@ export class Timeline {
     const fresh = snapshot.events.slice(snapshot.events.findIndex(({ id }) => id === this.#lastEventId) + 1);
     this.#lastEventId = fresh.at(-1)?.id ?? this.#lastEventId;
     remember(this.events, fresh, tick);
+    if (!this.predicted) remember(this.attacks, fresh.filter(({ type }) => type === EventType.shot), tick);
     remember(this.tracers, snapshot.tracers, tick);
     remember(this.gunshots, snapshot.gunshots.map((shot) => ({ ...shot, position: scale(shot.position, 0.25) })), tick);
     return fresh;
   }
 
+  /** @param {Snapshot["player"] | undefined} player */
+  predict(player) {
+    this.predicted = player;
+    if (player) this.#timeWeapon(player);
+  }
+
+  /** @param {WireEvent} attack */
+  predictAttack(attack) {
+    remember(this.attacks, [attack], this.ownNow);
+  }
+
+  /** @param {Snapshot["player"]} player */
+  #timeWeapon({ weaponTimer }) {
+    if (weaponTimer > 0) this.weaponTimerStart = Math.max(weaponTimer, this.#weaponTimer && this.weaponTimerStart);
+    this.#weaponTimer = weaponTimer;
+  }
+
   /** @param {number} seconds since the last frame */
   advance(seconds) {
-    const CATCH_UP_PER_SECOND = 4;
     const newest = this.latest?.player.tick ?? 0;
-    const delay = DELAY_TICKS * this.speed;
     this.now += seconds * TICK_RATE * this.speed;
+    const shortfall = Math.max(0, this.now - newest);
+    this.#delay = clamp(this.#delay + shortfall - seconds * SHRINK_TICKS_PER_SECOND, DELAY_TICKS, MOST_DELAY_TICKS);
+    const delay = this.#delay * this.speed;
     this.now = mix(this.now, newest - delay, clamp(seconds * CATCH_UP_PER_SECOND));
     this.now = clamp(this.now, newest - 3 * delay, newest);
   }
 
-  /** The moment at which the seat's own body is shown. */
+  /** The moment at which the seat's own events are shown, and its body unless that is predicted. */
   get ownNow() {
     return Math.min(this.now + OWN_LEAD_TICKS, this.latest?.player.tick ?? 0);
   }

@@ -24,7 +24,7 @@ import { Message, Phase, decodeSnapshot } from "./wire.js";
  * @typedef {object} Sight All that one frame shows.
  * @property {Setting} setting
  * @property {Timeline} timeline
- * @property {Snapshot} snapshot the latest
+ * @property {Snapshot} snapshot the latest, with its player as predicted
  * @property {Body[]} bodies
  * @property {number | undefined} chosen the seat that is being played or followed
  * @property {Viewpoint | undefined} viewpoint
@@ -88,6 +88,10 @@ export class Viewer {
     if (context.mode === "play") {
       this.#firstPerson = new FirstPerson(this.#scene, scenery);
       this.#player = seatPlayer(screen, scenery, context, this.#chat);
+      this.#player.prediction.onAttack = (attack) => {
+        this.#timeline.predictAttack(attack);
+        this.#player?.sound.attack(attack.weapon);
+      };
     } else {
       screen.append(box("views", ...this.#viewButtons));
       this.#listenAsSpectator();
@@ -116,6 +120,7 @@ export class Viewer {
     if (seat !== this.#seat) this.#view = seat >= 0 ? "eyes" : "map";
     this.#seat = seat;
     this.#timeline = Object.assign(new Timeline(), { speed: this.#timeline.speed });
+    this.#player?.prediction.restart();
     if (!this.#player) this.#chat.clear();
   }
 
@@ -126,7 +131,8 @@ export class Viewer {
     if (message[0] === Message.chat) return this.#chat.receive(message, previous);
     const snapshot = decodeSnapshot(message);
     const events = timeline.add(snapshot);
-    this.#player?.controls.answer(snapshot, previous, timeline.now);
+    this.#player?.prediction.reconcile(message, snapshot);
+    this.#player?.prediction.run(timeline.now);
     if (previous && this.#viewpoint) this.#player?.sound.hear(timeline, previous, events, this.#viewpoint);
     this.#wake();
   }
@@ -197,7 +203,9 @@ export class Viewer {
     const controls = this.#player?.controls;
     controls?.steer(seconds);
     this.#timeline.advance(seconds);
-    const sight = this.#look(snapshot);
+    this.#player?.prediction.run(this.#timeline.now);
+    this.#timeline.predict(this.#player?.prediction.shown());
+    const sight = this.#look({ ...snapshot, player: this.#timeline.predicted ?? snapshot.player });
     const viewpoint = (this.#viewpoint = sight.viewpoint);
     const view = viewpoint ? this.#view : "map";
     if (this.#screen.dataset.view !== view) {

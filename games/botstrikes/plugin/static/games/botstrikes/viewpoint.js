@@ -4,7 +4,7 @@
 import { handlingOf } from "./figure.js";
 import { DEGREE, UP, add, ease, length, mix } from "./math.js";
 import { glide, mixViews } from "./timeline.js";
-import { EventType, Weapon } from "./wire.js";
+import { Weapon } from "./wire.js";
 
 /** @import { Vec } from "./math.js" */
 /** @import { Scenery } from "./scenery.js" */
@@ -40,26 +40,31 @@ export function seatViewpoint(timeline, scenery, aim) {
 
   const moment = timeline.at(timeline.ownNow);
   const { before, after, share } = moment;
-  const { player } = after;
+  const player = timeline.predicted ?? {
+    ...after.player,
+    position: glide(moment, before.player.position, after.player.position),
+    recoilYaw: mix(before.player.recoilYaw, after.player.recoilYaw, share),
+    recoilPitch: mix(before.player.recoilPitch, after.player.recoilPitch, share),
+  };
   const { yaw, pitch } = aim ?? (before.motor && after.motor ? mixViews(before.motor, after.motor, share) : { yaw: 0, pitch: 0 });
   const height = !player.alive ? FALLEN_EYE_METRES : player.crouched ? scenery.crouchEye : scenery.standEye;
   return {
     seat: after.seat,
-    eye: add(glide(moment, before.player.position, player.position), UP, height),
-    yaw: yaw + mix(before.player.recoilYaw, player.recoilYaw, share) * DEGREE,
-    pitch: pitch + mix(before.player.recoilPitch, player.recoilPitch, share) * DEGREE,
+    eye: add(player.position, UP, height),
+    yaw: yaw + player.recoilYaw * DEGREE,
+    pitch: pitch + player.recoilPitch * DEGREE,
     speed: length(player.velocity),
     held: player.alive ? ownHandling(timeline, player) : null,
   };
 }
 
 /** @type {(timeline: Timeline, player: Snapshot["player"]) => Viewpoint["held"]} */
-function ownHandling({ events, ownNow, weaponTimerStart }, { weapon, weaponTimer, drawTimer }) {
+function ownHandling({ attacks, ownNow, weaponTimerStart }, { weapon, weaponTimer, drawTimer }) {
   const lowered = ease(0, 30, drawTimer);
   const timerRun = weaponTimerStart - weaponTimer;
   // A knife's event comes when its blow lands, and its timer runs until then.
   if (weapon === Weapon.knife && weaponTimer > 0) return { weapon, lowered, attackTicks: timerRun, reload: 0 };
-  const shot = events.findLast((event) => event.type === EventType.shot && event.weapon === weapon && event.tick <= ownNow);
+  const shot = attacks.findLast((event) => event.weapon === weapon && event.tick <= ownNow);
   const attackTicks = ownNow - (shot?.tick ?? -Infinity) + (weapon === Weapon.knife ? weaponTimerStart : 0);
   return { weapon, lowered, attackTicks, reload: weaponTimer > 0 ? timerRun / weaponTimerStart : 0 };
 }
