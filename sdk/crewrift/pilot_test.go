@@ -125,8 +125,8 @@ func TestTasksGetDoneWithAFollower(t *testing.T) {
 		}
 		tb.wantText(green, "blue seemed to finish a task in ", " and saw blue.")
 		tb.achieve(blue, "do tasks")
-		tb.wantText(blue, "The crew has 9 tasks left.", "Your last goal: do tasks (done).", "Player pink, not seen since",
-			"You finished a task in ")
+		tb.wantText(blue, "The crew has 9 tasks left.", "Your last goal: do tasks (done).",
+			"Player pink, not seen since", "You finished a task in ")
 	})
 }
 

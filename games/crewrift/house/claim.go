@@ -63,3 +63,6 @@ func (r *Record) Accusation(color rules.Color) string {
 }
 
 func place(room string) string { return cmp.Or(room, "the ship") }
+
+// Defence is the line of chat that clears a player.
+func Defence(color rules.Color) string { return color.String() + " is safe, I saw a task get done" }

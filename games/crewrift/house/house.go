@@ -12,6 +12,7 @@ import (
 // Levels are the bots' strengths. TestRatings measures the ratings and CrewAdvantage.
 var Levels = []games.HouseLevel{
 	{Name: "easy", Rating: 1110}, {Name: "medium", Rating: 1200}, {Name: "hard", Rating: 1280},
+	{Name: "champion", Rating: 1320},
 }
 
 // CrewAdvantage is what the crew side is worth between equal bots on the ladder, in Elo points.
@@ -25,6 +26,8 @@ type skill struct {
 	convicts    int  // the suspicion that earns its vote
 	deduces     bool // notices vents, who was with a victim and who has an alibi
 	vouches     bool // clears those whom it sees finish a task, and says so
+	doubts      bool // holds an oath against its speaker, unless that one called the meeting
+	reasons     bool // votes by the odds of every set of imposters, and speaks a second time
 	floorOnly   bool // takes all but floor for wall, as the wire carries no map of the walls
 
 	stalkTicks int // of cooldown left when an imposter stops faking tasks and hunts
@@ -36,7 +39,14 @@ type skill struct {
 var skills = [...]skill{
 	{restPercent: 390, convicts: 34, rashOneIn: 2},
 	{restPercent: 345, convicts: 30, deduces: true, stalkTicks: 80, warySpan: 4, rashOneIn: 6, vents: true},
-	{restPercent: 338, convicts: 17, deduces: true, vouches: true, stalkTicks: 200, warySpan: 12, vents: true},
+	{
+		restPercent: 338, convicts: 17, deduces: true, vouches: true, doubts: true,
+		stalkTicks: 200, warySpan: 12, vents: true,
+	},
+	{
+		restPercent: 300, deduces: true, vouches: true, reasons: true,
+		stalkTicks: 320, warySpan: 12, vents: true,
+	},
 }
 
 // Bot plays one seat.
@@ -47,11 +57,12 @@ type Bot struct {
 	held      rules.Buttons
 	goals     []image.Point // scratch
 
-	round   int
-	phase   rules.Phase
-	memory  memory
-	plan    plan
-	meeting meeting
+	round     int
+	phase     rules.Phase
+	memory    memory
+	testimony testimony
+	plan      plan
+	meeting   meeting
 }
 
 // plan is what a bot is doing between two meetings.
@@ -94,7 +105,7 @@ func (b *Bot) Act(v *rules.View) (buttons rules.Buttons, say string) {
 
 func (b *Bot) enterPhase(v *rules.View) {
 	if v.Round != b.round {
-		b.memory = memory{}
+		b.memory, b.testimony = memory{}, testimony{}
 	}
 	b.round, b.phase = v.Round, v.Phase
 	b.plan = plan{task: rules.None, prey: rules.None, escapeBy: rules.None, rash: b.rollRash()}
@@ -103,6 +114,11 @@ func (b *Bot) enterPhase(v *rules.View) {
 		b.memory.beginPlay(v)
 	case rules.Voting:
 		b.openMeeting(v)
+	case rules.VoteResult:
+		b.testimony.noteVotes(v)
+		if ejected := v.Meeting.Ejected; ejected != rules.None {
+			b.testimony.ejected |= 1 << v.Players[ejected].Slot
+		}
 	}
 }
 

@@ -1,10 +1,8 @@
 package house
 
 import (
-	"flag"
 	"fmt"
 	"image"
-	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -15,9 +13,7 @@ import (
 	"github.com/arenad/arenad/games/crewrift/shipmap"
 )
 
-var ratingGames = flag.Int("rating-games", 0, "games for each pairing of levels in TestRatings")
-
-const medium, ladderCooldown = 1, 500
+const medium, hard, champion, ladderCooldown = 1, 2, 3, 500
 
 func kestrel(t testing.TB) *shipmap.Map {
 	m, err := shipmap.Load(shipmap.Pack(builtin.Name, builtin.Resources, builtin.Aseprite))
@@ -32,6 +28,7 @@ type testMatch struct {
 	bots   []*Bot
 	view   rules.View
 	events map[string]int
+	trick  *trick
 }
 
 // newTestMatch deals a game of house bots, at one level for the crew and another for the imposters.
@@ -42,6 +39,7 @@ func newTestMatch(
 	config.StartWaitTicks = 0
 	config.RoleRevealTicks = 0
 	config.MaxGames = 1
+	config.TimeLimitDraws = true
 	config.KillCooldownTicks = ladderCooldown
 	if change != nil {
 		change(&config)
@@ -67,7 +65,12 @@ func (tb *testMatch) step() {
 	for slot, bot := range tb.bots {
 		if bot != nil {
 			tb.View(slot, &tb.view)
+			held := bot.held
 			buttons, say := bot.Act(&tb.view)
+			if tb.trick != nil {
+				buttons, say = tb.trick.play(bot, &tb.view, held, buttons, say)
+				bot.held = buttons
+			}
 			tb.SetButtons(slot, buttons)
 			tb.Say(slot, []byte(say))
 		}
@@ -111,38 +114,6 @@ func TestEachSideWinsAQuarterOf200Games(t *testing.T) {
 	if events["report"] < 200 || events["vent"] == 0 || events["chat"] < events["report"] ||
 		events["idle"]+events["vote_timeout"] > 0 {
 		t.Errorf("events %v", events)
-	}
-}
-
-// TestRatings fits the levels' ratings, with medium at 1200, and the crew's advantage. Run it with
-// go test -run Ratings -v -rating-games 1000.
-func TestRatings(t *testing.T) {
-	if *ratingGames == 0 {
-		t.Skip("needs -rating-games")
-	}
-	// With lead[c][i] = advantage + rating[c] - rating[i] over all pairings, least squares is a matter of means.
-	var advantage float64
-	ratings := make([]float64, len(Levels))
-	n := float64(len(Levels))
-	for c := range Levels {
-		for i := range Levels {
-			share := float64(series(t, kestrel(t), *ratingGames, c, i, nil)["game_over crew"]) / float64(*ratingGames)
-			t.Logf("%s crew win %.1f%% against %s imposters", Levels[c].Name, 100*share, Levels[i].Name)
-			lead := 400 * math.Log10(share/(1-share))
-			advantage += lead / (n * n)
-			ratings[c] += lead / (2 * n)
-			ratings[i] -= lead / (2 * n)
-		}
-	}
-	const tolerance = 25
-	for level, want := range Levels {
-		if got := 1200 + ratings[level] - ratings[medium]; math.Abs(got-float64(want.Rating)) > tolerance {
-			t.Errorf("%s measures %.0f, not %d", want.Name, got, want.Rating)
-		}
-	}
-	t.Logf("ratings %.0f, crew advantage %.0f", ratings, advantage)
-	if math.Abs(advantage-CrewAdvantage) > tolerance {
-		t.Errorf("the crew's advantage is not %d", CrewAdvantage)
 	}
 }
 

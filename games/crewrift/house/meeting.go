@@ -9,6 +9,7 @@ import (
 const (
 	speakEveryTicks = 14  // bots take turns, as the screen holds only a few lines
 	listenTicks     = 48  // after the last turn, before voting
+	longestPause    = 120 // that a bot waits for its second line
 	votingTicks     = 48  // enough to move the cursor anywhere
 	distrusted      = 45  // the suspicion at which a speaker is not believed
 	worthSaying     = 12  // the suspicion that earns an accusation
@@ -18,13 +19,17 @@ const (
 	vouchedWeight   = -50 // for someone seen to finish a task
 )
 
+// likelyEnough is the chance of being an imposter that earns the vote of a bot that reasons.
+const likelyEnough = 0.55
+
 // meeting is a bot's state during one vote.
 type meeting struct {
-	speakAt, voteAt int // ticks
-	nextLine        int // the number of the first chat line not yet read
-	heard           [rules.MaxSeats]int
-	claimed         [rules.MaxSeats]bool // by speaker: only its first claim counts
-	choice          int                  // the cursor position to vote at, or rules.None
+	speakAt, replyAt, voteAt int // ticks
+	nextLine                 int // the number of the first chat line not yet read
+	heard                    [rules.MaxSeats]int
+	claimed                  [rules.MaxSeats]bool // by speaker: only its first claim counts
+	doubted                  [rules.MaxSeats]bool // by speaker: its vote does not count
+	choice                   int                  // the cursor position to vote at, or rules.None
 }
 
 func (b *Bot) openMeeting(v *rules.View) {
@@ -35,7 +40,12 @@ func (b *Bot) openMeeting(v *rules.View) {
 	b.meeting = meeting{
 		speakAt: min(v.Tick+(turn+1)*speakEveryTicks, latest),
 		voteAt:  min(v.Tick+n*speakEveryTicks+listenTicks+b.random.IntN(listenTicks), latest),
+		replyAt: rules.MaxSetting,
 		choice:  rules.None,
+	}
+	if m := &b.meeting; b.reasons {
+		pause := min(v.Config.MessageCooldownTicks, longestPause) + 1
+		m.replyAt, m.voteAt = m.speakAt+pause, min(m.voteAt+pause, latest)
 	}
 }
 
@@ -50,6 +60,8 @@ func (b *Bot) confer(v *rules.View) (buttons rules.Buttons, say string) {
 	}
 	if v.Tick >= m.speakAt {
 		m.speakAt, say = rules.MaxSetting, b.statement(v)
+	} else if v.Tick >= m.replyAt {
+		m.replyAt, say = rules.MaxSetting, b.reply(v)
 	}
 	if v.Tick < m.voteAt || v.Meeting.Votes[v.Self.Index] != rules.None {
 		return 0, say
@@ -72,16 +84,30 @@ func (b *Bot) hear(v *rules.View, line rules.ChatLine) {
 	weight := claimWeights[claim]
 	m := &b.meeting
 	me := v.Me()
-	if claim == NoClaim || line.Slot == me.Slot || m.claimed[line.Slot] {
+	if claim == NoClaim || line.Slot == me.Slot {
+		return
+	}
+	stance := b.stanceOf(v, line.Slot, target, claim)
+	b.testimony.note(line.Slot, target, stance)
+	if m.claimed[line.Slot] {
 		return
 	}
 	m.claimed[line.Slot] = true
 	switch {
 	case target == me.Slot && weight == eyewitness:
 		b.memory.of[line.Slot].suspicion += certain // crew know it for a lie, and an imposter for a threat
+	case b.doubts && me.Role == rules.Crew && claim == Swears && b.isDoubtful(target, stance):
+		m.doubted[line.Slot] = true
+		m.heard[line.Slot] += hearsay
 	case !b.deduces || b.memory.of[line.Slot].suspicion+m.heard[line.Slot] < distrusted:
 		m.heard[target] += weight
 	}
+}
+
+// isDoubtful reports whether an oath goes against what the bot saw, or has nothing to back it.
+func (b *Bot) isDoubtful(target int, s stance) bool {
+	against := b.memory.of[target].Case()
+	return against < 0 || against < worthSaying && s != sworeAtOnce
 }
 
 // suspect is the index of the living player that looks worst, with the case against it. An imposter
@@ -96,8 +122,8 @@ func (b *Bot) suspect(v *rules.View, withOthers bool) (index, points int) {
 		against := d.Case()
 		if withOthers {
 			against += b.meeting.heard[other.Slot]
-			for _, vote := range v.Meeting.Votes {
-				if vote == i {
+			for voter, vote := range v.Meeting.Votes {
+				if vote == i && !b.meeting.doubted[v.Players[voter].Slot] {
 					against += voteWeight
 				}
 			}
@@ -117,9 +143,18 @@ func (b *Bot) verdict(v *rules.View) int {
 			living++
 		}
 	}
+	// One more kill may end the game, so a skip is no safer than a guess.
+	lastChance := b.deduces && living <= 2*v.Config.Imposters(len(v.Players))+1
+	if b.reasons && v.Me().Role == rules.Crew {
+		b.testimony.noteVotes(v)
+		if index, chance := b.likeliest(v); index != rules.None && (chance >= likelyEnough || lastChance) {
+			return index
+		}
+		return len(v.Players)
+	}
 	needed := b.convicts
-	if v.Me().Role == rules.Imposter || b.deduces && living <= 2*v.Config.Imposters(len(v.Players))+1 {
-		needed = worthSaying // one more kill may end the game, so a skip is no safer than a guess
+	if v.Me().Role == rules.Imposter || lastChance {
+		needed = worthSaying
 	}
 	if index, points := b.suspect(v, true); points >= needed {
 		return index
@@ -142,7 +177,7 @@ func (b *Bot) statement(v *rules.View) string {
 	}
 	for _, other := range v.Players {
 		if b.memory.of[other.Slot].WorkedAt > 0 && !other.Dead {
-			return fmt.Sprintf("%s is safe, I saw a task get done", other.Color)
+			return Defence(other.Color)
 		}
 	}
 	return "I was in " + place(v.Map.RoomAt(b.memory.of[me.Slot].Pos))

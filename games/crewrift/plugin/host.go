@@ -45,7 +45,7 @@ type hostCommand struct {
 
 	OperatorToken string `env:"ARENAD_OPERATOR_TOKEN" placeholder:"SECRET" help:"Opens /global, /reward and /control to other addresses."`
 
-	Level string `default:"medium" help:"The house bots' strength: easy, medium or hard."`
+	Level string `default:"medium" help:"The house bots' strength: easy, medium, hard or champion."`
 	toolkit.TableFlags
 }
 

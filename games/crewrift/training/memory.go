@@ -98,7 +98,8 @@ func (out *memberFeatures) describe(g *GoalPlayer, person *rules.Person) {
 		return
 	}
 	p := g.Pilot
-	me, record, known := p.View.Me(), p.Record(person.Color), &p.Known[person.Color]
+	me := p.View.Me()
+	record, known := p.Record(person.Color), &p.Known[person.Color]
 	out.Living = 1
 	out.Self, out.Imposter = features.Flag(person == me), features.Flag(person.Role == rules.Imposter)
 	if goal := p.Goal(); goal.Kind == pilot.Follow || goal.Kind == pilot.Kill || goal.Kind == pilot.Vote {

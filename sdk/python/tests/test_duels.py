@@ -105,6 +105,11 @@ def test_the_example_crewmates_do_tasks(language):
     assert crew & {task["seat"] for task in events("task")}
 
 
+def test_a_duel_waits_for_a_model():
+    duel("crewrift", python("sdk/python/tests/thinker.py", "0.2"), "easy", SHORT_CREW | {"maxTicks": 30})
+    assert {"do tasks", "patrol"} <= set(Path("answers").read_text().splitlines())
+
+
 @pytest.mark.parametrize("language", ["Go", "Python"])
 def test_the_example_shooters_answer_every_tick(language):
     go = language == "Go"
