@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"math"
 	"slices"
 	"time"
 )
@@ -29,9 +30,14 @@ func (s *Store) AddChat(ctx context.Context, from Player, message string) (line 
 
 // Chat returns the latest messages, oldest first.
 func (s *Store) Chat(ctx context.Context, limit int) ([]ChatLine, error) {
+	return s.ChatBefore(ctx, math.MaxInt64, limit)
+}
+
+// ChatBefore is the lines that came before the one with an id, oldest first.
+func (s *Store) ChatBefore(ctx context.Context, id int64, limit int) ([]ChatLine, error) {
 	lines, err := all(ctx, s.reader,
 		func(l *ChatLine) []any { return []any{&l.ID, &l.Username, &l.Message, &l.CreatedAt} },
-		`SELECT id, username, message, created_at FROM chat ORDER BY id DESC LIMIT $1`, limit)
+		`SELECT id, username, message, created_at FROM chat WHERE id < $1 ORDER BY id DESC LIMIT $2`, id, limit)
 	slices.Reverse(lines)
 	return lines, err
 }

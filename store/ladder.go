@@ -40,12 +40,12 @@ const onLadder = `entries JOIN players ON players.id = player_id
 
 // Leaderboard lists a game's best players in the current season.
 func (s *Store) Leaderboard(ctx context.Context, game string, scope Scope, limit int) ([]Rank, error) {
-	return s.SeasonLeaderboard(ctx, "", game, scope, limit)
+	return s.SeasonLeaderboard(ctx, "", game, scope, 0, limit)
 }
 
 // SeasonLeaderboard does so for a named season, and returns ErrNotFound if there is none.
 func (s *Store) SeasonLeaderboard(
-	ctx context.Context, seasonName, game string, scope Scope, limit int,
+	ctx context.Context, seasonName, game string, scope Scope, offset, limit int,
 ) ([]Rank, error) {
 	season, err := s.Season(ctx, seasonName)
 	if err != nil {
@@ -54,21 +54,22 @@ func (s *Store) SeasonLeaderboard(
 	kind := map[Scope]string{Humans: "AND bot = FALSE", Bots: "AND bot = TRUE"}[scope]
 	ranks, err := all(ctx, s.reader, func(r *Rank) []any { return append(r.columns(), &r.Handle, &r.Bot, &r.Version) },
 		`SELECT `+standingColumns+`, handle, bot, version FROM `+onLadder+` `+kind+`
-		ORDER BY placed DESC, elo DESC, matches DESC, wins DESC, player_id, version LIMIT $3`, season.ID, game, limit)
+		ORDER BY placed DESC, elo DESC, matches DESC, wins DESC, player_id, version LIMIT $3 OFFSET $4`,
+		season.ID, game, limit, offset)
 	for i := range ranks {
 		rank := &ranks[i]
 		rank.Needed, rank.PeakElo = season.Needed, max(rank.PeakElo, rank.Elo())
 		if !rank.Provisional() {
-			rank.Place = i + 1
+			rank.Place = offset + i + 1
 		}
 	}
 	return ranks, err
 }
 
-// Place is an entry's row on this season's leaderboard of everyone, from 1. It is 0 if the entry is
-// provisional or not listed.
-func (s *Store) Place(ctx context.Context, entry Entry) (int, error) {
-	season, err := s.Season(ctx, "")
+// Place is an entry's row on a season's leaderboard of everyone, from 1. It is 0 if the entry is
+// provisional or not listed. No name means this season.
+func (s *Store) Place(ctx context.Context, seasonName string, entry Entry) (int, error) {
+	season, err := s.Season(ctx, seasonName)
 	if err != nil {
 		return 0, err
 	}
@@ -111,15 +112,19 @@ func (s *Store) Matchups(ctx context.Context, game string) ([]RoleRecord, error)
 
 // Profile is what a player has done in one game.
 type Profile struct {
-	Standing              // in the current season; the rest spans all
+	Standing              // in one season; the rest spans all
 	Roles    []RoleRecord // most played first
 	Totals   Stats
 	Bests    Stats // the most in one match
 }
 
-// Profile sums up a player's matches of a game.
-func (s *Store) Profile(ctx context.Context, playerID int64, game string) (p Profile, err error) {
-	if p.Standing, err = s.Standing(ctx, Entry{PlayerID: playerID, Game: game}); err != nil {
+// Profile sums up a player's matches of a game. No name means this season.
+func (s *Store) Profile(ctx context.Context, seasonName string, playerID int64, game string) (p Profile, err error) {
+	season, err := s.Season(ctx, seasonName)
+	if err != nil {
+		return p, err
+	}
+	if p.Standing, err = findStanding(ctx, s.reader, season, Entry{PlayerID: playerID, Game: game}); err != nil {
 		return p, err
 	}
 	p.PeakElo = max(p.PeakElo, p.Elo())

@@ -44,6 +44,9 @@ const (
 	Hosted = "hosted" // among hosted and house bots alone
 )
 
+// modes are those that a list may ask for. The original server also stores practice.
+var modes = []string{Versus, Hosted, "contest", "practice"}
+
 // notHosted is written out, so that the index with this condition is used.
 const notHosted = `mode <> '` + Hosted + `'`
 
@@ -255,16 +258,6 @@ func findMatch(ctx context.Context, db querier, id string) (Match, error) {
 // Match finds a match by id.
 func (s *Store) Match(ctx context.Context, id string) (Match, error) {
 	return findMatch(ctx, s.reader, id)
-}
-
-// Matches lists a game's latest matches of one mode, or if that is empty of all but Hosted.
-func (s *Store) Matches(ctx context.Context, game, mode string, limit int) ([]Match, error) {
-	if mode == "" {
-		return findMatches(ctx, s.reader,
-			`SELECT seq FROM matches WHERE game = $1 AND `+notHosted+` ORDER BY seq DESC LIMIT $2`, game, limit)
-	}
-	return findMatches(ctx, s.reader,
-		`SELECT seq FROM matches WHERE game = $1 AND mode = $2 ORDER BY seq DESC LIMIT $3`, game, mode, limit)
 }
 
 // Replay returns a match's replay file, with its map.

@@ -66,7 +66,7 @@ func TestProvisionalEntriesFollowTheRankedOnes(t *testing.T) {
 		t.Fatalf("%+v", ranks)
 	}
 	for i, p := range []Player{ann, bob} {
-		if place := must(f.Place(t.Context(), Entry{PlayerID: p.ID, Game: "tug"})); place != ranks[i].Place {
+		if place := must(f.Place(t.Context(), "", Entry{PlayerID: p.ID, Game: "tug"})); place != ranks[i].Place {
 			t.Errorf("%s has the place %d", p.Handle, place)
 		}
 	}
@@ -113,7 +113,7 @@ func TestATeamOfOneKeyIsRatedOnce(t *testing.T) {
 		t.Errorf("%+v", s)
 	}
 	f.win([]Seat{seatOf(ann), leaver}, houseSeat, houseSeat)
-	listed := must(f.MatchesBefore(t.Context(), "tug", ann.ID, "", 2))
+	listed := must(f.Matches(t.Context(), MatchQuery{Game: "tug", Player: ann.Handle, Limit: 2}))
 	if s := f.standing(ann); s.Elo() >= 1669 || s.Losses != 1 || len(listed) != 2 {
 		t.Errorf("after one of its seats left: %+v, with %d matches listed", s, len(listed))
 	}

@@ -25,11 +25,16 @@ type Season struct {
 	StartedAt int64  `json:"started_at"`
 	FrozenAt  *int64 `json:"frozen_at"` // nil while matches count
 	Needed    int    `json:"-"`         // the proven matches that place an entry
+
+	firstSeq, endSeq int64 // the matches stored from its start until the next one's
 }
 
-const selectSeasons = `SELECT id, name, started_at, frozen_at, needed FROM seasons`
+const selectSeasons = `SELECT id, name, started_at, frozen_at, needed, first_seq,
+	COALESCE((SELECT first_seq FROM seasons later WHERE later.id = seasons.id + 1), 9223372036854775807) FROM seasons`
 
-func (s *Season) columns() []any { return []any{&s.ID, &s.Name, &s.StartedAt, &s.FrozenAt, &s.Needed} }
+func (s *Season) columns() []any {
+	return []any{&s.ID, &s.Name, &s.StartedAt, &s.FrozenAt, &s.Needed, &s.firstSeq, &s.endSeq}
+}
 
 // Seasons lists them, the current one first.
 func (s *Store) Seasons(ctx context.Context) ([]Season, error) {
@@ -66,8 +71,9 @@ func (s *Store) StartSeason(ctx context.Context, name string) error {
 		now := time.Now().UnixMilli()
 		b := batch{ctx: ctx, tx: tx}
 		b.exec(freezeSeason, now)
-		b.exec(`INSERT INTO seasons (id, name, started_at, needed)
-			SELECT id + 1, $1, $2, needed FROM seasons ORDER BY id DESC LIMIT 1`, name, now)
+		b.exec(`INSERT INTO seasons (id, name, started_at, needed, first_seq)
+			SELECT id + 1, $1, $2, needed, (SELECT COALESCE(MAX(seq), 0) + 1 FROM matches)
+			FROM seasons ORDER BY id DESC LIMIT 1`, name, now)
 		enterVersions(&b)
 		return b.err
 	})

@@ -153,7 +153,7 @@ func TestConcurrentAndRepeatedResultsCountOnce(t *testing.T) {
 	}
 	wg.Wait()
 	elo := rating.Start
-	matches := must(f.MatchesBefore(t.Context(), "tug", ann.ID, "", 99))
+	matches := must(f.Matches(t.Context(), MatchQuery{Game: "tug", Player: ann.Handle, Limit: 99}))
 	for i := range matches {
 		seat := matches[len(matches)-1-i].Seats[0]
 		if seat.EloBefore != elo {
@@ -166,7 +166,7 @@ func TestConcurrentAndRepeatedResultsCountOnce(t *testing.T) {
 		Roles:    []RoleRecord{{Role: "strong", Games: 8, Wins: 8}}, Totals: Stats{"hits": 36}, Bests: Stats{"hits": 8},
 	}
 	want.Mean = float64(elo)
-	if got := must(f.Profile(t.Context(), ann.ID, "tug")); !reflect.DeepEqual(got, want) {
+	if got := must(f.Profile(t.Context(), "", ann.ID, "tug")); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 	if got := string(must(f.Replay(t.Context(), "mm"))); got != "tape+map" {
@@ -196,7 +196,7 @@ func TestForfeitsEstablishNobody(t *testing.T) {
 	record := win("m", ann, f.signIn("bob", true))
 	record.End = games.Forfeit
 	f.settle(record, rules)
-	if got := must(f.Profile(t.Context(), ann.ID, "tug")); got.Proven != 0 || got.Elo() != 1216 {
+	if got := must(f.Profile(t.Context(), "", ann.ID, "tug")); got.Proven != 0 || got.Elo() != 1216 {
 		t.Errorf("%+v", got)
 	}
 }
@@ -221,7 +221,7 @@ func TestRecoverySettlesTheJournalAndVoidsTheRest(t *testing.T) {
 	must(f.Recover(t.Context(), rules))
 	told := must(f.Match(t.Context(), "told"))
 	lost := must(f.Match(t.Context(), "lost"))
-	profile := must(f.Profile(t.Context(), ann.ID, "tug"))
+	profile := must(f.Profile(t.Context(), "", ann.ID, "tug"))
 	if told.Void || !lost.Void || profile.Matches != 1 || profile.Elo() != 1216 {
 		t.Errorf("told %+v, lost %+v, profile %+v", told, lost, profile)
 	}
@@ -295,7 +295,7 @@ func TestSeasonsAndVoidingKeepTheLedgerTrue(t *testing.T) {
 	}
 	must(f.VoidMatch(t.Context(), "m1"))
 	spanning := f.settle(win("m3", ann, bob), rules)
-	first := must(f.SeasonLeaderboard(t.Context(), "first", "tug", Bots, 9))
+	first := must(f.SeasonLeaderboard(t.Context(), "first", "tug", Bots, 0, 9))
 	if spanning.Unrated != OffSeason || first[0].Handle != "Anna" || first[0].Elo() != 1215 ||
 		len(must(f.Audit(t.Context()))) > 0 {
 		t.Errorf("%+v, %+v", spanning, first)

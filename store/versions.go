@@ -255,23 +255,3 @@ func (s *Store) Holdings(ctx context.Context) ([]Holding, error) {
 func (s *Store) CountPaused(ctx context.Context) (int, error) {
 	return one(ctx, s.reader, value[int], `SELECT COUNT(*) FROM versions WHERE active AND problem <> ''`)
 }
-
-// Rivalry is an entry's record against one opponent.
-type Rivalry struct {
-	Name                  string // a handle or a house level
-	Version               int
-	Matches, Wins, Losses int
-}
-
-// Rivalries lists an entry's opponents in this season, the most played first.
-func (s *Store) Rivalries(ctx context.Context, entry Entry, limit int) ([]Rivalry, error) {
-	return all(ctx, s.reader, func(r *Rivalry) []any {
-		return []any{
-			&r.Name, &r.Version, &r.Matches, &r.Wins, &r.Losses,
-		}
-	},
-		`SELECT COALESCE(handle, house), rival_version, matches, wins, losses
-		FROM rivalries LEFT JOIN players ON players.id = rival_id
-		WHERE `+isVersion+` AND season = (SELECT MAX(id) FROM seasons) AND matches > 0
-		ORDER BY matches DESC, 1, 2 LIMIT $4`, entry.versionKey(limit)...)
-}

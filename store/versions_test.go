@@ -66,7 +66,7 @@ func TestVersionsFollowEachOtherAndOnlyTheActiveOneIsListed(t *testing.T) {
 	listed("two")
 	must(0, f.Withdraw(ctx, ann.ID, "tug"))
 	listed("")
-	if wrong := must(f.Audit(ctx)); len(wrong) > 0 || len(must(f.Matches(ctx, "tug", "", 9))) > 0 {
+	if wrong := must(f.Audit(ctx)); len(wrong) > 0 || len(must(f.Matches(ctx, MatchQuery{Game: "tug", Limit: 9}))) > 0 {
 		t.Errorf("the audit finds %+v, or hosted matches are listed", wrong)
 	}
 }

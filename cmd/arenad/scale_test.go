@@ -40,6 +40,7 @@ INSERT INTO seats (match_seq, seat, game, player_id, fingerprint, name, kind, si
 	SELECT i, side, 'sshfighter', IIF(side = 0 AND i % 10 = 0, 1, 1 + (i * 31 + side) % 50000), '', 'bot',
 		'bot', side, 'BYU', 2, IIF(side, 'loss', 'win'), FALSE, '{"hits":9}', 'null', '', 1200, 1216, 16
 	FROM n, (SELECT 0 AS side UNION ALL SELECT 1);
+UPDATE entries SET matches = 100000 WHERE player_id = 1;
 INSERT INTO hourly_counts SELECT game, ended_at / 3600000, COUNT(*) FROM matches GROUP BY 1, 2;
 INSERT INTO match_counts VALUES ('sshfighter', 'versus', 1000000, 0);`
 
@@ -54,6 +55,10 @@ func BenchmarkAMillionMatches(b *testing.B) {
 		"/ladder", "/ladder?scope=humans", "/players/bot1", "/matches", "/matches?before=m500000", "/",
 		"/api/leaderboard?limit=200", "/api/leaderboard?scope=humans&limit=200", "/api/players/bot1",
 		"/api/matches?limit=200", "/api/matches?mode=practice", "/api/matches/m500000", "/api/stats", "/api/characters",
+		"/api/matches?player=bot1&before=m500000", "/api/matches?player=bot1&outcome=draw",
+		"/api/matches?player=bot1&opponent=bot12", "/api/matches?player=bot1&opponent=bot13",
+		"/api/matches?player=bot12&opponent=bot1", "/api/matches?season=first&until=2001-01-01",
+		"/api/matches?after=m500000", "/api/leaderboard?offset=10000", "/players/bot1?outcome=loss",
 	} {
 		b.Run(strings.ReplaceAll(path, "/", "_"), func(b *testing.B) {
 			request := must(http.NewRequest(http.MethodGet, "http://"+d.address("http")+path, nil))

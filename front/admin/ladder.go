@@ -122,7 +122,7 @@ func (s standingsCommand) do(c *call) error {
 	if err != nil {
 		return err
 	}
-	ranks, err := c.Store.SeasonLeaderboard(c.ctx, s.Season, game.Info().Name, s.Scope, math.MaxInt32)
+	ranks, err := c.Store.SeasonLeaderboard(c.ctx, s.Season, game.Info().Name, s.Scope, 0, math.MaxInt32)
 	if errors.Is(err, store.ErrNotFound) {
 		return fmt.Errorf("there is no season %q", s.Season)
 	} else if err != nil {

@@ -160,7 +160,7 @@ func (h hostedBots) describe(call *Call, entry store.Entry) error {
 	if err != nil {
 		return err
 	}
-	rivalries, err := h.store.Rivalries(call.Context, entry, opponents)
+	rivalries, err := h.store.Rivalries(call.Context, "", entry, opponents)
 	if err != nil {
 		return err
 	}

@@ -219,7 +219,7 @@ func (h hostedBots) conclude(call *Call, v store.Version, state hosted.State, la
 		call.Printf("The season is frozen, so version %d will be rated when the next begins.\n", v.Version)
 		return nil
 	}
-	place, err := h.store.Place(call.Context, v.Entry)
+	place, err := h.store.Place(call.Context, "", v.Entry)
 	if err != nil {
 		return err
 	}

@@ -22,10 +22,10 @@ func (a *API) AddHosted(service *hosted.Service) {
 	a.Handle("/api/players/{handle}/bots", h.versions)
 	a.Handle("/api/matches/{id}/log", h.log)
 	submit := Route(h.submit).Handler(a.log)
-	a.mux.HandleFunc("POST /api/bots", func(w http.ResponseWriter, r *http.Request) {
+	a.handle("POST /api/bots", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		hosted.AllowUpload(w)
 		submit.ServeHTTP(w, r)
-	})
+	}))
 }
 
 // keyHolder is the owner of the request's API key, who stays a person or a bot.
@@ -76,7 +76,6 @@ func (h hostedRoutes) versionRow(v store.Version) Object {
 }
 
 func (h hostedRoutes) versions(r *http.Request) (any, error) {
-	const mostOpponents = 50
 	game, err := h.game(r)
 	if err != nil {
 		return nil, err
@@ -91,24 +90,16 @@ func (h hostedRoutes) versions(r *http.Request) (any, error) {
 	}
 	rows := mapped(versions, h.versionRow)
 	for i, v := range versions {
-		place, err := h.Store.Place(r.Context(), v.Entry)
+		place, err := h.Store.Place(r.Context(), "", v.Entry)
 		if err != nil {
 			return nil, err
 		}
-		rivalries, err := h.Store.Rivalries(r.Context(), v.Entry, mostOpponents)
+		rivalries, err := h.Store.Rivalries(r.Context(), "", v.Entry, mostOpponents)
 		if err != nil {
 			return nil, err
 		}
 		rows[i]["rank"] = OrNull(place)
-		rows[i]["opponents"] = mapped(rivalries, func(r store.Rivalry) Object {
-			return Object{
-				"name":    r.Name,
-				"version": OrNull(r.Version),
-				"matches": r.Matches,
-				"wins":    r.Wins,
-				"losses":  r.Losses,
-			}
-		})
+		rows[i]["opponents"] = mapped(rivalries, opponentRow)
 	}
 	return rows, nil
 }

@@ -10,7 +10,10 @@ import (
 	"github.com/arenad/arenad/store"
 )
 
-const recentMatches = 10
+const (
+	recentMatches = 10
+	mostOpponents = 50
+)
 
 func (a *API) stats(r *http.Request) (any, error) {
 	game, err := a.game(r)
@@ -27,12 +30,14 @@ func (a *API) leaderboard(r *http.Request) (any, error) {
 	}
 	scope := cmp.Or(store.Scope(r.URL.Query().Get("scope")), store.Everyone)
 	if !scope.Valid() {
-		return nil, &Problem{
-			Status: http.StatusBadRequest, Code: "invalid_scope", Message: "scope must be humans, bots, or all",
-		}
+		return nil, invalid("scope", "must be humans, bots, or all")
+	}
+	offset, err := whole(r, "offset", 0)
+	if err != nil {
+		return nil, err
 	}
 	ranks, err := a.Store.SeasonLeaderboard(r.Context(), r.URL.Query().Get("season"), game.Name, scope,
-		number(r, "limit", 25, 200))
+		int(offset), number(r, "limit", 25, 200))
 	return mapped(ranks, func(rank store.Rank) Object {
 		return with(ratingFields(rank.Rating), Object{
 			"username": rank.Handle, "wins": rank.Wins, "losses": rank.Losses, "matches": rank.Matches,
@@ -101,15 +106,22 @@ func (a *API) player(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, orNotFound(err, "player not found")
 	}
-	profile, err := a.Store.Profile(r.Context(), p.ID, game.Name)
+	query := store.NewMatchQuery(game.Name, r.URL.Query(), number(r, "limit", recentMatches, 200))
+	query.Player = p.Handle
+	recent, err := a.listMatches(r, game, query)
 	if err != nil {
 		return nil, err
 	}
-	recent, err := a.Store.MatchesBefore(r.Context(), game.Name, p.ID, "", recentMatches)
+	profile, err := a.Store.Profile(r.Context(), query.Season, p.ID, game.Name)
 	if err != nil {
 		return nil, err
 	}
-	place, err := a.Store.Place(r.Context(), store.Entry{PlayerID: p.ID, Game: game.Name})
+	entry := store.Entry{PlayerID: p.ID, Game: game.Name}
+	place, err := a.Store.Place(r.Context(), query.Season, entry)
+	if err != nil {
+		return nil, err
+	}
+	rivalries, err := a.Store.Rivalries(r.Context(), query.Season, entry, mostOpponents)
 	if err != nil {
 		return nil, err
 	}
@@ -145,8 +157,13 @@ func (a *API) player(r *http.Request) (any, error) {
 		"by_character": mapped(profile.Roles, func(role store.RoleRecord) Object {
 			return Object{"char": role.Role, "games": role.Games, "wins": role.Wins}
 		}),
-		"recent": mapped(recent, matchRow(game)),
+		"opponents": mapped(rivalries, opponentRow),
+		"recent":    recent,
 	}, nil
+}
+
+func opponentRow(r store.Rivalry) Object {
+	return Object{"name": r.Name, "version": OrNull(r.Version), "matches": r.Matches, "wins": r.Wins, "losses": r.Losses}
 }
 
 func counters(stats store.Stats) Object {

@@ -1,6 +1,7 @@
 package rest
 
 import (
+	"math"
 	"net/http"
 	"slices"
 	"strings"
@@ -75,7 +76,11 @@ func (a *API) liveMatch(r *http.Request) (any, error) {
 }
 
 func (a *API) chat(r *http.Request) (any, error) {
-	messages, err := a.Store.Chat(r.Context(), number(r, "limit", 40, lobby.ChatHistory))
+	before, err := whole(r, "before", math.MaxInt64)
+	if err != nil {
+		return nil, err
+	}
+	messages, err := a.Store.ChatBefore(r.Context(), before, number(r, "limit", 40, lobby.ChatHistory))
 	c := a.Lobby.Census("")
 	return Object{"messages": messages, "lounge": c.Lounge, "players": c.Seated + c.Queued()}, err
 }

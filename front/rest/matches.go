@@ -64,7 +64,17 @@ func (a *API) matches(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	matches, err := a.Store.Matches(r.Context(), game.Name, r.URL.Query().Get("mode"), number(r, "limit", 25, 200))
+	return a.listMatches(r, game, store.NewMatchQuery(game.Name, r.URL.Query(), number(r, "limit", 25, 200)))
+}
+
+func (a *API) listMatches(r *http.Request, game *games.Info, query store.MatchQuery) ([]Object, error) {
+	if r.URL.Query().Has("offset") {
+		return nil, invalid("offset", "would skip or repeat matches as new ones end: use before=ID")
+	}
+	matches, err := a.Store.Matches(r.Context(), query)
+	if bad, ok := errors.AsType[*store.BadFilter](err); ok {
+		return nil, invalid(bad.Name, bad.Reason)
+	}
 	return mapped(matches, matchRow(game)), err
 }
 

@@ -28,6 +28,7 @@ type API struct {
 	byGame  map[string]Game // by name
 	log     *zap.Logger
 	mux     *http.ServeMux
+	routes  []string // their patterns
 	started time.Time
 	ops     ops
 }
@@ -58,6 +59,11 @@ func (p *Problem) Error() string { return p.Code }
 // NotFound is a 404.
 func NotFound(what string) *Problem { return &Problem{Status: http.StatusNotFound, Code: what} }
 
+// invalid refuses a parameter by name.
+func invalid(name, reason string) *Problem {
+	return &Problem{Status: http.StatusBadRequest, Code: "invalid_" + name, Message: name + " " + reason}
+}
+
 // orNotFound names what the store did not find.
 func orNotFound(err error, what string) error {
 	if errors.Is(err, store.ErrNotFound) {
@@ -75,6 +81,7 @@ func New(l *lobby.Lobby, db *store.Store, cpu *share.CPU, byGame map[string]Game
 	for pattern, route := range map[string]Route{
 		"/{$}": a.health, "/api": a.health, "/api/health": a.health,
 		"/version": a.version, "/api/version": a.version,
+		"/api/openapi.json":      a.openAPI,
 		"/api/games":             a.games,
 		"/api/ops":               a.opsReport,
 		"/api/live":              a.live,
@@ -105,7 +112,12 @@ func New(l *lobby.Lobby, db *store.Store, cpu *share.CPU, byGame map[string]Game
 }
 
 // Handle adds a route, with a pattern as for http.ServeMux.
-func (a *API) Handle(pattern string, route Route) { a.mux.Handle(pattern, route.Handler(a.log)) }
+func (a *API) Handle(pattern string, route Route) { a.handle(pattern, route.Handler(a.log)) }
+
+func (a *API) handle(pattern string, handler http.Handler) {
+	a.mux.Handle(pattern, handler)
+	a.routes = append(a.routes, pattern)
+}
 
 // Handler serves the route on its own.
 func (route Route) Handler(log *zap.Logger) http.Handler {
@@ -188,6 +200,19 @@ func number(r *http.Request, name string, byDefault, most int) int {
 		return byDefault
 	}
 	return int(max(1, min(value, float64(most))))
+}
+
+// whole reads a parameter that says where a page starts.
+func whole(r *http.Request, name string, byDefault int64) (int64, error) {
+	text := r.URL.Query().Get(name)
+	if text == "" {
+		return byDefault, nil
+	}
+	value, err := strconv.ParseInt(text, 10, 64)
+	if err != nil || value < 0 {
+		return 0, invalid(name, "must be a whole number")
+	}
+	return value, nil
 }
 
 // flag is how the original's snake_case fields say true and false.

@@ -43,10 +43,16 @@ func TestRoutesAnswerFromTheStore(t *testing.T) {
 		{"/api/leaderboard?scope=humans", 200, "@this|@ugly", "[]"},
 		{"/api/players/bob", 200, "[player.wins,player.losses,recent.#.id]", `[0,2,["m2","m1"]]`},
 		{"/api/matches?limit=1", 200, "#.id", `["m2"]`},
+		{"/api/matches?player=bob&outcome=loss&before=m2", 200, "#.id", `["m1"]`},
+		{"/api/players/bob?before=m2", 200, "[recent.#.id,opponents.0.losses]", `[["m1"],2]`},
+		{"/api/leaderboard?offset=1", 200, "#.username", `["bob"]`},
 		// A match whose replay is lost is still shown.
 		{"/api/matches/m1", 200, "[players.#.won,events,events_error]", `[[1,0],[],"replay not found"]`},
 
 		{"/api/leaderboard?scope=cats", 400, "error", "invalid_scope"},
+		{"/api/matches?offset=25", 400, "error", "invalid_offset"},
+		{"/api/matches?player=nobody", 400, "message", "player must be a player's handle"},
+		{"/api/chat?before=x", 400, "error", "invalid_before"},
 		{"/api/leaderboard?game=chess", 400, "error", "invalid_game"},
 		{"/api/leaderboard?season=never", 404, "error", "season not found"},
 		{"/api/players/nobody", 404, "error", "player not found"},

@@ -74,10 +74,14 @@ func (m *matches) load() {
 		return
 	}
 	found, err := query(func(ctx context.Context) ([]store.Match, error) {
+		chosen := store.MatchQuery{Game: m.server.Game.Name, Limit: recentMatches}
 		if m.tab == ownTab {
-			return m.server.Store.MatchesBefore(ctx, m.server.Game.Name, m.player.ID, "", recentMatches)
+			if m.player.ID == 0 {
+				return nil, nil
+			}
+			chosen.Player = m.player.Handle
 		}
-		return m.server.Store.Matches(ctx, m.server.Game.Name, "", recentMatches)
+		return m.server.Store.Matches(ctx, chosen)
 	})
 	m.refused(err)
 	for _, fought := range found {

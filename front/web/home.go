@@ -70,11 +70,11 @@ func (s *Site) featured() stage {
 func (s *Site) recent(ctx context.Context) ([]matchRow, error) {
 	var rows []matchRow
 	for _, game := range s.games() {
-		matches, err := s.Store.Matches(ctx, game.Name, "", homeRecent)
+		matches, err := s.Store.Matches(ctx, store.MatchQuery{Game: game.Name, Limit: homeRecent})
 		if err != nil {
 			return nil, err
 		}
-		rows = append(rows, matchRows(game, matches, 0)...)
+		rows = append(rows, matchRows(game, matches, store.Entry{})...)
 	}
 	slices.SortStableFunc(rows, func(a, b matchRow) int { return int(b.EndedAt - a.EndedAt) })
 	return rows[:min(len(rows), homeRecent)], nil

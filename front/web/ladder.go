@@ -54,7 +54,7 @@ func playerKind(bot bool) store.Kind {
 func (s *Site) ladderRows(
 	ctx context.Context, game *games.Info, season string, scope store.Scope, limit int,
 ) ([]ladderRow, error) {
-	ranks, err := s.Store.SeasonLeaderboard(ctx, season, game.Name, scope, limit)
+	ranks, err := s.Store.SeasonLeaderboard(ctx, season, game.Name, scope, 0, limit)
 	var rows []ladderRow
 	for _, rank := range ranks {
 		rows = append(rows, ladderRow{rank, rank.Handle, playerKind(rank.Bot)})

@@ -15,10 +15,7 @@ import (
 	"github.com/arenad/arenad/store"
 )
 
-const (
-	historyLength = 25
-	liveLength    = 24
-)
+const liveLength = 24
 
 // matchRow is a finished match, perhaps as one of its players saw it.
 type matchRow struct {
@@ -28,13 +25,12 @@ type matchRow struct {
 	Report *hosted.Report // of the visitor's own hosted bot
 }
 
-func matchRows(game *games.Info, matches []store.Match, playerID int64) []matchRow {
+func matchRows(game *games.Info, matches []store.Match, own store.Entry) []matchRow {
 	rows := make([]matchRow, len(matches))
 	for i, m := range matches {
 		rows[i] = matchRow{Match: m, Info: game}
-		seat := slices.IndexFunc(m.Seats, func(s store.Seat) bool { return s.PlayerID == playerID && s.Version == 0 })
-		if seat >= 0 && playerID != 0 {
-			rows[i].Mine = &m.Seats[seat]
+		if seat := m.SeatOf(own); seat.PlayerID != 0 {
+			rows[i].Mine = &seat
 		}
 	}
 	return rows
@@ -99,30 +95,12 @@ func (m matchRow) Stats() []string {
 	return slices.Sorted(maps.Keys(used))
 }
 
-// history is one page of matches.
-type history struct {
-	Game  string
-	Rows  []matchRow
-	Older string // the id to go on from, if there are more
-}
-
-func (s *Site) history(r *http.Request, game *games.Info, playerID int64) (history, error) {
-	matches, err := s.Store.MatchesBefore(r.Context(), game.Name, playerID,
-		r.URL.Query().Get("before"), historyLength+1)
-	h := history{Game: game.Name}
-	if len(matches) > historyLength {
-		matches, h.Older = matches[:historyLength], matches[historyLength-1].ID
-	}
-	h.Rows = matchRows(game, matches, playerID)
-	return h, err
-}
-
 func (s *Site) matches(_ http.ResponseWriter, r *http.Request, _ store.Player) (*Page, error) {
 	chosen, err := s.tabs(r)
 	if err != nil {
 		return nil, err
 	}
-	past, err := s.history(r, chosen.Game, 0)
+	past, err := s.history(r, chosen.Game, store.Player{})
 	return &Page{Template: "matches", Title: chosen.Game.Title + " matches", Section: "matches", Data: struct {
 		Tabs    tabs
 		Live    liveList

@@ -1,26 +1,36 @@
 package web
 
 import (
-	"fmt"
+	"context"
 	"maps"
 	"net/http"
 	"slices"
-	"strings"
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/store"
 )
 
-const chartMatches = 200
+// How much of a record the player's page shows.
+const (
+	chartMatches    = 200
+	formMatches     = 200
+	playerOpponents = 12
+	latestLosses    = 5
+)
 
 type playerPage struct {
 	Tabs    tabs
 	Player  store.Player
 	Kind    store.Kind
+	Seasons []store.Season // the current one first
+	Season  store.Season
 	Profile store.Profile
 	Place   int
 	Chart   *chart // nil before the first rated match
 	Stats   []string
+	Rivals  []store.Rivalry
+	Form    store.Form
+	Losses  []matchRow
 	History history
 	Hosted  *store.Version // its active or newest version, if it has any
 }
@@ -35,73 +45,71 @@ func (s *Site) player(_ http.ResponseWriter, r *http.Request, _ store.Player) (*
 	if view.Tabs, err = s.tabs(r); err != nil {
 		return nil, err
 	}
-	played := slices.IndexFunc(view.Tabs.Games, func(game *games.Info) bool {
-		return player.Ratings[game.Name].Elo() != 0
-	})
-	if played >= 0 && !r.URL.Query().Has("game") {
-		view.Tabs.Game = view.Tabs.Games[played]
+	if !r.URL.Query().Has("game") {
+		if view.Tabs.Game, err = s.lastPlayed(ctx, player); err != nil {
+			return nil, err
+		}
 	}
 	game := view.Tabs.Game
-	if view.Profile, err = s.Store.Profile(ctx, player.ID, game.Name); err != nil {
+	if view.Seasons, err = s.Store.Seasons(ctx); err != nil {
 		return nil, err
 	}
-	if view.Place, err = s.Store.Place(ctx, store.Entry{PlayerID: player.ID, Game: game.Name}); err != nil {
+	if view.Season, err = s.Store.Season(ctx, r.URL.Query().Get("season")); err != nil {
+		return nil, orNotFound(err, "There is no such season.")
+	}
+	if err := s.loadRecord(ctx, &view); err != nil {
 		return nil, err
 	}
-	ratings, err := s.Store.RatingHistory(ctx, player.ID, game.Name, chartMatches)
-	if err != nil {
-		return nil, err
-	}
-	view.Chart, view.Stats = newChart(ratings, game.House), slices.Sorted(maps.Keys(view.Profile.Totals))
 	versions, err := s.Store.Versions(ctx, player.ID, game.Name)
 	if err != nil {
 		return nil, err
 	}
 	view.Hosted = store.LastVersion(versions)
-	view.History, err = s.history(r, game, player.ID)
+	view.History, err = s.history(r, game, player)
 	return &Page{Template: "player", Title: player.Handle, Section: "ladder", Data: view}, err
 }
 
-// chart is a line of ratings. Its coordinates are percentages, so the page can give it any size.
-type chart struct {
-	Points      string
-	Rules       []chartRule
-	Matches     int
-	First, Last int
-	LastY       float64
-}
-
-// chartRule is a labelled line across the chart: a round rating, or a house level.
-type chartRule struct {
-	Y     float64
-	Label string
-	House bool
-}
-
-func newChart(ratings []int, house []games.HouseLevel) *chart {
-	if len(ratings) < 2 {
-		return nil
-	}
-	step := 25
-	for slices.Max(ratings)-slices.Min(ratings) > 4*step {
-		step *= 2
-	}
-	low := (slices.Min(ratings) - 1) / step * step
-	high := (slices.Max(ratings)/step + 1) * step
-	y := func(rating int) float64 { return 100 * float64(high-rating) / float64(high-low) }
-	c := &chart{Matches: len(ratings) - 1, First: ratings[0], Last: ratings[len(ratings)-1]}
-	var points strings.Builder
-	for i, rating := range ratings {
-		fmt.Fprintf(&points, "%.1f,%.1f ", 100*float64(i)/float64(c.Matches), y(rating))
-	}
-	c.Points, c.LastY = points.String(), y(c.Last)
-	for rating := low; rating <= high; rating += step {
-		c.Rules = append(c.Rules, chartRule{Y: y(rating), Label: fmt.Sprint(rating)})
-	}
-	for _, level := range house {
-		if level.Rating >= low && level.Rating <= high {
-			c.Rules = append(c.Rules, chartRule{y(level.Rating), "House " + level.Name, true})
+// lastPlayed is the game of the player's latest match, or else the first game.
+func (s *Site) lastPlayed(ctx context.Context, player store.Player) (*games.Info, error) {
+	last, endedAt := s.games()[0], int64(-1)
+	for _, game := range s.games() {
+		matches, err := s.Store.Matches(ctx, store.MatchQuery{Game: game.Name, Player: player.Handle, Limit: 1})
+		if err != nil {
+			return nil, err
+		}
+		if len(matches) > 0 && matches[0].EndedAt > endedAt {
+			last, endedAt = game, matches[0].EndedAt
 		}
 	}
-	return c
+	return last, nil
+}
+
+// loadRecord fills in how the player did in the page's game and season.
+func (s *Site) loadRecord(ctx context.Context, view *playerPage) (err error) {
+	game, season := view.Tabs.Game, view.Season
+	entry := store.Entry{PlayerID: view.Player.ID, Game: game.Name}
+	if view.Profile, err = s.Store.Profile(ctx, season.Name, entry.PlayerID, game.Name); err != nil {
+		return err
+	}
+	view.Stats = slices.Sorted(maps.Keys(view.Profile.Totals))
+	if view.Place, err = s.Store.Place(ctx, season.Name, entry); err != nil {
+		return err
+	}
+	if view.Rivals, err = s.Store.Rivalries(ctx, season.Name, entry, playerOpponents); err != nil {
+		return err
+	}
+	if view.Form, err = s.Store.Form(ctx, entry, season, formMatches); err != nil {
+		return err
+	}
+	ratings, err := s.Store.RatingHistory(ctx, entry, season, chartMatches)
+	if err != nil {
+		return err
+	}
+	view.Chart = newChart(ratings, game.House)
+	losses, err := s.Store.Matches(ctx, store.MatchQuery{
+		Game: game.Name, Player: view.Player.Handle, Season: season.Name, Outcome: string(store.Loss),
+		Limit: latestLosses,
+	})
+	view.Losses = matchRows(game, losses, entry)
+	return err
 }

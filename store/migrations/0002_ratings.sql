@@ -3,6 +3,10 @@
 
 ALTER TABLE seasons ADD COLUMN needed INTEGER NOT NULL DEFAULT 10; -- the proven matches that place an entry
 
+ALTER TABLE seasons ADD COLUMN first_seq BIGINT NOT NULL DEFAULT 0; -- of the matches stored since it began
+UPDATE seasons SET first_seq = COALESCE(
+    (SELECT MIN(seq) FROM matches WHERE season >= seasons.id), (SELECT MAX(seq) + 1 FROM matches), 0)
+WHERE id > 1;
 DROP VIEW standings;
 CREATE TABLE entries (
     season    INTEGER NOT NULL REFERENCES seasons,
@@ -53,6 +57,7 @@ UPDATE seats SET
 WHERE player_id IS NOT NULL;
 DROP INDEX seats_by_player;
 CREATE INDEX seats_by_entry ON seats (player_id, game, version, match_seq) WHERE player_id IS NOT NULL;
+CREATE INDEX seats_by_outcome ON seats (player_id, game, version, outcome, match_seq) WHERE player_id IS NOT NULL;
 
 -- An entry's record against each opponent. A house level has a name and the rival_id 0.
 CREATE TABLE rivalries (
