@@ -189,15 +189,17 @@ func (s *Store) selectOpponent(ctx context.Context, chosen *selection, own Entry
 	} else if err != nil {
 		return err
 	}
-	// Whoever has played less has fewer seats to look through. SQLite keeps the order of a CROSS JOIN.
+	// Whoever has played less has fewer seats to look through.
 	rivalFirst, err := one(ctx, s.reader, value[bool], `SELECT
 		(SELECT COALESCE(SUM(matches), 0) FROM entries WHERE player_id = $4 AND game = $2) <
 		(SELECT COALESCE(SUM(matches), 0) FROM entries WHERE player_id = $1 AND game = $2 AND version = $3) / 8`,
 		own.PlayerID, own.Game, own.Version, rival.ID)
-	chosen.from = `seats own CROSS JOIN seats rival`
 	if rivalFirst {
-		chosen.from = `seats rival CROSS JOIN seats own`
+		chosen.from = `seats rival CROSS JOIN seats own` // SQLite keeps the order of a CROSS JOIN
+		chosen.where(opposed+` AND rival.player_id = ? AND rival.game = ?`, rival.ID, own.Game)
+	} else {
+		// Without the game, the rival's seat is found by its match and not among all of its own.
+		chosen.where(`EXISTS (SELECT 1 FROM seats rival WHERE `+opposed+` AND rival.player_id = ?)`, rival.ID)
 	}
-	chosen.where(opposed+` AND rival.player_id = ? AND rival.game = ?`, rival.ID, own.Game)
 	return err
 }

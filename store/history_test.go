@@ -13,7 +13,9 @@ import (
 // twoSeasons has a match a day from 1 January 2027: m1 to m4 in the first season, and m5 to m7 in spring.
 func twoSeasons(t *testing.T) (fixture, Entry) {
 	f := open(t, t.TempDir())
-	ann, bob, cy := f.signIn("ann", true), f.signIn("bob", true), f.signIn("cyd", true)
+	ann := f.signIn("ann", true)
+	bob := f.signIn("bob", true)
+	cy := f.signIn("cyd", true)
 	for i, pair := range [][2]Player{{ann, bob}, {bob, ann}, {cy, ann}, {bob, cy}, {ann, bob}, {ann}, {bob, ann}} {
 		if i == 4 {
 			if err := f.StartSeason(t.Context(), "spring"); err != nil {
@@ -76,6 +78,20 @@ func TestMatchesAreFilteredAndPaged(t *testing.T) {
 		if strings.Join(got, " ") != want {
 			t.Errorf("%s: %v, want %s", query, got, want)
 		}
+	}
+}
+
+func TestARareOpponentIsFoundAmongManyMatches(t *testing.T) {
+	f, _ := twoSeasons(t)
+	err := f.exec(t.Context(), `UPDATE entries SET matches = 1000 WHERE player_id = $1`, f.signIn("ann", true).ID)
+	if err != nil {
+		t.Fatal(err)
+	}
+	found := must(f.Matches(t.Context(), MatchQuery{
+		Game: "tug", Player: "ann", Opponent: "bob", Before: "m7", Limit: 2,
+	}))
+	if len(found) != 2 || found[0].ID != "m5" || found[1].ID != "m2" {
+		t.Errorf("%+v", found)
 	}
 }
 

@@ -47,7 +47,8 @@ func TestTheAPIIsAsItsDescriptionSays(t *testing.T) {
 	}
 
 	ann := newUser(t, "ann")
-	a, b := ann.play(d), newUser(t, "bob").play(d)
+	a := ann.play(d)
+	b := newUser(t, "bob").play(d)
 	finished := meet(a, b)
 	b.send("leave")
 	a.await("matchEnd")
@@ -63,11 +64,13 @@ func TestTheAPIIsAsItsDescriptionSays(t *testing.T) {
 	for _, path := range paths {
 		for method, operation := range served.Paths.Value(path).Operations() {
 			ask := func(query string) int {
-				request := must(http.NewRequest(method, d.url(fill.Replace(path))+query, strings.NewReader(bodies[path])))
+				request := must(http.NewRequest(method, d.url(fill.Replace(path))+query,
+					strings.NewReader(bodies[path])))
 				request.Header.Set("Authorization", "Bearer "+key)
 				return checkReply(t, served, path, request)
 			}
-			if status := ask(""); (status == http.StatusNotFound) != slices.Contains(absent, path) ||
+			status := ask("")
+			if (status == http.StatusNotFound) != slices.Contains(absent, path) ||
 				status != http.StatusOK && status != http.StatusNotFound {
 				t.Errorf("%s %s: %d", method, path, status)
 			}

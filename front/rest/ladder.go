@@ -163,7 +163,9 @@ func (a *API) player(r *http.Request) (any, error) {
 }
 
 func opponentRow(r store.Rivalry) Object {
-	return Object{"name": r.Name, "version": OrNull(r.Version), "matches": r.Matches, "wins": r.Wins, "losses": r.Losses}
+	return Object{
+		"name": r.Name, "version": OrNull(r.Version), "matches": r.Matches, "wins": r.Wins, "losses": r.Losses,
+	}
 }
 
 func counters(stats store.Stats) Object {
