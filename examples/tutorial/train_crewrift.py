@@ -10,8 +10,9 @@ trainer = Trainer(
     batch_size=512,
     n_epochs=3,
     learning_rate=1e-3,
-    gae_lambda=0.9,
-    ent_coef=0.003,
+    gamma=0.98,
+    gae_lambda=0.85,
+    ent_coef=0.01,
 )
 trainer.learn(1, task="game", opponent="easy")
 trainer.test(100, "easy", task="game")
