@@ -59,6 +59,10 @@ func TestAPersonPlaysBotStrikesAndLooksIntoABotInTheReplay(t *testing.T) {
 
 	ann.click(`[name="toggle"]`).shows("output", "tick").choose(`[name="seek"]`, "440").shows("output", "tick 440")
 	ann.click(`.squad:last-child button:last-child`).shows(".mind", "house/bomb.kv3").shows(".mind", "action_")
+	ann.press("v").until(`/^#tick=440&seat=-2&view=close&follow=\d$/.test(location.hash)`).do(chromedp.Reload())
+	ann.shows(`[data-view="close"] .mind`, "action_").shows("tr .swatch", "")
+	ann.value(`location.hash = "#tick=430&view=map&follow=2"`)
+	ann.shows(`[data-view="map"] .roster [aria-pressed="true"] .seat`, "3").shows("output", "tick 430")
 	ann.choose(`[name="seat"]`, seat).shows(`[data-view="eyes"] .vitals`, "100").shows(".radar", "")
 }
 

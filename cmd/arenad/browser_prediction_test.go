@@ -13,7 +13,7 @@ import (
 // software makes far slower than any player's.
 const probe = `Promise.all(["first-person", "prediction", "timeline"].map((name) =>
 	import("/static/games/botstrikes/" + name + ".js"))).then(([{ FirstPerson }, { Prediction }, { Timeline }]) => {
-	const seen = (window.seen = { corrections: [], paces: [] });
+	const seen = (window.seen = { corrections: [], paces: [], speeds: [] });
 	const { reconcile } = Prediction.prototype, { advance } = Timeline.prototype;
 	FirstPerson.prototype.draw = (pen, sight, viewpoint) => {
 		Object.assign(seen, { sight, viewpoint });
@@ -21,6 +21,7 @@ const probe = `Promise.all(["first-person", "prediction", "timeline"].map((name)
 	};
 	Prediction.prototype.reconcile = function (message, snapshot) {
 		seen.told = snapshot;
+		seen.speeds.push(Math.hypot(...snapshot.player.velocity));
 		seen.corrections.push(reconcile.call(this, message, snapshot));
 	};
 	Timeline.prototype.advance = function (seconds) {
@@ -79,7 +80,7 @@ func TestAShooterMovesAndFiresBeforeTheServerHearsOfIt(t *testing.T) {
 
 // BenchmarkPrediction runs, strafes, jumps and fires for 20 s at a round trip of 100 ms, plus jitter each way.
 func BenchmarkPrediction(b *testing.B) {
-	for _, jitter := range []time.Duration{0, 30 * time.Millisecond} {
+	for _, jitter := range []time.Duration{0, 30 * time.Millisecond, 80 * time.Millisecond} {
 		b.Run(fmt.Sprint("jitter=", jitter), func(b *testing.B) {
 			ann, link := playShooter(b)
 			link.delay.Store(int64(50 * time.Millisecond))
@@ -87,14 +88,12 @@ func BenchmarkPrediction(b *testing.B) {
 			ann.value(`setInterval(() => ["KeyW", "KeyA", "KeyD", "Space", "KeyF", "ArrowLeft"].forEach((code) =>
 				key(code, Math.random() < 0.5)), 250)`)
 			time.Sleep(2 * time.Second) // the link has just changed
-			ann.value("seen.corrections.length = seen.paces.length = 0")
+			ann.value("seen.corrections.length = seen.paces.length = seen.speeds.length = 0")
 			time.Sleep(20 * time.Second)
 			for unit, expression := range map[string]string{
 				"%ticks-corrected": "percent(seen.corrections, (metres) => metres > 0.01)",
 				"%frames-uneven":   "percent(seen.paces, (pace) => Math.abs(pace - 1) > 0.25)",
-				"ticks":            "seen.corrections.length",
-				"frames":           "seen.paces.length",
-				"deaths":           "seen.told.player.deaths",
+				"%ticks-moving":    "percent(seen.speeds, (speed) => speed > 1)",
 			} {
 				b.ReportMetric(must(strconv.ParseFloat(ann.value(expression), 64)), unit)
 			}

@@ -70,11 +70,14 @@ func TestAPersonChallengesABotFromABrowserAndWatchesTheReplay(t *testing.T) {
 	robot.fightToTheEnd()
 	ann.shows("#result", "You lose").shows("#rating", "1200 → 1184").shows("#rating", "−16")
 
-	ann.click("#watch-replay").draws().shows("#events", "Ann: hurricane").shows("table", "1216")
+	ann.click("#watch-replay").draws().shows("#events", "Ann: TORNADO KICK").shows("table", "1216")
 	ann.click(`[name="toggle"]`).shows("output", "tick").choose(`[name="seek"]`, "300").shows("output", "tick 300")
 	ann.press(".").shows("output", "tick 301").press(",,").shows("output", "tick 299").choose(`[name="seat"]`, "1")
 	ann.until(`location.hash == "#tick=299&seat=1"`).do(chromedp.Reload()).shows("output", "tick 299")
-	ann.choose(`[name="speed"]`, "16").until(`(s => s.value == s.max)(document.querySelector('[name="seek"]'))`)
+	ann.choose(`[name="speed"]`, "16").value(`document.querySelector('[name="speed"]').focus()`)
+	ann.press(".").shows("output", "tick 300").value(`location.hash = "#tick=50&seat=0"`)
+	ann.shows("output", "tick 50").until(`document.querySelector('[name="seat"]').value == "0"`)
+	ann.press(" ").until(`(s => s.value == s.max)(document.querySelector('[name="seek"]'))`)
 	ann.click(`table [href="/players/Ann"]`).shows(".figures", "1184").shows(".chart", "1200").shows(".matches",
 		"robot")
 }
@@ -109,6 +112,14 @@ func TestASpectatorWatchesAFightAndThenItsReplay(t *testing.T) {
 	b.open(d.url("/")).shows(".cabinet", "ann vs bob").draws().click(".live-card").shows(".seats", "bob").draws()
 	ann.send("leave")
 	b.shows("#transport", "").shows("main", "bob wins").draws()
+	b.shows("#events", "ann leaves").shows("#events", "ends by forfeit")
+
+	link := newBadLink(t, d.address("http"))
+	b.open(link.url(b.value("location.pathname")+"#tick=0")).shows("output", "tick 0")
+	link.silent.Store(true)
+	b.shows(".stage-note", "Reconnecting").press(".")
+	link.mend()
+	b.shows("output", "tick 1")
 }
 
 func TestAPersonTalksInAMeetingAtAPrivateTable(t *testing.T) {

@@ -44,24 +44,47 @@ func indexReplay(file []byte, catalog games.Catalog) (_ *indexedReplay, err erro
 		Events: []games.Event{}, game: player.Game, setup: recording.Setup, bytes: len(file) + recording.Bytes(),
 		spacing: max(minKeyframeTicks, recording.Ticks()/maxKeyframes+1), keyframes: []*replay.Player{player.Clone()},
 	}
-	player.Match.OnEvent(func(event games.Event) {
+	note := func(event games.Event) {
 		// Games number their events in their own ways. This is the first tick that shows it.
-		event.Tick = player.Tick() + 1
+		event.Tick = min(player.Tick()+1, recording.Ticks())
 		if len(r.Events) < maxEvents {
 			r.Events = append(r.Events, event)
 		}
-	})
+	}
+	player.Match.OnEvent(note)
+	reportSeats(player, note)
 	err = player.Each(func() {
 		r.Ticks = player.Tick()
 		if r.Ticks%r.spacing == 0 {
 			r.keyframes = append(r.keyframes, player.Clone())
 		}
 	})
+	if err == nil && recording.Result != nil && recording.Result.End == "forfeit" {
+		note(games.Event{Type: "match_forfeited"})
+	}
 	if _, mismatch := errors.AsType[*replay.MismatchError](err); mismatch {
 		r.Warning = "The replay stops early: " + err.Error() + "."
 		err = nil
 	}
 	return r, err
+}
+
+var seatEventTypes = map[games.SeatEvent]string{
+	games.Dropped: "seat_dropped", games.Resumed: "seat_resumed",
+	games.Left: "seat_left", games.Replaced: "seat_replaced",
+}
+
+// reportSeats makes events of who goes and comes back while the match is undecided.
+func reportSeats(player *replay.Player, note func(games.Event)) {
+	var dropped [games.MaxSeats]bool
+	player.OnSeat = func(seat int, event games.SeatEvent) {
+		kind := seatEventTypes[event]
+		if kind == "" || player.Match.Status() != games.Running || event == games.Resumed && !dropped[seat] {
+			return
+		}
+		dropped[seat] = event == games.Dropped
+		note(games.Event{Type: kind, Data: map[string]int{"seat": seat}})
+	}
 }
 
 // at is a new player, after a tick from 0 to Ticks.

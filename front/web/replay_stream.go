@@ -24,8 +24,8 @@ const (
 // replayStream plays a replay to one viewer, who steers with JSON that holds any of a replayControl's fields.
 //
 // The viewer is sent {"t":"cut","seat":N} whenever a new link begins, the link's messages, and
-// after them {"t":"at","tick":N,"speed":X}. A control message only says what is wanted, and the work is done
-// once a tick, so no flood of them costs more than that.
+// after them {"t":"at","tick":N,"speed":X}. {"t":"pong"} greets it, and answers {"t":"ping"}. A control message only
+// says what is wanted, and the work is done once a tick, so no flood of them costs more than that.
 type replayStream struct {
 	indexed     *indexedReplay
 	socket      *ws.Conn
@@ -37,6 +37,7 @@ type replayStream struct {
 	seat     int
 	jumped   bool // since the last frame, so the link cannot go on
 	changed  bool // the viewer is owed a frame, even if paused
+	pinged   bool
 	player   *replay.Player
 	link     games.Link
 	sprites  map[uint16]uint64 // hashes of those that the viewer holds
@@ -45,6 +46,7 @@ type replayStream struct {
 }
 
 type replayControl struct {
+	Type  string   `json:"t"`
 	Seek  *int     `json:"seek"`
 	Step  int      `json:"step"` // ticks forward or back; it also pauses
 	Speed *float64 `json:"speed"`
@@ -58,6 +60,7 @@ func newReplayStream(indexed *indexedReplay, socket *ws.Conn, withinShare func(f
 		withinShare: withinShare,
 		seat:        games.AllSeeing,
 		jumped:      true,
+		pinged:      true,
 		seed:        maphash.MakeSeed(),
 	}
 	if indexed.game.Picture() == games.SpriteFormat {
@@ -85,6 +88,10 @@ func (p *replayStream) receive(message []byte) {
 	var c replayControl
 	if err := json.Unmarshal(message, &c); err != nil {
 		p.socket.End(disconnect.Refused, "a control message is an object with seek, step, speed or seat")
+		return
+	}
+	if c.Type == "ping" {
+		p.pinged = true
 		return
 	}
 	if c.Seek != nil {
@@ -126,7 +133,7 @@ func (p *replayStream) run(closing <-chan struct{}) {
 			if showed {
 				shown = now
 			} else if now.Sub(shown) > pausedLimit {
-				p.socket.End(disconnect.Idle, "paused for too long")
+				p.socket.End(disconnect.Clean, "paused for too long") // clean, so that the page does not come back
 			}
 		}
 	}
@@ -136,6 +143,11 @@ func (p *replayStream) run(closing <-chan struct{}) {
 func (p *replayStream) tick() bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if p.pinged {
+		p.pinged = false
+		p.socket.Send([]byte(`{"t":"pong"}`))
+		p.socket.Flush()
+	}
 	if !p.changed {
 		p.position = min(p.position+p.speed, float64(p.indexed.Ticks))
 	}

@@ -21,6 +21,8 @@ type Player struct {
 	Match games.Match
 	// OnInput, if set, is shown each input before the tick that applies it. It must not keep it.
 	OnInput func(seat int, input []byte)
+	// OnSeat, if set, is told of each change of a seat, before the match is.
+	OnSeat func(seat int, event games.SeatEvent)
 
 	replay *Replay
 	offset int // into the tape
@@ -76,6 +78,9 @@ func (p *Player) Step() (bool, error) {
 		case seat >= len(p.replay.Setup.Seats), kind == recordSeat && len(rest) == 0:
 			return false, errDamaged
 		case kind == recordSeat:
+			if p.OnSeat != nil {
+				p.OnSeat(seat, games.SeatEvent(rest[0]))
+			}
 			p.Match.Seat(seat, games.SeatEvent(rest[0]))
 			rest = rest[1:]
 		default:

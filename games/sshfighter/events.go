@@ -21,7 +21,7 @@ type (
 		Kind string `json:"kind"`
 	}
 	roundEvent struct {
-		Winner string `json:"winner"`
+		Winner string `json:"winner,omitempty"`
 		AWins  int    `json:"aWins"`
 		BWins  int    `json:"bWins"`
 	}
@@ -46,7 +46,11 @@ func (m *match) reportEvents() {
 			report("special", specialEvent{by, f.Fighters[side].Move.String()})
 		}
 	}
-	if winner := f.RoundWinner(); f.Phase != rules.Fighting && winner != rules.Nobody {
+	switch winner := f.RoundWinner(); {
+	case f.Phase == rules.Fighting:
+	case winner == rules.Nobody:
+		report("round_drawn", roundEvent{"", f.Fighters[0].Wins, f.Fighters[1].Wins})
+	default:
 		report("round", roundEvent{wire.SideNames[winner], f.Fighters[0].Wins, f.Fighters[1].Wins})
 	}
 }

@@ -64,6 +64,16 @@ func TestEventsAreNumberedAsOnThePublicServer(t *testing.T) {
 	}
 }
 
+func TestADrawnRoundIsAnEvent(t *testing.T) {
+	tb := newTestMatch(t, "")
+	var events []string
+	tb.OnEvent(func(e games.Event) { events = append(events, e.Type+asJSON(t, e.Data)) })
+	tb.run(countdownTicks + 61*30)
+	if got := strings.Join(events, " "); got != `round_drawn{"aWins":0,"bWins":0}` {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestBlocksAreCounted(t *testing.T) {
 	tb := newTestMatch(t, "")
 	tb.send(1, `{"t":"input","moveX":1}`)

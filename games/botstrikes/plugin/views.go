@@ -49,6 +49,7 @@ type solid struct {
 type area struct {
 	box
 	Name string `json:"name"`
+	Key  string `json:"key"` // as the map has it, and bots call it out
 }
 
 type spawn struct {
@@ -67,7 +68,7 @@ func sceneryOf(file *games.Map) (any, error) {
 		view.Solids = append(view.Solids, solid{boxOf(s.Box), pointOf(s.Slope), s.Thin, material.Name, material.Color})
 	}
 	for _, a := range arena.Areas {
-		view.Areas = append(view.Areas, area{boxOf(a.Box), wording.Capital(wording.Spaced(a.Name))})
+		view.Areas = append(view.Areas, area{boxOf(a.Box), wording.Capital(wording.Spaced(a.Name)), a.Name})
 	}
 	for _, p := range slices.Concat(arena.Spawns[level.Attack], arena.Spawns[level.Defend], arena.Spawns[level.Free]) {
 		view.Spawns = append(view.Spawns, spawn{pointOf(p.Position), p.Yaw})

@@ -12,6 +12,7 @@ import (
 	"github.com/arenad/arenad/front/web"
 	"github.com/arenad/arenad/games/sshfighter"
 	"github.com/arenad/arenad/games/sshfighter/picture"
+	"github.com/arenad/arenad/games/sshfighter/rules"
 	"github.com/arenad/arenad/store"
 )
 
@@ -28,8 +29,27 @@ var site = web.Game{
 		"GET /fighters":        fightersPage,
 		"GET /fighters/{name}": fighterPage,
 	},
-	Menu:   []web.Link{{Title: "Fighters", Path: "/fighters", Section: "fighters"}},
-	Assets: map[string]web.Handler{"GET /fighters/{name}/{image}": fighterImage},
+	Menu: []web.Link{{Title: "Fighters", Path: "/fighters", Section: "fighters"}},
+	Assets: map[string]web.Handler{
+		"GET /fighters/{name}/{image}": fighterImage,
+		"GET /fighters/specials.json":  specialNames,
+	},
+}
+
+// specialNames gives a replay the names that players see, by fighter and then by the name in events.
+func specialNames(w http.ResponseWriter, r *http.Request) error {
+	names := map[string]map[string]string{}
+	for _, fighter := range rules.Roster {
+		names[fighter.Name] = map[string]string{}
+		for _, special := range fighter.Specials {
+			names[fighter.Name][special.Move.String()] = special.Name
+		}
+	}
+	text, err := json.Marshal(names)
+	if err == nil {
+		web.ServeBytes(w, r, "specials.json", text)
+	}
+	return err
 }
 
 // fighterCard is read from the bot schema, so that people and bots are told the same figures.

@@ -57,7 +57,8 @@ export async function fetchPage(url) {
  */
 export function isForPage(event) {
   const target = /** @type {Element} */ (event.target);
-  return event.ctrlKey || event.metaKey || event.altKey || target.closest("input:not([type]), textarea, select, dialog") !== null;
+  const fields = "input:not([type]), textarea, select:not(#transport *), dialog";
+  return event.ctrlKey || event.metaKey || event.altKey || target.closest(fields) !== null;
 }
 
 /**

@@ -33,6 +33,9 @@ import { find } from "./dom.js";
  * @property {(message: Uint8Array) => void} receive takes one wire message, which it may keep
  * @property {(speed: number) => void} [setSpeed] of a replay; 0 is paused
  * @property {(shown: boolean) => void} [setDebug] shows or hides what bots draw for debugging
+ * @property {() => Record<string, string>} [camera] the viewer's own choices, for a replay's address
+ * @property {(address: URLSearchParams) => void} [setCamera] takes them back, from text that anybody may have written
+ * @property {() => void} [onCamera] set by the page, and called by the viewer when they change
  *
  * @typedef {{tick: number, type: string, data?: any}} GameEvent
  * @typedef {{text: string, major?: boolean}} Caption
@@ -42,6 +45,8 @@ import { find } from "./dom.js";
  * @property {() => string} [unsupported] why this browser cannot play the game, or ""
  * @property {(event: GameEvent, setting: Setting) => Caption | null} [caption] for a replay's list of
  *   events; null leaves one out
+ * @property {(seat: number, setting: Setting, events: GameEvent[]) => {name: string, css: string} | null} [seatColor]
+ *   by which a seat is known in a replay's picture
  */
 
 /** The seat of a reader who has none. */
@@ -62,7 +67,8 @@ export class Stage {
     try {
       /** @type {GameModule} */
       const game = await import(`../games/${setting.game}.js`);
-      const hooks = { mapUrl: `/matches/${setting.matchId}/map`, beside: document.getElementById("beside"), send, signal: stop.signal };
+      const beside = document.getElementById("beside");
+      const hooks = { mapUrl: `/matches/${setting.matchId}/map`, beside, send, signal: stop.signal };
       return new Stage(setting, game, await game.mount(root, { ...setting, ...hooks }), note, stop);
     } catch (error) {
       note.textContent = `This game cannot be shown here: ${/** @type {Error} */ (error).message}`;

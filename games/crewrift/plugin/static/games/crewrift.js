@@ -39,10 +39,19 @@ function readChat(scene) {
   return speakers.map((speaker, i) => [speaker, scene.label(FIRST_CHAT_TEXT + i) ?? ""]);
 }
 
+/** @type {(name: string) => string} */
+const suitColor = (name) => (CSS.supports("color", name) ? name : "palevioletred");
+
+/** @type {GameModule["seatColor"]} */
+export const seatColor = (seat, _setting, events) => {
+  const name = events.find(({ data }) => data?.seat === seat && data.color)?.data.color;
+  return name ? { name, css: suitColor(name) } : null;
+};
+
 /** @param {[speaker: string, text: string]} line */
 function chatLine([speaker, text]) {
   const name = make("strong", { className: "suit" }, speaker);
-  name.style.setProperty("--suit", CSS.supports("color", speaker) ? speaker : "palevioletred");
+  name.style.setProperty("--suit", suitColor(speaker));
   return make("li", {}, name, text);
 }
 
@@ -55,7 +64,9 @@ function chatLine([speaker, text]) {
 function attachChat(scene, { beside, send, signal }) {
   const log = make("ol", { role: "log", tabIndex: 0, ariaLabel: "Meeting chat" });
   log.dataset.empty = "Nothing has been said yet.";
-  const input = make("input", { id: "meeting-chat", maxLength: 200, autocomplete: "off", disabled: true, ariaLabel: "Message" });
+  const input = make("input", {
+    id: "meeting-chat", maxLength: 200, autocomplete: "off", disabled: true, ariaLabel: "Message",
+  });
   const button = make("button", { disabled: true }, "Send");
   const form = make("form", { className: "say" }, input, button);
   beside?.prepend(make("section", { className: "card chat" }, make("h2", {}, "Meeting chat"), log, form));
@@ -68,7 +79,8 @@ function attachChat(scene, { beside, send, signal }) {
   }, { signal });
   addEventListener("keydown", (event) => {
     if (event.key === "Escape") input.blur();
-    if (event.key === "Enter" && !input.disabled && !isForPage(event) && !document.activeElement?.matches("a, button")) {
+    const forButton = document.activeElement?.matches("a, button");
+    if (event.key === "Enter" && !input.disabled && !isForPage(event) && !forButton) {
       event.preventDefault();
       input.focus();
     }
@@ -107,7 +119,7 @@ export const caption = ({ type, data }, { seats }) => {
     vote: [`${who} votes for ${target}`],
     skip: [`${who} skips`],
     vent: [`${who} takes a vent${where}`],
-    forfeit: [`${seats?.[data.seat]?.name} leaves`],
+    forfeit: [`${seats?.[data.seat]?.name} forfeits`],
   };
   const found = captions[type];
   return found ? { text: found[0], major: found[1] } : null;

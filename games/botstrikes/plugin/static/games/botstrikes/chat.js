@@ -5,6 +5,7 @@ import { box, nameTag, span } from "./parts.js";
 import { MAX_CHAT_BYTES, Scope, decodeChat, encodeChat } from "./wire.js";
 
 /** @import { Context } from "../../lib/stage.js" */
+/** @import { Scenery } from "./scenery.js" */
 /** @import { Snapshot } from "./wire.js" */
 
 const KEPT_LINES = 6;
@@ -13,14 +14,19 @@ const OPENERS = { Enter: Scope.team, KeyT: Scope.team, KeyY: Scope.all };
 
 export class Chat {
   #context;
+  #scenery;
   #log = make("ol", { role: "log", ariaLabel: "Chat" });
   #input = make("input", { autocomplete: "off", ariaLabel: "Message", enterKeyHint: "send" });
   #form = make("form", { hidden: true }, this.#input);
   #scope = Scope.team;
   element = box("talk", this.#log, this.#form);
 
-  /** @param {Context} context */
-  constructor(context) {
+  /**
+   * @param {Context} context
+   * @param {Scenery} scenery
+   */
+  constructor(context, scenery) {
+    this.#scenery = scenery;
     this.#context = context;
     if (context.mode !== "play") return;
     const input = this.#input;
@@ -57,8 +63,15 @@ export class Chat {
   receive(message, snapshot) {
     const { from, scope, text } = decodeChat(message);
     const speaker = nameTag(this.#context, from, snapshot?.roster[from].team ?? 0);
-    this.#log.append(make("li", {}, scope === Scope.all ? span("small", "All ") : "", speaker, " ", make("bdi", {}, text)));
+    const words = make("bdi", {}, snapshot?.roster[from].ai ? this.#namePlaces(text) : text);
+    this.#log.append(make("li", {}, scope === Scope.all ? span("small", "All ") : "", speaker, " ", words));
     if (this.#log.childElementCount > KEPT_LINES) this.#log.firstElementChild?.remove();
+  }
+
+  /** Bots call a place by its key in the map, and people know it by its name. @param {string} text */
+  #namePlaces(text) {
+    const nameOf = (/** @type {string} */ word) => this.#scenery.areas?.find(({ key }) => key === word)?.name ?? word;
+    return text.replace(/(?<= at )[^\s,]+/g, nameOf);
   }
 
   clear() {

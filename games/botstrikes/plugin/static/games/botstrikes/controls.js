@@ -10,8 +10,9 @@ import { Button, MAX_PITCH_DEGREES, Weapon } from "./wire.js";
 
 /** By KeyboardEvent.code. Ctrl is left alone, since with W it closes the tab. @type {Record<string, number>} */
 const BUTTONS = {
-  KeyW: Button.forward, KeyS: Button.back, KeyA: Button.left, KeyD: Button.right, Space: Button.jump, KeyC: Button.crouch,
-  ShiftLeft: Button.walk, ShiftRight: Button.walk, KeyR: Button.reload, KeyE: Button.use, KeyF: Button.fire, Mouse0: Button.fire,
+  KeyW: Button.forward, KeyS: Button.back, KeyA: Button.left, KeyD: Button.right,
+  Space: Button.jump, KeyC: Button.crouch, ShiftLeft: Button.walk, ShiftRight: Button.walk,
+  KeyR: Button.reload, KeyE: Button.use, KeyF: Button.fire, Mouse0: Button.fire,
 };
 /** @type {Record<string, number>} */
 const WEAPONS = { Digit1: Weapon.rifle, Digit2: Weapon.pistol, Digit3: Weapon.knife };

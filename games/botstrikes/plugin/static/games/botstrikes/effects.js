@@ -22,7 +22,8 @@ export const BLAST_TICKS = 3 * TICK_RATE;
 const surfaces = new WeakMap();
 
 /** @type {(seed: number, i: number) => Vec} */
-const someWay = (seed, i) => unit([scatter(seed, 3 * i) - 0.5, scatter(seed, 3 * i + 1) - 0.5, scatter(seed, 3 * i + 2) - 0.5]);
+const someWay = (seed, i) =>
+  unit([scatter(seed, 3 * i) - 0.5, scatter(seed, 3 * i + 1) - 0.5, scatter(seed, 3 * i + 2) - 0.5]);
 
 /**
  * @param {Batch} batch
@@ -36,7 +37,9 @@ export function drawShots(batch, timeline, scenery, muzzle) {
     if (other === NO_SEAT) drawImpact(batch, scenery, position, tick, spent * HOLE_TICKS);
     else drawDebris(batch, position, UP, tick, (spent * HOLE_TICKS) / DEBRIS_TICKS, 0xb3141c, 0xd42020);
   }
-  for (const [{ end, tick }, spent] of recent(timeline.tracers, timeline.now, HOLE_TICKS)) drawImpact(batch, scenery, end, tick, spent * HOLE_TICKS);
+  for (const [{ end, tick }, spent] of recent(timeline.tracers, timeline.now, HOLE_TICKS)) {
+    drawImpact(batch, scenery, end, tick, spent * HOLE_TICKS);
+  }
 
   for (const [{ position, weapon }, spent] of recent(timeline.attacks, timeline.ownNow, TRACER_TICKS)) {
     if (weapon !== Weapon.knife) drawTracer(batch, muzzle, position, spent);
@@ -69,9 +72,11 @@ function drawImpact(batch, scenery, at, seed, ageTicks) {
 /** @type {(batch: Batch, at: Vec, way: Vec, seed: number, spent: number, cloud: number, specks: number) => void} */
 function drawDebris(batch, at, way, seed, spent, cloud, specks) {
   if (spent >= 1) return;
-  batch.spot(add(at, way, 0.08 + 0.3 * spent), 0.16 + 0.4 * Math.sqrt(spent), veil(cloud, 0.65 * (1 - spent)), Shape.puff);
+  const size = 0.16 + 0.4 * Math.sqrt(spent);
+  batch.spot(add(at, way, 0.08 + 0.3 * spent), size, veil(cloud, 0.65 * (1 - spent)), Shape.puff);
   for (let i = 0; i < 6; i++) {
-    batch.spot(add(add(at, add(someWay(seed, i), way), 0.7 * spent), UP, -0.8 * spent ** 2), 0.018, veil(specks, 1 - spent), Shape.disc);
+    const thrown = add(at, add(someWay(seed, i), way), 0.7 * spent);
+    batch.spot(add(thrown, UP, -0.8 * spent ** 2), 0.018, veil(specks, 1 - spent), Shape.disc);
   }
 }
 
@@ -82,7 +87,8 @@ export const blinks = (fuseLeft) => (Math.sqrt(fuseLeft) * 1.5) % 1 < 0.3;
 export function drawLooseBomb(batch, { latest, ownNow, bombSince }) {
   const bomb = latest?.bomb;
   if (!bomb || bomb.state < BombState.dropped) return;
-  if (bomb.state !== BombState.exploded) return drawBomb(batch, new Frame(bomb.position).turned(0.5), bomb.state === BombState.planted && blinks(bomb.fuseLeft));
+  const lit = bomb.state === BombState.planted && blinks(bomb.fuseLeft);
+  if (bomb.state !== BombState.exploded) return drawBomb(batch, new Frame(bomb.position).turned(0.5), lit);
   batch.decal(Frame.facing(add(bomb.position, UP, 0.03), UP), 5, veil(0x0a0808, 0.9), Shape.puff);
   const spent = Math.max(0, ownNow - bombSince) / BLAST_TICKS;
   for (let i = 0; i < 20 && spent < 1; i++) {

@@ -29,7 +29,8 @@ export function seatPlayer(screen, scenery, context, chat) {
     (predictor) => (prediction.predictor = predictor),
     (error) => console.warn("Playing without prediction:", error),
   );
-  const prompt = make("button", { className: "take-mouse", onclick: () => controls.lock() }, make("span", {}, "Click to aim with the mouse"));
+  const words = make("span", {}, "Click to aim with the mouse");
+  const prompt = make("button", { className: "take-mouse", onclick: () => controls.lock() }, words);
   screen.append(prompt, makeTouchControls(controls, () => chat.open(Scope.team)));
   document.addEventListener("pointerlockchange", () => (prompt.hidden = controls.locked), { signal });
   signal.addEventListener("abort", () => prompt.remove());
@@ -43,10 +44,14 @@ export function seatPlayer(screen, scenery, context, chat) {
   return { controls, prediction, sound };
 }
 
-/** A slider whose value the browser keeps. @type {(name: string, min: number, max: number, usual: number, set: (value: number) => void) => HTMLElement} */
+/**
+ * A slider whose value the browser keeps.
+ * @type {(name: string, min: number, max: number, usual: number, set: (value: number) => void) => HTMLElement}
+ */
 function dial(name, min, max, usual, set) {
   const key = `botstrikes ${name}`;
-  const slider = make("input", { type: "range", min: String(min), max: String(max), step: "0.05", value: localStorage.getItem(key) ?? String(usual) });
+  const value = localStorage.getItem(key) ?? String(usual);
+  const slider = make("input", { type: "range", min: String(min), max: String(max), step: "0.05", value });
   slider.oninput = () => {
     set(slider.valueAsNumber);
     localStorage.setItem(key, slider.value);

@@ -2,7 +2,7 @@
 
 import { make } from "../../lib/dom.js";
 import { box, nameTag, panel, span } from "./parts.js";
-import { teamName } from "./teams.js";
+import { playerName, teamName } from "./teams.js";
 
 /** @import { Setting } from "../../lib/stage.js" */
 /** @import { Sight } from "./viewer.js" */
@@ -19,8 +19,12 @@ export function makeRoster(setting, pick) {
       box("small heading", span("called", teamName(setting, team)), span("", "K"), span("", "D")),
       ...rows.filter((row) => row.team === team).map(({ seat, alive, kills, deaths, carrier, picked }) => make(
         "button",
-        { className: alive ? "" : "dead", ariaPressed: String(picked), disabled: setting.mode === "play", onclick: () => pick(seat) },
-        span(carrier ? "seat carrier" : "seat", String(seat + 1)), nameTag(setting, seat, team), span("", String(kills)), span("", String(deaths)),
+        {
+          className: alive ? "" : "dead", ariaPressed: String(picked), disabled: setting.mode === "play",
+          onclick: () => pick(seat),
+        },
+        span(carrier ? "seat carrier" : "seat", String(seat + 1)), nameTag(setting, seat, team),
+        span("", String(kills)), span("", String(deaths)),
       )),
     )));
   return {
@@ -37,6 +41,9 @@ export function makeRoster(setting, pick) {
 
 /** @param {Sight} sight */
 function rowsOf({ setting, snapshot: { roster, bomb }, chosen }) {
-  const rows = roster.map((entry, seat) => ({ ...entry, seat, carrier: bomb?.carrier === seat, picked: seat === chosen })).filter(({ active }) => active);
+  // The name is here so that the rows are rebuilt when it changes.
+  const rows = roster.map((entry, seat) => ({
+    ...entry, seat, name: playerName(setting, seat), carrier: bomb?.carrier === seat, picked: seat === chosen,
+  })).filter(({ active }) => active);
   return setting.mode === "play" ? rows.sort((a, b) => b.kills - a.kills || a.deaths - b.deaths) : rows;
 }

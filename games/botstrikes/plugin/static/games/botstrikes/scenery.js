@@ -12,7 +12,7 @@ import { PATTERNS, patternFor } from "./patterns.js";
  * @typedef {object} Scenery
  * @property {Box} bounds
  * @property {Solid[]} solids
- * @property {(Box & {name: string})[]} [areas]
+ * @property {(Box & {name: string, key: string})[]} [areas]
  * @property {{position: Vec, yaw: number}[]} spawns with the yaw in degrees
  * @property {number} standEye metres above the feet
  * @property {number} crouchEye
@@ -59,7 +59,8 @@ function addQuad(vertices, quad, color, pattern, trim) {
   const [width, height] = [distance(quad[0], quad[1]), distance(quad[0], quad[3])];
   const [normal, paint, layer] = [normalOf(quad), rgb(color), PATTERNS.indexOf(pattern)];
   for (const i of [0, 1, 2, 0, 2, 3]) {
-    vertices.push(...quad[i], ...normal, ...paint, i === 1 || i === 2 ? width : 0, i > 1 ? height : 0, width, height, layer, trim);
+    const corner = [i === 1 || i === 2 ? width : 0, i > 1 ? height : 0];
+    vertices.push(...quad[i], ...normal, ...paint, ...corner, width, height, layer, trim);
   }
 }
 
@@ -78,9 +79,13 @@ export function buildSolids({ solids }) {
 
 /** A rectangle that faces along a frame. @type {(frame: Frame, width: number, height: number) => Quad} */
 const plaque = (frame, width, height) =>
-  /** @type {Quad} */ ([[-1, 1], [-1, -1], [1, -1], [1, 1]].map(([up, right]) => frame.at([0.015, (up * height) / 2, (right * width) / 2])));
+  /** @type {Quad} */ ([[-1, 1], [-1, -1], [1, -1], [1, 1]].map(([up, right]) =>
+    frame.at([0.015, (up * height) / 2, (right * width) / 2])));
 
-/** Paints each site's edge and letter on its floor, and its letter on the walls around it. @type {(scenery: Scenery, sites: Site[]) => Float32Array} */
+/**
+ * Paints each site's edge and letter on its floor, and its letter on the walls around it.
+ * @type {(scenery: Scenery, sites: Site[]) => Float32Array}
+ */
 export function buildMarkings({ solids }, sites) {
   const [LINE, SIGN, SIGN_RANGE] = [0.22, 2, 13];
   /** @type {number[]} */
@@ -90,8 +95,9 @@ export function buildMarkings({ solids }, sites) {
     const [width, depth] = [site.max[0] - site.min[0], site.max[2] - site.min[2]];
     const floor = new Frame([x, site.min[1], z], UP, [0, 0, 1]);
     for (const side of [-0.5, 0.5]) {
-      addQuad(vertices, plaque(floor.moved([0, side * depth, 0]), width + LINE, LINE), SITE_COLOR, "plaster", Trim.none);
-      addQuad(vertices, plaque(floor.moved([0, 0, side * width]), LINE, depth - LINE), SITE_COLOR, "plaster", Trim.none);
+      const across = plaque(floor.moved([0, side * depth, 0]), width + LINE, LINE);
+      const along = plaque(floor.moved([0, 0, side * width]), LINE, depth - LINE);
+      for (const edge of [across, along]) addQuad(vertices, edge, SITE_COLOR, "plaster", Trim.none);
     }
     addQuad(vertices, plaque(floor.moved([0, -depth * 0.28, 0]), 3.4, 3.4), SITE_COLOR, site.name, Trim.stencil);
 
@@ -101,8 +107,10 @@ export function buildMarkings({ solids }, sites) {
         const span = distance(left, right);
         const nearest = clamp(dot(sub(floor.origin, left), unit(sub(right, left))), SIGN, span - SIGN);
         const sign = Frame.facing(add(between(left, right, nearest / span), UP, 2), normalOf(wall));
-        if (span < 2 * SIGN || distance(sign.origin, floor.origin) > SIGN_RANGE || dot(sub(floor.origin, left), sign.forward) <= 0) continue;
-        addQuad(vertices, plaque(sign, SIGN, SIGN), dot(rgb(solid.color), UP) > 0.6 ? SITE_COLOR : 0xfff4dc, site.name, Trim.stencil);
+        if (span < 2 * SIGN || distance(sign.origin, floor.origin) > SIGN_RANGE) continue;
+        if (dot(sub(floor.origin, left), sign.forward) <= 0) continue;
+        const color = dot(rgb(solid.color), UP) > 0.6 ? SITE_COLOR : 0xfff4dc;
+        addQuad(vertices, plaque(sign, SIGN, SIGN), color, site.name, Trim.stencil);
       }
     }
   }
@@ -125,7 +133,8 @@ export function buildRelief({ bounds, solids }) {
   const topOf = (/** @type {Solid} */ solid) => (isRamp(solid) ? solid.min[1] : solid.max[1]);
   for (const solid of solids.toSorted((a, b) => topOf(a) - topOf(b))) {
     for (let row = texel(solid.min, 2); row < texel(solid.max, 2); row++) {
-      heights.fill((topOf(solid) - bounds.min[1]) / size[1], row * RELIEF_TEXELS + texel(solid.min, 0), row * RELIEF_TEXELS + texel(solid.max, 0));
+      const top = (topOf(solid) - bounds.min[1]) / size[1];
+      heights.fill(top, row * RELIEF_TEXELS + texel(solid.min, 0), row * RELIEF_TEXELS + texel(solid.max, 0));
     }
   }
   const blurred = (/** @type {number} */ metres) => {
@@ -136,20 +145,28 @@ export function buildRelief({ bounds, solids }) {
   return new Uint8Array(2 * heights.length).map((_, i) => Math.round(255 * layers[i % 2][i >> 1]));
 }
 
-/** Blurs rows and swaps them with columns, so that twice blurs both ways. @type {(image: Float32Array, radius: number) => Float32Array<ArrayBuffer>} */
+/**
+ * Blurs rows and swaps them with columns, so that twice blurs both ways.
+ * @type {(image: Float32Array, radius: number) => Float32Array<ArrayBuffer>}
+ */
 function blurAndFlip(image, radius) {
   const out = new Float32Array(image.length);
   for (let row = 0; row < RELIEF_TEXELS; row++) {
     for (let column = 0; column < RELIEF_TEXELS; column++) {
       let sum = 0;
-      for (let i = column - radius; i <= column + radius; i++) sum += image[row * RELIEF_TEXELS + clamp(i, 0, RELIEF_TEXELS - 1)];
+      for (let i = column - radius; i <= column + radius; i++) {
+        sum += image[row * RELIEF_TEXELS + clamp(i, 0, RELIEF_TEXELS - 1)];
+      }
       out[column * RELIEF_TEXELS + row] = sum / (2 * radius + 1);
     }
   }
   return out;
 }
 
-/** The normal of the face that a point lies on, if it does. @type {(scenery: Scenery, point: Vec) => Vec | undefined} */
+/**
+ * The normal of the face that a point lies on, if it does.
+ * @type {(scenery: Scenery, point: Vec) => Vec | undefined}
+ */
 export function surfaceAt({ solids }, point) {
   const SLACK = 0.02;
   const faces = solids.filter((solid) => holds(solid, point, SLACK)).flatMap(facesOf);

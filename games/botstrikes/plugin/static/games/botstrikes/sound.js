@@ -49,10 +49,16 @@ export class Sound {
       if (!predicted) this.attack(weapon);
       if (other !== NO_SEAT || unseen) this.#play(killed ? KILL : HIT);
     }
-    for (const shot of gunshots.filter(({ tick }) => tick === player.tick)) this.#playFrom(ATTACKS[shot.weapon], shot.position, listener);
-    if (player.weapon !== previous.player.weapon || !player.weaponTimer !== !previous.player.weaponTimer) this.#play(CLICK);
+    for (const shot of gunshots.filter(({ tick }) => tick === player.tick)) {
+      this.#playFrom(ATTACKS[shot.weapon], shot.position, listener);
+    }
+    if (player.weapon !== previous.player.weapon || !player.weaponTimer !== !previous.player.weaponTimer) {
+      this.#play(CLICK);
+    }
     if (round.phase !== previous.round.phase && round.phase >= Phase.live) this.#play(BELL);
-    if (bomb?.state === BombState.planted && blinks(bomb.fuseLeft) && !blinks(previous.bomb?.fuseLeft ?? 0)) this.#playFrom(BEEP, bomb.position, listener);
+    if (bomb?.state === BombState.planted && blinks(bomb.fuseLeft) && !blinks(previous.bomb?.fuseLeft ?? 0)) {
+      this.#playFrom(BEEP, bomb.position, listener);
+    }
     if (bomb?.state === BombState.exploded && previous.bomb?.state === BombState.planted) this.#play(BLAST);
   }
 
@@ -64,7 +70,8 @@ export class Sound {
   /** What is far is quiet and dull. @type {(noise: Noise, source: Vec, listener: Viewpoint) => void} */
   #playFrom(noise, source, { eye, yaw }) {
     const nearness = 1 / (1 + distance(source, eye) / 10);
-    this.#play({ ...noise, gain: noise.gain * nearness, hertz: noise.hertz * (noise.tone ? 1 : Math.sqrt(nearness)) }, Math.sin(yawOf(sub(source, eye)) - yaw) * 0.85);
+    const hertz = noise.hertz * (noise.tone ? 1 : Math.sqrt(nearness));
+    this.#play({ ...noise, gain: noise.gain * nearness, hertz }, Math.sin(yawOf(sub(source, eye)) - yaw) * 0.85);
   }
 
   /** @type {(noise: Noise, pan?: number) => void} */
@@ -72,7 +79,9 @@ export class Sound {
     if (this.#device?.audio.state !== "running" || this.volume === 0) return;
     const { audio, hiss } = this.#device;
     const end = audio.currentTime + seconds;
-    const source = tone ? new OscillatorNode(audio, { frequency: hertz }) : new AudioBufferSourceNode(audio, { buffer: hiss, loop: true });
+    const source = tone
+      ? new OscillatorNode(audio, { frequency: hertz })
+      : new AudioBufferSourceNode(audio, { buffer: hiss, loop: true });
     const filter = new BiquadFilterNode(audio, { frequency: tone ? 2 * hertz : hertz });
     const fade = new GainNode(audio);
     if (!tone) filter.frequency.setValueAtTime(hertz, audio.currentTime).exponentialRampToValueAtTime(hertz / 8, end);

@@ -74,7 +74,8 @@ export class Timeline {
     if (!this.predicted) this.#timeWeapon(snapshot.player);
     if (this.snapshots.push(snapshot) > KEPT_SNAPSHOTS) this.snapshots.shift();
     if (bomb && bomb.sites.length !== this.sites.length) {
-      this.sites = bomb.sites.map(({ id, min, max }) => ({ name: siteName(id), min: scale(min, 0.1), max: scale(max, 0.1) }));
+      this.sites = bomb.sites.map(({ id, min, max }) =>
+        ({ name: siteName(id), min: scale(min, 0.1), max: scale(max, 0.1) }));
     }
 
     // Events are repeated until they are acknowledged.
@@ -137,14 +138,17 @@ export class Timeline {
     const moment = this.at(this.now);
     const ticks = Math.max(1, moment.after.player.tick - moment.before.player.tick);
     return moment.after.remotes.map((to) => {
-      const from = moment.before.remotes.find(({ seat, position }) => seat === to.seat && !leaps(moment, position, to.position)) ?? to;
+      const from = moment.before.remotes.find(({ seat, position }) =>
+        seat === to.seat && !leaps(moment, position, to.position)) ?? to;
       return {
         ...to,
         position: between(from.position, to.position, moment.share),
         velocity: scale(sub(to.position, from.position), TICK_RATE / ticks),
         yaw: mixViews({ yaw: from.yaw, pitch: 0 }, { yaw: to.yaw, pitch: 0 }, moment.share).yaw,
         pitch: mix(from.pitchDegrees, to.pitchDegrees, moment.share) * DEGREE,
-        motionPhase: from.motion === to.motion ? mixAround(from.motionPhase, to.motionPhase, moment.share, 256) : to.motionPhase,
+        motionPhase: from.motion === to.motion
+          ? mixAround(from.motionPhase, to.motionPhase, moment.share, 256)
+          : to.motionPhase,
       };
     });
   }
@@ -154,9 +158,13 @@ export class Timeline {
 export const siteName = (id) => " AB"[id];
 
 /** @type {(moment: Moment, from: Vec, to: Vec) => boolean} */
-const leaps = ({ before, after }, from, to) => distance(from, to) > LEAP_METRES * (after.player.tick - before.player.tick);
+const leaps = ({ before, after }, from, to) =>
+  distance(from, to) > LEAP_METRES * (after.player.tick - before.player.tick);
 
-/** Where something is at a moment, given its place in each of the two snapshots. @type {(moment: Moment, from: Vec, to: Vec) => Vec} */
+/**
+ * Where something is at a moment, given its place in each of the two snapshots.
+ * @type {(moment: Moment, from: Vec, to: Vec) => Vec}
+ */
 export const glide = (moment, from, to) => (leaps(moment, from, to) ? to : between(from, to, moment.share));
 
 /**
@@ -165,7 +173,8 @@ export const glide = (moment, from, to) => (leaps(moment, from, to) ? to : betwe
  * @param {number} share
  * @returns {{yaw: number, pitch: number}} in radians
  */
-export const mixViews = (from, to, share) => inRadians({ yaw: mixAround(from.yaw, to.yaw, share, 65536), pitch: mix(from.pitch, to.pitch, share) });
+export const mixViews = (from, to, share) =>
+  inRadians({ yaw: mixAround(from.yaw, to.yaw, share, 65536), pitch: mix(from.pitch, to.pitch, share) });
 
 /**
  * @template T

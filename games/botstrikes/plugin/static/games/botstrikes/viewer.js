@@ -37,6 +37,8 @@ const VIEWS = { map: "Map", close: "Close", eyes: "Eyes" };
 const SETTLE_MS = 400;
 
 export class Viewer {
+  onCamera = () => {};
+
   #context;
   #scenery;
   #screen = box("screen botstrikes");
@@ -78,13 +80,15 @@ export class Viewer {
     this.#overview = new Overview(scenery);
     this.#hud = makeHud(context, scenery);
     this.#roster = makeRoster(context, (seat) => this.#pick(seat));
-    this.#chat = new Chat(context);
+    this.#chat = new Chat(context, scenery);
     this.#thoughts = context.mode === "replay" ? new Thoughts(context.matchId, this.#wake) : undefined;
-    this.#viewButtons = Object.entries(VIEWS).map(([value, name]) => make("button", { value, onclick: () => this.#show(/** @type {View} */ (value)) }, name));
+    this.#viewButtons = Object.entries(VIEWS).map(([value, name]) =>
+      make("button", { value, onclick: () => this.#show(/** @type {View} */ (value)) }, name));
 
     const screen = this.#screen;
     screen.dataset.mode = context.mode;
-    screen.append(this.#scene, this.#overlay, ...this.#hud.elements, this.#radar, this.#roster.element, this.#chat.element);
+    screen.append(this.#scene, this.#overlay, ...this.#hud.elements);
+    screen.append(this.#radar, this.#roster.element, this.#chat.element);
     if (context.mode === "play") {
       this.#firstPerson = new FirstPerson(this.#scene, scenery);
       this.#player = seatPlayer(screen, scenery, context, this.#chat);
@@ -109,9 +113,10 @@ export class Viewer {
     };
     addEventListener("keydown", (event) => {
       const views = /** @type {View[]} */ (Object.keys(VIEWS));
-      if (isForPage(event)) return;
+      if (isForPage(event) || !/^(KeyV|Digit\d)$/.test(event.code)) return;
+      event.preventDefault(); // or a list that has the focus would choose by it
       if (event.code === "KeyV") this.#show(views[(views.indexOf(this.#view) + 1) % views.length]);
-      if (/^Digit\d$/.test(event.code)) this.#pick((Number(event.code.at(-1)) + 9) % 10);
+      else this.#pick((Number(event.code.at(-1)) + 9) % 10);
     }, { signal: this.#context.signal });
   }
 
@@ -149,9 +154,22 @@ export class Viewer {
     this.#wake();
   }
 
+  camera() {
+    return { view: this.#view, ...(this.#picked !== undefined && { follow: String(this.#picked) }) };
+  }
+
+  /** @param {URLSearchParams} address */
+  setCamera(address) {
+    const view = address.get("view") ?? "";
+    const follow = address.get("follow") ?? "";
+    this.#picked = /^\d$/.test(follow) ? Number(follow) : undefined;
+    this.#show(Object.hasOwn(VIEWS, view) ? /** @type {View} */ (view) : this.#seat >= 0 ? "eyes" : "map");
+  }
+
   /** @param {number} seat */
   #pick(seat) {
     this.#picked = seat === this.#picked && this.#view === "map" ? undefined : seat;
+    this.onCamera();
     this.#wake();
   }
 
@@ -164,6 +182,7 @@ export class Viewer {
       Object.assign(this.#viewButtons[2], { disabled: true, title: /** @type {Error} */ (error).message });
       this.#view = "map";
     }
+    this.onCamera();
     this.#wake();
   }
 
@@ -188,13 +207,17 @@ export class Viewer {
     const [timeline, scenery] = [this.#timeline, this.#scenery];
     const bodies = timeline.bodies();
     const sight = { setting: this.#context, timeline, snapshot, bodies };
-    if (this.#seat >= 0) return { ...sight, chosen: this.#seat, viewpoint: seatViewpoint(timeline, scenery, this.#player?.controls.aim) };
+    if (this.#seat >= 0) {
+      return { ...sight, chosen: this.#seat, viewpoint: seatViewpoint(timeline, scenery, this.#player?.controls.aim) };
+    }
     // While the picked player is dead, a closer view follows a teammate, or else anybody.
     const living = bodies.filter(({ alive }) => alive);
     const team = snapshot.roster[this.#picked ?? 0].team;
-    const standIn = living.find(({ seat }) => seat === this.#viewpoint?.seat) ?? living.find(({ seat }) => snapshot.roster[seat].team === team) ?? living[0];
+    const standIn = living.find(({ seat }) => seat === this.#viewpoint?.seat) ??
+      living.find(({ seat }) => snapshot.roster[seat].team === team) ?? living[0];
     const followed = living.find(({ seat }) => seat === this.#picked) ?? (this.#view === "map" ? undefined : standIn);
-    return { ...sight, chosen: followed?.seat ?? this.#picked, viewpoint: followed && bodyViewpoint(followed, scenery) };
+    const viewpoint = followed && bodyViewpoint(followed, scenery);
+    return { ...sight, chosen: followed?.seat ?? this.#picked, viewpoint };
   }
 
   /** @type {(snapshot: Snapshot, seconds: number) => void} */
@@ -212,7 +235,8 @@ export class Viewer {
       this.#screen.dataset.view = view;
       for (const button of this.#viewButtons) button.ariaPressed = String(button.value === view);
     }
-    const thought = viewpoint && this.#showsThoughts ? this.#thoughts?.at(viewpoint.seat, snapshot.player.tick) : undefined;
+    const thoughts = this.#showsThoughts ? this.#thoughts : undefined;
+    const thought = viewpoint && thoughts?.at(viewpoint.seat, snapshot.player.tick);
 
     const pen = freshPen(this.#overlay, OVERLAY_UNITS);
     if (viewpoint && view === "eyes") {
@@ -222,7 +246,8 @@ export class Viewer {
       this.#overview.draw(pen, sight, view === "close" ? viewpoint?.eye : undefined, thought);
     }
     this.#hud.update(sight, thought);
-    const listed = controls ? controls.holds("Tab") || snapshot.round.phase === Phase.ended : this.#seat < 0 || view !== "eyes";
+    const ended = snapshot.round.phase === Phase.ended;
+    const listed = controls ? controls.holds("Tab") || ended : this.#seat < 0 || view !== "eyes";
     this.#roster.update(listed ? sight : null);
   }
 }

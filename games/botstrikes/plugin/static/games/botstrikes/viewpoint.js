@@ -35,7 +35,8 @@ export function seatViewpoint(timeline, scenery, aim) {
   if (timeline.latest?.spectate && watched.after.spectate) {
     const to = watched.after.spectate;
     const from = watched.before.spectate?.seat === to.seat ? watched.before.spectate : to;
-    return { seat: to.seat, eye: glide(watched, from.position, to.position), ...mixViews(from, to, watched.share), speed: 0, held: null };
+    const eye = glide(watched, from.position, to.position);
+    return { seat: to.seat, eye, ...mixViews(from, to, watched.share), speed: 0, held: null };
   }
 
   const moment = timeline.at(timeline.ownNow);
@@ -46,7 +47,8 @@ export function seatViewpoint(timeline, scenery, aim) {
     recoilYaw: mix(before.player.recoilYaw, after.player.recoilYaw, share),
     recoilPitch: mix(before.player.recoilPitch, after.player.recoilPitch, share),
   };
-  const { yaw, pitch } = aim ?? (before.motor && after.motor ? mixViews(before.motor, after.motor, share) : { yaw: 0, pitch: 0 });
+  const told = before.motor && after.motor && mixViews(before.motor, after.motor, share);
+  const { yaw, pitch } = aim ?? told ?? { yaw: 0, pitch: 0 };
   const height = !player.alive ? FALLEN_EYE_METRES : player.crouched ? scenery.crouchEye : scenery.standEye;
   return {
     seat: after.seat,
