@@ -182,7 +182,8 @@ func (s *search) mayFill() bool {
 // wouldMeet reports whether a player's last matches leave it free to meet another next.
 func (s *search) wouldMeet(player, other *history) bool {
 	past := s.past(player)
-	return past.streakWith(other.identity) < maxStreak && !(past.needsCounted() && s.rating(other).Provisional())
+	wouldNotCount := past.needsCounted() && s.rating(other).Provisional()
+	return past.streakWith(other.identity) < maxStreak && !wouldNotCount
 }
 
 // gather seats the seeker, and then the best of the others.

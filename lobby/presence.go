@@ -156,13 +156,6 @@ func (p *presence) find(ids []string) map[string]*Session {
 	return found
 }
 
-// has reports whether a player has a session or a seat here.
-func (p *presence) has(playerID int64) bool {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.people[identity(playerID)] != nil
-}
-
 func (p *presence) hear(news News) {
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -99,7 +99,7 @@ func (t *seat) take(s *Session, resumed bool) error {
 
 // admits is false once the player has been away for too long, or the match has ended.
 func (t *seat) admits(s *Session) bool {
-	return t.match.Run.Admits(t.number) && !(s.remote && t.match.localOnly)
+	return t.match.Run.Admits(t.number) && (!s.remote || !t.match.localOnly)
 }
 
 // dismiss makes one of the seat's sessions idle.

@@ -31,7 +31,7 @@ func TestTheLastLineSaysWhyTheServerHungUp(t *testing.T) {
 			(&Server{Host: private, Log: zap.NewNop()}).Serve(&tcp.Conn{Conn: server}, &player)
 		}()
 		go func() { _, _ = io.WriteString(client, input) }()
-		<-refusals // only now does the client read
+		_ = <-refusals // only now does the client read
 		heard, _ := io.ReadAll(client)
 		lines := strings.Split(strings.TrimSpace(string(heard)), "\n")
 		if last := lines[len(lines)-1]; !strings.Contains(last, `"code":"`+code+`"`) {

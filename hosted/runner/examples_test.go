@@ -30,7 +30,8 @@ func TestTheGoExamplesPlayAsModules(t *testing.T) {
 func TestTheCExampleWinsAFight(t *testing.T) {
 	t.Parallel()
 	file := filepath.Join(t.TempDir(), "fighter.wasm")
-	build := exec.Command(testenv.Program(t, "clang"), "--target=wasm32-wasi", "-o", file, "../../examples/hosted/fighter.c")
+	build := exec.Command(testenv.Program(t, "clang"), "--target=wasm32-wasi", "-o", file,
+		"../../examples/hosted/fighter.c")
 	if output, err := build.CombinedOutput(); err != nil {
 		testenv.Missing(t, "clang with wasi-libc: "+string(output))
 	}

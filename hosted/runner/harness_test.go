@@ -43,7 +43,7 @@ func must[T any](value T, err error) T {
 }
 
 func newPool(t testing.TB) *runner.Pool {
-	pool := &runner.Pool{}
+	pool := &runner.Pool{Eager: true} // other tests leave no idle time
 	t.Cleanup(pool.Close)
 	return pool
 }

@@ -38,7 +38,7 @@ type Live struct {
 // Attend starts a worker for a job with one entrant, and returns when the bot is ready for the first tick,
 // which can take seconds. The error is a Refusal if the bot is at fault. The caller must Close the result.
 func (p *Pool) Attend(ctx context.Context, job Job) (*Live, error) {
-	worker, err := startProcess(true)
+	worker, err := p.start(lowPriority)
 	if err != nil {
 		return nil, err
 	}

@@ -32,13 +32,14 @@ type Programs struct {
 // Serve first thing in main.
 type Pool struct {
 	Programs Programs
+	Eager    bool // its workers compete for the CPU like any process, and do not wait for idle time
 
 	mu     sync.Mutex
 	idle   []*process
 	closed bool
 }
 
-// Play plays one match as fast as the CPU's idle time allows. An error is never a bot's fault.
+// Play plays one match as fast as the CPU allows. An error is never a bot's fault.
 func (p *Pool) Play(ctx context.Context, job Job) (*Played, error) {
 	ctx, cancel := context.WithTimeout(ctx, jobLimit)
 	defer cancel()
@@ -65,13 +66,20 @@ func (p *Pool) take(job Job) (*process, error) {
 	p.idle = slices.DeleteFunc(p.idle, (*process).hasExited)
 	if len(p.idle) == 0 {
 		p.mu.Unlock()
-		return startProcess(false)
+		return p.start(idlePriority)
 	}
 	defer p.mu.Unlock()
 	best := slices.MaxFunc(p.idle, func(a, b *process) int { return a.knows(job) - b.knows(job) })
 	p.idle = slices.DeleteFunc(p.idle, func(other *process) bool { return other == best })
 	best.expiry.Stop()
 	return best, nil
+}
+
+func (p *Pool) start(claim priority) (*process, error) {
+	if p.Eager {
+		claim = normalPriority
+	}
+	return startProcess(claim)
 }
 
 func (p *Pool) keep(worker *process) {

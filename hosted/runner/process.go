@@ -28,18 +28,15 @@ type process struct {
 	expiry    *time.Timer // while it is idle
 }
 
-func startProcess(live bool) (*process, error) {
+func startProcess(claim priority) (*process, error) {
 	self, err := executable()
 	if err != nil {
 		return nil, err
 	}
 	p := &process{exited: make(chan struct{}), bots: map[string]bool{}}
-	p.cmd = &exec.Cmd{Path: self, Args: []string{"arenad", workerCommand}, Dir: "/", Stderr: &p.stderr}
+	p.cmd = &exec.Cmd{Path: self, Args: []string{"arenad", workerCommand, string(claim)}, Dir: "/", Stderr: &p.stderr}
 	p.cmd.Env = []string{} // nil would pass ours on
 	p.cmd.SysProcAttr = detached()
-	if live {
-		p.cmd.Args = append(p.cmd.Args, liveFlag)
-	}
 	theirs, err := p.connect()
 	if err == nil {
 		err = p.cmd.Start()

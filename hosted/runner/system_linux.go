@@ -10,10 +10,14 @@ import (
 // executable is still this program after an upgrade has replaced its file.
 func executable() (string, error) { return "/proc/self/exe", nil }
 
-// yieldToAll gives this process the lowest priority. One that plays a live match stays just above the rest.
-func yieldToAll(live bool) {
+// takePriority also makes this process the first to go when memory runs out.
+func takePriority(claim priority) {
+	_ = os.WriteFile("/proc/self/oom_score_adj", []byte("1000"), 0) // the file need not exist
+	if claim == normalPriority {
+		return
+	}
 	attributes := unix.SchedAttr{Policy: unix.SCHED_IDLE, Nice: 19}
-	if live {
+	if claim == lowPriority {
 		attributes.Policy = unix.SCHED_NORMAL
 	}
 	// Priority is a thread's. New ones inherit it, and the second pass finds any made during the first.
@@ -25,7 +29,6 @@ func yieldToAll(live bool) {
 			_ = unix.SchedSetAttr(id, &attributes, 0)
 		}
 	}
-	// Where sessions share the CPU equally, this one must ask for less. Neither file need exist.
+	// Where sessions share the CPU equally, this one must ask for less.
 	_ = os.WriteFile("/proc/self/autogroup", []byte("19"), 0)
-	_ = os.WriteFile("/proc/self/oom_score_adj", []byte("1000"), 0)
 }

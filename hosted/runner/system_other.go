@@ -9,4 +9,8 @@ import (
 
 func executable() (string, error) { return os.Executable() }
 
-func yieldToAll(bool) { _ = syscall.Setpriority(syscall.PRIO_PROCESS, 0, 19) }
+func takePriority(claim priority) {
+	if claim != normalPriority {
+		_ = syscall.Setpriority(syscall.PRIO_PROCESS, 0, 19)
+	}
+}

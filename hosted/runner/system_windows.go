@@ -14,8 +14,10 @@ func detached() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP}
 }
 
-func yieldToAll(bool) {
-	_ = windows.SetPriorityClass(windows.CurrentProcess(), windows.IDLE_PRIORITY_CLASS)
+func takePriority(claim priority) {
+	if claim != normalPriority {
+		_ = windows.SetPriorityClass(windows.CurrentProcess(), windows.IDLE_PRIORITY_CLASS)
+	}
 }
 
 func cpuTime() time.Duration {

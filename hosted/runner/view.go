@@ -30,7 +30,7 @@ func (p *Pool) View(ctx context.Context, game string, tree Entrant, view View) (
 	ctx, cancel := context.WithTimeout(ctx, viewLimit)
 	defer cancel()
 	// Somebody is waiting for it, as for a live match.
-	worker, err := startProcess(true)
+	worker, err := p.start(lowPriority)
 	if err != nil {
 		return nil, err
 	}

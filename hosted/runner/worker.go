@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"runtime"
-	"slices"
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/internal/failure/panics"
@@ -15,8 +14,16 @@ import (
 // The words with which this program is run as a worker, and inside a program's sandbox.
 const (
 	workerCommand  = "hosted-worker"
-	liveFlag       = "--live"
 	adapterCommand = "hosted-adapter"
+)
+
+// A priority is a worker's claim on the CPU.
+type priority string
+
+const (
+	idlePriority   priority = "idle"   // only time that nothing else wants
+	lowPriority    priority = "low"    // just above that, for a live match
+	normalPriority priority = "normal" // its caller's
 )
 
 // Games opens one of the program's games by name, with its default settings.
@@ -31,7 +38,7 @@ func Serve(open Games, views SeatViews) {
 	case adapterCommand:
 		os.Exit(adapt())
 	case workerCommand:
-		yieldToAll(slices.Contains(os.Args, liveFlag))
+		takePriority(priority(os.Args[len(os.Args)-1]))
 		// One for the table, and one for the watchdog while a module keeps the first.
 		runtime.GOMAXPROCS(2)
 		newWorker(open, views).serve()

@@ -84,6 +84,7 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 		}
 	}
 	d.workers.Programs = runner.Programs{Allowed: true, Show: d.ProgramFolders}
+	d.workers.Eager = true // there is no live match to make way for, and a trainer may leave no idle time
 	defer d.workers.Close()
 	if err := d.tryHosted(ctx); err != nil {
 		return nil, err
