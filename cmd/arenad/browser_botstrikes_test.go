@@ -56,6 +56,12 @@ func TestAPersonPlaysBotStrikesAndLooksIntoABotInTheReplay(t *testing.T) {
 		"rush <b>B</b> é")
 	ann.until("(document.exitPointerLock(), !document.pointerLockElement)")
 	ann.click("#leave").click(`[value="leave"]`).click("#watch-replay").shows("#events", "rush <b>B</b> é")
+	ann.shows("#events", "leaves, and a house bot plays on")
+	names := ann.value(`import("/static/lib/replay-events.js").then(({ seatsOverTime }) => [9, 10].map(seatsOverTime(
+		[{ name: "Ann" }], [{ tick: 9, type: "seat_replaced", data: { seat: 0 } }])).map(([{ name }]) => name))`)
+	if names != "Ann,Bot for Ann" {
+		t.Errorf("a seat before and after its player left is called %s", names)
+	}
 
 	ann.click(`[name="toggle"]`).shows("output", "tick").choose(`[name="seek"]`, "440").shows("output", "tick 440")
 	ann.click(`.squad:last-child button:last-child`).shows(".mind", "house/bomb.kv3").shows(".mind", "action_")

@@ -80,7 +80,7 @@ func TestAShooterMovesAndFiresBeforeTheServerHearsOfIt(t *testing.T) {
 
 // BenchmarkPrediction runs, strafes, jumps and fires for 20 s at a round trip of 100 ms, plus jitter each way.
 func BenchmarkPrediction(b *testing.B) {
-	for _, jitter := range []time.Duration{0, 30 * time.Millisecond, 80 * time.Millisecond} {
+	for _, jitter := range []time.Duration{0, 30 * time.Millisecond, 80 * time.Millisecond, 200 * time.Millisecond} {
 		b.Run(fmt.Sprint("jitter=", jitter), func(b *testing.B) {
 			ann, link := playShooter(b)
 			link.delay.Store(int64(50 * time.Millisecond))

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -45,17 +46,26 @@ func TestTheCommittedModuleMatchesItsSource(t *testing.T) {
 }
 
 func build(t *testing.T) []byte {
-	file := filepath.Join(t.TempDir(), "predictor.wasm")
-	cmd := exec.CommandContext(t.Context(), "go", "build", "-buildmode=c-shared", "-trimpath", "-buildvcs=false",
-		"-ldflags=-s -w -buildid=", "-o", file, ".")
-	cmd.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm", "GOTOOLCHAIN="+toolchain, "CGO_ENABLED=0",
-		"GOFLAGS=", "GOWASM=", "GOEXPERIMENT=")
-	if output, err := cmd.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
+	// go test repeats a cached pass unless the test itself has looked at what changed.
+	for folder := range strings.Lines(runGo(t, "list", "-deps", "-f", "{{if not .Standard}}{{.Dir}}{{end}}", ".")) {
+		_, err := os.ReadDir(strings.TrimSpace(folder))
+		check(t, err)
 	}
+	file := filepath.Join(t.TempDir(), "predictor.wasm")
+	runGo(t, "build", "-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid=", "-o", file)
 	module, err := os.ReadFile(file)
 	check(t, err)
 	return module
+}
+
+func runGo(t *testing.T, args ...string) string {
+	cmd := exec.CommandContext(t.Context(), "go", args...)
+	cmd.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm", "GOTOOLCHAIN="+toolchain, "CGO_ENABLED=0",
+		"GOFLAGS=", "GOWASM=", "GOEXPERIMENT=")
+	cmd.Stderr = t.Output()
+	output, err := cmd.Output()
+	check(t, err)
+	return string(output)
 }
 
 func check(t *testing.T, err error) {
