@@ -1,0 +1,83 @@
+package main
+
+import (
+	"archive/zip"
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/arenad/arenad/games/botstrikes/tree/treetest"
+)
+
+func fighterModule(b *testing.B) []byte {
+	file := filepath.Join(b.TempDir(), "fighter.wasm")
+	build := exec.Command("go", "build", "-o", file, "../../examples/fightbot")
+	build.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm")
+	must(build.Output())
+	return must(os.ReadFile(file))
+}
+
+func huntingTree() []byte {
+	var bundle bytes.Buffer
+	archive := zip.NewWriter(&bundle)
+	root := treetest.N(`subtree name = Hunt file = "house/hunt.kv3"`)
+	must(must(archive.Create("bt.kv3")).Write([]byte(treeText(root))))
+	must(0, archive.Close())
+	return bundle.Bytes()
+}
+
+// BenchmarkUploadToRating is from an upload to an empty arena until the bot rests.
+func BenchmarkUploadToRating(b *testing.B) {
+	for _, c := range []struct {
+		name, game string
+		file       []byte
+		options    []string
+	}{
+		{"policy", "sshfighter", must(os.ReadFile("../../examples/hosted/policy.onnx")),
+			[]string{"--pick=BYU", "--frame-skip=4"}},
+		{"module", "sshfighter", fighterModule(b), nil},
+		{"tree", "botstrikes", huntingTree(), nil},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			for b.Loop() {
+				d := serve(b)
+				submit := newUser(b, "ann").ssh(d, append([]string{"hosted", "submit", c.game}, c.options...)...)
+				submit.Stdin = bytes.NewReader(c.file)
+				must(submit.Output())
+				version := d.get("/api/players/ann/bots?game=" + c.game).Get("0")
+				b.ReportMetric(version.Get("matches").Float(), "matches")
+				b.ReportMetric(version.Get("elo").Float(), "elo")
+				b.ReportMetric(version.Get("elo_high").Float()-version.Get("elo").Float(), "margin")
+			}
+		})
+	}
+}
+
+// BenchmarkLiveBesideHosted is the gap between the states of 50 live fights, while that many owners' modules are
+// being rated.
+func BenchmarkLiveBesideHosted(b *testing.B) {
+	module := fighterModule(b)
+	for _, owners := range []int{0, 4} {
+		b.Run(fmt.Sprint(owners), func(b *testing.B) {
+			d := serve(b, "--house-fill=off")
+			for i := range owners {
+				must(newUser(b, fmt.Sprint("owner", i)).submit(d, module, "--no-wait").Output())
+			}
+			for b.Loop() {
+				before := d.total("arenad_hosted_matches_total")
+				start := time.Now()
+				report := gjson.ParseBytes(must(arenadCommand(b, "load", "sshfighter", "--address", d.address("ssh"),
+					"--pid", strconv.Itoa(d.cmd.Process.Pid), "--matches=50", "--duration=10s", "--json").Output()))
+				b.ReportMetric(report.Get("gapP99Ms").Float(), "gap-p99-ms")
+				b.ReportMetric((d.total("arenad_hosted_matches_total")-before)/time.Since(start).Seconds(), "hosted/s")
+			}
+		})
+	}
+}
