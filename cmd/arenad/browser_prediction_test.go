@@ -75,7 +75,7 @@ func TestAShooterMovesAndFiresBeforeTheServerHearsOfIt(t *testing.T) {
 		return seen.viewpoint.yaw;
 	})()`)
 	ann.do(chromedp.Reload()).value(probe)
-	ann.until("seen.viewpoint.yaw == %s", yaw)
+	ann.until("seen.sight.timeline.predicted && seen.viewpoint.yaw == %s", yaw)
 }
 
 // BenchmarkPrediction runs, strafes, jumps and fires for 20 s at a round trip of 100 ms, plus jitter each way.
