@@ -74,7 +74,11 @@ func (a *arena) openHTTP() error {
 		return err
 	}
 	described := gate.Port{Name: "http", Refusal: gate.HTTPRefusal}
-	if err := a.addPublic(&a.settings.HTTPPort, described, a.httpService(handler)); err != nil {
+	unencrypted := handler
+	if certificates != nil {
+		unencrypted = a.browsersToHTTPS(handler)
+	}
+	if err := a.addPublic(&a.settings.HTTPPort, described, a.httpService(unencrypted)); err != nil {
 		return err
 	}
 	plain := a.httpService(handler)

@@ -4,7 +4,9 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"net/http"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
@@ -54,6 +56,21 @@ func (a *arena) prepareTLS() (*tls.Config, error) {
 	}
 	s.HTTPSPort = toolkit.PortOff
 	return nil, nil
+}
+
+// browsersToHTTPS keeps sign-ins and their cookies off the unencrypted port. Bots do not ask for pages, and are
+// served there, since many follow no redirect.
+func (a *arena) browsersToHTTPS(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		wantsPage := strings.Contains(r.Header.Get("Accept"), "text/html")
+		proxyEncrypts := r.Header.Get("X-Forwarded-Proto") == "https"
+		site := a.settings.site()
+		if wantsPage && !proxyEncrypts && strings.HasPrefix(site, "https://") {
+			http.Redirect(w, r, site+r.URL.RequestURI(), http.StatusTemporaryRedirect)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
 }
 
 type certificateFiles struct {

@@ -29,6 +29,15 @@ func TestHTTPSCarriesRESTAndSeats(t *testing.T) {
 	if response.StatusCode != http.StatusOK {
 		t.Error(response.Status)
 	}
+	for accept, want := range map[string]string{"text/html,*/*": "https://" + site + "/account?a=b", "*/*": ""} {
+		request := must(http.NewRequest(http.MethodGet, "http://"+d.address("http")+"/account?a=b", nil))
+		request.Header.Set("Accept", accept)
+		answer := must(client.Transport.RoundTrip(request))
+		_ = answer.Body.Close()
+		if got := answer.Header.Get("Location"); got != want {
+			t.Errorf("the HTTP port sends a request for %s to %q, want %q", accept, got, want)
+		}
+	}
 	says(t, newUser(t, "cat").ssh(d, "login"), true, "https://"+site+"/login?")
 
 	a, _ := challengeToCrewrift(t, d)
