@@ -43,7 +43,7 @@ type hostCommand struct {
 	MismatchQuit bool   `help:"Exit if that replay has a wrong hash, instead of showing it up to there."`
 	LogURI       string `name:"log-uri" aliases:"log" hidden:"" help:"Accepted and unused, as by the original."`
 
-	OperatorToken string `env:"ARENAD_OPERATOR_TOKEN" placeholder:"SECRET" help:"Opens /global, /reward and /control to other addresses."`
+	OperatorToken string `env:"ARENAD_OPERATOR_TOKEN" placeholder:"SECRET" help:"Required by /global, /reward and /control. Without it they are open to this machine only."`
 
 	Level string `default:"medium" help:"The house bots' strength: easy, medium, hard or champion."`
 	toolkit.TableFlags

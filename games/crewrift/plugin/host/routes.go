@@ -47,11 +47,15 @@ func answer(status int, text string) http.HandlerFunc {
 func (t *Table) operator(next http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		given := cmp.Or(r.URL.Query().Get("key"), strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "))
-		if isLocal(r) || t.config.OperatorToken != "" && sameSecret(given, t.config.OperatorToken) {
+		allowed := isLocal(r)
+		if t.config.OperatorToken != "" {
+			allowed = sameSecret(given, t.config.OperatorToken) // the bots may be on this machine too
+		}
+		if allowed {
 			next(w, r)
 			return
 		}
-		const why = "from another address this route needs the --operator-token, as a Bearer token or as ?key="
+		const why = "this route needs the --operator-token, as a Bearer token or as ?key="
 		http.Error(w, why, http.StatusForbidden)
 	}
 }

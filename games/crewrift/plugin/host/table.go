@@ -32,7 +32,7 @@ type Config struct {
 	// Playback, if set, is shown in a loop instead of a game, and the fields above are not used.
 	Playback *replay.Replay
 
-	// OperatorToken opens the all-seeing and control routes to other machines. If empty, nothing does.
+	// OperatorToken guards the all-seeing and control routes. If empty, they are open to this machine only.
 	OperatorToken string
 	Log           *zap.Logger
 }

@@ -232,34 +232,37 @@ func TestKickAndRestartAreInTheReplay(t *testing.T) {
 
 func TestRolesAndControlsNeedTheOperator(t *testing.T) {
 	h := newHost(t, "", func(c *Config) { c.OperatorToken = "key" })
+	tokenless := newHost(t, "", nil)
 	remote := func(r *http.Request) { r.RemoteAddr = "192.0.2.1:1" }
 	for _, route := range []string{
 		"GET /global", "GET /admin", "GET /replay", "GET /reward", "POST /control/restart", "POST /control/kick",
 	} {
 		method, path, _ := strings.Cut(route, " ")
 		for name, c := range map[string]struct {
-			query   string
-			change  func(*http.Request)
-			allowed bool
+			query                   string
+			change                  func(*http.Request)
+			withToken, withoutToken bool // whether such a table allows it
 		}{
-			"loopback":  {allowed: true},
+			"loopback":  {withoutToken: true},
 			"remote":    {change: remote},
+			"empty key": {query: "?key=", change: remote},
 			"wrong key": {query: "?key=kex", change: remote},
-			"key":       {query: "?key=key", change: remote, allowed: true},
+			"key":       {query: "?key=key", change: remote, withToken: true},
 			"bearer": {
-				change:  func(r *http.Request) { remote(r); r.Header.Set("Authorization", "Bearer key") },
-				allowed: true,
+				change:    func(r *http.Request) { remote(r); r.Header.Set("Authorization", "Bearer key") },
+				withToken: true,
 			},
 			"proxied":        {change: func(r *http.Request) { r.Header.Set("X-Forwarded-For", "192.0.2.1") }},
 			"a foreign page": {change: func(r *http.Request) { r.Header.Set("Origin", "https://example.com") }},
 		} {
-			if got := h.request(method, path+c.query, c.change); strings.HasPrefix(got, "403") == c.allowed {
+			if got := h.request(method, path+c.query, c.change); strings.HasPrefix(got, "403") == c.withToken {
 				t.Errorf("%s, %s: %s", route, name, got)
 			}
+			got := tokenless.request(method, path+c.query, c.change)
+			if strings.HasPrefix(got, "403") == c.withoutToken {
+				t.Errorf("%s, %s, with no operator token: %s", route, name, got)
+			}
 		}
-	}
-	if got := newHost(t, "", nil).request("GET", "/reward?key=", remote); !strings.HasPrefix(got, "403") {
-		t.Errorf("with no operator token: %s", got)
 	}
 	for path, want := range map[string]string{
 		"/healthz": "200 healthy", "/nothing": "404", "/player": "426", "/global?token=key": "403",
