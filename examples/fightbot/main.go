@@ -9,7 +9,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"log"
 	"math"
@@ -72,7 +71,7 @@ func listen(from io.Reader, inbox chan<- message) {
 
 // report prints a result, and the rating with its interval. A private table has no ratings.
 func report(result json.RawMessage) {
-	fmt.Println(string(result))
+	log.Print(string(result)) // not on standard output, which in a module is the connection
 	var read struct{ Standing *struct{ Text string } }
 	if err := json.Unmarshal(result, &read); err == nil && read.Standing != nil {
 		log.Print("rating ", read.Standing.Text)

@@ -8,7 +8,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"go.uber.org/zap"
 
@@ -117,15 +116,13 @@ func (r *Router) run(session *sshd.Session) error {
 
 func (r *Router) help() string {
 	var text strings.Builder
-	table := tabwriter.NewWriter(&text, 0, 0, 3, ' ', 0)
-	fmt.Fprintln(table, "Usage: ssh HOST COMMAND")
+	fmt.Fprintln(&text, "Usage: ssh HOST COMMAND")
 	for _, command := range r.Commands {
-		fmt.Fprintf(table, "  %s %s\t%s\n", command.Names[0], command.Usage, command.Help)
+		fmt.Fprintf(&text, "  %s\n      %s\n", strings.TrimSpace(command.Names[0]+" "+command.Usage), command.Help)
 	}
-	fmt.Fprintf(table, "As a bot, with a key of its own: %s MYBOT@HOST COMMAND\n", sshhint.Bot)
+	fmt.Fprintf(&text, "As a bot, with a key of its own: %s MYBOT@HOST COMMAND\n", sshhint.Bot)
 	if r.Shell != nil {
-		fmt.Fprintln(table, "To play in a terminal, give no command: ssh -t HOST")
+		fmt.Fprintln(&text, "To play in a terminal, give no command: ssh -t HOST")
 	}
-	_ = table.Flush() // a Builder cannot fail
 	return text.String()
 }
