@@ -68,6 +68,13 @@ linters:
             - pkg: github.com/arenad/arenad/front
             - pkg: github.com/arenad/arenad/tools
             - pkg: github.com/arenad/arenad/sdk
+        contest:
+          files: ["**/contest/**", "!$test"]
+          deny:
+            - pkg: github.com/arenad/arenad/cluster
+            - pkg: github.com/arenad/arenad/front
+            - pkg: github.com/arenad/arenad/tools
+            - pkg: github.com/arenad/arenad/sdk
         cluster:
           files: ["**/cluster/**", "!$test"]
           deny:

@@ -10,6 +10,7 @@ import (
 func (a *arena) openAdmin() error {
 	operator := &admin.Arena{
 		Data: a.settings.Data, Lobby: a.lobby, Store: a.store, Gate: a.gate, Node: a.node, Log: a.log,
+		Contests: a.contests,
 	}
 	if err := operator.LoadBans(context.Background()); err != nil {
 		return err

@@ -11,6 +11,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/arenad/arenad/cluster"
+	"github.com/arenad/arenad/contest"
 	"github.com/arenad/arenad/front/commands"
 	"github.com/arenad/arenad/front/host"
 	"github.com/arenad/arenad/front/play"
@@ -42,6 +43,7 @@ type arena struct {
 	store       *store.Store
 	lobby       *lobby.Lobby
 	hosted      *hosted.Service
+	contests    *contest.Service
 	node        *cluster.Node // nil outside a cluster
 	gate        *gate.Gate
 	shares      *share.Registry
@@ -98,12 +100,13 @@ func (a *arena) build(ctx context.Context, catalog games.Catalog) (err error) {
 	if a.node != nil {
 		a.node.Serve(a.lobby)
 	}
+	a.contests = contest.New(a.lobby, db, a.hosted, log)
 	ladder := host.Ladder{Lobby: a.lobby, Store: db}
 	a.play = &play.Server{Host: ladder, Joiners: map[games.Wire]play.Joiner{}, Log: log, Disconnects: a.disconnects}
 	a.play.Backlogs = play.NewBacklogs(a.shares)
 	a.commands = &commands.Router{Signup: a.signup, Gate: a.gate, Log: log, Commands: []commands.Command{
 		commands.Play(a.play), commands.Token(db), commands.Rename(db), commands.Human(db, a.lobby),
-		commands.Hosted(a.hosted, db),
+		commands.Hosted(a.hosted, db), commands.Contest(a.contests),
 	}}
 	apis := map[string]rest.Game{}
 	for i, p := range a.plugins {
@@ -118,11 +121,12 @@ func (a *arena) build(ctx context.Context, catalog games.Catalog) (err error) {
 	}
 	a.rest = rest.New(a.lobby, db, a.cpu, apis, log)
 	a.rest.AddHosted(a.hosted)
+	a.rest.AddContests(a.contests)
 	a.sockets = &wsseat.Server{Host: ladder, Log: log, Disconnects: a.disconnects}
 	a.site = web.New(web.Config{
 		Lobby: a.lobby, Store: db, Signup: a.signup, Play: a.play, Shares: a.shares, CPU: a.cpu,
-		Hosted: a.hosted,
-		Games:  a.plugins.Sites(), Address: settings.address, Log: log, Disconnects: a.disconnects,
+		Hosted: a.hosted, Contests: a.contests,
+		Games: a.plugins.Sites(), Address: settings.address, Log: log, Disconnects: a.disconnects,
 	})
 	a.site.Register(a.web, a.rest)
 	a.addProbes(a.web)
@@ -183,6 +187,11 @@ func (a *arena) run(ctx context.Context) error {
 		a.node.Start()
 	}
 	a.hosted.Start(a.lobby)
+	directing, stopDirecting := context.WithCancel(ctx)
+	var director sync.WaitGroup
+	director.Go(func() { a.contests.Run(directing) })
+	defer director.Wait()
+	defer stopDirecting()
 	failed := make(chan error, len(a.services))
 	for _, s := range a.services {
 		a.serving.Go(func() { failed <- s.serve() })

@@ -15,6 +15,7 @@ func (a *arena) openTerminal() error {
 			Game:   a.plugins[which].Terminal,
 			Limits: terminal.NewLimits(a.settings.Terminal, a.shares), Site: a.settings.site(),
 			Signup: a.signup, Lobby: a.lobby, Store: a.store, Log: a.log, Disconnects: a.disconnects,
+			Contests: a.contests,
 		}).Serve
 	}
 	return nil

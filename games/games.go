@@ -58,6 +58,7 @@ type Info struct {
 	// DealsSides is set when the game assigns sides itself, in secret. Otherwise the lobby fills
 	// Seat.Side, with half of the table on each.
 	DealsSides bool
+	Dealt      int // the seats to which it deals the second side at a ladder table
 	// Substitutes is set when a house bot takes over from a player who leaves. Otherwise leaving
 	// forfeits the match.
 	Substitutes bool
@@ -132,6 +133,8 @@ type Request struct {
 	Seed    int64
 	Seats   []Seat          // nil for a default table
 	Options json.RawMessage // the game's own, as in the gym's "setup"; may be empty
+	// Dealt lists seats that a game that deals its sides gives the second, so that a contest can balance them.
+	Dealt []int
 }
 
 // Setup decides a match completely, together with its inputs. It holds no secret but the seed.

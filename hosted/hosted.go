@@ -15,6 +15,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -98,6 +99,7 @@ type Service struct {
 	metrics   metrics
 	roster    *roster
 	scheduler *scheduler
+	asked     atomic.Int32 // calls of Play in progress
 
 	ctx     context.Context // ends at Close
 	cancel  context.CancelFunc
@@ -132,6 +134,9 @@ func (s *Service) Start(arena *lobby.Lobby) {
 
 // Takes reports whether the arena hosts bots at all.
 func (s *Service) Takes() bool { return s.cores > 0 || s.config.Shared }
+
+// Cores is how many matches keep the allowed CPU busy.
+func (s *Service) Cores() int { return int(math.Ceil(s.cores)) }
 
 // TakesPrograms reports whether zipped programs are among them.
 func (s *Service) TakesPrograms() bool { return s.config.Programs }

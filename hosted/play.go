@@ -33,16 +33,26 @@ type LoadError struct {
 
 func (e *LoadError) Error() string { return e.Fault }
 
-func newMatchID() string {
+// NewMatchID makes an id that no node has used.
+func NewMatchID() string {
 	return "m" + strconv.FormatInt(time.Now().UnixMilli(), 36) + strings.ToLower(rand.Text()[:8])
 }
 
-// Play plays a table of hosted and house bots in a worker, at once and with an opening. Any kept version may
-// sit there: see Listing. A seed of 0 draws one; the first match's seed makes the second of a pair.
+// Play plays a table of hosted and house bots in a worker, with an opening, while rating waits. Any kept version
+// may sit there: see Listing. A seed of 0 draws one; the first match's seed makes the second of a pair.
 //
 // The caller settles the record, whose mode is store.Hosted. Under any other mode its replay is kept for good.
 // After an error nothing has happened, and only a *LoadError is a bot's fault.
 func (s *Service) Play(ctx context.Context, table lobby.Table, seed int64) (Played, error) {
+	s.asked.Add(1)
+	defer s.asked.Add(-1)
+	for inDebt(s.limits.cap, share.Client{}) && s.cores > 0 {
+		select {
+		case <-ctx.Done():
+			return Played{}, ctx.Err()
+		case <-time.After(retryEvery):
+		}
+	}
 	var versions []store.Version
 	for _, entry := range entriesAt(table) {
 		v, err := s.config.Store.Version(ctx, entry)
@@ -51,7 +61,9 @@ func (s *Service) Play(ctx context.Context, table lobby.Table, seed int64) (Play
 		}
 		versions = append(versions, v)
 	}
-	return s.play(ctx, table, versions, seed)
+	played, err := s.play(ctx, table, versions, seed)
+	s.limits.cap.Charge(share.Client{}, played.CPU.Microseconds())
+	return played, err
 }
 
 func entryOf(bot *lobby.HostedBot) store.Entry {
@@ -138,7 +150,7 @@ func (s *Service) prepare(
 			Bot: s.botOf(v), Seats: seatsOf(table, v.Entry), Muted: v.Owner.Muted,
 		})
 	}
-	request := games.Request{Purpose: games.Ladder, Seed: record.Seed}
+	request := games.Request{Purpose: games.Ladder, Seed: record.Seed, Dealt: table.Dealt()}
 	for number, e := range table.Entrants {
 		// With names, a bot could know a friend and throw the match.
 		request.Seats = append(request.Seats, games.Seat{

@@ -192,7 +192,7 @@ func (s *scheduler) dispatch() (waiting bool) {
 			return false
 		}
 		subject, found := s.next(due)
-		if !found || inDebt(s.limits.cap, share.Client{}) {
+		if !found || s.asked.Load() > 0 || inDebt(s.limits.cap, share.Client{}) {
 			return true
 		}
 		r := s.arrange(subject)
@@ -210,7 +210,7 @@ func (s *scheduler) isResting(v store.Version) bool {
 // next is the version whose turn it is, if a worker is free for it. Owners within their share go first, then
 // new versions, then the owner who has had least CPU, and of that owner's versions the least sure for its cost.
 func (s *scheduler) next(due []store.Version) (subject store.Version, found bool) {
-	slots := int(math.Ceil(s.cores))
+	slots := s.Cores()
 	full := len(s.running) >= slots
 	slow := slices.ContainsFunc(s.running, func(r *round) bool { return time.Since(r.since) > slowRound })
 	if full && (!slow || len(s.running) >= overcommit*slots) {

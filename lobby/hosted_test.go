@@ -98,12 +98,13 @@ func TestAnOrganizerStartsAMatchAndHearsItsResult(t *testing.T) {
 		entrants := append(bot.Entrants(a.Games()[0].Info(), 0), Entrant{Player: ann.Player, Side: 1})
 		results := make(chan *store.Match, 1)
 		ended := func(m *store.Match) { results <- m }
-		_, err := a.Matchmaker().Start("tug", entrants, ended)
+		const id = "m1"
+		err := a.Matchmaker().Start("tug", entrants, Terms{MatchID: id}, ended)
 		if !errors.Is(err, ErrNotWaiting) {
 			t.Errorf("before she waits: %v", err)
 		}
 		ann.lounge()
-		id, err := a.Matchmaker().Start("tug", entrants, ended)
+		err = a.Matchmaker().Start("tug", entrants, Terms{MatchID: id}, ended)
 		ann.must(err).expectTable("[ada ann]")
 		if m := <-results; m.ID != id || m.Winner != 0 {
 			t.Errorf("%+v", m)

@@ -4,8 +4,7 @@
 //   - presence has the node's sessions, their players, and the seats that they hold;
 //   - a Matchmaker has the whole arena's queues, lounge and challenges, and arranges tables;
 //   - liveMatches plays the tables that the node hosts;
-//   - settler stores their results;
-//   - a round robin uses the others from its own goroutine.
+//   - settler stores their results.
 //
 // A Network joins the node to the matchmaker and to any other nodes.
 //
@@ -82,8 +81,6 @@ type Lobby struct {
 	settler  *settler
 	results  resultListeners
 	closed   chan struct{} // when Close is done
-
-	roundRobin sync.Mutex // held while one runs
 }
 
 // New opens a lobby, after settling whatever an earlier process left unfinished. If the database

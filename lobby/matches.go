@@ -125,7 +125,7 @@ func (h *liveMatches) build(game games.Game, table Table, payer share.Client) (*
 		hosted = m.workers.Bots()
 	}
 	m.Run, err = match.New(match.Config{
-		ID: m.ID, Game: game, Setup: setup, House: bots, Bots: hosted,
+		ID: m.ID, Game: game, Setup: setup, House: bots, Bots: hosted, Opening: table.hasOpening(),
 		Substitute: games.BotSpec{Level: table.Substitute, Rated: true},
 		Grace:      h.grace(info, false), HumanGrace: h.grace(info, true),
 		Log: h.config.Log, Metrics: h.metrics.match, HoldResult: true,

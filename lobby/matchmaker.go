@@ -322,9 +322,3 @@ func (m *Matchmaker) census(game string) Census {
 	}
 	return c
 }
-
-func (m *Matchmaker) isClosed() bool {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return m.closed
-}

@@ -95,21 +95,27 @@ func (m *Matchmaker) Players(game string) []store.Player {
 	return slices.SortedFunc(maps.Values(players), func(a, b store.Player) int { return cmp.Compare(a.ID, b.ID) })
 }
 
-// Start has a live match played, and returns its id. An entrant is a HouseEntrant, one of a HostedBot's,
+// Terms are what an organizer fixes of a match beforehand.
+type Terms struct {
+	MatchID string
+	Seed    int64 // 0 to draw one
+}
+
+// Start has a live match played. An entrant is a HouseEntrant, one of a HostedBot's,
 // or else just a Player and a Side, for whom a waiting session is seated. House bots take the other seats.
 //
 // ended is called once with the result, or with nil if the match did not start after all or its host
 // was lost. It must not block or call the matchmaker.
-func (m *Matchmaker) Start(gameName string, entrants []Entrant, ended func(*store.Match)) (string, error) {
+func (m *Matchmaker) Start(gameName string, entrants []Entrant, terms Terms, ended func(*store.Match)) error {
 	game, err := m.findGame(gameName)
 	if err != nil {
-		return "", err
+		return err
 	}
 	info := game.Info()
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.closed {
-		return "", ErrClosing
+		return ErrClosing
 	}
 	entrants = slices.Clone(entrants)
 	var players []*participant
@@ -121,15 +127,13 @@ func (m *Matchmaker) Start(gameName string, entrants []Entrant, ended func(*stor
 			return slices.Contains(players, p)
 		})
 		if len(free) == 0 {
-			return "", ErrNotWaiting
+			return ErrNotWaiting
 		}
 		players = append(players, free[0])
 		entrants[i] = free[0].entrant(info, m.config.Rating)
-		entrants[i].Side = e.Side
+		entrants[i].Side, entrants[i].Dealt = e.Side, e.Dealt
 	}
 	table := m.NewTable(info, ByContest, entrants)
-	if err := m.send(table, players, ended); err != nil {
-		return "", err
-	}
-	return table.MatchID, nil
+	table.MatchID, table.Seed = terms.MatchID, terms.Seed
+	return m.send(table, players, ended)
 }

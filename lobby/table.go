@@ -41,6 +41,8 @@ type Entrant struct {
 	Pick    int
 	Side    int
 	Region  string `json:",omitempty"`
+	// Dealt has a game that deals its sides give this seat the second. Unlike Side, it is secret.
+	Dealt bool `json:",omitempty"`
 
 	// These are for choosing sides.
 	party     string
@@ -76,6 +78,7 @@ type Table struct {
 	Origin     Origin
 	Entrants   []Entrant // in seat order
 	Substitute int       // the house level that plays on for a leaver
+	Seed       int64     `json:",omitempty"` // 0 to draw one
 }
 
 // NewTable seats entrants on the sides that they name. House bots of their strength take the other seats.
@@ -145,6 +148,21 @@ func (t Table) Sessions() (ids []string) {
 	return ids
 }
 
+// Dealt lists the seats that must be dealt the second side.
+func (t Table) Dealt() (seats []int) {
+	for number, e := range t.Entrants {
+		if e.Dealt {
+			seats = append(seats, number)
+		}
+	}
+	return seats
+}
+
+// hasOpening is true of a contest's games among bots, which might otherwise all be the same game.
+func (t Table) hasOpening() bool {
+	return t.Origin == ByContest && !slices.ContainsFunc(t.Entrants, func(e Entrant) bool { return !e.kind().IsBot() })
+}
+
 // Refusals says, by session, who cannot have a seat at a table and why. A table starts only if there
 // are none, and the sessions that are not named go on waiting.
 type Refusals map[string]*Error
@@ -201,8 +219,8 @@ func (t Table) record(game *games.Info) store.Record {
 // start. One that is played elsewhere is finished with Conclude and Lobby.Settle.
 func (t Table) Prepare(game games.Game) (store.Record, games.Setup, error) {
 	record := t.record(game.Info())
-	record.Seed = secretSeed()
-	request := games.Request{Purpose: games.Ladder, Seed: record.Seed}
+	record.Seed = cmp.Or(t.Seed, secretSeed())
+	request := games.Request{Purpose: games.Ladder, Seed: record.Seed, Dealt: t.Dealt()}
 	for i, seat := range record.Seats {
 		request.Seats = append(request.Seats,
 			games.Seat{Name: seat.Name, Side: seat.Side, Pick: t.Entrants[i].Pick, Human: !seat.Kind.IsBot()})

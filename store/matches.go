@@ -45,7 +45,7 @@ const (
 )
 
 // modes are those that a list may ask for. The original server also stores practice.
-var modes = []string{Versus, Hosted, "contest", "practice"}
+var modes = []string{Versus, Hosted, ContestMode, "practice"}
 
 // notHosted is written out, so that the index with this condition is used.
 const notHosted = `mode <> '` + Hosted + `'`

@@ -159,7 +159,13 @@ func insertVersion(ctx context.Context, tx *sql.Tx, entry Entry, given Submissio
 	b.exec(`INSERT INTO version_files VALUES ($1, $2, $3, $4)`, entry.versionKey(given.File)...)
 	saveRating(b, season.ID, entry, standing.Mean, standing)
 	for _, old := range kept[min(len(kept), KeptVersions-1):] {
-		dropVersion(b, old.Entry)
+		frozen, err := isFrozen(ctx, tx, old.Entry)
+		if err != nil {
+			return err
+		}
+		if !frozen {
+			dropVersion(b, old.Entry)
+		}
 	}
 	return b.err
 }
@@ -215,7 +221,14 @@ func withdraw(ctx context.Context, tx *sql.Tx, playerID int64, game string) erro
 // DeleteVersion forgets a version's file, logs and hosted replays. Its results stay.
 func (s *Store) DeleteVersion(ctx context.Context, entry Entry) error {
 	return s.write(ctx, func(tx *sql.Tx) error {
-		_, err := one(ctx, tx, value[int], `SELECT 1 FROM versions WHERE `+isVersion, entry.versionKey()...)
+		frozen, err := isFrozen(ctx, tx, entry)
+		if err != nil {
+			return err
+		}
+		if frozen {
+			return ErrFrozen
+		}
+		_, err = one(ctx, tx, value[int], `SELECT 1 FROM versions WHERE `+isVersion, entry.versionKey()...)
 		b := &batch{ctx: ctx, tx: tx, err: err}
 		dropVersion(b, entry)
 		return b.err

@@ -56,7 +56,11 @@ func TestTheAPIIsAsItsDescriptionSays(t *testing.T) {
 	key := ann.apiKey(d)
 	module := string(idleModule("one", false))
 	d.withKey("POST", "/api/bots", key, []byte(module))
+	d.admin("", "contest", "create", "cup")
+	d.admin("", "contest", "add", "cup", "ann", "bob")
+	d.admin("", "contest", "start", "cup")
 	fill := strings.NewReplacer("live/{id}", "live/"+live, "matches/{id}", "matches/"+finished, "{handle}", "ann",
+		"contests/{name}", "contests/cup",
 		"{name}", d.get("/api/games").Get("0.name").Str, "invites/{id}", "invites/0")
 	// This arena has nothing of these kinds, so their refusals are what is checked.
 	absent := []string{"/api/matches/{id}/log", "/api/maps/{name}", "/api/invites/{id}"}

@@ -20,6 +20,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/arenad/arenad/cluster"
+	"github.com/arenad/arenad/contest"
 	"github.com/arenad/arenad/internal/system/scratch"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/store"
@@ -51,6 +52,7 @@ type Commands struct {
 	Void       voidCommand       `cmd:"" help:"Void a match, and take back its rating changes."`
 	Audit      auditCommand      `cmd:"" help:"Check the ladder against its ledger."`
 	Season     seasonCommand     `cmd:"" help:"List, start and freeze seasons."`
+	Contest    contestCommand    `cmd:"" help:"Create, start and follow contests."`
 	RoundRobin roundRobinCommand `cmd:"" help:"Have the connected bots play each other."`
 	Standings  standingsCommand  `cmd:"" help:"Print a ladder as CSV."`
 	Drain      drainCommand      `cmd:"" help:"Start no more matches, and wait for the running ones."`
@@ -61,12 +63,13 @@ type Commands struct {
 
 // Arena is what the commands act on.
 type Arena struct {
-	Data  string
-	Lobby *lobby.Lobby
-	Store *store.Store
-	Gate  *gate.Gate
-	Node  *cluster.Node // nil outside a cluster
-	Log   *zap.Logger
+	Data     string
+	Lobby    *lobby.Lobby
+	Store    *store.Store
+	Contests *contest.Service
+	Gate     *gate.Gate
+	Node     *cluster.Node // nil outside a cluster
+	Log      *zap.Logger
 }
 
 // call is one run of a command. Writing to it prints on the operator's terminal.

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"math"
 	"strconv"
-	"strings"
 	"time"
 
+	"github.com/arenad/arenad/front/wording"
 	"github.com/arenad/arenad/store"
 )
 
@@ -131,7 +131,7 @@ func (s standingsCommand) do(c *call) error {
 	rows := [][]string{{"rank", "handle", "bot", "elo", "matches", "wins", "losses", "draws",
 		"elo_low", "elo_high", "provisional", "hosted"}}
 	for i, r := range ranks {
-		row := []string{strconv.Itoa(i + 1), inert(r.Handle), strconv.FormatBool(r.Bot)}
+		row := []string{strconv.Itoa(i + 1), wording.Inert(r.Handle), strconv.FormatBool(r.Bot)}
 		low, high := r.Interval()
 		for _, number := range []int{r.Elo(), r.Matches, r.Wins, r.Losses, r.Matches - r.Wins - r.Losses, low, high} {
 			row = append(row, strconv.Itoa(number))
@@ -139,12 +139,4 @@ func (s standingsCommand) do(c *call) error {
 		rows = append(rows, append(row, strconv.FormatBool(r.Provisional()), strconv.FormatBool(r.Hosted())))
 	}
 	return csv.NewWriter(c).WriteAll(rows)
-}
-
-// inert keeps a spreadsheet from taking a handle such as -A1 for a formula.
-func inert(handle string) string {
-	if strings.ContainsAny(handle[:1], "=+-@") {
-		return "'" + handle
-	}
-	return handle
 }

@@ -1,67 +1,122 @@
 package admin
 
 import (
-	"cmp"
+	"context"
+	"errors"
 	"fmt"
-	"maps"
 	"slices"
+	"strconv"
+	"time"
 
-	"github.com/arenad/arenad/lobby"
+	"github.com/arenad/arenad/contest"
+	"github.com/arenad/arenad/contest/format"
+	"github.com/arenad/arenad/front/standings"
 	"github.com/arenad/arenad/store"
 )
 
+const (
+	roundRobinWait = 30 * time.Second
+	followEvery    = 200 * time.Millisecond
+)
+
+// roundRobinCommand is a contest that enters whoever is there.
 type roundRobinCommand struct {
 	Game     string `arg:"" optional:"" help:"The game, if not the default one."`
 	Meetings int    `default:"2" help:"How often each two bots meet, changing sides."`
 }
 
-// score is one bot's results in a round robin.
-type score struct {
-	name     string
-	outcomes map[store.Outcome]int
-}
-
-func (s score) points() float64 {
-	return float64(s.outcomes[store.Win]) + float64(s.outcomes[store.Draw])/2
-}
-
 func (r roundRobinCommand) do(c *call) error {
-	scores, undecided := map[int64]score{}, 0
-	err := c.Lobby.RoundRobin(c.ctx, r.Game, r.Meetings, func(f lobby.Fixture) {
-		line := "not played"
-		if f.Match != nil {
-			line = f.Match.ID + " " + f.Match.End + ":"
-		}
-		if f.Match == nil || f.Match.Void {
-			undecided++
-		}
-		for _, player := range []store.Player{f.First, f.Second} {
-			if scores[player.ID].outcomes == nil {
-				scores[player.ID] = score{player.Handle, map[store.Outcome]int{}}
-			}
-			line += " " + player.Handle
-			if f.Match != nil {
-				seat := f.Match.Seats[slices.IndexFunc(f.Match.Seats, func(s store.Seat) bool {
-					return s.PlayerID == player.ID
-				})]
-				scores[player.ID].outcomes[seat.Outcome]++
-				line += " (" + string(seat.Outcome) + ")"
-			}
-		}
-		c.say("%s", line)
+	bots, err := r.bots(c)
+	if err != nil {
+		return err
+	}
+	name := "round-robin-" + strconv.FormatInt(time.Now().UnixMilli(), 36)
+	err = c.Contests.Create(c.ctx, store.Contest{
+		Name: name, Game: r.Game, Format: format.RoundRobin, Games: r.Meetings, WaitMs: roundRobinWait.Milliseconds(),
 	})
 	if err != nil {
 		return err
 	}
-	c.say("\n%-12s %6s %5s %5s %6s", "handle", "points", "wins", "draws", "losses")
-	for _, s := range slices.SortedFunc(maps.Values(scores), func(a, b score) int {
-		return cmp.Or(cmp.Compare(b.points(), a.points()), cmp.Compare(a.name, b.name))
-	}) {
-		c.say("%-12s %6.1f %5d %5d %6d", s.name, s.points(), s.outcomes[store.Win], s.outcomes[store.Draw],
-			s.outcomes[store.Loss])
+	v, err := play(c, name, bots)
+	if err != nil {
+		select {
+		case <-c.Lobby.Closed(): // it goes on after a restart
+		default:
+			_ = c.Contests.Cancel(context.WithoutCancel(c.ctx), name) // it may have ended
+		}
+		return err
 	}
-	if undecided > 0 {
-		return fmt.Errorf("%d matches were void, or not played because a bot did not come back", undecided)
+	fmt.Fprint(c, "\n", standings.Text(v))
+	if v.Played < v.Total {
+		return fmt.Errorf("%d matches were void, or not played because a bot did not come back", v.Total-v.Played)
 	}
 	return nil
+}
+
+func (r roundRobinCommand) bots(c *call) ([]store.Player, error) {
+	matchmaker := c.Lobby.Matchmaker()
+	if matchmaker == nil {
+		return nil, errors.New("run this on the node that leads the cluster, which `admin status` names")
+	}
+	game, err := c.Lobby.Games().Find(r.Game)
+	if err != nil {
+		return nil, err
+	}
+	bots := slices.DeleteFunc(matchmaker.Players(game.Info().Name), func(p store.Player) bool { return !p.Bot })
+	if len(bots) < 2 {
+		return nil, fmt.Errorf(
+			"a round robin needs two bots that are queued for %s, playing it or in the lounge, and there are %d",
+			game.Info().Name, len(bots))
+	}
+	return bots, nil
+}
+
+// play enters the bots, starts the contest, and prints each result until it ends.
+func play(c *call, name string, bots []store.Player) (*contest.View, error) {
+	for _, bot := range bots {
+		if err := c.Contests.Enter(c.ctx, name, bot, true); err != nil {
+			return nil, err
+		}
+	}
+	if err := c.Contests.Start(c.ctx, name); err != nil {
+		return nil, err
+	}
+	printed := map[int]bool{}
+	for {
+		v, err := c.Contests.View(c.ctx, name)
+		if err != nil {
+			return nil, err
+		}
+		for _, f := range v.Fixtures {
+			if f.State != store.Owed && !printed[f.Number] {
+				printed[f.Number] = true
+				c.say("%s", describeGame(c, v.Public(&f)))
+			}
+		}
+		if v.EndedAt != 0 {
+			return v, nil
+		}
+		select {
+		case <-c.ctx.Done():
+			return nil, c.ctx.Err()
+		case <-c.Lobby.Closed():
+			return nil, fmt.Errorf("the arena has stopped, and the contest %s goes on when it is back", name)
+		case <-time.After(followEvery):
+		}
+	}
+}
+
+func describeGame(c *call, game contest.Game) string {
+	line := "not played:"
+	if game.State == store.Played {
+		m, _ := c.Store.Match(c.ctx, game.Match) // it may still be in the journal
+		line = game.Match + " " + m.End + ":"
+	}
+	for _, seat := range game.Seats {
+		line += " " + seat.Handle
+		if seat.Outcome != "" {
+			line += " (" + string(seat.Outcome) + ")"
+		}
+	}
+	return line
 }

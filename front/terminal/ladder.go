@@ -81,7 +81,7 @@ func (l *ladder) Draw(c *Canvas) {
 		row := fmt.Sprintf(format, place, rank.Handle, kind, rank.Elo(), rank.Sureness(), note, rank.Wins, rank.Losses)
 		c.Text(in.Min.X, y, s, row)
 	}
-	c.Hints("←→", "game", "T", "all, humans or bots", "↑↓", "scroll", "Esc", "back")
+	c.Hints("←→", "game", "T", "all, humans or bots", "C", "contests", "↑↓", "scroll", "Esc", "back")
 }
 
 func (l *ladder) Press(key tty.Key) {
@@ -91,6 +91,8 @@ func (l *ladder) Press(key tty.Key) {
 	case key.Name == "t" || key.Name == "tab":
 		l.scope = Cycle(ladderScopes, l.scope, 1)
 		l.load()
+	case key.Name == "c":
+		l.showContests()
 	case step != 0:
 		l.gameIndex = Wrap(l.gameIndex+step, len(l.server.Lobby.Games()))
 		l.load()

@@ -6,6 +6,7 @@ package terminal
 import (
 	"go.uber.org/zap"
 
+	"github.com/arenad/arenad/contest"
 	"github.com/arenad/arenad/front/signup"
 	"github.com/arenad/arenad/front/terminal/tty"
 	"github.com/arenad/arenad/internal/failure/disconnect"
@@ -43,6 +44,7 @@ type Server struct {
 	Signup      *signup.Registrar
 	Lobby       *lobby.Lobby
 	Store       *store.Store
+	Contests    *contest.Service
 	Log         *zap.Logger
 	Disconnects *disconnect.Counter
 	// Site is the web site's address without a path, or empty if it is off.

@@ -14,6 +14,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/arenad/arenad/contest"
 	"github.com/arenad/arenad/front/play"
 	"github.com/arenad/arenad/front/signup"
 	"github.com/arenad/arenad/games"
@@ -31,6 +32,7 @@ type Config struct {
 	Lobby       *lobby.Lobby
 	Store       *store.Store
 	Hosted      *hosted.Service
+	Contests    *contest.Service
 	Signup      *signup.Registrar
 	Shares      *share.Registry
 	CPU         *share.CPU // for replays
@@ -94,6 +96,11 @@ func (s *Site) Register(mux *http.ServeMux, api http.Handler) {
 		"GET /bots/{game}/{version}":  s.versionFile,
 		"POST /bots/{game}/{version}": s.changeVersion,
 		"GET /players/{handle}/bots":  s.playerBots,
+		"GET /contests":               s.contests,
+		"GET /contests/{name}":        s.contest,
+		"POST /contests/{name}":       s.changeEntry,
+		"GET /contests/{name}/games":  s.contestGames,
+		"GET /contests/{name}/final":  s.contestFinal,
 		"GET /ladder":                 s.ladder,
 		"GET /players/{handle}":       s.player,
 		"GET /matches":                s.matches,

@@ -96,3 +96,11 @@ func StatNames(stats store.Stats, game *games.Info) []string {
 	rest := slices.DeleteFunc(names, func(name string) bool { return slices.Contains(game.KeyStats, name) })
 	return slices.Concat(game.KeyStats, rest)
 }
+
+// Inert keeps a spreadsheet from taking a handle such as -A1 for a formula.
+func Inert(handle string) string {
+	if strings.ContainsAny(handle[:1], "=+-@") {
+		return "'" + handle
+	}
+	return handle
+}

@@ -35,7 +35,7 @@ var info = games.Info{
 	Name: Name, Title: "Crewrift", Engine: "crewrift-1", TickRate: rules.TickRate,
 	Wire: games.WebSocket, Formats: []string{Sprite, Bitscreen},
 	Seats: 8, Sides: []string{rules.Crew.String(), rules.Imposter.String()},
-	DealsSides: true, Substitutes: true, Grace: 30 * time.Second, House: house.Levels,
+	DealsSides: true, Dealt: 2, Substitutes: true, Grace: 30 * time.Second, House: house.Levels,
 }
 
 // Settings are the operator's choices.
@@ -132,6 +132,13 @@ func (g *game) Prepare(request games.Request) (games.Setup, error) {
 	}
 	if request.Purpose == games.Waiting {
 		seats, file.MinPlayers = seats[:1], info.Seats
+	}
+	if len(request.Dealt) > 0 {
+		slots := make([]rules.Slot, len(seats))
+		for _, seat := range request.Dealt[:min(len(request.Dealt), file.Imposters(len(seats)))] {
+			slots[seat].Role = rules.Imposter
+		}
+		file.Slots = slots
 	}
 	if file.Seed == rules.RandomSeed {
 		file.Seed = request.Seed
