@@ -38,6 +38,7 @@ type Settings struct {
 	MB       int           `name:"stored-mb" default:"8192" help:"Megabytes for hosted bots' files, logs and replays. 0 sets no limit."`
 	Programs bool          `name:"hosted-programs" help:"Also take zipped programs, and run them in bubblewrap. It needs Linux."`
 	Show     []string      `name:"hosted-show" type:"existingdir" placeholder:"DIR" help:"Further folders that programs may read, such as a Python environment."`
+	Eager    bool          `name:"hosted-eager" help:"Let hosted bots compete for CPU, on a machine that has no idle time. Live matches may then stutter."`
 	Only     bool          `name:"hosted-only" help:"Only rate the hosted bots of the arena in --database, and open no port but the metrics'."`
 }
 
@@ -114,6 +115,7 @@ func New(config Config) (*Service, error) {
 	s := &Service{config: config, cores: min(float64(config.CPU), float64(runtime.GOMAXPROCS(0)))}
 	s.ctx, s.cancel = context.WithCancel(context.Background())
 	s.pool = &runner.Pool{
+		Eager:    config.Eager,
 		Programs: runner.Programs{Allowed: config.Programs, Show: config.Show, Hide: []string{config.Data}},
 	}
 	s.limits = newLimits(config, s.cores)

@@ -52,6 +52,9 @@ func must[T any](value T, err error) T {
 func arenadCommand(t testing.TB, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(t.Context(), must(os.Executable()), args...)
 	cmd.Env = append(os.Environ(), "RUN_AS_ARENAD=1", "GORACE=halt_on_error=1 atexit_sleep_ms=0")
+	if _, isTest := t.(*testing.T); isTest {
+		cmd.Env = append(cmd.Env, "ARENAD_HOSTED_EAGER=true") // other tests leave no idle time
+	}
 	return cmd
 }
 
