@@ -12,7 +12,7 @@ import (
 // hostedFileFlags are the options of `hosted submit`, for a duel's files.
 type hostedFileFlags struct {
 	Pick        []string `sep:"none" placeholder:"NAME" help:"What it plays as (default: its own choice, or the seed's)."`
-	FrameSkip   []int    `placeholder:"N" help:"A policy's ticks for each decision (default: 1)."`
+	FrameSkip   []int    `placeholder:"N" help:"A policy's ticks for each decision (default: its metadata's, or 1)."`
 	Observation []string `sep:"none" placeholder:"NAME" help:"A policy's observation (default: the first that fits)."`
 	Actions     []string `sep:"none" placeholder:"NAME" help:"A policy's set of actions (default: the first that fits)."`
 	Command     []string `name:"run" sep:"none" placeholder:"COMMAND" help:"The command of a zipped program."`

@@ -80,13 +80,11 @@ class Trainer:
             observations, *_ = env.step(scores.choose(observations, env.action_masks()))
         print(f"It wins {(env.batch.outcomes > 0).mean():.0%} of {matches} matches against {opponent}.")
 
-    def publish(self, *options: str) -> None:
-        """Export the policy, and submit it if there is an arena. The options are for `hosted submit`."""
+    def publish(self) -> None:
+        """Export the policy, and submit it if there is an arena."""
         path = self.args.out or _unused_name(self.game)
         self.freeze().export(path)
-        spec = self.env.spec
-        command = ["hosted", "submit", self.game, "--frame-skip", str(self.env.env.batch.frame_skip)]
-        command += ["--observation", spec.observation, "--actions", spec.action_set, *options]
+        command = ["hosted", "submit", self.game]
         print(f"Wrote {path}. To host it: ssh HOST {' '.join(command)} < {path}", flush=True)
         if self.args.submit:
             key = ["-i", self.args.identity, "-oIdentitiesOnly=yes"] if self.args.identity else []

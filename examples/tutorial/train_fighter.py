@@ -27,4 +27,4 @@ trainer.learn(0.6, opponent="hard", picks=[PICK], **GAME)
 
 for level in ("medium", "hard", "champion"):
     trainer.test(200, level, picks=[PICK], **GAME)
-trainer.publish("--pick", PICK)
+trainer.publish()

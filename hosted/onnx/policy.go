@@ -50,6 +50,22 @@ func Is(file []byte) bool {
 	return len(file) > 1 && file[0] == versionTag && (found || err != nil)
 }
 
+// Metadata gives the values of a model's metadata_props that have these keys.
+func Metadata(file []byte, keys ...string) (map[string]string, error) {
+	values := map[string]string{}
+	err := catch(func() {
+		for f := range fields(file) {
+			if f.number != 14 {
+				continue
+			}
+			if key := string(child(f.bytes, 1).bytes); slices.Contains(keys, key) {
+				values[key] = string(child(f.bytes, 2).bytes)
+			}
+		}
+	})
+	return values, err
+}
+
 // Operators lists those that a policy may use.
 func Operators() []string { return slices.Sorted(maps.Keys(operators())) }
 

@@ -81,6 +81,12 @@ func NewBot(game games.Game, file []byte, options Options) (*Bot, error) {
 	if err != nil {
 		return nil, err
 	}
+	if kind == Policy && onnx.Is(file) {
+		options, err = options.completedBy(file)
+		if err != nil {
+			return nil, err
+		}
+	}
 	options, err = options.checked(game.Info(), kind)
 	if err != nil {
 		return nil, err

@@ -2,10 +2,12 @@ package runner
 
 import (
 	"archive/zip"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"path"
+	"strconv"
 	"unsafe"
 
 	"github.com/arenad/arenad/games"
@@ -17,6 +19,27 @@ type policy struct {
 	network   *onnx.Policy
 	task      *features.Task
 	frameSkip int
+}
+
+// completedBy takes the options that the author left out from a network's metadata. A policy plays badly under
+// any others than it was trained with, and nothing else would show it.
+func (o Options) completedBy(network []byte) (Options, error) {
+	const pick, frameSkip = "arenad.pick", "arenad.frame-skip"
+	const observation, actions = "arenad.observation", "arenad.actions"
+	trained, err := onnx.Metadata(network, pick, frameSkip, observation, actions)
+	if err != nil {
+		return o, err
+	}
+	o.Pick = cmp.Or(o.Pick, trained[pick])
+	o.Observation = cmp.Or(o.Observation, trained[observation])
+	o.Actions = cmp.Or(o.Actions, trained[actions])
+	if text := trained[frameSkip]; o.FrameSkip == 0 && text != "" {
+		o.FrameSkip, err = strconv.Atoi(text)
+		if err != nil || o.FrameSkip < 1 {
+			return o, fmt.Errorf("the file's %s must be a number of ticks from 1, not %.40q", frameSkip, text)
+		}
+	}
+	return o, nil
 }
 
 // compilePolicy takes the first of the game's tasks that the network fits, among those that the options allow.

@@ -93,6 +93,24 @@ func TestAnUploadIsRefusedWithItsCause(t *testing.T) {
 	}
 }
 
+func TestAPolicysMetadataGivesTheOptionsThatAreLeftOut(t *testing.T) {
+	with := func(key, value string) []byte { return field(14, field(1, []byte(key)), field(2, []byte(value))) }
+	file := slices.Concat(network(51, 16), with("arenad.pick", "men"), with("arenad.frame-skip", "4"),
+		with("arenad.observation", "features"), with("arenad.actions", "buttons"), with("author", "ann"))
+	got := must(runner.NewBot(fighter, file, runner.Options{})).Options
+	if got.Pick != "MEN" || got.FrameSkip != 4 || got.Observation != "features" || got.Actions != "buttons" {
+		t.Errorf("with no options: %+v", got)
+	}
+	got = must(runner.NewBot(fighter, file, runner.Options{Pick: "BYU", FrameSkip: 1})).Options
+	if got.Pick != "BYU" || got.FrameSkip > 1 {
+		t.Errorf("with the author's: %+v", got)
+	}
+	_, err := runner.NewBot(fighter, append(file, with("arenad.frame-skip", "four")...), runner.Options{})
+	if err == nil || !strings.Contains(err.Error(), `from 1, not "four"`) {
+		t.Errorf("a frame skip that is no number: %v", err)
+	}
+}
+
 func TestEqualChoicesAreTheSameBot(t *testing.T) {
 	key := func(options runner.Options) string { return policyFor(fighter, options).Key }
 	if key(runner.Options{Pick: "byu", FrameSkip: 1}) != key(runner.Options{Pick: "BYU"}) {

@@ -41,6 +41,7 @@ class Env(HasLearner, gymnasium.Env[Observation, Any]):
         seat's own observation. seat is the task's, or else 0. The options are those of Batch.
         """
         self._learner = Learner(game, 1, opponent, seat, options)
+        self.hosted_options = self._learner.hosted_options
         self.metadata = spaces.metadata(self.batch, render_mode)
         self.render_mode = render_mode
         self.observation_space = spaces.observation_space(self.batch.spec)

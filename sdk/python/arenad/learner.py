@@ -48,6 +48,21 @@ class Learner:
     def row(self) -> int:
         return self.batch.seats.index(self.seat)
 
+    @property
+    def hosted_options(self) -> dict[str, str]:
+        """The options of `hosted submit` under which a policy plays as it does here."""
+        spec = self.batch.spec
+        options = {
+            "frame-skip": str(self.batch.frame_skip),
+            "observation": spec.observation,
+            "actions": spec.action_set,
+        }
+        picks = self._options.get("picks", ())
+        by_seat = dict(enumerate([picks] if isinstance(picks, str) else picks))
+        if pick := by_seat.get(self.seat):
+            options["pick"] = pick
+        return options
+
     def change_opponent(self, opponent: str | Policy) -> None:
         """The new one plays on from where the matches are."""
         both_policies = callable(opponent) and callable(self.opponent)

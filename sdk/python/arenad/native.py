@@ -96,6 +96,11 @@ class Spec:
         }
         return cls(fields["game"], fields["observation"], action_set=fields["actionSet"], **lists)
 
+    @property
+    def id(self) -> str:
+        """Stable-Baselines3's VecMonitor reads this of any environment that has a spec."""
+        return self.game
+
     def action_index(self, action: ArrayLike) -> NDArray[Any]:
         """Actions as indexes. With factors, the last axis has a choice for each; a number is an index."""
         chosen = np.asarray(action)

@@ -107,6 +107,10 @@ class Scores(torch.nn.Module):
         self.spec = spec
         self.is_image = policy.normalize_images and len(spec.shape) == 3
         self.matrix = torch.from_numpy(spec.score_matrix())
+        self.options = {"observation": spec.observation, "actions": spec.action_set}
+        env = model.get_env()  # a model that was loaded has none, unless it was given one
+        if env is not None and env.has_attr("hosted_options"):
+            self.options = env.get_attr("hosted_options", 0)[0]
 
     def forward(self, observations: Any) -> Any:
         logits = self.layers(observations / 255 if self.is_image else observations)
@@ -122,7 +126,9 @@ class Scores(torch.nn.Module):
         return np.asarray(best)
 
     def export(self, path: str | os.PathLike[str]) -> None:
-        """Write the file that `hosted submit` and `arenad duel` take."""
+        """Write the file that `hosted submit` and `arenad duel` take, with their options as its metadata."""
+        import onnx  # only the export needs it
+
         example = torch.zeros(1, *self.spec.shape)
         with warnings.catch_warnings():
             # The exporter that it recommends is slower, and writes source paths into the file.
@@ -130,3 +136,6 @@ class Scores(torch.nn.Module):
             torch.onnx.export(
                 self, (example,), path, input_names=["observation"], output_names=["scores"], dynamo=False
             )
+        network = onnx.load(path)
+        onnx.helper.set_model_props(network, {f"arenad.{name}": text for name, text in self.options.items()})
+        onnx.save(network, path)

@@ -32,6 +32,7 @@ class VectorEnv(HasLearner, vector.VectorEnv[Any, Any, Any]):
     ) -> None:
         """The arguments are those of Env. Mark a policy as Batched, to have it called once in a step."""
         self._learner = Learner(game, num_envs, opponent, seat, options)
+        self.hosted_options = self._learner.hosted_options
         self.autoreset_mode = AutoresetMode(autoreset_mode)
         self.metadata = {**spaces.metadata(self.batch, render_mode), "autoreset_mode": self.autoreset_mode}
         self.render_mode = render_mode

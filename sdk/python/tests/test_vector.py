@@ -64,6 +64,7 @@ def test_the_stable_baselines_environment_reports_each_ending(monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", space(nn=space(Module=object)))
     monkeypatch.setitem(sys.modules, "stable_baselines3.common", space(vec_env=space(VecEnv=Base)))
     env = importlib.import_module("arenad.sb3").VecEnv("sshfighter", 2, **FAST)
+    assert env.spec.id == "sshfighter"  # for VecMonitor
     single = Env("sshfighter", **FAST)
     assert np.array_equal(env.reset()[1], single.reset(seed=8)[0])
     rewards, done = [], False
@@ -75,6 +76,15 @@ def test_the_stable_baselines_environment_reports_each_ending(monkeypatch):
     assert dones[1] and np.array_equal(infos[1]["terminal_observation"], last)
     assert (infos[1]["episode"]["r"], infos[1]["episode"]["l"]) == (pytest.approx(sum(rewards)), len(rewards))
     assert np.array_equal(observations[1], single.reset(seed=10)[0])
+
+
+def test_an_environment_knows_the_options_that_host_its_policy():
+    plain = {"frame-skip": "1", "observation": "features", "actions": "buttons"}
+    assert Env("sshfighter", seat=1, picks="BYU").hosted_options == plain
+    envs = gymnasium.make_vec("arenad/SSHFighter-v0", 2, seat=1, picks=[None, "MEN"], frame_skip=4)
+    assert envs.hosted_options == plain | {"frame-skip": "4", "pick": "MEN"}
+    shooter = {"frame-skip": "4", "observation": "senses", "actions": "aim"}
+    assert Env("botstrikes", task="duel").hosted_options == shooter
 
 
 def test_a_forked_worker_fails_at_once_with_the_remedy():
