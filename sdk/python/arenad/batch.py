@@ -99,7 +99,7 @@ class Batch(Native):
         self.outcomes = np.zeros(rows, np.int8)  # +1 for a win and -1 for a loss, where the match is done
         self.dones = np.zeros(self.matches, np.bool_)
         # The library writes to these, whatever becomes of the attributes above.
-        self._arrays = (self.observations, self.rewards, self.outcomes, self.dones)
+        self._arrays: tuple[NDArray[Any], ...] = (self.observations, self.rewards, self.outcomes, self.dones)
         self._buffers = (ctypes.c_void_p * len(self._arrays))(*(array.ctypes.data for array in self._arrays))
         self._actions = np.zeros(rows, np.int64)
         self._actions_address = self._actions.ctypes.data
