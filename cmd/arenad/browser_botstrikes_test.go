@@ -10,6 +10,7 @@ import (
 
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 	"github.com/tidwall/gjson"
 
 	"github.com/arenad/arenad/games/botstrikes/wire"
@@ -52,10 +53,14 @@ func TestAPersonPlaysBotStrikesAndLooksIntoABotInTheReplay(t *testing.T) {
 	ann.click(".take-mouse").until("document.pointerLockElement")
 	ann.hold("W", "Math.hypot(...told.player.velocity) > 1").hold("F", "told.player.rifle.magazine < 30")
 	ann.press("2").shows(".arms .held", "Pistol")
-	ann.hold("T", `document.activeElement.matches(".talk input")`).press("rush <b>B</b> é\r").shows(".talk li",
-		"rush <b>B</b> é")
-	ann.until("(document.exitPointerLock(), !document.pointerLockElement)")
+	const typing = `document.activeElement.matches(".talk input")`
+	ann.until("(document.exitPointerLock(), !document.pointerLockElement)") // or Escape would only free the mouse
+	ann.hold("T", typing).press("rush <b>B</b> é" + kb.Escape)
+	ann.hold("Y", typing).until(`document.activeElement.value == ""`).press(kb.Escape)
+	ann.hold("T", typing).press("\r").shows(".talk li", "rush <b>B</b> é").says(".talk form", "", "")
+	ann.do(chromedp.Reload()).shows(".talk li", "rush <b>B</b> é")
 	ann.click("#leave").click(`[value="leave"]`).click("#watch-replay").shows("#events", "rush <b>B</b> é")
+	ann.shows("table", "loss").until(`!document.querySelector(".tag.draw")`)
 	ann.shows("#events", "leaves, and a house bot plays on")
 	names := ann.value(`import("/static/lib/replay-events.js").then(({ seatsOverTime }) => [9, 10].map(seatsOverTime(
 		[{ name: "Ann" }], [{ tick: 9, type: "seat_replaced", data: { seat: 0 } }])).map(([{ name }]) => name))`)

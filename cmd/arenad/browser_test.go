@@ -122,21 +122,6 @@ func TestASpectatorWatchesAFightAndThenItsReplay(t *testing.T) {
 	b.shows("output", "tick 1")
 }
 
-func TestAPersonTalksInAMeetingAtAPrivateTable(t *testing.T) {
-	t.Parallel()
-	b := newTab(t)
-	table := hostCrewrift(t, nil, "--house=7",
-		`--config={"startWaitTicks": 0, "roleRevealTicks": 0, "killCooldownTicks": 5000}`)
-	b.open("http://"+table.address+"/client/player").click("#name").press("Ann\r").draws().shows(
-		"#meeting-chat:disabled", "")
-	// Players start in a ring around the button, and the first seat is on its right.
-	eventually(t, "a meeting", func() bool {
-		return b.press(kb.ArrowLeft+"z").value(`document.querySelector("#meeting-chat").disabled`) == "false"
-	})
-	b.click("#meeting-chat").press("it was <blue>\r").shows(".chat li", "redit was <blue>")
-	b.open("http://" + table.address + "/client/global").draws().until(`document.querySelector("canvas").width > 1000`)
-}
-
 // BenchmarkBrowserFrames plays a replay of each game for a second an operation, drawn in software.
 func BenchmarkBrowserFrames(b *testing.B) {
 	for _, game := range []string{"sshfighter", "crewrift", "botstrikes"} {

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """A small SSH Fighter bot. It needs only Python and ssh.
 
-    python3 bot.py --identity mybot MYBOT@arenad
+    python3 bot.py --identity mybot MYBOT@arenad            # queue for a match
+    python3 bot.py --identity mybot MYBOT@arenad --lounge   # wait there, and accept every challenge
 """
 
 import argparse
@@ -10,6 +11,7 @@ import json
 import os
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from typing import IO, Any
@@ -17,6 +19,7 @@ from typing import IO, Any
 Message = dict[str, Any]
 
 PATIENCE_SECONDS = 120  # for an arena that is restarting
+PING_SECONDS = 60  # an arena closes a connection that has been quiet for twice as long
 
 
 def decide(state: Message) -> Message:
@@ -55,12 +58,16 @@ def newest(source: int) -> Iterator[Message]:
                     yield message
 
 
-def play(command: list[str], matches: int, version: str) -> int:
-    """Play through a command that speaks the bot protocol, and return an exit status."""
+def play(command: list[str], matches: int, entry: Message) -> int:
+    """Play through a command that speaks the bot protocol, and return an exit status.
+
+    entry is the message that asks for each match.
+    """
     give_up = 0.0  # at once, if the first try fails
     while True:
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as ssh:
             assert ssh.stdin and ssh.stdout
+            threading.Thread(target=keep_open, args=[ssh.stdin], daemon=True).start()
             for message in newest(ssh.stdout.fileno()):
                 give_up = time.monotonic() + PATIENCE_SECONDS
                 if message["t"] == "state":
@@ -80,10 +87,21 @@ def play(command: list[str], matches: int, version: str) -> int:
                     if matches == 0:
                         return 0
                 if message["t"] in ("welcome", "matchEnd"):
-                    send(ssh.stdin, {"t": "queue", "char": "BYU", "version": version})
+                    send(ssh.stdin, entry)
+                if message["t"] == "joinedLounge":
+                    print("waiting in the lounge for a challenge", file=sys.stderr)
+                if message["t"] == "challengeState" and message["incoming"]:
+                    send(ssh.stdin, {"t": "acceptChallenge"})
         if time.monotonic() > give_up:
             return 1
         time.sleep(2)
+
+
+def keep_open(out: IO[bytes]) -> None:
+    with contextlib.suppress(ValueError):  # it has been closed
+        while True:
+            time.sleep(PING_SECONDS)
+            send(out, {"t": "ping"})
 
 
 def send(out: IO[bytes], message: Message) -> None:
@@ -95,14 +113,17 @@ def main() -> int:
     parser = argparse.ArgumentParser(description="Play SSH Fighter on an arena.")
     parser.add_argument("destination", help="NAME@HOST, or ssh://NAME@HOST:PORT")
     parser.add_argument("--identity", required=True, help="the bot's private key file")
-    parser.add_argument("--matches", type=int, default=1, help="how many to play")
+    parser.add_argument("--lounge", action="store_true", help="wait to be challenged, in place of queueing")
+    parser.add_argument("--matches", type=int, help="how many to play; 0 for no end (default: 1, or 0 in the lounge)")
     parser.add_argument("--version", default="", help="under a new name the bot is measured afresh")
     args = parser.parse_args()
     # Playing marks a key as a bot's, so ssh must offer none of your own.
     options = ["-oIdentitiesOnly=yes", "-oIdentityAgent=none", "-oIdentityFile=none"]
     options.append("-oStrictHostKeyChecking=accept-new")
     command = ["ssh", "-T", "-i", args.identity, *options, args.destination, "play"]
-    return play(command, args.matches, args.version)
+    entry = {"t": "joinLounge" if args.lounge else "queue", "char": "BYU", "version": args.version}
+    usual_matches = 0 if args.lounge else 1
+    return play(command, usual_matches if args.matches is None else args.matches, entry)
 
 
 if __name__ == "__main__":

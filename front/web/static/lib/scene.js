@@ -20,8 +20,9 @@ const decoder = new TextDecoder();
 class Sprite {
   /** @type {HTMLCanvasElement | undefined} */
   #canvas;
-  /** @type {Uint8Array | null} null once drawn on the canvas */
+  /** @type {Uint8Array | null} */
   #block = null;
+  #drawn = false;
   width = 0;
   height = 0;
   label = "";
@@ -35,16 +36,24 @@ class Sprite {
   define(width, height, block, label) {
     Object.assign(this, { width, height, label });
     this.#block = width * height <= MAX_PIXELS ? block : null;
+    this.#drawn = false;
+  }
+
+  /** @returns {ImageData | null} null if the sprite is too large */
+  pixels() {
+    if (!this.#block) return null;
+    const pixels = new ImageData(this.width, this.height);
+    unsnappy(this.#block, pixels.data);
+    return pixels;
   }
 
   get image() {
     this.#canvas ??= make("canvas");
-    if (this.#block) {
-      const pixels = new ImageData(this.width, this.height);
-      unsnappy(this.#block, pixels.data);
+    const pixels = this.#drawn ? null : this.pixels();
+    if (pixels) {
       Object.assign(this.#canvas, { width: this.width, height: this.height });
       this.#canvas.getContext("2d")?.putImageData(pixels, 0, 0);
-      this.#block = null;
+      this.#drawn = true;
     }
     return this.#canvas;
   }
@@ -132,5 +141,6 @@ export const packets = {
     return Uint8Array.of(CHAT, ...twoBytes(bytes.length), ...bytes);
   },
   /** @param {{x: number, y: number, layer: number}} at */
-  click: ({ x, y, layer }) => Uint8Array.of(MOUSE_POSITION, ...twoBytes(x), ...twoBytes(y), layer, MOUSE_BUTTON, 1, 1, MOUSE_BUTTON, 1, 0),
+  click: ({ x, y, layer }) =>
+    Uint8Array.of(MOUSE_POSITION, ...twoBytes(x), ...twoBytes(y), layer, MOUSE_BUTTON, 1, 1, MOUSE_BUTTON, 1, 0),
 };

@@ -17,13 +17,12 @@ const INTERFACE_PIXELS = 300;
 
 /** @typedef {{layer: Layer, objects: SceneObject[], x: number, y: number, scale: number}} Placement */
 
-/** @implements {Viewer} */
+/**
+ * A game may extend it, and override hides, drawOver and clicked.
+ * @implements {Viewer}
+ */
 export class SpriteViewer {
   scene = new Scene();
-  /** @type {(object: SceneObject) => boolean} */
-  hides = () => false;
-  /** Called after each message. */
-  onFrame = () => {};
 
   #root;
   #context;
@@ -45,21 +44,35 @@ export class SpriteViewer {
     new ResizeObserver(() => this.#chooseScaling()).observe(this.#canvas);
     if (context.mode === "play") {
       this.#resendButtons = attachPad(root, context, controls, (mask) => context.send(packets.buttons(mask)));
-    } else {
-      this.#canvas.addEventListener("click", (event) => this.#click(event), { signal: context.signal });
     }
+    this.#canvas.addEventListener("click", (event) => this.#click(event), { signal: context.signal });
   }
 
-  /** Sprites stay, since a replay does not send again those that the viewer holds. */
-  begin() {
+  /**
+   * Sprites stay, since a replay does not send again those that the viewer holds.
+   * @param {number} _seat
+   */
+  begin(_seat) {
     this.#resendButtons();
   }
 
   /** @param {Uint8Array} message */
   receive(message) {
     this.scene.apply(message);
-    this.onFrame();
     this.redraw();
+  }
+
+  /** @param {SceneObject} _object */
+  hides(_object) {
+    return false;
+  }
+
+  /** @param {CanvasRenderingContext2D} _pen on the finished picture */
+  drawOver(_pen) {}
+
+  /** @param {{x: number, y: number, layer: number}} at */
+  clicked(at) {
+    if (this.#context.mode !== "play") this.#context.send(packets.click(at));
   }
 
   redraw() {
@@ -83,7 +96,8 @@ export class SpriteViewer {
     }
     const objects = [...this.scene.objects.values()].filter((object) => !this.hides(object));
     objects.sort((a, b) => a.z - b.z || a.y - b.y || a.id - b.id);
-    this.#placed = layers.map((layer) => place(layer, objects, width, height)).filter((placed) => placed.objects.length > 0);
+    this.#placed = layers.map((layer) => place(layer, objects, width, height))
+      .filter((placed) => placed.objects.length > 0);
 
     pen.imageSmoothingEnabled = false;
     pen.fillRect(0, 0, width, height);
@@ -99,6 +113,9 @@ export class SpriteViewer {
       }
       pen.restore();
     }
+    pen.save();
+    this.drawOver(pen);
+    pen.restore();
   }
 
   /** Hard edges suit an enlarged picture, and ruin a reduced one. */
@@ -110,9 +127,13 @@ export class SpriteViewer {
   #click(event) {
     const zoom = this.#canvas.width / this.#canvas.clientWidth;
     for (const { layer, x, y, scale } of this.#placed.toReversed()) {
-      const at = { x: Math.floor((event.offsetX * zoom - x) / scale), y: Math.floor((event.offsetY * zoom - y) / scale), layer: layer.id };
+      const at = {
+        x: Math.floor((event.offsetX * zoom - x) / scale),
+        y: Math.floor((event.offsetY * zoom - y) / scale),
+        layer: layer.id,
+      };
       if (at.x >= 0 && at.y >= 0 && at.x < layer.width && at.y < layer.height) {
-        this.#context.send(packets.click(at));
+        this.clicked(at);
         return;
       }
     }

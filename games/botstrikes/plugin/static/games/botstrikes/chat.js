@@ -1,71 +1,72 @@
 // Chat, over the picture so that it is there in full screen.
 
 import { isForPage, make } from "../../lib/dom.js";
+import { recall, remember } from "../../lib/kept.js";
+import { ChatBox } from "../../lib/match-chat.js";
 import { box, nameTag, span } from "./parts.js";
 import { MAX_CHAT_BYTES, Scope, decodeChat, encodeChat } from "./wire.js";
 
 /** @import { Context } from "../../lib/stage.js" */
 /** @import { Scenery } from "./scenery.js" */
 /** @import { Snapshot } from "./wire.js" */
+/** @typedef {{from: number, team: number, scope: number, text: string}} Line */
 
 const KEPT_LINES = 6;
 /** @type {Record<string, number>} */
 const OPENERS = { Enter: Scope.team, KeyT: Scope.team, KeyY: Scope.all };
 
+/** @param {string} typed */
+function fit(typed) {
+  const text = typed.replace(/\p{Cc}/gu, " ").trim();
+  return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(MAX_CHAT_BYTES)).read);
+}
+
 export class Chat {
   #context;
   #scenery;
+  #key;
   #log = make("ol", { role: "log", ariaLabel: "Chat" });
-  #input = make("input", { autocomplete: "off", ariaLabel: "Message", enterKeyHint: "send" });
-  #form = make("form", { hidden: true }, this.#input);
-  #scope = Scope.team;
-  element = box("talk", this.#log, this.#form);
+  /** @type {Line[]} */
+  #lines = [];
+  /** @type {{form: HTMLFormElement, draft: ChatBox}[]} by scope, so that words for the team stay in the team's box */
+  #boxes = [];
+  element = box("talk", this.#log);
 
   /**
    * @param {Context} context
    * @param {Scenery} scenery
    */
   constructor(context, scenery) {
-    this.#scenery = scenery;
     this.#context = context;
+    this.#scenery = scenery;
+    this.#key = `botstrikes chat ${context.matchId}`;
     if (context.mode !== "play") return;
-    const input = this.#input;
+    this.#addBox(Scope.team, "Say to your team");
+    this.#addBox(Scope.all, "Say to everyone, between rounds");
+    for (const line of recall(this.#key) ?? []) this.#add(line);
     addEventListener("keydown", (event) => {
-      if (event.key === "Escape") input.blur();
+      if (event.key === "Escape") this.#close();
       const forButton = event.key === "Enter" && document.activeElement?.matches("a, button");
       if (!(event.code in OPENERS) || isForPage(event) || forButton) return;
       event.preventDefault();
       this.open(OPENERS[event.code]);
     }, { signal: context.signal });
-    input.oninput = () => {
-      const text = input.value.replace(/\p{Cc}/gu, " ");
-      const fitting = text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(MAX_CHAT_BYTES)).read);
-      if (fitting !== input.value) input.value = fitting;
-    };
-    input.onblur = () => (this.#form.hidden = true);
-    this.#form.onsubmit = (event) => {
-      event.preventDefault();
-      if (input.value.trim()) context.send(encodeChat(this.#scope, input.value.trim()));
-      input.value = "";
-      input.blur();
-    };
   }
 
   /** @param {number} scope */
   open(scope) {
-    this.#scope = scope;
-    this.#form.hidden = false;
-    this.#input.placeholder = scope === Scope.team ? "Say to your team" : "Say to everyone, between rounds";
-    this.#input.focus();
+    this.#close();
+    this.#boxes[scope].form.hidden = false;
+    this.#boxes[scope].draft.input.focus();
   }
 
   /** @type {(message: Uint8Array, snapshot: Snapshot | undefined) => void} */
   receive(message, snapshot) {
     const { from, scope, text } = decodeChat(message);
-    const speaker = nameTag(this.#context, from, snapshot?.roster[from].team ?? 0);
-    const words = make("bdi", {}, snapshot?.roster[from].ai ? this.#namePlaces(text) : text);
-    this.#log.append(make("li", {}, scope === Scope.all ? span("small", "All ") : "", speaker, " ", words));
-    if (this.#log.childElementCount > KEPT_LINES) this.#log.firstElementChild?.remove();
+    const speaker = snapshot?.roster[from];
+    this.#add({ from, scope, team: speaker?.team ?? 0, text: speaker?.ai ? this.#namePlaces(text) : text });
+    if (this.#context.mode === "play") remember(this.#key, this.#lines);
+    for (const { draft } of this.#boxes) draft.heard(text);
   }
 
   /** Bots call a place by its key in the map, and people know it by its name. @param {string} text */
@@ -75,6 +76,40 @@ export class Chat {
   }
 
   clear() {
+    this.#lines = [];
     this.#log.replaceChildren();
+  }
+
+  /** @type {(scope: number, placeholder: string) => void} */
+  #addBox(scope, placeholder) {
+    const draft = new ChatBox(this.#context, { name: String(scope), fit, encode: (text) => encodeChat(scope, text) });
+    const form = make("form", { hidden: true }, draft.input, draft.note);
+    draft.input.placeholder = placeholder;
+    // A refusal shows the box again, but leaves the keys to the game.
+    draft.onChange = () => (form.hidden = !draft.refused && document.activeElement !== draft.input);
+    draft.input.onblur = () => (form.hidden = !draft.refused);
+    form.onsubmit = (event) => {
+      event.preventDefault();
+      draft.submit();
+      draft.input.blur();
+    };
+    this.#boxes[scope] = { form, draft };
+    this.element.append(form);
+  }
+
+  #close() {
+    for (const { form, draft } of this.#boxes) {
+      draft.input.blur();
+      form.hidden = true;
+    }
+  }
+
+  /** @param {Line} line */
+  #add(line) {
+    const { from, team, scope, text } = line;
+    const audience = scope === Scope.all ? span("small", "All ") : "";
+    this.#log.append(make("li", {}, audience, nameTag(this.#context, from, team), " ", make("bdi", {}, text)));
+    this.#lines = [...this.#lines, line].slice(-KEPT_LINES);
+    if (this.#log.childElementCount > KEPT_LINES) this.#log.firstElementChild?.remove();
   }
 }
