@@ -49,7 +49,7 @@ func (r *Run) Fail(seat int, cause error) {
 func (r *Run) Tell(seat int, event games.SeatEvent) {
 	defer r.exit()
 	r.enter()
-	if !r.ended() {
+	if !r.ended() && !r.table.Seat(seat).Gone {
 		r.table.Tell(seat, event)
 	}
 }

@@ -144,6 +144,7 @@ func (t *Table) Leave(seat int) error {
 		t.Join(seat)
 	}
 	t.Tell(seat, games.Replaced)
+	t.Tell(seat, games.Muted) // its words would stand under the leaver's name
 	return t.SitHouse(seat, t.config.Substitute)
 }
 

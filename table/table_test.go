@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/games/crewrift"
+	"github.com/arenad/arenad/games/crewrift/rules"
 	"github.com/arenad/arenad/games/sshfighter"
 	"github.com/arenad/arenad/internal/testkit/racecheck"
 	"github.com/arenad/arenad/internal/testkit/tug"
@@ -120,5 +122,26 @@ func TestARecordingNamesItsHouseBots(t *testing.T) {
 	must(0, tb.Leave(3))
 	if house := tb.Replay().House; len(house) != 2 || house[0].Level != 1 || house[3].Since != 1 {
 		t.Errorf("%+v", house)
+	}
+}
+
+func TestASubstituteSaysNothingUnderTheLeaversName(t *testing.T) {
+	tb := newTable(crewrift.Settings{}, 1, Config{})
+	for seat := range tb.seats {
+		must(0, tb.Leave(seat))
+	}
+	game := tb.Match().(*crewrift.Match).Game()
+	meetings := 0
+	for !tb.Decided() && meetings < 1000 {
+		tb.Step()
+		if game.Phase == rules.Voting {
+			meetings++
+		}
+		if len(game.Meeting.Chat) > 0 {
+			t.Fatalf("%+v", game.Meeting.Chat)
+		}
+	}
+	if meetings == 0 {
+		t.Error("there was no meeting to speak in")
 	}
 }
