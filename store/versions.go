@@ -242,13 +242,14 @@ func dropVersion(b *batch, entry Entry) {
 	dropReports(b, entry, `TRUE`)
 }
 
-// enterVersions gives every kept version its entry in a season that has just begun.
+// enterVersions gives an entry in the latest season to every kept version that has none.
 func enterVersions(b *batch) {
 	start := rating.New(0)
 	b.exec(`INSERT INTO entries
 		(season, player_id, game, version, label, bot, listed, guess, mean, variance, proven, placed, elo, peak_elo)
 		SELECT id, player_id, game, version, label, TRUE, active, $1, $1, $2, 0, needed = 0, $3, $3
-		FROM versions JOIN seasons ON id = (SELECT MAX(id) FROM seasons)`, start.Mean, start.Variance, start.Elo())
+		FROM versions CROSS JOIN seasons WHERE id = (SELECT MAX(id) FROM seasons)
+		ON CONFLICT DO NOTHING`, start.Mean, start.Variance, start.Elo())
 }
 
 // Holding is the bytes that one player keeps from one address.

@@ -142,3 +142,26 @@ func TestAVersionIsPausedForFailingOftenAndNotForFailingRarely(t *testing.T) {
 		t.Error("still paused")
 	}
 }
+
+func TestAReclaimedKeyTakesItsHostedVersionsAlong(t *testing.T) {
+	f := open(t, t.TempDir())
+	ctx := t.Context()
+	bot := f.signIn("ann", true)
+	f.settle(win("live", bot, f.signIn("bob", true)), rules)
+	f.addVersion(bot, "one")
+	f.settle(hostedWin("hosted", f.addVersion(bot, "two")), rules)
+	person := must(f.Reclaim(ctx, bot, "ann"))
+	kept := must(f.Versions(ctx, person.ID, "tug"))
+	if person.ID == bot.ID || len(kept) != 2 || !kept[0].Active || kept[0].Label != "two" || kept[0].Matches != 0 {
+		t.Fatalf("%+v has %+v", person, kept)
+	}
+	if file := must(f.VersionFile(ctx, kept[1].Entry)); string(file) != "one" {
+		t.Errorf("the first file is %q", file)
+	}
+	if holdings := must(f.Holdings(ctx)); len(holdings) != 1 || holdings[0].PlayerID != person.ID {
+		t.Errorf("the bytes are held as %+v", holdings)
+	}
+	if next := f.addVersion(person, "three"); next.Version != 3 {
+		t.Errorf("the next is %+v", next)
+	}
+}

@@ -29,7 +29,7 @@ func Human(db *store.Store, arena *lobby.Lobby) Command {
 			arena.Kick(bot, errReclaimed) // or it would play on, for a person's rating
 			if person.ID != bot.ID {
 				call.Printf("%s has rated matches, so it stays on the ladder as a bot, without a key.\n", bot.Handle)
-				call.Printf("Any hosted versions of it are withdrawn.\n")
+				call.Printf("Any hosted versions stay yours, and are rated anew.\n")
 			}
 			call.Printf("This key is now the human %s.\n", person.Handle)
 			call.Printf("The bot's connections and API keys are gone.\n")
