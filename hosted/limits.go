@@ -21,16 +21,18 @@ import (
 const (
 	uploadBytes, uploadStep = 512 << 20, 1 << 20 // in memory, of files that are arriving or being tried
 	trialsPerHour           = 120                // for a player
-	liveWorkersPerCore      = 24
+	// uploadsAtOnce is for a player. Trials go in turn, so a hundred slow ones would hold up everybody's.
+	uploadsAtOnce      = 3
+	liveWorkersPerCore = 24
 	// capPeriod is how long rating may run flat out on its allowance.
 	capPeriod = 2 * time.Second
 )
 
 // limits is what owners and players hold and spend of hosted bots.
 type limits struct {
-	uploads, live, views *share.Pool
-	trials               *share.Rate
-	trialTurns           chan struct{}
+	uploads, uploadBytes, live, views *share.Pool
+	trials                            *share.Rate
+	trialTurns                        chan struct{}
 	// cpu refuses nobody, since idle time cannot be saved up. Those in its debt go last.
 	cpu *share.Rate
 	cap *share.Rate // the operator's; nil for all idle time
@@ -44,9 +46,8 @@ func newLimits(config Config, cores float64) *limits {
 	r := config.Shares
 	machine := runtime.GOMAXPROCS(0)
 	l := &limits{
-		uploads: r.Pool(share.Limit{
-			Name: "hosted_upload_bytes", What: "uploads at once", Total: uploadBytes, Player: 3 * runner.MaxFileBytes,
-		}),
+		uploads:     r.Pool(share.Limit{Name: "hosted_uploads", What: "uploads at once", Player: uploadsAtOnce}),
+		uploadBytes: r.Pool(share.Limit{Name: "hosted_upload_bytes", What: "uploads at once", Total: uploadBytes}),
 		live: r.Pool(share.Limit{
 			Name: "hosted_live_workers", What: "hosted bots in live matches",
 			Total: int64(liveWorkersPerCore * machine),
@@ -110,7 +111,7 @@ func (l *limits) receive(client share.Client, from io.Reader) (_ []byte, holds [
 	var file bytes.Buffer
 	from = io.LimitReader(from, runner.MaxFileBytes+1)
 	for {
-		hold, err := l.uploads.Take(client, uploadStep)
+		hold, err := l.uploadBytes.Take(client, uploadStep)
 		if err != nil {
 			return nil, holds, err
 		}

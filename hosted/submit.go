@@ -99,6 +99,11 @@ func (s *Service) submit(ctx context.Context, upload Upload) (submitted Submitte
 	if err := s.admit(upload, client); err != nil {
 		return submitted, err
 	}
+	place, err := s.limits.uploads.Take(client, 1)
+	if err != nil {
+		return submitted, err
+	}
+	defer place.Release()
 	file, holds, err := s.limits.receive(client, upload.File)
 	defer releaseAll(holds)
 	if err != nil {
