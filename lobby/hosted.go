@@ -73,6 +73,17 @@ func (h *liveMatches) startClock(m *LiveMatch, log *zap.Logger) {
 	h.clock.Add(m.Run)
 }
 
+// muteHosted tells the matches in play whether an owner's hosted bots may speak.
+func (h *liveMatches) muteHosted(owner store.Player, muted bool) {
+	for _, m := range h.list("") {
+		for number, seat := range m.record.Seats {
+			if seat.Version > 0 && seat.PlayerID == owner.ID {
+				m.Run.Tell(number, muteEvent(muted))
+			}
+		}
+	}
+}
+
 // Entrants seats the bot on a side: in all of its seats, or in one if the game deals the sides.
 func (b HostedBot) Entrants(game *games.Info, side int) []Entrant {
 	if b.Pick < 0 {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -145,5 +146,25 @@ func TestTheLoungeListsAFewOfManyHostedBotsAndAnyCanBeChallenged(t *testing.T) {
 			t.Errorf("%+v", shown)
 		}
 		ann.must(ann.Challenge("hosted:p1", "")).expectTable("[ann p1]")
+	})
+}
+
+func TestAMuteReachesAHostedBotThatIsPlaying(t *testing.T) {
+	withHosted(t, func(t *testing.T, a *arena, bot HostedBot) {
+		ann := a.bot("ann").lounge()
+		ann.must(ann.Challenge("hosted:ada", "")).expectTable("[ann ada]")
+		live := a.Live("")[0]
+		a.Mute(bot.Owner, true)
+		player, err := live.Run.Outcome().Replay.Play(a.Games())
+		ann.must(err)
+		var muted []int
+		player.OnSeat = func(seat int, event games.SeatEvent) {
+			if event == games.Muted {
+				muted = append(muted, seat)
+			}
+		}
+		if err := player.Each(nil); err != nil || !slices.Equal(muted, []int{1}) {
+			t.Errorf("muted %v, %v", muted, err)
+		}
 	})
 }

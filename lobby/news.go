@@ -41,6 +41,9 @@ func (l *Lobby) Publish(news News) {
 // Hear acts on news on this node alone.
 func (l *Lobby) Hear(news News) {
 	l.presence.hear(news)
+	if news.Muted != nil {
+		l.matches.muteHosted(news.Player, *news.Muted)
+	}
 	if news.Result != nil {
 		l.results.tell(*news.Result)
 	}

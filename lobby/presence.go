@@ -189,11 +189,14 @@ func (p *person) kick(why *Error) {
 }
 
 func (p *person) tellMuted() {
-	event := games.Unmuted
-	if p.muted {
-		event = games.Muted
-	}
 	for _, held := range p.seats {
-		held.match.Run.Tell(held.number, event)
+		held.match.Run.Tell(held.number, muteEvent(p.muted))
 	}
+}
+
+func muteEvent(muted bool) games.SeatEvent {
+	if muted {
+		return games.Muted
+	}
+	return games.Unmuted
 }
