@@ -2,9 +2,7 @@ package commands
 
 import (
 	"errors"
-	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -16,11 +14,9 @@ import (
 )
 
 const (
-	watchEvery = 250 * time.Millisecond
-	// A line is drawn again after redrawEvery even if it is the same, since only a write shows that a client has gone.
-	redrawEvery = 5 * time.Second
-	slowTrial   = 5 * time.Second
-	barCells    = 20
+	slowTrial = 5 * time.Second
+	// submitWatch bounds a submit's watching, since one seat among many can take hours to measure.
+	submitWatch = 45 * time.Second
 	noWait      = "--no-wait"
 )
 
@@ -59,7 +55,7 @@ func (h hostedBots) submit(call *Call, game games.Game, words []string) error {
 		call.Printf("See how it does with `hosted watch %s` or `hosted list`.\n", v.Game)
 		return nil
 	}
-	return h.watch(call, v.Entry, submitted.Last)
+	return h.watch(call, v.Entry, submitted.Last, time.Now().Add(submitWatch))
 }
 
 // untilEnd stops a timer when its input ends.
@@ -135,114 +131,4 @@ func takeValue(option string, words []string) (value string, rest []string) {
 		end++
 	}
 	return strings.Join(words[:end], " "), words[end:]
-}
-
-func (h hostedBots) watchActive(call *Call, game *games.Info) error {
-	versions, err := h.store.Versions(call.Context, call.Player.ID, game.Name)
-	if err != nil {
-		return err
-	}
-	at := slices.IndexFunc(versions, func(v store.Version) bool { return v.Active })
-	if at < 0 {
-		return Refusef("you have no %s active in %s", h.noun, game.Name)
-	}
-	return h.watch(call, versions[at].Entry, store.LastVersion(versions[at+1:]))
-}
-
-// watch shows a version's rating until it rests or the client goes. The bar is on standard error and needs only
-// a carriage return, because with a file on its input ssh does not say whether it has a terminal.
-func (h hostedBots) watch(call *Call, entry store.Entry, last *store.Version) error {
-	interrupted := onInterrupt(call)
-	var shown string
-	var shownAt time.Time
-	for {
-		v, err := h.store.Version(call.Context, entry)
-		if err != nil {
-			return hosted.OrNoVersion(err, entry)
-		}
-		state := h.service.StateOf(v)
-		if state != hosted.Measuring {
-			if shown != "" {
-				printf(call.Stderr(), "\r%s\r", strings.Repeat(" ", len(shown)))
-			}
-			return h.conclude(call, v, state, last)
-		}
-		if shown == "" {
-			printf(call.Stderr(), "Rating it. Ctrl-C stops only the watching.\n")
-		}
-		done := int(barCells * h.service.Progress(v))
-		line := fmt.Sprintf("[%s%s] %4d %-5s after %d matches ", strings.Repeat("#", done),
-			strings.Repeat("-", barCells-done), v.Elo(), v.Sureness(), v.Matches)
-		if line != shown || time.Since(shownAt) > redrawEvery {
-			if _, err := io.WriteString(call.Stderr(), "\r"+line); err != nil {
-				return ErrReported
-			}
-			shown = line
-			shownAt = time.Now()
-		}
-		select {
-		case <-interrupted:
-			call.Printf("\n")
-			return nil
-		case <-time.After(watchEvery):
-		}
-	}
-}
-
-// onInterrupt is closed by Ctrl-C in a terminal. Without one, ssh itself exits.
-func onInterrupt(call *Call) <-chan struct{} {
-	interrupted := make(chan struct{})
-	if call.Terminal == nil {
-		return interrupted
-	}
-	go func() {
-		const ctrlC = 3
-		var key [1]byte
-		for key[0] != ctrlC {
-			if _, err := call.Read(key[:]); err != nil {
-				return
-			}
-		}
-		close(interrupted)
-	}()
-	return interrupted
-}
-
-func (h hostedBots) conclude(call *Call, v store.Version, state hosted.State, last *store.Version) error {
-	switch state {
-	case hosted.Paused:
-		return store.Refusal(pauseNotice(v))
-	case hosted.Inactive:
-		call.Printf("Version %d is no longer active. Its rating stands at %v.\n", v.Version, v.Rating)
-		return nil
-	case hosted.Waiting:
-		call.Printf("The season is frozen, so version %d will be rated when the next begins.\n", v.Version)
-		return nil
-	}
-	place, err := h.store.Place(call.Context, "", v.Entry)
-	if err != nil {
-		return err
-	}
-	low, high := v.Interval()
-	call.Printf("Rank %d in %s: %v (95%%: %d to %d) after %d matches, %d won and %d lost.\n",
-		place, v.Game, v.Rating, low, high, v.Matches, v.Wins, v.Losses)
-	if state == hosted.Distant {
-		call.Printf("It is so far from every opponent here that more matches would say little.\n")
-	}
-	if last != nil && last.Proven > 0 {
-		call.Printf("%s\n", compare(v, *last))
-	}
-	return nil
-}
-
-func compare(v, last store.Version) string {
-	lead := v.LeadOver(last.Belief)
-	verdict := "Too close to call against"
-	if lead.Low > 0 {
-		verdict = "Stronger than"
-	} else if lead.High < 0 {
-		verdict = "Weaker than"
-	}
-	return fmt.Sprintf("%s version %d: %+d (95%%: %+d to %+d).", verdict, last.Version,
-		int(math.Round(lead.Elo)), int(math.Round(lead.Low)), int(math.Round(lead.High)))
 }
