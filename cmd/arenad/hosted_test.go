@@ -199,14 +199,14 @@ func checkOnlyOwnerSeesTreeThink(t *testing.T, d *daemon, owner user) {
 
 func TestALostWorkerIsNobodysLoss(t *testing.T) {
 	t.Parallel()
-	d := serve(t, "--stored-cpu=0", "--database", pgtest.Database(t)) // so that the only worker is the live one
+	d := serve(t, "--stored-cpu=0", "--database", pgtest.Database(t)) // so that the newest worker is the live one
 	says(t, newUser(t, "ann").submit(d, idleModule("", false), "--no-wait"), true, "version 1")
 	rival := newUser(t, "bob").play(d)
 	rival.send("joinLounge").await("joinedLounge")
 	eventually(t, "the listing", func() bool { return d.total(`arenad_hosted_bots\S*`) == 1 })
 	id := rival.send("challenge", "targetId", "hosted:ann").await("matchStart").Get("mid").Str
 	rival.await("state")
-	pgrep := exec.Command(testenv.Program(t, "pgrep"), "-P", strconv.Itoa(d.cmd.Process.Pid), "-f", "worker --live")
+	pgrep := exec.Command(testenv.Program(t, "pgrep"), "-P", strconv.Itoa(d.cmd.Process.Pid), "-n", "-f", "hosted-worker")
 	worker := must(strconv.Atoi(strings.TrimSpace(string(must(pgrep.Output())))))
 	must(0, must(os.FindProcess(worker)).Kill())
 	rival.await("matchEnd")

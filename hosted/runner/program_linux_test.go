@@ -31,6 +31,7 @@ func programPool(t *testing.T) *runner.Pool {
 
 func TestAProgramSeesNothingOfTheMachine(t *testing.T) {
 	pool := programPool(t)
+	pool.Eager = false // as on an arena
 	t.Setenv("ARENAD_SECRET", "swordfish")
 	shown := must(os.MkdirTemp("", "shown"))
 	t.Cleanup(func() { _ = os.RemoveAll(shown) })
