@@ -35,7 +35,12 @@ function takeUploads(form) {
     chooser.value = "";
     if (request.status !== 200) return say(request.responseText || "The upload did not get through. Try again.", true);
     const { version, known, remarks } = JSON.parse(request.responseText);
-    say([known ? `This is version ${version} again, and it is active.` : `Version ${version} is active.`, ...remarks].join("\n"));
+    say(
+      [
+        known ? `This is version ${version} again, and it is active.` : `Version ${version} is active.`,
+        ...remarks,
+      ].join("\n"),
+    );
     const url = new URL(location.href);
     url.searchParams.delete("version");
     history.replaceState(null, "", url);

@@ -17,6 +17,8 @@ socket.onGame = (message) => {
 };
 socket.onClose = ({ reason }) => {
   // A browser does not tell a page why a WebSocket was refused.
-  const why = admitted ? "The table has closed the connection" : "The table is full, has begun, or wants another name, token or key";
+  const why = admitted
+    ? "The table has closed the connection"
+    : "The table is full, has begun, or wants another name, token or key";
   stage.say(`${why}${reason ? `: ${reason}` : ""}. Reload to try again.`);
 };

@@ -25,7 +25,11 @@ function showPlaying(now) {
 
 function connect() {
   const onClose = () => showPlaying(false);
-  const opened = Object.assign(new Socket(`/ws/replay/${stage.setting.matchId}`), { onGame: stage.receive, onControl, onClose });
+  const opened = Object.assign(new Socket(`/ws/replay/${stage.setting.matchId}`), {
+    onGame: stage.receive,
+    onControl,
+    onClose,
+  });
   opened.tell({ seek: tick, speed: 0 });
   return opened;
 }

@@ -11,7 +11,10 @@ const stage = await Stage.mount(() => {});
 const { mode, game, tickRate } = stage.setting;
 if (mode === "watch") {
   await spectate(stage);
-  find(".cabinet figcaption").replaceChildren(make("span", { className: "tag" }, "demo"), " The house bots are sparring");
+  find(".cabinet figcaption").replaceChildren(
+    make("span", { className: "tag" }, "demo"),
+    " The house bots are sparring",
+  );
 }
 
 const still = matchMedia("(prefers-reduced-motion: reduce)");

@@ -9,7 +9,10 @@ import { AGAIN, playSeat } from "./lib/seat.js";
 /** @import { Control } from "./lib/socket.js" */
 /** @import { GameModule } from "./lib/stage.js" */
 /** @typedef {{queue?: string, challenge?: string, name?: string}} Way an opponent pool, or somebody's id and name */
-/** @typedef {{id: string, name: string, elo: number | null, eloMargin?: number, provisional?: boolean, isBot: boolean, hosted?: boolean, game: string}} Member */
+/**
+ * @typedef {{id: string, name: string, elo: number | null, eloMargin?: number, provisional?: boolean,
+ *   isBot: boolean, hosted?: boolean, game: string}} Member
+ */
 
 const OFFER_BOT_MS = 8000;
 const START_ELO = 1200;
@@ -146,8 +149,17 @@ function rosterRow({ id, name, elo, eloMargin, provisional, isBot, hosted, game:
   const link = make("a", { className: "name", ...((hosted || elo !== null) && { href }) }, name);
   const kind = isBot ? "bot" : elo === null ? "guest" : "human";
   const rating = eloMargin ? `${elo} ±${eloMargin}` : elo;
-  const facts = make("span", { className: "quiet" }, [title(theirs), rating, provisional && "provisional"].filter(Boolean).join(" · "));
-  return make("li", {}, make("span", {}, link, " ", make("span", { className: `tag ${kind}` }, hosted ? "hosted" : kind), facts), button);
+  const facts = make(
+    "span",
+    { className: "quiet" },
+    [title(theirs), rating, provisional && "provisional"].filter(Boolean).join(" · "),
+  );
+  return make(
+    "li",
+    {},
+    make("span", {}, link, " ", make("span", { className: `tag ${kind}` }, hosted ? "hosted" : kind), facts),
+    button,
+  );
 }
 
 /**
@@ -198,7 +210,8 @@ const handlers = {
   lounge({ roster, chat: log }) {
     // Building it again for each line of chat would take the keyboard's focus off a button.
     const members = arrange(roster);
-    if (rosterShown !== (rosterShown = JSON.stringify(members))) find("#roster").replaceChildren(...members.map(rosterRow));
+    if (rosterShown !== (rosterShown = JSON.stringify(members)))
+      find("#roster").replaceChildren(...members.map(rosterRow));
     chat.show(log);
     offerRematch();
   },
@@ -225,7 +238,8 @@ const handlers = {
       ? `${incoming.name} challenges you to ${title(name)}.`
       : `Waiting for ${outgoing.name} to accept ${title(name)}.`;
     find("#challenge-stakes").textContent = stakes ? `${stakes.text}.` : "";
-    for (const button of findAll("[data-send]")) button.hidden = (button.dataset.send === "cancelChallenge") === Boolean(incoming);
+    for (const button of findAll("[data-send]"))
+      button.hidden = (button.dataset.send === "cancelChallenge") === Boolean(incoming);
     if (incoming) sessionStorage.setItem("way", JSON.stringify({ challenge: incoming.id, name: incoming.name }));
     challenge.showModal();
     challenge.focus(); // and not a button, which somebody who is typing would press
@@ -310,7 +324,8 @@ waiting.addEventListener("cancel", stopWaiting);
 challenge.addEventListener("cancel", () => find("[data-send]:not([hidden])").click());
 
 const asked = new URLSearchParams(location.search);
-for (const { dataset } of findAll(".game-panel")) choose(radios(`pick-${dataset.game}`), localStorage.getItem(`pick-${dataset.game}`));
+for (const { dataset } of findAll(".game-panel"))
+  choose(radios(`pick-${dataset.game}`), localStorage.getItem(`pick-${dataset.game}`));
 choose(radios("game"), asked.get("game") ?? localStorage.getItem("game"));
 choose(picks(), asked.get("pick"));
 showChoice();

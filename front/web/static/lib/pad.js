@@ -82,12 +82,16 @@ export function attachPad(root, { signal, beside, tickRate }, controls, send) {
  * @param {AbortSignal} signal
  */
 function listenToKeys(bindings, hold, signal) {
-  addEventListener("keydown", (event) => {
-    const binding = bindings.find(({ keys }) => keys.includes(event.code));
-    if (!binding || isForPage(event)) return;
-    event.preventDefault();
-    hold(event.code, binding.button);
-  }, { signal });
+  addEventListener(
+    "keydown",
+    (event) => {
+      const binding = bindings.find(({ keys }) => keys.includes(event.code));
+      if (!binding || isForPage(event)) return;
+      event.preventDefault();
+      hold(event.code, binding.button);
+    },
+    { signal },
+  );
   addEventListener("keyup", (event) => hold(event.code, 0), { signal });
 }
 
@@ -139,22 +143,38 @@ function touchControls(controls, hold, signal) {
       hold(`finger ${event.pointerId}`, mask);
       show(mask);
     };
-    for (const type of /** @type {const} */ (["pointerdown", "pointermove", "lostpointercapture"])) element.addEventListener(type, follow, { signal });
+    for (const type of /** @type {const} */ (["pointerdown", "pointermove", "lostpointercapture"]))
+      element.addEventListener(type, follow, { signal });
     return element;
   };
 
   const arrows = DIRECTIONS.map(() => make("span"));
   const dpad = make("div", { className: "dpad" }, ...arrows);
-  track(dpad, ({ clientX, clientY }) => {
-    const { x, y, width, height } = dpad.getBoundingClientRect();
-    return direction((2 * (clientX - x)) / width - 1, (2 * (clientY - y)) / height - 1);
-  }, (mask) => arrows.forEach((arrow, i) => arrow.classList.toggle("held", (mask & DIRECTIONS[i].button) !== 0)));
+  track(
+    dpad,
+    ({ clientX, clientY }) => {
+      const { x, y, width, height } = dpad.getBoundingClientRect();
+      return direction((2 * (clientX - x)) / width - 1, (2 * (clientY - y)) / height - 1);
+    },
+    (mask) => arrows.forEach((arrow, i) => arrow.classList.toggle("held", (mask & DIRECTIONS[i].button) !== 0)),
+  );
 
-  const actions = controls.filter(({ button }) => button >= SELECT).map(({ label, button }) => {
-    const element = make("button", { type: "button", tabIndex: -1 }, label);
-    return track(element, () => button, (mask) => element.classList.toggle("held", mask !== 0));
-  });
-  return make("div", { className: "touch", oncontextmenu: () => false }, dpad, make("div", { className: "actions" }, ...actions));
+  const actions = controls
+    .filter(({ button }) => button >= SELECT)
+    .map(({ label, button }) => {
+      const element = make("button", { type: "button", tabIndex: -1 }, label);
+      return track(
+        element,
+        () => button,
+        (mask) => element.classList.toggle("held", mask !== 0),
+      );
+    });
+  return make(
+    "div",
+    { className: "touch", oncontextmenu: () => false },
+    dpad,
+    make("div", { className: "actions" }, ...actions),
+  );
 }
 
 /** @param {Control[]} controls */
@@ -165,9 +185,18 @@ function legend(controls) {
    */
   const row = (label, keys) => [
     make("dt", {}, label),
-    make("dd", {}, ...keys.flatMap((key, i) => [make("span", {}, i ? " or " : ""), make("kbd", {}, key.replace("Key", ""))])),
+    make(
+      "dd",
+      {},
+      ...keys.flatMap((key, i) => [make("span", {}, i ? " or " : ""), make("kbd", {}, key.replace("Key", ""))]),
+    ),
   ];
   const rows = [row("Move", ["← ↑ ↓ →", "W A S D"]), ...controls.map(({ label, keys }) => row(label, keys))];
-  return make("section", { className: "card legend" },
-    make("h2", {}, "Controls"), make("dl", {}, ...rows.flat()), make("p", { className: "quiet" }, "A gamepad works too."));
+  return make(
+    "section",
+    { className: "card legend" },
+    make("h2", {}, "Controls"),
+    make("dl", {}, ...rows.flat()),
+    make("p", { className: "quiet" }, "A gamepad works too."),
+  );
 }

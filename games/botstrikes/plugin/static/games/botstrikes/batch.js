@@ -33,25 +33,47 @@ export class Batch {
    * @param {number} [roundness] 1 makes a cube a ball
    */
   block(frame, offset, size, color, roundness = 0.35) {
-    this.blocks.push(...frame.at(offset), ...frame.forward, ...frame.up, ...size, (Math.min(...size) / 2) * roundness, ...rgb(color));
+    this.blocks.push(
+      ...frame.at(offset),
+      ...frame.forward,
+      ...frame.up,
+      ...size,
+      (Math.min(...size) / 2) * roundness,
+      ...rgb(color),
+    );
   }
 
   /** A rounded rod. @type {(from: Vec, to: Vec, width: number, color: number) => void} */
   rod(from, to, width, color) {
-    this.block(Frame.facing(between(from, to, 0.5), sub(to, from)), [0, 0, 0], [distance(from, to) + width * 0.7, width, width], color, 0.85);
+    this.block(
+      Frame.facing(between(from, to, 0.5), sub(to, from)),
+      [0, 0, 0],
+      [distance(from, to) + width * 0.7, width, width],
+      color,
+      0.85,
+    );
   }
 
-  /** A sprite that lies across a frame's forward axis. @type {(frame: Frame, radius: number, tint: Tint, shape: number) => void} */
+  /**
+   * A sprite that lies across a frame's forward axis.
+   * @type {(frame: Frame, radius: number, tint: Tint, shape: number) => void}
+   */
   decal(frame, radius, tint, shape) {
     this.sprites.push(...frame.origin, ...scale(frame.right, radius), ...scale(frame.up, radius), ...tint, shape);
   }
 
-  /** A sprite that faces the camera. @type {(at: Vec, radius: number, tint: Tint, shape: number, spin?: number) => void} */
+  /**
+   * A sprite that faces the camera.
+   * @type {(at: Vec, radius: number, tint: Tint, shape: number, spin?: number) => void}
+   */
   spot(at, radius, tint, shape, spin = 0) {
     this.decal(new Frame(at, this.camera.forward, this.camera.up).rolled(spin), radius, tint, shape);
   }
 
-  /** A sprite stretched between two points. @type {(from: Vec, to: Vec, radius: number, tint: Tint, shape: number) => void} */
+  /**
+   * A sprite stretched between two points.
+   * @type {(from: Vec, to: Vec, radius: number, tint: Tint, shape: number) => void}
+   */
   streak(from, to, radius, tint, shape) {
     const along = scale(sub(to, from), 0.5);
     const across = scale(unit(cross(along, sub(from, this.camera.origin))), radius);

@@ -5,9 +5,14 @@
 /** @type {(canvas: HTMLCanvasElement) => Pen} */
 export const penOf = (canvas) => /** @type {Pen} */ (canvas.getContext("2d"));
 
-/** Sizes a canvas's pixels to its box on the page. @type {(canvas: HTMLCanvasElement, pixelsPerPoint: number) => void} */
+/**
+ * Sizes a canvas's pixels to its box on the page.
+ * @type {(canvas: HTMLCanvasElement, pixelsPerPoint: number) => void}
+ */
 export function fit(canvas, pixelsPerPoint) {
-  const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((points) => Math.max(1, Math.round(points * pixelsPerPoint)));
+  const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((points) =>
+    Math.max(1, Math.round(points * pixelsPerPoint)),
+  );
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
 }
 
@@ -31,7 +36,12 @@ const OUTLINE = "#0b0d14d0";
 
 /** @type {(pen: Pen, text: string, x: number, y: number, size: number, color: string) => void} */
 export function label(pen, text, x, y, size, color) {
-  Object.assign(pen, { font: `700 ${size}px system-ui, sans-serif`, lineWidth: size / 4, strokeStyle: OUTLINE, fillStyle: color });
+  Object.assign(pen, {
+    font: `700 ${size}px system-ui, sans-serif`,
+    lineWidth: size / 4,
+    strokeStyle: OUTLINE,
+    fillStyle: color,
+  });
   pen.strokeText(text, x, y);
   pen.fillText(text, x, y);
 }
@@ -51,7 +61,21 @@ export function disc(pen, x, y, radius, fill, rim = OUTLINE) {
   pen.stroke();
 }
 
-/** An X with a gap at its middle. @type {(pen: Pen, x: number, y: number, inner: number, outer: number, color: string) => void} */
+/**
+ * An X with a gap at its middle.
+ * @type {(pen: Pen, x: number, y: number, inner: number, outer: number, color: string) => void}
+ */
 export function saltire(pen, x, y, inner, outer, color) {
-  for (const [dx, dy] of [[1, 1], [1, -1], [-1, 1], [-1, -1]]) line(pen, [inner, outer].map((reach) => [x + dx * reach, y + dy * reach]), 2, color);
+  for (const [dx, dy] of [
+    [1, 1],
+    [1, -1],
+    [-1, 1],
+    [-1, -1],
+  ])
+    line(
+      pen,
+      [inner, outer].map((reach) => [x + dx * reach, y + dy * reach]),
+      2,
+      color,
+    );
 }

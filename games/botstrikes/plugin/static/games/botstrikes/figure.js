@@ -26,14 +26,23 @@ const breathing = (stance) => (phase) => ({ ...stance, hips: stance.hips + 0.006
 const gait = (stance, reach, lift) => (phase) => {
   const [swing, rise] = [Math.sin(phase * TURN), Math.cos(phase * TURN)];
   return {
-    ...stance, hips: stance.hips - reach * 0.13 * swing ** 2, lean: stance.lean + reach * 0.25,
-    leftStep: reach * swing, leftLift: lift * Math.max(0, rise), rightStep: -reach * swing, rightLift: lift * Math.max(0, -rise),
+    ...stance,
+    hips: stance.hips - reach * 0.13 * swing ** 2,
+    lean: stance.lean + reach * 0.25,
+    leftStep: reach * swing,
+    leftLift: lift * Math.max(0, rise),
+    rightStep: -reach * swing,
+    rightLift: lift * Math.max(0, -rise),
   };
 };
 
 /** @type {(from: Pose, to: Pose, share: number) => Pose} */
 const mixPoses = (from, to, share) =>
-  /** @type {Pose} */ (Object.fromEntries(Object.entries(from).map(([key, value]) => [key, mix(value, to[/** @type {keyof Pose} */ (key)], share)])));
+  /** @type {Pose} */ (
+    Object.fromEntries(
+      Object.entries(from).map(([key, value]) => [key, mix(value, to[/** @type {keyof Pose} */ (key)], share)]),
+    )
+  );
 
 /** Each motion's pose at a phase from 0 to 1. @type {Record<number, (phase: number) => Pose>} */
 const CLIPS = {
@@ -47,7 +56,13 @@ const CLIPS = {
   [Motion.shoot]: (phase) => ({ ...STANDING, lean: STANDING.lean - 0.05 * (1 - phase) }),
   [Motion.reload]: (phase) => ({ ...STANDING, lean: STANDING.lean + 0.08 * Math.sin(phase * Math.PI) }),
   [Motion.death]: (phase) => ({
-    ...STANDING, hips: 0.86 - 0.3 * Math.sin(ease(0, 0.8, phase) * Math.PI), lean: 0, fall: (Math.PI / 2) * ease(0.05, 0.75, phase), leftStep: 0, rightStep: 0.04, rightLift: 0.14,
+    ...STANDING,
+    hips: 0.86 - 0.3 * Math.sin(ease(0, 0.8, phase) * Math.PI),
+    lean: 0,
+    fall: (Math.PI / 2) * ease(0.05, 0.75, phase),
+    leftStep: 0,
+    rightStep: 0.04,
+    rightLift: 0.14,
   }),
   [Motion.jumpStart]: (phase) => mixPoses(STANDING, TUCKED, phase),
   [Motion.jumpLand]: (phase) => mixPoses(STANDING, CROUCHING, 0.35 * Math.sin(phase * Math.PI)),
@@ -61,17 +76,25 @@ const FIRST_BRAKING_STEP = 4;
 function poseOf({ motion, motionPhase, blendSource, blendStep, stopPhase }) {
   const pose = CLIPS[motion](motionPhase / 256);
   if (blendStep === 0) return pose;
-  return mixPoses(CLIPS[blendSource]((blendStep >= FIRST_BRAKING_STEP ? stopPhase : motionPhase) / 256), pose, BLEND_SHARES[blendStep]);
+  return mixPoses(
+    CLIPS[blendSource]((blendStep >= FIRST_BRAKING_STEP ? stopPhase : motionPhase) / 256),
+    pose,
+    BLEND_SHARES[blendStep],
+  );
 }
 
 /** @type {(body: Body) => Handling} */
 export function handlingOf({ weapon, motion, motionPhase, attackAge, reloadPhase }) {
   const SHOOT_CLIP_TICKS = 16;
-  const attackTicks = motion === Motion.shoot ? (motionPhase / 256) * SHOOT_CLIP_TICKS : attackAge > 0 ? attackAge - 1 : Infinity;
+  const attackTicks =
+    motion === Motion.shoot ? (motionPhase / 256) * SHOOT_CLIP_TICKS : attackAge > 0 ? attackAge - 1 : Infinity;
   return { weapon, attackTicks, reload: reloadPhase / 255 };
 }
 
-/** Where the knee or elbow is, between two bones of one length. @type {(from: Vec, to: Vec, bone: number, toward: Vec) => Vec} */
+/**
+ * Where the knee or elbow is, between two bones of one length.
+ * @type {(from: Vec, to: Vec, bone: number, toward: Vec) => Vec}
+ */
 function joint(from, to, bone, toward) {
   const axis = unit(sub(to, from));
   const bend = Math.sqrt(Math.max(0, bone ** 2 - (distance(from, to) / 2) ** 2));
@@ -97,7 +120,10 @@ export function drawFigure(batch, body, team, hasBomb) {
 
   const moving = body.alive && length(body.velocity) > 0.1;
   const travel = moving ? feet.turned(yawOf(body.velocity) - body.yaw).forward : feet.forward;
-  for (const [side, step, lift] of [[-1, pose.leftStep, pose.leftLift], [1, pose.rightStep, pose.rightLift]]) {
+  for (const [side, step, lift] of [
+    [-1, pose.leftStep, pose.leftLift],
+    [1, pose.rightStep, pose.rightLift],
+  ]) {
     const hip = hips.at([0, -0.04, 0.1 * side]);
     const ankle = add(feet.at([0, 0.1 + lift, 0.13 * side]), travel, step);
     const knee = joint(hip, ankle, 0.4, feet.forward);
@@ -123,7 +149,11 @@ export function drawFigure(batch, body, team, hasBomb) {
 
   let hands = [chest.at([0, 0.55, -0.68]), chest.at([0, 0.08, 0.48])];
   if (body.alive) {
-    const { grip, support } = drawWeapon(batch, aim.moved(body.weapon === Weapon.rifle ? [0.26, -0.08, 0.12] : [0.44, -0.03, 0.1]), handlingOf(body));
+    const { grip, support } = drawWeapon(
+      batch,
+      aim.moved(body.weapon === Weapon.rifle ? [0.26, -0.08, 0.12] : [0.44, -0.03, 0.1]),
+      handlingOf(body),
+    );
     hands = [support, grip.origin];
   }
   hands.forEach((hand, i) => {

@@ -75,7 +75,12 @@ export class FirstPerson {
     }
     let muzzle = camera.at([1, -0.15, 0.15]);
     if (held) {
-      muzzle = drawInHand(hand, this.#sway(camera, viewpoint, held.lowered), held, snapshot.roster[viewpoint.seat].team);
+      muzzle = drawInHand(
+        hand,
+        this.#sway(camera, viewpoint, held.lowered),
+        held,
+        snapshot.roster[viewpoint.seat].team,
+      );
       if (flashes(held)) flash = [...muzzle, 1.2];
     }
     drawShots(world, timeline, this.#scenery, muzzle);
@@ -115,14 +120,20 @@ export class FirstPerson {
     if (calm.matches) return drawn;
     const bob = this.#eased.speed * 0.0014;
     const lag = (/** @type {number} */ angle) => clamp(angle * 0.25, -0.06, 0.06);
-    return drawn.moved([0, -Math.abs(Math.cos(this.#stride)) * bob, Math.sin(this.#stride) * bob]).turned(lag(this.#eased.yaw - yaw)).pitched(lag(this.#eased.pitch - pitch));
+    return drawn
+      .moved([0, -Math.abs(Math.cos(this.#stride)) * bob, Math.sin(this.#stride) * bob])
+      .turned(lag(this.#eased.yaw - yaw))
+      .pitched(lag(this.#eased.pitch - pitch));
   }
 }
 
 /** @type {(handling: {weapon: number, attackTicks: number}) => boolean} */
 const flashes = ({ weapon, attackTicks }) => weapon !== Weapon.knife && attackTicks < FLASH_TICKS;
 
-/** Names teammates, and points out the sites and the bomb. @type {(pen: Pen, sight: Sight, camera: Frame, seat: number) => void} */
+/**
+ * Names teammates, and points out the sites and the bomb.
+ * @type {(pen: Pen, sight: Sight, camera: Frame, seat: number) => void}
+ */
 function drawTags(pen, { setting, timeline, snapshot, bodies }, camera, seat) {
   /** @type {(place: Vec, height: number, draw: (x: number, y: number, metres: number) => void) => void} */
   const tag = (place, height, draw) => {
@@ -140,7 +151,8 @@ function drawTags(pen, { setting, timeline, snapshot, bodies }, camera, seat) {
     });
   }
   const { bomb, roster } = snapshot;
-  if (bomb?.state === BombState.dropped || bomb?.state === BombState.planted) tag(bomb.position, 0.6, (x, y) => label(pen, "BOMB", x, y, 10, "#ff6a55"));
+  if (bomb?.state === BombState.dropped || bomb?.state === BombState.planted)
+    tag(bomb.position, 0.6, (x, y) => label(pen, "BOMB", x, y, 10, "#ff6a55"));
 
   const { team } = roster[seat];
   for (const mate of team ? [...bodies.filter((body) => body.alive), ...snapshot.teammates] : []) {
@@ -155,21 +167,48 @@ function drawTags(pen, { setting, timeline, snapshot, bodies }, camera, seat) {
 /** @type {(pen: Pen, sight: Sight, speed: number) => void} */
 function drawCrosshair(pen, { timeline, snapshot }, speed) {
   const gap = 4 + speed * 1.3 + Math.min(snapshot.player.burst, 8) * 0.5;
-  for (const [width, color] of /** @type {const} */ ([[4, "#000c"], [2, "#a4ff84"]])) {
-    for (const [x, y] of [[1, 0], [-1, 0], [0, 1], [0, -1]]) line(pen, [gap, gap + 6].map((reach) => [x * reach, y * reach]), width, color);
+  for (const [width, color] of /** @type {const} */ ([
+    [4, "#000c"],
+    [2, "#a4ff84"],
+  ])) {
+    for (const [x, y] of [
+      [1, 0],
+      [-1, 0],
+      [0, 1],
+      [0, -1],
+    ])
+      line(
+        pen,
+        [gap, gap + 6].map((reach) => [x * reach, y * reach]),
+        width,
+        color,
+      );
   }
-  const hits = timeline.events.filter(({ type, other, unseen }) => type === EventType.shot && (other !== NO_SEAT || unseen));
+  const hits = timeline.events.filter(
+    ({ type, other, unseen }) => type === EventType.shot && (other !== NO_SEAT || unseen),
+  );
   for (const [hit, spent] of recent(hits, timeline.ownNow, 24).slice(-1)) {
-    const color = css(hit.killed ? 0xff3b30 : hit.zone === Zone.head && !hit.unseen ? 0xffd23f : 0xffffff, 1 - spent ** 2);
+    const color = css(
+      hit.killed ? 0xff3b30 : hit.zone === Zone.head && !hit.unseen ? 0xffd23f : 0xffffff,
+      1 - spent ** 2,
+    );
     saltire(pen, 0, 0, 7 + 3 * spent, hit.killed ? 17 : 13, color);
     if (hit.damage > 0) label(pen, String(Math.round(hit.damage / 100)), 32, -18 - 10 * spent, 13, color);
   }
 }
 
-/** Points to where a wound came from, as far as the seat saw or heard. @type {(pen: Pen, sight: Sight, viewpoint: Viewpoint) => void} */
+/**
+ * Points to where a wound came from, as far as the seat saw or heard.
+ * @type {(pen: Pen, sight: Sight, viewpoint: Viewpoint) => void}
+ */
 function drawWounds(pen, { timeline, bodies }, { eye, yaw }) {
-  for (const [wound, spent] of recent(timeline.events.filter(({ type }) => type === EventType.hurt), timeline.ownNow, TICK_RATE)) {
-    const source = bodies.find(({ seat }) => seat === wound.other) ?? timeline.gunshots.find(({ tick }) => tick === wound.tick);
+  for (const [wound, spent] of recent(
+    timeline.events.filter(({ type }) => type === EventType.hurt),
+    timeline.ownNow,
+    TICK_RATE,
+  )) {
+    const source =
+      bodies.find(({ seat }) => seat === wound.other) ?? timeline.gunshots.find(({ tick }) => tick === wound.tick);
     if (!source) continue;
     const bearing = yawOf(sub(source.position, eye)) - yaw - Math.PI / 2;
     Object.assign(pen, { lineWidth: 7, strokeStyle: css(0xff2a1f, 0.8 * (1 - spent)) }).beginPath();

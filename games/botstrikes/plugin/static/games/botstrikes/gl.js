@@ -86,7 +86,14 @@ export class Mesh {
     gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
     layout.forEach((floats, i) => {
       gl.enableVertexAttribArray(firstLocation + i);
-      gl.vertexAttribPointer(firstLocation + i, floats, gl.FLOAT, false, 4 * floatsIn(layout), 4 * floatsIn(layout.slice(0, i)));
+      gl.vertexAttribPointer(
+        firstLocation + i,
+        floats,
+        gl.FLOAT,
+        false,
+        4 * floatsIn(layout),
+        4 * floatsIn(layout.slice(0, i)),
+      );
       gl.vertexAttribDivisor(firstLocation + i, divisor);
     });
     return buffer;

@@ -17,7 +17,10 @@ export function ease(from, to, x) {
   const t = clamp((x - from) / (to - from));
   return t * t * (3 - 2 * t);
 }
-/** Mixes values that wrap round, by the short way. @type {(a: number, b: number, share: number, period?: number) => number} */
+/**
+ * Mixes values that wrap round, by the short way.
+ * @type {(a: number, b: number, share: number, period?: number) => number}
+ */
 export const mixAround = (a, b, share, period = TURN) => a + (b - a - period * Math.round((b - a) / period)) * share;
 
 /** @type {(a: Vec, b: Vec, times?: number) => Vec} */
@@ -43,9 +46,13 @@ export const yawOf = (direction) => Math.atan2(direction[2], direction[0]);
 /** @type {(box: Box) => Vec} */
 export const centre = (box) => between(box.min, box.max, 0.5);
 /** @type {(box: Box, point: Vec, margin?: number) => boolean} */
-export const holds = (box, point, margin = 0) => point.every((x, axis) => x >= box.min[axis] - margin && x <= box.max[axis] + margin);
+export const holds = (box, point, margin = 0) =>
+  point.every((x, axis) => x >= box.min[axis] - margin && x <= box.max[axis] + margin);
 
-/** A number from 0 to 1 that looks random, and is always the same for its arguments. @type {(a: number, b?: number) => number} */
+/**
+ * A number from 0 to 1 that looks random, and is always the same for its arguments.
+ * @type {(a: number, b?: number) => number}
+ */
 export function scatter(a, b = 0) {
   let x = Math.imul(a, 0x9e3779b1) ^ Math.imul(b + 1, 0x85ebca6b);
   x = Math.imul(x ^ (x >>> 15), 0x2c1b3c6d);

@@ -51,12 +51,15 @@ export class Overview {
     const [across, , down] = sub(bounds.max, bounds.min);
     // The score is above the map, and the teams are on either side.
     const zoom = focus ? height / CLOSE_METRES : Math.min((width * 0.62) / across, (height * 0.88) / down);
-    const middle = focus ? keepInside(bounds, focus, [(width * 0.3) / zoom, 0, (height * 0.4) / zoom]) : sub(centre(bounds), [0, 0, (height * 0.045) / zoom]);
+    const middle = focus
+      ? keepInside(bounds, focus, [(width * 0.3) / zoom, 0, (height * 0.4) / zoom])
+      : sub(centre(bounds), [0, 0, (height * 0.045) / zoom]);
     Object.assign(pen, { fillStyle: css(NIGHT) }).fillRect(-width / 2, -height / 2, width, height);
     const project = this.#drawGround(pen, sight, middle, zoom, 0);
     for (const area of areas) {
       const [, , wide, deep] = footprint(area);
-      if (!sight.timeline.sites.some((site) => area.name.startsWith(`${site.name} site`))) drawAreaName(pen, area.name, project(centre(area)), deep > 1.5 * wide);
+      if (!sight.timeline.sites.some((site) => area.name.startsWith(`${site.name} site`)))
+        drawAreaName(pen, area.name, project(centre(area)), deep > 1.5 * wide);
     }
     const markers = markersOf(sight);
     const thinker = markers.find(({ seat }) => seat === sight.viewpoint?.seat);
@@ -64,11 +67,13 @@ export class Overview {
     drawTracers(pen, sight, project);
     drawAction(pen, sight, project, markers, 0);
 
-    this.#drawn = markers.filter(({ alive = true }) => alive).map(({ seat, position }) => {
-      const [x, y] = project(position);
-      if (seat === thinker?.seat) label(pen, playerName(sight.setting, seat), x, y - 14, 10, "#fff");
-      return { seat, x, y };
-    });
+    this.#drawn = markers
+      .filter(({ alive = true }) => alive)
+      .map(({ seat, position }) => {
+        const [x, y] = project(position);
+        if (seat === thinker?.seat) label(pen, playerName(sight.setting, seat), x, y - 14, 10, "#fff");
+        return { seat, x, y };
+      });
   }
 
   /** The player drawn at a point, in the pen's units. @type {(x: number, y: number) => number | undefined} */
@@ -92,7 +97,10 @@ export class Overview {
 
   /** @type {(pen: Pen, sight: Sight, middle: Vec, zoom: number, turn: number) => Projection} */
   #drawGround(pen, { timeline }, middle, zoom, turn) {
-    const { a, b, c, d, e, f } = new DOMMatrix().rotate((turn * 180) / Math.PI).scale(zoom).translate(-middle[0], -middle[2]);
+    const { a, b, c, d, e, f } = new DOMMatrix()
+      .rotate((turn * 180) / Math.PI)
+      .scale(zoom)
+      .translate(-middle[0], -middle[2]);
     pen.save();
     pen.transform(a, b, c, d, e, f);
     pen.imageSmoothingQuality = "medium";
@@ -107,26 +115,47 @@ export class Overview {
   }
 }
 
-/** Moves a point to at least a margin from a box's sides, or else to its middle. @type {(box: Box, point: Vec, margin: Vec) => Vec} */
-const keepInside = (box, point, margin) => /** @type {Vec} */ (
-  centre(box).map((middle, axis) => clamp(point[axis], Math.min(middle, box.min[axis] + margin[axis]), Math.max(middle, box.max[axis] - margin[axis])))
-);
+/**
+ * Moves a point to at least a margin from a box's sides, or else to its middle.
+ * @type {(box: Box, point: Vec, margin: Vec) => Vec}
+ */
+const keepInside = (box, point, margin) =>
+  /** @type {Vec} */ (
+    centre(box).map((middle, axis) =>
+      clamp(
+        point[axis],
+        Math.min(middle, box.min[axis] + margin[axis]),
+        Math.max(middle, box.max[axis] - margin[axis]),
+      ),
+    )
+  );
 
 /** @type {(pen: Pen, name: string, at: [number, number], upright: boolean) => void} */
 function drawAreaName(pen, name, at, upright) {
   pen.save();
   pen.translate(...at);
   if (upright) pen.rotate(-Math.PI / 2);
-  Object.assign(pen, { font: "600 7.5px system-ui, sans-serif", fillStyle: "#ffffff80" }).fillText(name.toUpperCase(), 0, 0);
+  Object.assign(pen, { font: "600 7.5px system-ui, sans-serif", fillStyle: "#ffffff80" }).fillText(
+    name.toUpperCase(),
+    0,
+    0,
+  );
   pen.restore();
 }
 
 /** The dead come first, to lie under the living. @type {(sight: Sight) => Marker[]} */
 function markersOf({ snapshot, bodies, viewpoint }) {
-  const others = [...bodies.filter(({ alive }) => !alive), ...snapshot.teammates, ...bodies.filter(({ alive }) => alive)];
+  const others = [
+    ...bodies.filter(({ alive }) => !alive),
+    ...snapshot.teammates,
+    ...bodies.filter(({ alive }) => alive),
+  ];
   if (!viewpoint) return others;
   const { seat, eye, yaw } = viewpoint;
-  return [...others.filter((other) => other.seat !== seat), { seat, position: eye, yaw, alive: snapshot.roster[seat].alive }];
+  return [
+    ...others.filter((other) => other.seat !== seat),
+    { seat, position: eye, yaw, alive: snapshot.roster[seat].alive },
+  ];
 }
 
 /** @type {(pen: Pen, sight: Sight, project: Projection, markers: Marker[], turn: number) => void} */
@@ -146,7 +175,11 @@ function drawAction(pen, sight, project, markers, turn) {
     }
     if (yaw !== undefined) drawGaze(pen, x, y, yaw + turn, color);
     disc(pen, x, y, MARKER_RADIUS, css(color), seat === viewpoint?.seat ? "#fff" : undefined);
-    Object.assign(pen, { font: "800 8.5px system-ui, sans-serif", fillStyle: "#10131c" }).fillText(String(seat + 1), x, y + 0.5);
+    Object.assign(pen, { font: "800 8.5px system-ui, sans-serif", fillStyle: "#10131c" }).fillText(
+      String(seat + 1),
+      x,
+      y + 0.5,
+    );
     if (snapshot.bomb?.carrier === seat) disc(pen, x + 5, y + 5, 3, css(SITE_COLOR), "#fff");
   }
   drawBomb(pen, sight, project);
@@ -162,7 +195,15 @@ function drawGaze(pen, x, y, bearing, color) {
   pen.moveTo(x, y);
   pen.arc(x, y, REACH, bearing - 0.5, bearing + 0.5);
   pen.fill();
-  line(pen, [[x, y], [x + 11 * Math.cos(bearing), y + 11 * Math.sin(bearing)]], 2, "#fff");
+  line(
+    pen,
+    [
+      [x, y],
+      [x + 11 * Math.cos(bearing), y + 11 * Math.sin(bearing)],
+    ],
+    2,
+    "#fff",
+  );
 }
 
 /** @type {(pen: Pen, sight: Sight, project: Projection) => void} */
@@ -170,15 +211,23 @@ function drawBomb(pen, { timeline, snapshot: { bomb } }, project) {
   if (!bomb || bomb.state < BombState.dropped) return;
   const at = project(bomb.position);
   const blast = (timeline.ownNow - timeline.bombSince) / BLAST_TICKS;
-  if (bomb.state === BombState.exploded && blast >= 0 && blast < 1) disc(pen, ...at, 110 * blast ** 0.3, css(0xff8a24, 0.7 * (1 - blast)), "transparent");
-  if (bomb.state === BombState.planted && blinks(bomb.fuseLeft)) disc(pen, ...at, 11, css(SITE_COLOR, 0.5), "transparent");
+  if (bomb.state === BombState.exploded && blast >= 0 && blast < 1)
+    disc(pen, ...at, 110 * blast ** 0.3, css(0xff8a24, 0.7 * (1 - blast)), "transparent");
+  if (bomb.state === BombState.planted && blinks(bomb.fuseLeft))
+    disc(pen, ...at, 11, css(SITE_COLOR, 0.5), "transparent");
   disc(pen, ...at, 4, bomb.state === BombState.defused ? "#5ad17e" : css(SITE_COLOR), "#fff");
 }
 
 /** @type {(pen: Pen, project: Projection, from: Vec, thought: Thought) => void} */
 function drawThought(pen, project, from, { path, spots }) {
   for (const { position, cleared, next } of spots) {
-    disc(pen, ...project(position), next ? 4.5 : 2.8, next ? "#ff5fd2" : cleared ? "#5ad17e" : "#b79cff", next ? "#fff" : undefined);
+    disc(
+      pen,
+      ...project(position),
+      next ? 4.5 : 2.8,
+      next ? "#ff5fd2" : cleared ? "#5ad17e" : "#b79cff",
+      next ? "#fff" : undefined,
+    );
   }
   if (path.length === 0) return;
   pen.setLineDash([5, 4]);

@@ -9,12 +9,21 @@ export const PATTERN_TEXELS = 256;
  * @typedef {(u: number, v: number) => [brightness: number, mortar: number]} Pattern
  */
 
-/** Smooth noise from -0.5 to 0.5, with so many cells each way. @type {(u: number, v: number, across: number, down?: number) => number} */
+/**
+ * Smooth noise from -0.5 to 0.5, with so many cells each way.
+ * @type {(u: number, v: number, across: number, down?: number) => number}
+ */
 function noise(u, v, across, down = across) {
   const [x, y] = [Math.floor(u * across), Math.floor(v * down)];
   const [right, below] = [(x + 1) % across, (y + 1) % down];
   const share = ease(0, 1, u * across - x);
-  return mix(mix(scatter(x, y), scatter(right, y), share), mix(scatter(x, below), scatter(right, below), share), ease(0, 1, v * down - y)) - 0.5;
+  return (
+    mix(
+      mix(scatter(x, y), scatter(right, y), share),
+      mix(scatter(x, below), scatter(right, below), share),
+      ease(0, 1, v * down - y),
+    ) - 0.5
+  );
 }
 
 /** @type {(u: number, v: number) => number} */
@@ -31,7 +40,10 @@ const masonry = (columns, rows, variety, mortar) => (u, v) => {
   const inside = Math.min(Math.min(x, 1 - x) / columns, Math.min(y, 1 - y) / rows) + noise(u, v, 64) * 0.003;
   const joint = ease(0.007, 0.002, inside);
   const bevel = ease(0.018, 0.005, inside) * (y > 0.5 ? 0.08 : -0.1);
-  return [mix(1 + (scatter(Math.floor(along) % columns, row) - 0.5) * variety + bevel, 0.72, joint) + grit(u, v), joint * mortar];
+  return [
+    mix(1 + (scatter(Math.floor(along) % columns, row) - 0.5) * variety + bevel, 0.72, joint) + grit(u, v),
+    joint * mortar,
+  ];
 };
 
 /** @type {Pattern} */
@@ -45,7 +57,9 @@ function boards(u, v) {
 /** A site's letter, as paint. @type {(letter: string) => Pattern} */
 function stencil(letter) {
   const size = PATTERN_TEXELS;
-  const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(size, size).getContext("2d", { willReadFrequently: true }));
+  const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (
+    new OffscreenCanvas(size, size).getContext("2d", { willReadFrequently: true })
+  );
   Object.assign(pen, { font: `900 ${size * 0.68}px sans-serif`, textAlign: "center", lineWidth: size / 16 });
   pen.fillText(letter, size / 2, size * 0.73);
   pen.arc(size / 2, size / 2, size * 0.45, 0, TURN);
@@ -56,14 +70,26 @@ function stencil(letter) {
 
 /** @satisfies {Record<string, () => Pattern>} */
 const patterns = {
-  cloud: () => (u, v) => [1 + noise(u, v, 4) + noise(u, v, 8) / 2 + noise(u, v, 16) / 4 + noise(u, v, 32) / 8 + noise(u, v, 64) / 16, 0],
+  cloud: () => (u, v) => [
+    1 + noise(u, v, 4) + noise(u, v, 8) / 2 + noise(u, v, 16) / 4 + noise(u, v, 32) / 8 + noise(u, v, 64) / 16,
+    0,
+  ],
   plaster: () => (u, v) => [1 + grit(u, v) * 0.55 + noise(u, v, 24, 2) * 0.035, 0],
-  earth: () => (u, v) => [1 + grit(u, v) * 1.1 + Math.sin((v * 7 + u * 2 + noise(u, v, 4)) * TURN) * 0.018 - ease(0.4, 0.48, noise(u, v, 96)) * 0.14, 0],
+  earth: () => (u, v) => [
+    1 +
+      grit(u, v) * 1.1 +
+      Math.sin((v * 7 + u * 2 + noise(u, v, 4)) * TURN) * 0.018 -
+      ease(0.4, 0.48, noise(u, v, 96)) * 0.14,
+    0,
+  ],
   brick: () => masonry(5, 12, 0.26, 0.6),
   stone: () => masonry(2, 4, 0.18, 0.1),
   paving: () => masonry(3, 4, 0.14, 0.15),
   wood: () => boards,
-  metal: () => (u, v) => [1 + clamp(Math.sin(u * 12 * TURN) * 2, -1, 1) * 0.1 + grit(u, v) * 0.5, ease(0.3, 0.5, noise(u, v, 16, 4)) * 0.15],
+  metal: () => (u, v) => [
+    1 + clamp(Math.sin(u * 12 * TURN) * 2, -1, 1) * 0.1 + grit(u, v) * 0.5,
+    ease(0.3, 0.5, noise(u, v, 16, 4)) * 0.15,
+  ],
   A: () => stencil("A"),
   B: () => stencil("B"),
 };

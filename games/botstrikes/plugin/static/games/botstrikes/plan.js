@@ -21,7 +21,10 @@ export const footprint = ({ min, max }) => [min[0], min[2], max[0] - min[0], max
 export function paintPlan({ bounds, solids, spawns }) {
   const size = sub(bounds.max, bounds.min);
   const zoom = PLAN_PIXELS / Math.max(size[0], size[2]);
-  const canvas = Object.assign(document.createElement("canvas"), { width: Math.ceil(size[0] * zoom), height: Math.ceil(size[2] * zoom) });
+  const canvas = Object.assign(document.createElement("canvas"), {
+    width: Math.ceil(size[0] * zoom),
+    height: Math.ceil(size[2] * zoom),
+  });
   const pen = penOf(canvas);
   pen.setTransform(zoom, 0, 0, zoom, -bounds.min[0] * zoom, -bounds.min[2] * zoom);
   const ground = Math.min(...spawns.map(({ position }) => position[1]));
@@ -31,13 +34,19 @@ export function paintPlan({ bounds, solids, spawns }) {
 
   for (const floor of rising.filter((solid) => solid.max[1] <= ground)) paint(pen, floor, 0.42);
   paintGrid(pen, bounds);
-  paintShadows(pen, raised.filter((solid) => solid.min[1] < ground + HEADROOM_METRES), ground);
+  paintShadows(
+    pen,
+    raised.filter((solid) => solid.min[1] < ground + HEADROOM_METRES),
+    ground,
+  );
   for (const solid of raised.filter((solid) => !isBuilding(solid))) {
     const roof = solid.min[1] >= ground + HEADROOM_METRES;
     pen.globalAlpha = roof ? 0.45 : 1;
     paint(pen, solid, clamp(0.3 - 0.1 * (solid.max[1] - ground)));
     pen.setLineDash(roof ? [0.4, 0.3] : []);
-    Object.assign(pen, { lineWidth: 0.09, strokeStyle: roof ? "#fff" : css(NIGHT, 0.8) }).strokeRect(...footprint(solid));
+    Object.assign(pen, { lineWidth: 0.09, strokeStyle: roof ? "#fff" : css(NIGHT, 0.8) }).strokeRect(
+      ...footprint(solid),
+    );
   }
   // Outlines go under all of the fills, so that buildings that touch are outlined as one.
   pen.setLineDash([]);
@@ -64,14 +73,18 @@ function paintGrid(pen, bounds) {
   for (let z = top; z < top + depth; z += 2) pen.fillRect(left, z, width, 0.06);
 }
 
-/** Shadows are shorter than in first person, so that they hide no street. @type {(pen: Pen, solids: Solid[], ground: number) => void} */
+/**
+ * Shadows are shorter than in first person, so that they hide no street.
+ * @type {(pen: Pen, solids: Solid[], ground: number) => void}
+ */
 function paintShadows(pen, solids, ground) {
   const STEPS = 12;
   pen.beginPath();
   for (const solid of solids) {
     const [x, z, width, depth] = footprint(solid);
     const reach = (solid.max[1] - ground) * 0.4;
-    for (let step = 1; step <= STEPS; step++) pen.rect(x - (SUN[0] * reach * step) / STEPS, z - (SUN[2] * reach * step) / STEPS, width, depth);
+    for (let step = 1; step <= STEPS; step++)
+      pen.rect(x - (SUN[0] * reach * step) / STEPS, z - (SUN[2] * reach * step) / STEPS, width, depth);
   }
   Object.assign(pen, { fillStyle: css(NIGHT, 0.28) }).fill();
 }

@@ -18,14 +18,27 @@ export const LENS = 0.675;
 const NEAR_METRES = 0.05;
 const SHADOW_TEXELS = 3072;
 const UNITS = { patterns: 0, shadows: 1, relief: 2 };
-const SQUARE = [[-1, -1], [1, -1], [1, 1], [-1, -1], [1, 1], [-1, 1]];
+const SQUARE = [
+  [-1, -1],
+  [1, -1],
+  [1, 1],
+  [-1, -1],
+  [1, 1],
+  [-1, 1],
+];
 
-/** A row of a matrix, which measures along an axis from a point. @type {(origin: Vec, axis: Vec, times: number, plus?: number) => number[]} */
+/**
+ * A row of a matrix, which measures along an axis from a point.
+ * @type {(origin: Vec, axis: Vec, times: number, plus?: number) => number[]}
+ */
 const row = (origin, axis, times, plus = 0) => [...scale(axis, times), plus - dot(origin, axis) * times];
 
 /** @type {(camera: Frame, shape: number) => number[]} */
 const perspective = ({ origin, forward, up, right }, shape) => [
-  ...row(origin, right, 1 / (LENS * shape)), ...row(origin, up, 1 / LENS), ...row(origin, forward, 1, -2 * NEAR_METRES), ...row(origin, forward, 1),
+  ...row(origin, right, 1 / (LENS * shape)),
+  ...row(origin, up, 1 / LENS),
+  ...row(origin, forward, 1, -2 * NEAR_METRES),
+  ...row(origin, forward, 1),
 ];
 
 /** @type {(scenery: Scenery) => number[]} */
@@ -37,12 +50,16 @@ function fromTheSun({ bounds }) {
 
 /** A cube whose faces are cut in nine. Each vertex has its nearest corner, and the way that it bulges from there. */
 function roundedCube() {
-  const [corners, bulges] = [[-1, -1, 1, 1], [-1, 0, 0, 1]];
+  const [corners, bulges] = [
+    [-1, -1, 1, 1],
+    [-1, 0, 0, 1],
+  ];
   const vertices = [];
   for (let face = 0; face < 6; face++) {
     const [axis, side] = [face % 3, face < 3 ? 1 : -1];
     /** @type {(values: number[], i: number, j: number) => Vec} */
-    const place = (values, i, j) => /** @type {Vec} */ ([0, 1, 2].map((k) => [side, values[i] * side, values[j]][(k - axis + 3) % 3]));
+    const place = (values, i, j) =>
+      /** @type {Vec} */ ([0, 1, 2].map((k) => [side, values[i] * side, values[j]][(k - axis + 3) % 3]));
     for (let cell = 0; cell < 9; cell++) {
       for (const [x, y] of SQUARE) {
         const [i, j] = [(cell % 3) + (x + 1) / 2, Math.floor(cell / 3) + (y + 1) / 2];
@@ -72,7 +89,12 @@ export class Renderer {
     if (!gl) throw new Error("the first-person view needs WebGL 2, which this browser lacks or has turned off");
     this.#gl = gl;
     this.#scenery = scenery;
-    this.#programs = { solids: new Program(gl, SOLIDS), blocks: new Program(gl, BLOCKS), sprites: new Program(gl, SPRITES), sky: new Program(gl, SKY) };
+    this.#programs = {
+      solids: new Program(gl, SOLIDS),
+      blocks: new Program(gl, BLOCKS),
+      sprites: new Program(gl, SPRITES),
+      sky: new Program(gl, SKY),
+    };
     const square = new Float32Array(SQUARE.flat());
     this.#meshes = {
       solids: new Mesh(gl, buildSolids(scenery), VERTEX_LAYOUT),
@@ -93,14 +115,35 @@ export class Renderer {
     const gl = this.#gl;
     const layered = gl.TEXTURE_2D_ARRAY;
     bindNewTexture(gl, UNITS.patterns, layered, gl.REPEAT);
-    gl.texImage3D(layered, 0, gl.RG8, PATTERN_TEXELS, PATTERN_TEXELS, PATTERNS.length, 0, gl.RG, gl.UNSIGNED_BYTE, paintPatterns());
+    gl.texImage3D(
+      layered,
+      0,
+      gl.RG8,
+      PATTERN_TEXELS,
+      PATTERN_TEXELS,
+      PATTERNS.length,
+      0,
+      gl.RG,
+      gl.UNSIGNED_BYTE,
+      paintPatterns(),
+    );
     gl.generateMipmap(layered);
     gl.texParameteri(layered, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_LINEAR);
     const anisotropy = gl.getExtension("EXT_texture_filter_anisotropic");
     if (anisotropy) gl.texParameterf(layered, anisotropy.TEXTURE_MAX_ANISOTROPY_EXT, 4);
 
     bindNewTexture(gl, UNITS.relief, gl.TEXTURE_2D, gl.CLAMP_TO_EDGE);
-    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RG8, RELIEF_TEXELS, RELIEF_TEXELS, 0, gl.RG, gl.UNSIGNED_BYTE, buildRelief(this.#scenery));
+    gl.texImage2D(
+      gl.TEXTURE_2D,
+      0,
+      gl.RG8,
+      RELIEF_TEXELS,
+      RELIEF_TEXELS,
+      0,
+      gl.RG,
+      gl.UNSIGNED_BYTE,
+      buildRelief(this.#scenery),
+    );
   }
 
   /** Neither the sun nor the map moves, so this is done once. */
@@ -130,7 +173,8 @@ export class Renderer {
     const [gl, programs, meshes, { camera }] = [this.#gl, this.#programs, this.#meshes, world];
     const shape = gl.drawingBufferWidth / gl.drawingBufferHeight;
     const uniforms = { ...this.#constants, camera: perspective(camera, shape), eye: camera.origin, flash, seconds };
-    if (this.#markings?.sites !== sites) this.#markings = { sites, mesh: new Mesh(gl, buildMarkings(this.#scenery, sites), VERTEX_LAYOUT) };
+    if (this.#markings?.sites !== sites)
+      this.#markings = { sites, mesh: new Mesh(gl, buildMarkings(this.#scenery, sites), VERTEX_LAYOUT) };
 
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
     gl.clear(gl.DEPTH_BUFFER_BIT);
@@ -138,7 +182,12 @@ export class Renderer {
     programs.solids.use(uniforms);
     meshes.solids.draw();
     this.#markings.mesh.draw();
-    programs.sky.use({ ...uniforms, forward: camera.forward, right: scale(camera.right, LENS * shape), up: scale(camera.up, LENS) });
+    programs.sky.use({
+      ...uniforms,
+      forward: camera.forward,
+      right: scale(camera.right, LENS * shape),
+      up: scale(camera.up, LENS),
+    });
     meshes.sky.draw();
     this.#drawBatch(world, { ...uniforms, nearness: 0 });
     gl.clear(gl.DEPTH_BUFFER_BIT);

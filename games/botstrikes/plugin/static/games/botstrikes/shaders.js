@@ -31,7 +31,8 @@ float sunlight(vec3 at, vec3 normal) {
 }
 
 float skylight(vec3 at, vec3 normal) {
-  vec2 around = texture(relief, (at.xz + normal.xz * .9 - boundsMin.xz) / boundsSize.xz).rg * boundsSize.y + boundsMin.y - at.y;
+  vec2 around = texture(relief, (at.xz + normal.xz * .9 - boundsMin.xz) / boundsSize.xz).rg * boundsSize.y
+    + boundsMin.y - at.y;
   return 1. - .34 * smoothstep(0., 1.6, around.x) - .3 * smoothstep(0., 4., around.y);
 }
 
@@ -44,7 +45,8 @@ vec4 lit(vec3 color, vec3 at, vec3 normal, float gloss) {
   vec3 linear = color * color * light;
   if (gloss > 0.) {
     vec3 toEye = normalize(eye - at);
-    linear += gloss * (sun * pow(max(dot(normal, normalize(SUN + toEye)), 0.), 24.) + sky * .3 * pow(1. - abs(dot(normal, toEye)), 3.) * (normal.y + 1.));
+    linear += gloss * (sun * pow(max(dot(normal, normalize(SUN + toEye)), 0.), 24.)
+      + sky * .3 * pow(1. - abs(dot(normal, toEye)), 3.) * (normal.y + 1.));
   }
   linear = linear * 1.18 / (1. + .42 * linear);
   return vec4(mix(sqrt(linear), HAZE, 1. - exp(-distance(at, eye) * .0028)), 1);
@@ -71,7 +73,9 @@ void main() {
 
 export const SHADOW = program(SOLID_VERTEX, "void main() { pixel = vec4(1); }");
 
-export const SOLIDS = program(SOLID_VERTEX, `
+export const SOLIDS = program(
+  SOLID_VERTEX,
+  `
 in vec3 at;
 in vec2 onFace;
 flat in vec3 normal, paint;
@@ -100,7 +104,8 @@ vec3 building(vec3 color, float grain) {
   vec2 p = vec2(abs(mod(onFace.x, bay) - bay / 2.), onFace.y - 3.75);
   float window = p.y > .25 ? length(p - vec2(0, .25)) - .45 : max(p.x - .45, -p.y - .55);
   vec3 shutter = mix(vec3(.2, .36, .45), vec3(.27, .38, .27), step(paint.b * 2., paint.r));
-  shutter *= (1. + .16 * sin(p.y * 60.) * smoothstep(.04, .01, blur)) * (1. - .5 * under(p.x, .015)) * (.5 + .5 * smoothstep(0., -.16, window));
+  shutter *= (1. + .16 * sin(p.y * 60.) * smoothstep(.04, .01, blur)) * (1. - .5 * under(p.x, .015))
+    * (.5 + .5 * smoothstep(0., -.16, window));
   color *= 1. - .22 * under(p.x, .6) * smoothstep(-.95, -.65, p.y) * step(p.y, -.6);
   color = mix(color, stone, max(under(window, .11), under(p.x, .64) * under(abs(p.y + .62), .06)));
   return mix(color, shutter, under(window, 0.));
@@ -114,16 +119,19 @@ void main() {
   float grain = texture(patterns, vec3(flat2 / 17., CLOUD)).r;
   blur = length(fwidth(onFace)) * .5;
   if (trim == ${Trim.stencil} && texel.g < .5) discard;
-  vec3 color = mix(paint, vec3(.8, .75, .66), trim == ${Trim.stencil} ? 0. : texel.g) * texel.r * 2. * (.87 + .26 * grain);
+  vec3 color = mix(paint, vec3(.8, .75, .66), trim == ${Trim.stencil} ? 0. : texel.g)
+    * texel.r * 2. * (.87 + .26 * grain);
   vec2 edges = min(onFace, faceSize - onFace);
   if (trim == ${Trim.crate}) color = crate(color, min(edges.x, edges.y), grain);
   if (trim == ${Trim.building} && !level) color = building(color, grain);
   if (!level && trim != ${Trim.stencil}) color *= 1. + .12 * under(faceSize.y - onFace.y, .035);
   pixel = lit(color, at, normal, 0.);
-}`);
+}`,
+);
 
 // Figures and weapons are boxes with rounded edges.
-export const BLOCKS = program(`
+export const BLOCKS = program(
+  `
 layout(location = 0) in vec3 aCorner;
 layout(location = 1) in vec3 aBulge;
 layout(location = 2) in vec3 aOrigin;
@@ -138,14 +146,17 @@ void main() {
   at = aOrigin + frame * (aCorner * (aSize.xyz / 2. - aSize.w) + aBulge * aSize.w);
   normal = frame * aBulge; paint = aColor;
   gl_Position = camera * vec4(at, 1);
-}`, `
+}`,
+  `
 uniform float nearness; // a weapon in hand is lit as if it were this much nearer, so never from inside a wall
 in vec3 at, normal;
 flat in vec3 paint;
-void main() { pixel = lit(paint, mix(at, eye, nearness), normalize(normal), .16); }`);
+void main() { pixel = lit(paint, mix(at, eye, nearness), normalize(normal), .16); }`,
+);
 
 // Sprites have premultiplied colours, so one with no alpha adds light.
-export const SPRITES = program(`
+export const SPRITES = program(
+  `
 layout(location = 0) in vec2 aCorner;
 layout(location = 1) in vec3 aOrigin;
 layout(location = 2) in vec3 aAcross;
@@ -158,7 +169,8 @@ flat out int shape;
 void main() {
   p = aCorner; paint = aColor; shape = int(aShape);
   gl_Position = camera * vec4(aOrigin + aAcross * p.x + aAlong * p.y, 1);
-}`, `
+}`,
+  `
 in vec2 p;
 flat in vec4 paint;
 flat in int shape;
@@ -166,16 +178,19 @@ void main() {
   float r = length(p);
   if (shape == ${Shape.star}) r /= .4 + .6 * pow(abs(cos(atan(p.y, p.x) * 2.5)), 6.);
   pixel = paint * (1. - smoothstep(shape == ${Shape.disc} ? .6 : 0., 1., r));
-}`);
+}`,
+);
 
-export const SKY = program(`
+export const SKY = program(
+  `
 layout(location = 0) in vec2 aCorner;
 uniform vec3 forward, right, up;
 out vec3 ray;
 void main() {
   ray = forward + right * aCorner.x + up * aCorner.y;
   gl_Position = vec4(aCorner, 1, 1);
-}`, `
+}`,
+  `
 uniform float seconds;
 in vec3 ray;
 void main() {
@@ -184,6 +199,8 @@ void main() {
   vec3 color = mix(HAZE, vec3(.2, .47, .86), 1. - exp(-height * 3.6));
   vec2 p = way.xz / (height + .22) * .2 + seconds * .002;
   float cloud = texture(patterns, vec3(p, CLOUD)).r, lee = texture(patterns, vec3(p + SUN.xz * .025, CLOUD)).r;
-  color = mix(color, mix(vec3(1, .98, .94), vec3(.78, .81, .89), smoothstep(.55, .85, lee)), smoothstep(.48, .66, cloud) * smoothstep(0., .15, height));
+  color = mix(color, mix(vec3(1, .98, .94), vec3(.78, .81, .89), smoothstep(.55, .85, lee)),
+    smoothstep(.48, .66, cloud) * smoothstep(0., .15, height));
   pixel = vec4(color + vec3(1, .85, .55) * (.3 * pow(sun, 14.) + pow(sun, 900.) * 1.5), 1);
-}`);
+}`,
+);

@@ -5,7 +5,8 @@
 /**
  * @typedef {{position: Vec, cleared?: boolean, next?: boolean}} Spot
  * @typedef {{title: string, running: string[], path: Vec[], spots: Spot[]}} Thought
- * @typedef {{tree: string, skill: string, until: number, running: Track<string>, path: Track<Vec>, spots: Track<Spot>}} Mind
+ * @typedef {{tree: string, skill: string, until: number,
+ *   running: Track<string>, path: Track<Vec>, spots: Track<Spot>}} Mind
  */
 /**
  * @template T
@@ -40,7 +41,12 @@ export class Thoughts {
     if (typeof mind !== "object") return blank(mind ?? "");
     if (mind.until === 0) return undefined;
     if (tick > mind.until + 4) return blank("From here on, today's tree would play otherwise.");
-    return { title: `${mind.tree} · ${mind.skill}`, running: listAt(mind.running, tick), path: listAt(mind.path, tick), spots: listAt(mind.spots, tick) };
+    return {
+      title: `${mind.tree} · ${mind.skill}`,
+      running: listAt(mind.running, tick),
+      path: listAt(mind.path, tick),
+      spots: listAt(mind.spots, tick),
+    };
   }
 
   /** @param {number} seat */

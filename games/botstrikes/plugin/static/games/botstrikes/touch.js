@@ -15,7 +15,10 @@ const KEYS = { Fire: "KeyF", Jump: "Space", Duck: "KeyC", Use: "KeyE", Load: "Ke
  * @returns {HTMLElement}
  */
 function track(element, { start, drag, end }) {
-  let [first, last] = [[0, 0], [0, 0]];
+  let [first, last] = [
+    [0, 0],
+    [0, 0],
+  ];
   element.onpointerdown = (event) => {
     element.setPointerCapture(event.pointerId);
     first = last = [event.clientX, event.clientY];
@@ -38,7 +41,13 @@ export function makeTouchControls(controls, openChat) {
       controls[push > Math.max(DEAD_POINTS, Math.hypot(x, y) * 0.4) ? "press" : "release"](code);
     }
   };
-  const keys = Object.entries(KEYS).map(([name, code]) => track(box(name.toLowerCase(), name), { start: () => controls.press(code), drag: look, end: () => controls.release(code) }));
+  const keys = Object.entries(KEYS).map(([name, code]) =>
+    track(box(name.toLowerCase(), name), {
+      start: () => controls.press(code),
+      drag: look,
+      end: () => controls.release(code),
+    }),
+  );
   return box(
     "thumbs",
     track(box("stick"), { drag: (_, total) => move(total), end: () => move([0, 0]) }),

@@ -48,7 +48,9 @@ const MODELS = {
       [[-0.18, 0.045, 0], [0.24, 0.07, 0.038], WOOD, 0.14, 0.6],
     ],
     magazine: [[0.17, -0.035, 0], [0.066, 0.18, 0.028], STEEL, 0.3],
-    muzzle: [0.74, 0.072, 0], support: [0.31, 0.02, -0.008], inView: [0.36, -0.265, 0.22],
+    muzzle: [0.74, 0.072, 0],
+    support: [0.31, 0.02, -0.008],
+    inView: [0.36, -0.265, 0.22],
   },
   [Weapon.pistol]: {
     parts: [
@@ -60,7 +62,9 @@ const MODELS = {
       [[-0.005, 0, 0], [0.046, 0.11, 0.03], DARK, -0.22],
     ],
     magazine: [[-0.008, -0.015, 0], [0.036, 0.11, 0.022], STEEL, -0.22],
-    muzzle: [0.2, 0.075, 0], support: [0.012, -0.032, -0.018], inView: [0.46, -0.215, 0.19],
+    muzzle: [0.2, 0.075, 0],
+    support: [0.012, -0.032, -0.018],
+    inView: [0.46, -0.215, 0.19],
   },
   [Weapon.knife]: {
     parts: [
@@ -69,7 +73,8 @@ const MODELS = {
       [[0.002, 0.145, 0], [0.038, 0.15, 0.006], BLADE, 0, 1],
       [[-0.001, 0.226, 0], [0.022, 0.06, 0.005], BLADE, 0.4, 1],
     ],
-    support: [-0.08, -0.14, -0.42], inView: [0.44, -0.2, 0.24],
+    support: [-0.08, -0.14, -0.42],
+    inView: [0.44, -0.2, 0.24],
   },
 };
 
@@ -84,17 +89,26 @@ export function drawWeapon(batch, rest, { weapon, attackTicks, reload }) {
   const { parts, magazine, muzzle, support } = MODELS[weapon];
   const tilt = ease(0, 0.15, reload) * ease(1, 0.85, reload);
   const magazineOut = ease(0.18, 0.4, reload) * ease(0.75, 0.5, reload);
-  let grip = rest.moved([0, 0.03 * tilt, 0]).pitched(0.35 * tilt).turned(-0.3 * tilt).rolled(0.5 * tilt);
+  let grip = rest
+    .moved([0, 0.03 * tilt, 0])
+    .pitched(0.35 * tilt)
+    .turned(-0.3 * tilt)
+    .rolled(0.5 * tilt);
   if (muzzle) {
     const kick = Math.exp(-attackTicks / 3.5);
     grip = grip.moved([-0.035 * kick, 0, 0]).pitched((weapon === Weapon.pistol ? 0.2 : 0.035) * kick);
   } else {
     const swing = ease(0, 8, attackTicks) * ease(16, 9, attackTicks);
-    grip = grip.moved([0.22 * swing, 0.08 * swing, -0.2 * swing]).rolled(-0.35 - 0.8 * swing).pitched(-0.5 - 0.7 * swing).turned(-0.7);
+    grip = grip
+      .moved([0.22 * swing, 0.08 * swing, -0.2 * swing])
+      .rolled(-0.35 - 0.8 * swing)
+      .pitched(-0.5 - 0.7 * swing)
+      .turned(-0.7);
   }
 
   /** @type {(frame: Frame, part: Part) => void} */
-  const drawPart = (frame, [offset, size, color, pitch = 0, roundness]) => batch.block(frame.moved(offset).pitched(pitch), [0, 0, 0], size, color, roundness);
+  const drawPart = (frame, [offset, size, color, pitch = 0, roundness]) =>
+    batch.block(frame.moved(offset).pitched(pitch), [0, 0, 0], size, color, roundness);
   for (const part of parts) drawPart(grip, part);
   let leftHand = (muzzle ? grip : rest).at(support);
   if (magazine) {
@@ -122,9 +136,16 @@ export function drawWeapon(batch, rest, { weapon, attackTicks, reload }) {
  */
 export function drawInHand(batch, sway, handling, team) {
   const [color, { cloth }] = [TEAM_COLORS[team], UNIFORMS[team]];
-  const { grip, support, muzzle } = drawWeapon(batch, sway.moved(MODELS[handling.weapon].inView).turned(-0.04), handling);
+  const { grip, support, muzzle } = drawWeapon(
+    batch,
+    sway.moved(MODELS[handling.weapon].inView).turned(-0.04),
+    handling,
+  );
   /** @type {[hand: Vec, elbow: Vec][]} */
-  const arms = [[grip.origin, sway.at([0.12, -0.39, 0.35])], [support, sway.at([0.3, -0.43, -0.06])]];
+  const arms = [
+    [grip.origin, sway.at([0.12, -0.39, 0.35])],
+    [support, sway.at([0.3, -0.43, -0.06])],
+  ];
   for (const [hand, elbow] of arms) {
     const palm = new Frame(hand, grip.forward, grip.up);
     batch.block(palm, [0, -0.005, 0], [0.085, 0.066, 0.06], GLOVE, 0.8);

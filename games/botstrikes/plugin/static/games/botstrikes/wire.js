@@ -10,7 +10,18 @@ export const MAX_PITCH_DEGREES = 89;
 const SEATS = 16;
 
 export const Message = { commands: 1, snapshot: 2, chat: 3 };
-export const Button = { forward: 1, back: 2, left: 4, right: 8, jump: 16, crouch: 32, walk: 64, fire: 128, reload: 256, use: 512 };
+export const Button = {
+  forward: 1,
+  back: 2,
+  left: 4,
+  right: 8,
+  jump: 16,
+  crouch: 32,
+  walk: 64,
+  fire: 128,
+  reload: 256,
+  use: 512,
+};
 export const Weapon = { none: 0, rifle: 1, pistol: 2, knife: 3 };
 export const Zone = { head: 0, torso: 1, limb: 2 };
 export const EventType = { shot: 1, hurt: 2, death: 3, kill: 4 };
@@ -18,7 +29,18 @@ export const Phase = { none: 0, warmup: 1, freeze: 2, live: 3, over: 4, ended: 5
 export const BombState = { none: 0, carried: 1, dropped: 2, planted: 3, defused: 4, exploded: 5 };
 export const Scope = { team: 0, all: 1 };
 export const Motion = {
-  idle: 0, walk: 1, jog: 2, sprint: 3, crouchIdle: 4, crouchWalk: 5, airborne: 6, shoot: 7, reload: 8, death: 9, jumpStart: 10, jumpLand: 11,
+  idle: 0,
+  walk: 1,
+  jog: 2,
+  sprint: 3,
+  crouchIdle: 4,
+  crouchWalk: 5,
+  airborne: 6,
+  shoot: 7,
+  reload: 8,
+  death: 9,
+  jumpStart: 10,
+  jumpLand: 11,
 };
 
 const YAW_PER_RADIAN = 65536 / (2 * Math.PI);
@@ -49,16 +71,32 @@ class Reader {
     return (this.#offset += bytes) - bytes;
   }
 
-  u8() { return this.#view.getUint8(this.skip(1)); }
-  i8() { return this.#view.getInt8(this.skip(1)); }
-  u16() { return this.#view.getUint16(this.skip(2), true); }
-  i16() { return this.#view.getInt16(this.skip(2), true); }
-  u32() { return this.#view.getUint32(this.skip(4), true); }
-  f32() { return this.#view.getFloat32(this.skip(4), true); }
+  u8() {
+    return this.#view.getUint8(this.skip(1));
+  }
+  i8() {
+    return this.#view.getInt8(this.skip(1));
+  }
+  u16() {
+    return this.#view.getUint16(this.skip(2), true);
+  }
+  i16() {
+    return this.#view.getInt16(this.skip(2), true);
+  }
+  u32() {
+    return this.#view.getUint32(this.skip(4), true);
+  }
+  f32() {
+    return this.#view.getFloat32(this.skip(4), true);
+  }
   /** @returns {Vec} */
-  vec() { return [this.f32(), this.f32(), this.f32()]; }
+  vec() {
+    return [this.f32(), this.f32(), this.f32()];
+  }
   /** @returns {Vec} */
-  shortVec() { return [this.i16(), this.i16(), this.i16()]; }
+  shortVec() {
+    return [this.i16(), this.i16(), this.i16()];
+  }
 
   /**
    * @template Row
@@ -80,17 +118,39 @@ function readPlayer(r) {
   const flags = r.u8();
   const identity = r.u8();
   const player = {
-    ...start, grounded: bit(flags, 0), crouched: bit(flags, 1), alive: bit(flags, 3), team: bits(flags, 6, 2), weapon: bits(identity, 0, 2),
-    health: r.f32(), armor: r.f32(), rifle: readGun(r), pistol: readGun(r),
-    knifeCooldown: r.u8(), weaponTimer: r.u8(), drawTimer: r.u8(), burst: r.u16(), recoilYaw: r.f32(), recoilPitch: r.f32(),
-    respawn: r.u16(), kills: r.u16(), deaths: r.u16(), credits: r.u16(), inputDepth: r.u8(),
+    ...start,
+    grounded: bit(flags, 0),
+    crouched: bit(flags, 1),
+    alive: bit(flags, 3),
+    team: bits(flags, 6, 2),
+    weapon: bits(identity, 0, 2),
+    health: r.f32(),
+    armor: r.f32(),
+    rifle: readGun(r),
+    pistol: readGun(r),
+    knifeCooldown: r.u8(),
+    weaponTimer: r.u8(),
+    drawTimer: r.u8(),
+    burst: r.u16(),
+    recoilYaw: r.f32(),
+    recoilPitch: r.f32(),
+    respawn: r.u16(),
+    kills: r.u16(),
+    deaths: r.u16(),
+    credits: r.u16(),
+    inputDepth: r.u8(),
   };
   return { player, hasMotor: bit(flags, 5), hasRig: bit(identity, 3), hasSpectate: bit(identity, 5) };
 }
 
 /** @param {Reader} r */
 const readMotor = (r) => ({
-  buttons: r.u16(), yaw: r.u16(), pitch: r.i16(), yawRate: r.f32(), pitchRate: r.f32(), keyDebt: r.list(() => r.u8(), Object.keys(Button).length),
+  buttons: r.u16(),
+  yaw: r.u16(),
+  pitch: r.i16(),
+  yawRate: r.f32(),
+  pitchRate: r.f32(),
+  keyDebt: r.list(() => r.u8(), Object.keys(Button).length),
 });
 
 /** @param {Reader} r */
@@ -100,21 +160,43 @@ function readRemote(r) {
   const [pose, motionPhase, blend] = [r.u8(), r.u8(), r.u8()];
   const source = bits(blend, 2, 3);
   return {
-    ...place, crouched: bit(pose, 0), motion: bits(pose, 1, 4), weapon: bits(pose, 5, 2), motionPhase,
-    alive: bit(blend, 0), blendSource: source === JUMP_START_CODE ? Motion.jumpStart : source, blendStep: bits(blend, 5, 3),
-    reloadPhase: r.u8(), attackAge: r.u8(), stopPhase: r.u8(),
+    ...place,
+    crouched: bit(pose, 0),
+    motion: bits(pose, 1, 4),
+    weapon: bits(pose, 5, 2),
+    motionPhase,
+    alive: bit(blend, 0),
+    blendSource: source === JUMP_START_CODE ? Motion.jumpStart : source,
+    blendStep: bits(blend, 5, 3),
+    reloadPhase: r.u8(),
+    attackAge: r.u8(),
+    stopPhase: r.u8(),
   };
 }
 
 /** @param {number} byte */
-const hitOf = (byte) => ({ zone: bits(byte, 0, 2), through: bit(byte, 2), weapon: bits(byte, 3, 2), unseen: bit(byte, 5), killed: bit(byte, 6) });
+const hitOf = (byte) => ({
+  zone: bits(byte, 0, 2),
+  through: bit(byte, 2),
+  weapon: bits(byte, 3, 2),
+  unseen: bit(byte, 5),
+  killed: bit(byte, 6),
+});
 
 /**
  * Fields that the event's type lacks are zero.
  * @param {Reader} r
  */
 function readEvent(r) {
-  const event = { id: r.u16(), type: r.u8(), other: 0, victim: 0, damage: 0, position: /** @type {Vec} */ ([0, 0, 0]), ...hitOf(0) };
+  const event = {
+    id: r.u16(),
+    type: r.u8(),
+    other: 0,
+    victim: 0,
+    damage: 0,
+    position: /** @type {Vec} */ ([0, 0, 0]),
+    ...hitOf(0),
+  };
   switch (event.type) {
     case EventType.shot:
       return { ...event, ...hitOf(r.u8()), other: r.u8(), damage: r.u16(), position: r.vec() };
@@ -129,21 +211,43 @@ function readEvent(r) {
 
 /** @param {Reader} r */
 function readRound(r) {
-  const round = { phase: r.u8(), number: r.u8(), roundsToWin: r.u8(), score: [r.u8(), r.u8()], living: [r.u8(), r.u8()], ticksLeft: r.u16() };
+  const round = {
+    phase: r.u8(),
+    number: r.u8(),
+    roundsToWin: r.u8(),
+    score: [r.u8(), r.u8()],
+    living: [r.u8(), r.u8()],
+    ticksLeft: r.u16(),
+  };
   const sides = r.u8();
-  return { round: { ...round, attackers: bits(sides, 0, 2), winner: bits(sides, 2, 2) }, bomb: bit(sides, 4) ? readBomb(r) : null };
+  return {
+    round: { ...round, attackers: bits(sides, 0, 2), winner: bits(sides, 2, 2) },
+    bomb: bit(sides, 4) ? readBomb(r) : null,
+  };
 }
 
 /** @param {Reader} r */
 const readBomb = (r) => ({
-  state: r.u8(), site: r.u8(), carrier: r.u8(), progress: r.u8(), fuseLeft: r.u16(), position: r.vec(),
+  state: r.u8(),
+  site: r.u8(),
+  carrier: r.u8(),
+  progress: r.u8(),
+  fuseLeft: r.u16(),
+  position: r.vec(),
   sites: r.list(() => ({ id: r.u8(), min: r.shortVec(), max: r.shortVec() })),
 });
 
 /** @param {Reader} r */
 function readRosterEntry(r) {
   const flags = r.u8();
-  return { active: bit(flags, 0), alive: bit(flags, 1), team: bits(flags, 2, 2), ai: bit(flags, 4), kills: r.u8(), deaths: r.u8() };
+  return {
+    active: bit(flags, 0),
+    alive: bit(flags, 1),
+    team: bits(flags, 2, 2),
+    ai: bit(flags, 4),
+    kills: r.u8(),
+    deaths: r.u8(),
+  };
 }
 
 /** @param {Uint8Array} message */
@@ -156,7 +260,9 @@ export function decodeSnapshot(message) {
   const motor = hasMotor ? readMotor(r) : null;
   if (hasRig) r.skip(RIG_BYTES);
   return {
-    seat: bits(self, 0, 4), player, motor,
+    seat: bits(self, 0, 4),
+    player,
+    motor,
     supply: player.team ? { position: r.vec(), radius: r.f32() } : null,
     spectate: hasSpectate ? { seat: r.u8(), position: r.vec(), yaw: r.u16(), pitch: r.i16() } : null,
     remotes: r.list(readRemote),
@@ -174,7 +280,11 @@ export function decodeSnapshot(message) {
 /** @typedef {ReturnType<typeof readEvent>} WireEvent */
 
 /** @param {Uint8Array} message */
-export const decodeChat = (message) => ({ from: message[1], scope: message[2], text: new TextDecoder().decode(message.subarray(4)) });
+export const decodeChat = (message) => ({
+  from: message[1],
+  scope: message[2],
+  text: new TextDecoder().decode(message.subarray(4)),
+});
 
 /** @type {(scope: number, text: string) => Uint8Array} */
 export function encodeChat(scope, text) {
