@@ -159,7 +159,8 @@ func (s *Service) Enter(ctx context.Context, name string, player store.Player, l
 		}
 		return s.store.EnterContest(ctx, c.Name, player.ID, live, func(entries int) error {
 			if entries > maxEntries || rulesOf(c, game, entries).Planned() > maxGames {
-				return refusef("%s is full: a contest has at most %d entries and %d games", c.Name, maxEntries, maxGames)
+				return refusef("%s is full: a contest has at most %d entries and %d games",
+					c.Name, maxEntries, maxGames)
 			}
 			return nil
 		})

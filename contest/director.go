@@ -31,7 +31,8 @@ type attempt struct {
 	contest int64
 	number  int
 	matchID string
-	offline bool // in a worker, not on the clock
+	offline bool    // in a worker, not on the clock
+	players []int64 // of a game on the clock
 
 	// These are set when it ends. With neither it was lost, through no entry's fault.
 	match *store.Match

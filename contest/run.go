@@ -109,6 +109,7 @@ func (r *run) check(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	r.elsewhere = slices.DeleteFunc(r.elsewhere, func(number int) bool { return number > len(r.fixtures) })
 	numbers, err := db.UnrecordedFixtures(ctx, r.Contest, r.round())
 	if err != nil {
 		return err

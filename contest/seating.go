@@ -26,7 +26,8 @@ type entry struct {
 	waiting bool      // in the queue or the lounge
 	absent  bool      // it has been waited for long enough
 	missed  bool      // it has been absent since it was last seen
-	seenAt  time.Time // when it was last waiting or in one of the contest's games
+	seenAt  time.Time // when it was last waiting or in a contest's game
+	hereAt  time.Time // when it was last in any match
 	spoiled int       // games in a row whose seat it did not take
 }
 
@@ -57,33 +58,43 @@ func (r *run) expected() (entries []int) {
 
 // takeRoll finds out who is waiting and who is absent.
 func (r *run) takeRoll() {
-	here, seated := map[int64]bool{}, map[int]bool{}
+	here, seated := map[int64]bool{}, map[int64]bool{}
 	for _, player := range r.director.matchmaker.Players(r.Game) {
 		here[player.ID] = true
 	}
-	for _, number := range r.forClock {
-		if f := r.fixture(number); r.inPlay(f) {
-			for _, seat := range f.Seats {
-				seated[seat.Entry] = true
-			}
+	for _, a := range r.director.attempts { // of every contest, since a player may be in several
+		for _, id := range a.players {
+			seated[id] = true
+		}
+	}
+	for _, number := range r.elsewhere {
+		for _, seat := range r.fixture(number).Seats {
+			seated[r.entries[seat.Entry].PlayerID] = true
 		}
 	}
 	blameless := r.director.lobby.Trouble() != nil // nobody can queue
 	for i := range r.entries {
 		e := &r.entries[i]
 		e.waiting = e.connected() && r.director.matchmaker.IsWaiting(r.Game, e.PlayerID)
-		if e.waiting || seated[i] || blameless {
-			e.seenAt = time.Now()
-		}
-		e.missed = e.missed && !e.waiting
-		wait := time.Duration(r.WaitMs) * time.Millisecond
-		if here[e.PlayerID] {
-			wait = max(wait, otherMatchLimit)
-		} else if e.missed {
-			wait = min(wait, repeatWait)
-		}
-		e.absent = e.connected() && (time.Since(e.seenAt) > wait || e.spoiled >= maxVoids)
+		e.observe(seated[e.PlayerID] || blameless, here[e.PlayerID], time.Duration(r.WaitMs)*time.Millisecond)
 	}
+}
+
+// observe decides whether an entry is absent. One that is only here is in a match that no contest gave it.
+func (e *entry) observe(excused, here bool, wait time.Duration) {
+	if e.waiting || excused {
+		e.seenAt = time.Now()
+	}
+	if here {
+		e.hereAt = time.Now()
+	}
+	e.missed = e.missed && !e.waiting
+	if e.missed {
+		wait = min(wait, repeatWait)
+	}
+	unseen := time.Since(e.seenAt)
+	gone := unseen > wait && (time.Since(e.hereAt) > wait || unseen > otherMatchLimit)
+	e.absent = e.connected() && (gone || e.spoiled >= maxVoids)
 }
 
 // startOnClock starts every game whose connected entries are waiting, and gives up on those who are absent.
@@ -147,6 +158,11 @@ func (r *run) start(ctx context.Context, f store.Fixture, absent []int) (unfit [
 		return nil, nil
 	}
 	a := &attempt{contest: r.ID, number: f.Number, matchID: f.MatchID}
+	for _, e := range entrants {
+		if e.Bot == nil {
+			a.players = append(a.players, e.Player.ID)
+		}
+	}
 	terms := lobby.Terms{MatchID: f.MatchID}
 	if r.info.Showing == games.ShowAll {
 		terms.Seed = f.Seed // in a game with secrets, the first of a pair would give away the second's
@@ -262,10 +278,8 @@ func (r *run) playInWorker(ctx context.Context, f store.Fixture, absent []int) (
 	table := d.lobby.NewTable(r.info, lobby.ByContest, entrants)
 	table.MatchID = f.MatchID
 	played, err := d.workers.Play(ctx, table, f.Seed)
-	if failed, ok := errors.AsType[*hosted.LoadError](err); ok {
-		at := slices.IndexFunc(f.Seats, func(seat store.FixtureSeat) bool {
-			return r.entries[seat.Entry].PlayerID == failed.Entry.PlayerID
-		})
+	if owner := r.spoiler(played, err); owner != 0 {
+		at := slices.IndexFunc(f.Seats, func(s store.FixtureSeat) bool { return r.entries[s.Entry].PlayerID == owner })
 		return r.playInWorker(ctx, f, append(absent, f.Seats[at].Entry))
 	}
 	if err != nil {
@@ -277,4 +291,18 @@ func (r *run) playInWorker(ctx context.Context, f store.Fixture, absent []int) (
 		return nil, nil, err
 	}
 	return &end.Match, nil, nil
+}
+
+// spoiler is the owner of a bot without which a game must be played afresh, or 0. A fault ends a worker's match,
+// and at a mixed table that would cost the bot's whole side the game.
+func (r *run) spoiler(played hosted.Played, err error) (playerID int64) {
+	if failed, ok := errors.AsType[*hosted.LoadError](err); ok {
+		return failed.Entry.PlayerID
+	}
+	for _, report := range played.Reports {
+		if report.Fault != "" && r.rules.Mixed() && played.End == games.Forfeit {
+			return report.PlayerID
+		}
+	}
+	return 0
 }

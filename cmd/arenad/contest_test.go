@@ -121,7 +121,8 @@ func TestTheRoundRobinCommandEntersWhoeverIsThere(t *testing.T) {
 		a.await("matchEnd")
 		a.send("joinLounge")
 	}
-	if output := <-printed; !strings.Contains(output, "ann             2.0     2     0      0") || roles[0] == roles[1] {
+	output := <-printed
+	if !strings.Contains(output, "ann             2.0     2     0      0") || roles[0] == roles[1] {
 		t.Errorf("ann played as %v, and it printed:\n%s", roles, output)
 	}
 }
@@ -140,4 +141,46 @@ func BenchmarkRoundRobin(b *testing.B) {
 		}
 		holds(b, d.get("/api/contests/"+name), "played", "2400")
 	}
+}
+
+func TestAContestGoesOnUnderTheNextLeader(t *testing.T) {
+	t.Parallel()
+	f := newFarm(t, 2, "--house-fill=off")
+	d := f.nodes[1]
+	a, b := newUser(t, "ann").play(d), newUser(t, "bob").play(d)
+	a.send("ping").await("pong")
+	b.send("ping").await("pong")
+	d.admin("", "contest", "create", "cup")
+	d.admin("", "contest", "add", "cup", "ann", "bob")
+	d.admin("", "contest", "start", "cup")
+	for game := range int64(2) {
+		a.send("joinLounge")
+		b.send("joinLounge").await("matchStart")
+		a.await("matchStart")
+		a.send("leave")
+		b.await("matchEnd")
+		eventually(t, "the result", func() bool { return d.get("/api/contests/cup").Get("played").Int() > game })
+		if game == 0 {
+			f.nodes[0].stop(syscall.SIGKILL)
+			eventually(t, "a new leader", func() bool {
+				output, _ := run(arenadCommand(t, "admin", "--data", d.data, "round-robin"))
+				return strings.Contains(output, "needs two bots")
+			})
+		}
+	}
+	holds(t, d.awaitContest("cup"), "played", "2", "standings.#.wins", "[2,0]")
+}
+
+func TestAFinalPlaysInABrowser(t *testing.T) {
+	t.Parallel()
+	b := newTab(t)
+	d := serve(t, "--stored-rest=1h")
+	_, handles := hostPolicies(t, d, 2)
+	d.admin("", "contest", "create", "cup", "--format=knockout", "--games=1")
+	d.admin("", append([]string{"contest", "add", "cup"}, handles...)...)
+	b.open(d.url("/contests/cup")).shows(".entered", "policy1")
+	d.admin("", "contest", "start", "cup")
+	d.awaitContest("cup")
+	b.shows("#contest", "Watch the final").open(d.url("/contests/cup/final")).draws()
+	b.click("#toggle").shows("#toggle", "Pause")
 }

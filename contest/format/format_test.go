@@ -131,7 +131,7 @@ func TestALevelKnockoutPlaysOnAndThenGoesToTheBetterSeed(t *testing.T) {
 
 func TestLevelPointsGoToWhoWonTheirMeeting(t *testing.T) {
 	// 1 beats 0 and 3 beats 2, which leaves each two level.
-	winners := map[int]int{1<<0 | 1<<1: 1, 1<<0 | 1<<2: 0, 1<<0 | 1<<3: 0, 1<<1 | 1<<2: 2, 1<<1 | 1<<3: 1, 1<<2 | 1<<3: 3}
+	winners := map[int]int{0b0011: 1, 0b0101: 0, 0b1001: 0, 0b0110: 2, 0b1010: 1, 0b1100: 3} // by the two who meet
 	r := pairs(RoundRobin, 4, 1)
 	all := playOut(r, func(f store.Fixture) int {
 		if f.Seats[0].Entry == winners[1<<f.Seats[0].Entry|1<<f.Seats[1].Entry] {

@@ -193,5 +193,6 @@ func (s *Site) contestFinal(_ http.ResponseWriter, r *http.Request, _ store.Play
 		}
 		script = "final"
 	}
-	return &Page{Template: "final", Title: "The final of " + v.Name, Section: "contests", Script: script, Data: page}, nil
+	title := "The final of " + v.Name
+	return &Page{Template: "final", Title: title, Section: "contests", Script: script, Data: page}, nil
 }
