@@ -62,6 +62,9 @@ func TestCrewriftDealsEachEntryTheImposterOnceInASet(t *testing.T) {
 		}
 		for i, seat := range played.Match().Result().Seats {
 			imposters[entrants[i].Player.ID] += seat.Side
+			if name := setup.Seats[i].Name; name != lobby.SeatName(i) {
+				t.Errorf("the game is told that seat %d is %s", i, name)
+			}
 		}
 	}
 	if want := map[int64]int{0: 3, 1: 1, 2: 1, 3: 1, 4: 1, 5: 1}; !maps.Equal(imposters, want) {

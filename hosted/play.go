@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -154,7 +153,7 @@ func (s *Service) prepare(
 	for number, e := range table.Entrants {
 		// With names, a bot could know a friend and throw the match.
 		request.Seats = append(request.Seats, games.Seat{
-			Name: fmt.Sprint("SEAT-", number+1), Side: e.Side, Pick: e.Pick,
+			Name: lobby.SeatName(number), Side: e.Side, Pick: e.Pick,
 		})
 		if e.Bot != nil {
 			continue

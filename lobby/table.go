@@ -222,6 +222,9 @@ func (t Table) Prepare(game games.Game) (store.Record, games.Setup, error) {
 	record.Seed = cmp.Or(t.Seed, secretSeed())
 	request := games.Request{Purpose: games.Ladder, Seed: record.Seed, Dealt: t.Dealt()}
 	for i, seat := range record.Seats {
+		if len(request.Dealt) > 0 {
+			seat.Name = SeatName(i) // or the earlier games would tell whose turn it is to have a role
+		}
 		request.Seats = append(request.Seats,
 			games.Seat{Name: seat.Name, Side: seat.Side, Pick: t.Entrants[i].Pick, Human: !seat.Kind.IsBot()})
 	}
@@ -231,6 +234,9 @@ func (t Table) Prepare(game games.Game) (store.Record, games.Setup, error) {
 	}
 	return record, setup, err
 }
+
+// SeatName is what a game calls a seat whose player it must not give away.
+func SeatName(number int) string { return fmt.Sprint("SEAT-", number+1) }
 
 // secretSeed cannot be guessed, and fits a JSON number.
 func secretSeed() int64 {
