@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/netip"
 	"runtime"
+	"slices"
 	"sync"
 	"time"
 
@@ -37,9 +38,9 @@ type limits struct {
 	cpu *share.Rate
 	cap *share.Rate // the operator's; nil for all idle time
 
-	mu       sync.Mutex
-	stored   *share.Pool
-	holdings []*share.Hold
+	mu             sync.Mutex
+	stored, active *share.Pool
+	holdings       []*share.Hold
 }
 
 func newLimits(config Config, cores float64) *limits {
@@ -63,6 +64,7 @@ func newLimits(config Config, cores float64) *limits {
 			Name: "hosted_microseconds", Total: int64(cores * float64(time.Hour.Microseconds())),
 		}, time.Hour),
 		stored: r.Pool(share.Limit{Name: "hosted_bytes", What: "hosted bots' files", Total: int64(config.MB) << 20}),
+		active: r.Pool(share.Limit{Name: "hosted_bots", What: "hosted bots", Total: int64(config.Max)}),
 	}
 	if cores < float64(machine) {
 		total := max(1, int64(cores*float64(capPeriod.Microseconds())))
@@ -80,7 +82,7 @@ func clientOf(playerID int64, network string) share.Client {
 	return lobby.ClientOf(share.Client{Address: address}, store.Player{ID: playerID})
 }
 
-// recount has the pool of stored bytes hold what the database does, whichever node wrote it.
+// recount has the pools of stored bytes and active bots hold what the database does, whichever node wrote it.
 func (l *limits) recount(ctx context.Context, db *store.Store) error {
 	holdings, err := db.Holdings(ctx)
 	if err != nil {
@@ -91,7 +93,8 @@ func (l *limits) recount(ctx context.Context, db *store.Store) error {
 	releaseAll(l.holdings)
 	l.holdings = l.holdings[:0]
 	for _, h := range holdings {
-		l.holdings = append(l.holdings, l.stored.Force(clientOf(h.PlayerID, h.Network), h.Bytes))
+		client := clientOf(h.PlayerID, h.Network)
+		l.holdings = append(l.holdings, l.stored.Force(client, h.Bytes), l.active.Force(client, h.Active))
 	}
 	return nil
 }
@@ -104,6 +107,22 @@ func (l *limits) reserve(ctx context.Context, db *store.Store, client share.Clie
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.stored.Take(client, size)
+}
+
+// checkPlace refuses one more active bot past a client's share. Replacing an active one takes no further place.
+func (l *limits) checkPlace(ctx context.Context, db *store.Store, client share.Client, kept []store.Version) error {
+	if slices.ContainsFunc(kept, func(v store.Version) bool { return v.Active }) {
+		return nil
+	}
+	if err := l.recount(ctx, db); err != nil {
+		return err
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if err := l.active.Check(client, 1); err != nil {
+		return store.Refusal(err.Error())
+	}
+	return nil
 }
 
 // receive reads up to one byte more than a file may have. The caller must release the holds, also after an error.

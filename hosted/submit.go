@@ -123,7 +123,7 @@ func (s *Service) submit(ctx context.Context, upload Upload) (submitted Submitte
 	var entry store.Entry
 	if at := slices.IndexFunc(kept, func(v store.Version) bool { return s.isSame(v, upload.Game, bot) }); at >= 0 {
 		entry, submitted.Known = kept[at].Entry, true
-		err = db.Activate(ctx, entry, upload.Label, s.config.Max)
+		err = s.activate(ctx, entry, upload.Label)
 	} else {
 		entry, submitted.Remarks, err = s.addVersion(ctx, upload, bot, file, kept)
 	}
@@ -170,6 +170,9 @@ func (s *Service) addVersion(
 ) (entry store.Entry, remarks []string, err error) {
 	db := s.config.Store
 	client := lobby.ClientOf(upload.From, upload.Owner)
+	if err := s.limits.checkPlace(ctx, db, client, kept); err != nil {
+		return entry, nil, err
+	}
 	growth := int64(len(file))
 	if len(kept) >= store.KeptVersions {
 		growth -= kept[len(kept)-1].Bytes
@@ -237,7 +240,24 @@ func (s *Service) Activate(ctx context.Context, entry store.Entry) error {
 		return ErrOff
 	}
 	defer s.Refresh()
-	return OrNoVersion(s.config.Store.Activate(ctx, entry, "", s.config.Max), entry)
+	return OrNoVersion(s.activate(ctx, entry, ""), entry)
+}
+
+// activate counts the version against the address that sent it.
+func (s *Service) activate(ctx context.Context, entry store.Entry, label string) error {
+	db := s.config.Store
+	kept, err := db.Versions(ctx, entry.PlayerID, entry.Game)
+	if err != nil {
+		return err
+	}
+	at := slices.IndexFunc(kept, func(v store.Version) bool { return v.Entry == entry })
+	if at < 0 {
+		return store.ErrNotFound
+	}
+	if err := s.limits.checkPlace(ctx, db, clientOf(entry.PlayerID, kept[at].Network), kept); err != nil {
+		return err
+	}
+	return db.Activate(ctx, entry, label, s.config.Max)
 }
 
 // Withdraw takes a player's bot off the ladder and out of the lounge. Its versions are kept.

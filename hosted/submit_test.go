@@ -38,3 +38,35 @@ func TestOnePlayerCannotFillTheLineForTrials(t *testing.T) {
 		t.Errorf("another player's: %v", err)
 	}
 }
+
+func TestOneAddressCannotTakeEveryPlaceForABot(t *testing.T) {
+	ctx := t.Context()
+	db := must(store.Open(ctx, t.TempDir()))
+	defer db.Close()
+	config := schedulerOf(t).config
+	config.Store, config.Max = db, 4
+	s := must(New(config))
+	upload := func(name, network string) store.Entry {
+		owner := must(db.SignIn(ctx, name, name, false))
+		entry := must(db.AddVersion(ctx, store.Submission{
+			Upload: store.Upload{Network: network}, PlayerID: owner.ID, Game: "sshfighter", File: []byte{0}, MaxActive: 4,
+		}))
+		must(0, s.Withdraw(ctx, owner.ID, entry.Game))
+		return entry
+	}
+	const crowded = "192.0.2.1/32"
+	first, second, third := upload("ann", crowded), upload("bob", crowded), upload("cyd", crowded)
+	for _, entry := range []store.Entry{first, second, second, upload("dee", "192.0.2.2/32")} {
+		must(0, s.Activate(ctx, entry))
+	}
+	if err := s.Activate(ctx, third); err == nil || !strings.Contains(err.Error(), "your address has had its share") {
+		t.Errorf("a third from one address: %v", err)
+	}
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}

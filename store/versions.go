@@ -252,17 +252,19 @@ func enterVersions(b *batch) {
 		ON CONFLICT DO NOTHING`, start.Mean, start.Variance, start.Elo())
 }
 
-// Holding is the bytes that one player keeps from one address.
+// Holding is what one player keeps from one address.
 type Holding struct {
 	PlayerID int64
 	Network  string
 	Bytes    int64
+	Active   int64 // versions
 }
 
 // Holdings adds up the versions' files, logs and replays.
 func (s *Store) Holdings(ctx context.Context) ([]Holding, error) {
-	return all(ctx, s.reader, func(h *Holding) []any { return []any{&h.PlayerID, &h.Network, &h.Bytes} },
-		`SELECT player_id, network, CAST(SUM(bytes + report_bytes) AS BIGINT) FROM versions GROUP BY 1, 2`)
+	return all(ctx, s.reader, func(h *Holding) []any { return []any{&h.PlayerID, &h.Network, &h.Bytes, &h.Active} },
+		`SELECT player_id, network, CAST(SUM(bytes + report_bytes) AS BIGINT), COUNT(*) FILTER (WHERE active)
+		FROM versions GROUP BY 1, 2`)
 }
 
 // CountPaused counts the active versions that are paused.
