@@ -48,9 +48,12 @@ func BenchmarkUploadToRating(b *testing.B) {
 		b.Run(c.name, func(b *testing.B) {
 			for b.Loop() {
 				d := serve(b)
-				submit := newUser(b, "ann").ssh(d, append([]string{"hosted", "submit", c.game}, c.options...)...)
+				ann := newUser(b, "ann")
+				submit := ann.ssh(d, append([]string{"hosted", "submit", c.game}, c.options...)...)
 				submit.Stdin = bytes.NewReader(c.file)
-				must(submit.Output())
+				if bytes.Contains(must(submit.Output()), []byte("goes on rating")) {
+					must(ann.ssh(d, "hosted", "watch", c.game).Output())
+				}
 				version := d.get("/api/players/ann/bots?game=" + c.game).Get("0")
 				b.ReportMetric(version.Get("matches").Float(), "matches")
 				b.ReportMetric(version.Get("elo").Float(), "elo")
