@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """A small SSH Fighter bot. It needs only Python and ssh.
 
-    python3 bot.py --identity mybot MYBOT@arenad            # queue for a match
-    python3 bot.py --identity mybot MYBOT@arenad --lounge   # wait there, and accept every challenge
+    python3 bot.py --identity mybot MYBOT@arenad
+
+It queues for a match. With --lounge it waits there instead, and accepts every challenge.
 """
 
 import argparse
@@ -114,7 +115,9 @@ def main() -> int:
     parser.add_argument("destination", help="NAME@HOST, or ssh://NAME@HOST:PORT")
     parser.add_argument("--identity", required=True, help="the bot's private key file")
     parser.add_argument("--lounge", action="store_true", help="wait to be challenged, in place of queueing")
-    parser.add_argument("--matches", type=int, help="how many to play; 0 for no end (default: 1, or 0 in the lounge)")
+    parser.add_argument(
+        "--matches", type=int, help="how many to play; 0 for no end (default: 1; 0 with --lounge)"
+    )
     parser.add_argument("--version", default="", help="under a new name the bot is measured afresh")
     args = parser.parse_args()
     # Playing marks a key as a bot's, so ssh must offer none of your own.
