@@ -8,7 +8,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -53,6 +55,11 @@ type Address struct {
 // BotSSH is the start of an ssh command that offers a bot's key and no other.
 func (a Address) BotSSH() string {
 	return fmt.Sprintf("%s -p %d MYBOT@%s", sshhint.Bot, a.SSHPort, a.Host)
+}
+
+// BotURL is the arena's address as the example bots take it.
+func (a Address) BotURL() string {
+	return "ssh://MYBOT@" + net.JoinHostPort(a.Host, strconv.Itoa(a.SSHPort))
 }
 
 // SSH is the start of an ssh command for this arena, or empty if it has no SSH port.
