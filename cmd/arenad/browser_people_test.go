@@ -86,7 +86,7 @@ func TestAPersonOnABadLinkLosesNeitherWordsNorSeat(t *testing.T) {
 	ann.click("#say button").shows("#connection", "Reconnecting").shows("#chat", "not sent yet")
 	link.mend()
 	ann.until(`document.querySelector("#chat").textContent == "Ann` + words + `"`)
-	holds(t, d.get("/api/chat"), "#", "1", "0.message", `"`+words+`"`)
+	holds(t, d.get("/api/chat"), "messages.#", "1", "messages.0.message", `"`+words+`"`)
 
 	ann.click(`[data-game="crewrift"] [data-challenge="house:easy"]`).draws()
 	link.silent.Store(true)
