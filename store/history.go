@@ -198,8 +198,9 @@ func (s *Store) selectOpponent(ctx context.Context, chosen *selection, own Entry
 		chosen.from = `seats rival CROSS JOIN seats own` // SQLite keeps the order of a CROSS JOIN
 		chosen.where(opposed+` AND rival.player_id = ? AND rival.game = ?`, rival.ID, own.Game)
 	} else {
-		// Without the game, the rival's seat is found by its match and not among all of its own.
-		chosen.where(`EXISTS (SELECT 1 FROM seats rival WHERE `+opposed+` AND rival.player_id = ?)`, rival.ID)
+		// COALESCE rules out the index of the rival's own seats, which would be read once for each match.
+		chosen.where(`EXISTS (SELECT 1 FROM seats rival WHERE `+opposed+` AND COALESCE(rival.player_id, 0) = ?)`,
+			rival.ID)
 	}
 	return err
 }

@@ -58,7 +58,7 @@ func TestAPersonIsOnePlayerOnAnyNumberOfPages(t *testing.T) {
 		t.Errorf("a friend who opens the address gets\n%s", page)
 	}
 
-	bob.leave().shows("#result", "You left").click("#again").shows("#waiting", "Waiting for Ann")
+	bob.leave().shows("#result", "You left").click("#again").shows("dialog", "Waiting for Ann")
 	spare.shows("#result", "You win")
 	// Ann's first page has the challenge by now. Her second takes it by asking for the same.
 	spare.click("#again").shows("#leave", "Leave").draws()

@@ -51,19 +51,19 @@ func TestAShooterMovesAndFiresBeforeTheServerHearsOfIt(t *testing.T) {
 	ann.value(`key("Tab", true)`)
 	ann.shows(".roster", "GUEST").value(`key("Tab", false)`)
 
-	link.delay.Store(int64(150 * time.Millisecond))
+	link.delay.Store(int64(400 * time.Millisecond))
 	got := ann.value(`(async () => {
 		await nextFrame();
 		const { eye } = seen.viewpoint, before = seen.told.player;
 		key("KeyW", true), key("KeyF", true);
-		await nextFrame();
-		const moved = seen.viewpoint.eye.some((metres, axis) => metres != eye[axis]);
-		while (seen.sight.timeline.attacks.length == 0) await nextFrame();
+		const hasMoved = () => seen.viewpoint.eye.some((metres, axis) => metres != eye[axis]);
+		while (!hasMoved() || seen.sight.timeline.attacks.length == 0) await nextFrame();
+		const unheard = seen.told.player.position.every((metres, axis) => metres == before.position[axis]);
 		key("KeyW", false), key("KeyF", false);
-		return [moved, seen.sight.snapshot.player.rifle.magazine < 30, seen.told.player.rifle.magazine];
+		return [unheard, seen.sight.snapshot.player.rifle.magazine < 30, seen.told.player.rifle.magazine];
 	})()`)
 	if got != "true,true,30" {
-		t.Errorf("moved in one frame, fired, and rounds at the server: %s", got)
+		t.Errorf("moved before the server did, fired, and rounds at the server: %s", got)
 	}
 	ann.until(`seen.told.player.rifle.magazine < 30 && seen.told.player.burst == 0 &&
 		seen.told.player.position.every((metres, axis) =>

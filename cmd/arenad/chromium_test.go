@@ -6,6 +6,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/chromedp/cdproto/input"
@@ -20,11 +21,26 @@ type tab struct {
 	ctx context.Context
 }
 
+// Browsers draw in software. Too many at once leave a game's clock no CPU, and its test fails.
+var (
+	browserTurns = make(chan struct{}, 2)
+	browsing     sync.Map // the tests that have a turn
+)
+
+func awaitBrowserTurn(t testing.TB) {
+	if _, has := browsing.LoadOrStore(t, true); has {
+		return
+	}
+	browserTurns <- struct{}{}
+	t.Cleanup(func() { <-browserTurns })
+}
+
 func newTab(t testing.TB, flags ...chromedp.ExecAllocatorOption) tab {
 	t.Helper()
 	if testing.Short() {
 		t.Skip("drives a browser")
 	}
+	awaitBrowserTurn(t)
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(testenv.Program(t, "chromium")),
 		chromedp.WindowSize(1000, 800),
 		chromedp.WSURLReadTimeout(patience), chromedp.DisableGPU, chromedp.Flag("disable-quic", true),
