@@ -27,7 +27,9 @@ type run struct {
 	// These number the owed games. Those that wait for a worker are among hosted bots alone.
 	forWorkers, forClock []int
 	elsewhere            []int // those that were in play at the last check, perhaps from an earlier leader
-	checkedAt            time.Time
+	// absentFrom has, by number, who is missing from a mixed table that is left with hosted bots alone.
+	absentFrom map[int][]int
+	checkedAt  time.Time
 }
 
 func (d *director) load(ctx context.Context, c store.Contest) (*run, error) {
@@ -44,6 +46,7 @@ func (d *director) load(ctx context.Context, c store.Contest) (*run, error) {
 		return nil, err
 	}
 	r := &run{Contest: c, director: d, info: info, rules: rulesOf(c, info, len(contestants))}
+	r.absentFrom = map[int][]int{}
 	for _, contestant := range contestants {
 		r.entries = append(r.entries, entry{Contestant: contestant})
 	}

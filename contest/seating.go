@@ -152,9 +152,10 @@ func (r *run) start(ctx context.Context, f store.Fixture, absent []int) (unfit [
 		return unfit, err
 	}
 	if !slices.ContainsFunc(entrants, func(e lobby.Entrant) bool { return e.Bot == nil && e.Player.ID != 0 }) {
-		if d.offline <= d.workers.Cores() {
-			r.playOffline(ctx, f, absent)
+		if r.absentFrom[f.Number] == nil {
+			r.forWorkers = append(r.forWorkers, f.Number)
 		}
+		r.absentFrom[f.Number] = absent
 		return nil, nil
 	}
 	a := &attempt{contest: r.ID, number: f.Number, matchID: f.MatchID}
@@ -242,8 +243,10 @@ func (r *run) startOffline(ctx context.Context) (started bool) {
 	for len(r.forWorkers) > 0 {
 		f := r.fixture(r.forWorkers[0])
 		r.forWorkers = r.forWorkers[1:]
+		absent := r.absentFrom[f.Number]
+		delete(r.absentFrom, f.Number)
 		if f.State == store.Owed && !r.inPlay(f) {
-			r.playOffline(ctx, f, nil)
+			r.playOffline(ctx, f, absent)
 			return true
 		}
 	}
