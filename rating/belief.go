@@ -38,9 +38,14 @@ func (b Belief) Elo() int { return int(math.Round(b.Mean)) }
 // Margin is half the width of the 95% interval.
 func (b Belief) Margin() float64 { return z95 * math.Sqrt(b.Variance) }
 
-// Interval holds the true strength 95 times in 100.
+// Interval holds the true strength 95 times in 100. One that reaches the lowest rating starts at 0,
+// because the rating would say the same of a weaker entry.
 func (b Belief) Interval() (low, high int) {
-	return max(0, int(math.Round(b.Mean-b.Margin()))), int(math.Round(b.Mean + b.Margin()))
+	low = int(math.Round(b.Mean - b.Margin()))
+	if low <= lowest {
+		low = 0
+	}
+	return low, int(math.Round(b.Mean + b.Margin()))
 }
 
 // LeadOver is how much stronger b is than another entry, with the 95% interval of the difference.

@@ -123,3 +123,12 @@ func TestANearAndWellKnownOpponentSaysMost(t *testing.T) {
 		}
 	}
 }
+
+func TestAnIntervalThatReachesTheLowestRatingIsOpenBelow(t *testing.T) {
+	for mean, want := range map[float64][2]int{100: {0, 135}, 130: {0, 165}, 140: {105, 175}} {
+		low, high := Belief{Mean: mean, Variance: 320}.Interval()
+		if [2]int{low, high} != want {
+			t.Errorf("%v has the interval %d to %d", mean, low, high)
+		}
+	}
+}

@@ -24,10 +24,10 @@ func fighterModule(b *testing.B) []byte {
 	return must(os.ReadFile(file))
 }
 
-func huntingTree() []byte {
+func houseTree() []byte {
 	var bundle bytes.Buffer
 	archive := zip.NewWriter(&bundle)
-	root := treetest.N(`subtree name = Hunt file = "house/hunt.kv3"`)
+	root := treetest.N(`subtree name = Bomb file = "house/bomb.kv3"`)
 	must(must(archive.Create("bt.kv3")).Write([]byte(treeText(root))))
 	must(0, archive.Close())
 	return bundle.Bytes()
@@ -43,7 +43,7 @@ func BenchmarkUploadToRating(b *testing.B) {
 		{"policy", "sshfighter", must(os.ReadFile("../../examples/hosted/policy.onnx")),
 			[]string{"--pick=BYU", "--frame-skip=4"}},
 		{"module", "sshfighter", fighterModule(b), nil},
-		{"tree", "botstrikes", huntingTree(), nil},
+		{"tree", "botstrikes", houseTree(), nil},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			for b.Loop() {
@@ -66,6 +66,7 @@ func BenchmarkUploadToRating(b *testing.B) {
 // BenchmarkLiveBesideHosted is the gap between the states of 50 live fights, while that many owners' modules are
 // being rated.
 func BenchmarkLiveBesideHosted(b *testing.B) {
+	const played = `arenad_hosted_matches_total\S*`
 	module := fighterModule(b)
 	for _, owners := range []int{0, 4} {
 		b.Run(fmt.Sprint(owners), func(b *testing.B) {
@@ -74,12 +75,12 @@ func BenchmarkLiveBesideHosted(b *testing.B) {
 				must(newUser(b, fmt.Sprint("owner", i)).submit(d, module, "--no-wait").Output())
 			}
 			for b.Loop() {
-				before := d.total("arenad_hosted_matches_total")
+				before := d.total(played)
 				start := time.Now()
 				report := gjson.ParseBytes(must(arenadCommand(b, "load", "sshfighter", "--address", d.address("ssh"),
 					"--pid", strconv.Itoa(d.cmd.Process.Pid), "--matches=50", "--duration=10s", "--json").Output()))
 				b.ReportMetric(report.Get("gapP99Ms").Float(), "gap-p99-ms")
-				b.ReportMetric((d.total("arenad_hosted_matches_total")-before)/time.Since(start).Seconds(), "hosted/s")
+				b.ReportMetric((d.total(played)-before)/time.Since(start).Seconds(), "hosted/s")
 			}
 		})
 	}
