@@ -36,9 +36,12 @@ func LockFolder(dir string) (*flock.Flock, error) {
 	locked := false
 	err := os.MkdirAll(dir, 0o700)
 	if err == nil {
-		locked, err = lock.TryLock()
+		// A worker that a killed arenad had just forked holds the lock for a moment longer.
+		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+		defer cancel()
+		locked, err = lock.TryLockContext(ctx, 50*time.Millisecond)
 	}
-	if err != nil {
+	if err != nil && !errors.Is(err, context.DeadlineExceeded) {
 		return nil, fmt.Errorf("cannot write to the data folder %s (choose another with --data): %w", dir, err)
 	}
 	if !locked {

@@ -49,13 +49,16 @@ func TestOneAddressCannotTakeEveryPlaceForABot(t *testing.T) {
 	upload := func(name, network string) store.Entry {
 		owner := must(db.SignIn(ctx, name, name, false))
 		entry := must(db.AddVersion(ctx, store.Submission{
-			Upload: store.Upload{Network: network}, PlayerID: owner.ID, Game: "sshfighter", File: []byte{0}, MaxActive: 4,
+			Upload: store.Upload{Network: network}, PlayerID: owner.ID, Game: "sshfighter",
+			File: []byte{0}, MaxActive: 4,
 		}))
 		must(0, s.Withdraw(ctx, owner.ID, entry.Game))
 		return entry
 	}
 	const crowded = "192.0.2.1/32"
-	first, second, third := upload("ann", crowded), upload("bob", crowded), upload("cyd", crowded)
+	first := upload("ann", crowded)
+	second := upload("bob", crowded)
+	third := upload("cyd", crowded)
 	for _, entry := range []store.Entry{first, second, second, upload("dee", "192.0.2.2/32")} {
 		must(0, s.Activate(ctx, entry))
 	}

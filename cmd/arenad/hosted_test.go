@@ -206,7 +206,8 @@ func TestALostWorkerIsNobodysLoss(t *testing.T) {
 	eventually(t, "the listing", func() bool { return d.total(`arenad_hosted_bots\S*`) == 1 })
 	id := rival.send("challenge", "targetId", "hosted:ann").await("matchStart").Get("mid").Str
 	rival.await("state")
-	pgrep := exec.Command(testenv.Program(t, "pgrep"), "-P", strconv.Itoa(d.cmd.Process.Pid), "-n", "-f", "hosted-worker")
+	pgrep := exec.Command(testenv.Program(t, "pgrep"), "-P", strconv.Itoa(d.cmd.Process.Pid), "-n",
+		"-f", "hosted-worker")
 	worker := must(strconv.Atoi(strings.TrimSpace(string(must(pgrep.Output())))))
 	must(0, must(os.FindProcess(worker)).Kill())
 	rival.await("matchEnd")

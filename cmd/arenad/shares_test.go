@@ -57,7 +57,9 @@ func TestUDPSlotsAreSharedAndAReservedSeatIsReached(t *testing.T) {
 			t.Fatalf("connection %d: %v", i, err)
 		}
 	}
-	start := d.dial().send("hello", "key", keys[2]).challengeHouse("botstrikes", "low").await("matchStart")
+	// With a key from above, a connection that has yet to queue could take the seat first.
+	key := newUser(t, "cyd").apiKey(d)
+	start := d.dial().send("hello", "key", key).challengeHouse("botstrikes", "low").await("matchStart")
 	strike(t, must(base64.StdEncoding.DecodeString(start.Get("join.token").Str))).seated()
 }
 

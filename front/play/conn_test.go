@@ -23,15 +23,15 @@ func TestTheLastLineSaysWhyTheServerHungUp(t *testing.T) {
 		"line_too_long": strings.Repeat("a", 2*maxLineBytes),
 	} {
 		client, server := net.Pipe()
-		refusals := make(chan error, 1)
+		refused := make(chan struct{}, 1)
 		private := &host.Private{Game: game}
-		player := private.Add(host.Account{Name: "bot", Refused: func(why error) { refusals <- why }})
+		player := private.Add(host.Account{Name: "bot", Refused: func(error) { refused <- struct{}{} }})
 		go func() {
 			defer server.Close()
 			(&Server{Host: private, Log: zap.NewNop()}).Serve(&tcp.Conn{Conn: server}, &player)
 		}()
 		go func() { _, _ = io.WriteString(client, input) }()
-		_ = <-refusals // only now does the client read
+		<-refused // only now does the client read
 		heard, _ := io.ReadAll(client)
 		lines := strings.Split(strings.TrimSpace(string(heard)), "\n")
 		if last := lines[len(lines)-1]; !strings.Contains(last, `"code":"`+code+`"`) {

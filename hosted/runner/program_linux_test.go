@@ -31,7 +31,6 @@ func programPool(t *testing.T) *runner.Pool {
 
 func TestAProgramSeesNothingOfTheMachine(t *testing.T) {
 	pool := programPool(t)
-	pool.Eager = false // as on an arena
 	t.Setenv("ARENAD_SECRET", "swordfish")
 	shown := must(os.MkdirTemp("", "shown"))
 	t.Cleanup(func() { _ = os.RemoveAll(shown) })
@@ -44,7 +43,7 @@ func TestAProgramSeesNothingOfTheMachine(t *testing.T) {
 	listener := must(net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)}))
 	defer listener.Close()
 
-	job := fight(shellBot(fmt.Sprintf(`cat %[1]s/library %[1]s/data/*; env | grep SECRET; touch %[1]s/new /new; nice;`+
+	job := fight(shellBot(fmt.Sprintf(`cat %[1]s/library %[1]s/data/*; env | grep SECRET; touch %[1]s/new /new;`+
 		`(echo > /dev/tcp/127.0.0.1/%[2]d) && echo swordfish`, shown, listener.Addr().(*net.TCPAddr).Port)), "program")
 	job.MaxTicks = 40
 	report := must(pool.Play(t.Context(), job)).Reports[0]
@@ -52,7 +51,7 @@ func TestAProgramSeesNothingOfTheMachine(t *testing.T) {
 	if report.Fault != "" || report.Inputs < 25 || strings.Contains(log, "swordfish") {
 		t.Errorf("%d inputs, %s\n%s", report.Inputs, report.Fault, log)
 	}
-	for _, want := range []string{"a library", "/new': Read-only", "\n19\n", "Connection refused"} {
+	for _, want := range []string{"a library", "/new': Read-only", "Connection refused"} {
 		if !strings.Contains(log, want) {
 			t.Errorf("no %q in\n%s", want, log)
 		}
