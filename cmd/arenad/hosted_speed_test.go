@@ -12,8 +12,6 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
-
-	"github.com/arenad/arenad/games/botstrikes/tree/treetest"
 )
 
 func fighterModule(b *testing.B) []byte {
@@ -27,8 +25,7 @@ func fighterModule(b *testing.B) []byte {
 func houseTree() []byte {
 	var bundle bytes.Buffer
 	archive := zip.NewWriter(&bundle)
-	root := treetest.N(`subtree name = Bomb file = "house/bomb.kv3"`)
-	must(must(archive.Create("bt.kv3")).Write([]byte(treeText(root))))
+	must(must(archive.Create("bt.kv3")).Write(must(os.ReadFile("../../games/botstrikes/house/bomb.kv3"))))
 	must(0, archive.Close())
 	return bundle.Bytes()
 }
