@@ -140,7 +140,11 @@ func TestAModuleHasNothingButItsStreamsAndLosesAtItsOwnCost(t *testing.T) {
 		{"shout", "wrote over 256 kB", "about to"},
 		{"spin", "ran out of time", "about to"},
 	} {
-		played := must(pool.Play(t.Context(), fight(wasmBot(), c.name)))
+		job := fight(wasmBot(), c.name)
+		if c.name != "spin" {
+			job.Bank = time.Minute // growing memory is slow under the race detector
+		}
+		played := must(pool.Play(t.Context(), job))
 		report, result := played.Reports[0], played.Result
 		if !strings.Contains(report.Fault, c.fault) || !strings.Contains(report.Log.Tail(999), c.log) {
 			t.Errorf("%s: %s\n%s", c.name, report.Fault, report.Log.Tail(9))

@@ -12,10 +12,9 @@ type input struct {
 	channel gossh.Channel
 	queue   *queue
 
-	// The first byte is awaited from the start, so that a session that is sent nothing has no backlog.
-	mu       sync.Mutex // held while reading
-	first    [1]byte
-	hasFirst bool
+	mu sync.Mutex // held while reading
+	// The first bytes are awaited from the start, so that a session that is sent nothing has no backlog.
+	first []byte
 }
 
 func newInput(channel gossh.Channel, conn *throttledConn) *input {
@@ -23,8 +22,10 @@ func newInput(channel gossh.Channel, conn *throttledConn) *input {
 	in.mu.Lock()
 	go func() {
 		defer in.mu.Unlock()
-		n, _ := channel.Read(in.first[:]) // the next read fails again
-		in.hasFirst = n > 0
+		// A terminal's first answer must stay whole: its first byte alone is the Esc key.
+		buffer := make([]byte, 256)
+		n, _ := channel.Read(buffer) // the next read fails again
+		in.first = buffer[:n]
 		in.queue.markEmpty()
 		in.queue.waiting.Store(n == 0)
 	}()
@@ -35,9 +36,10 @@ func newInput(channel gossh.Channel, conn *throttledConn) *input {
 func (in *input) Read(p []byte) (int, error) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	if in.hasFirst && len(p) > 0 {
-		p[0], in.hasFirst = in.first[0], false
-		return 1, nil
+	if len(in.first) > 0 {
+		n := copy(p, in.first)
+		in.first = in.first[n:]
+		return n, nil
 	}
 	in.queue.waiting.Store(true)
 	n, err := in.channel.Read(p)
