@@ -16,13 +16,11 @@ import (
 	agent "github.com/arenad/arenad/sdk/botstrikes"
 )
 
-// The test binary is also the bots that duels run. Each says its process id on standard error.
-func init() {
-	if len(os.Args) < 3 || os.Args[1] != "test-bot" {
-		return
-	}
+// runTestBot makes the test binary one of the bots that duels run. Each says its process id on standard error.
+// It must not be called from init, where every wait would cost two more switches of thread.
+func runTestBot(kind string, args []string) {
 	fmt.Fprintln(os.Stderr, "pid", os.Getpid())
-	switch kind, args := os.Args[2], os.Args[3:]; kind {
+	switch kind {
 	case "crew":
 		crewTestBot(os.Getenv(args[0]))
 	case "shooter":
@@ -31,7 +29,6 @@ func init() {
 	default:
 		fighterTestBot(kind, args[0], args[1])
 	}
-	os.Exit(0)
 }
 
 func testBot(args ...string) string {

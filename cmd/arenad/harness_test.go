@@ -31,6 +31,10 @@ const patience = 60 * time.Second
 // TestMain lets the test binary stand in for arenad, so that tests run the real program, under the
 // race detector if that is on.
 func TestMain(m *testing.M) {
+	if len(os.Args) > 2 && os.Args[1] == "test-bot" {
+		runTestBot(os.Args[2], os.Args[3:])
+		return
+	}
 	// A hosted bot's worker has no environment.
 	if os.Getenv("RUN_AS_ARENAD") != "" || len(os.Args) > 1 && strings.HasPrefix(os.Args[1], "hosted-") {
 		main()
