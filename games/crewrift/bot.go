@@ -14,7 +14,7 @@ type bot struct {
 	game  *rules.Game
 	slot  int
 	house *house.Bot
-	view  rules.View
+	view  *rules.View // shared with the other house bots, which act in turn
 }
 
 // NewBot implements games.Match.
@@ -25,12 +25,15 @@ func (m *Match) NewBot(slot int, spec games.BotSpec) (games.Bot, error) {
 	if slot < 0 || slot >= len(m.seats) {
 		return nil, fmt.Errorf("there is no seat %d", slot)
 	}
-	return &bot{game: m.game, slot: slot, house: house.New(spec.Level, m.seed, slot)}, nil
+	return &bot{game: m.game, slot: slot, house: house.New(spec.Level, m.seed, slot), view: &m.botView}, nil
 }
 
 func (b *bot) Act(dst []byte) []byte {
-	b.game.View(b.slot, &b.view)
-	buttons, say := b.house.Act(&b.view)
+	if b.house.Waits(b.game.Round, b.game.Phase, b.game.Tick) {
+		return dst
+	}
+	b.game.View(b.slot, b.view)
+	buttons, say := b.house.Act(b.view)
 	if p := b.game.Player(b.slot); p != nil && p.Held() != buttons {
 		dst = (&scene.Packet{Type: scene.Buttons, Buttons: uint8(buttons)}).Append(dst)
 	}

@@ -16,6 +16,8 @@ type Match struct {
 	seed  int64
 	arena string
 	steps int
+
+	botView rules.View // scratch
 }
 
 type seat struct {
@@ -138,6 +140,7 @@ func (m *Match) Reward(slot int) float64 { return float64(m.seats[slot].earned) 
 // Clone implements games.Match.
 func (m *Match) Clone() games.Match {
 	c := *m
+	c.botView = rules.View{}
 	c.game, c.seats = m.game.Clone(), slices.Clone(m.seats)
 	for slot := range c.seats {
 		s := &c.seats[slot]

@@ -57,11 +57,10 @@ func (b *Bot) lookAround(v *rules.View) rules.Buttons {
 	if len(v.Self.Tasks) == 0 {
 		return b.stroll(v, pauseTicks)
 	}
-	p.lingered++
-	if !p.strolling || p.lingered > 2*pauseTicks {
+	if !p.strolling || v.Tick > p.stayUntil {
 		p.stroll = me.Pos.Add(image.Pt(b.random.IntN(2*pace)-pace, b.random.IntN(2*pace)-pace))
 		p.strolling = isOpen(&v.Map.Floor, me.Pos, p.stroll)
-		p.lingered = 0
+		p.stayUntil = v.Tick + 2*pauseTicks
 		return 0
 	}
 	return steer(v, p.stroll)

@@ -16,10 +16,11 @@ const cellSize = 4
 // Node 0 stands for everything that is not floor.
 type graph struct {
 	floor    *shipmap.Mask
-	nodeAt   []int32       // by pixel
-	spots    []image.Point // by node: its pixel nearest to the middle of the cell
-	links    [][]int32     // by node
-	searches sync.Pool     // of *search
+	nodeAt   []int32                // by pixel
+	spots    []image.Point          // by node: its pixel nearest to the middle of the cell
+	links    [][]int32              // by node
+	fields   map[int32]func() field // by the node of their goal
+	searches sync.Pool              // of *search
 }
 
 type graphKey struct{}
@@ -53,7 +54,8 @@ func buildGraph(m *shipmap.Map) *graph {
 			}
 		}
 	}
-	g.searches.New = func() any { return &search{cameFrom: make([]int32, len(g.spots))} }
+	g.searches.New = func() any { return &search{field: make(field, len(g.spots))} }
+	g.planFields(m)
 	return g
 }
 
@@ -77,55 +79,6 @@ func (g *graph) node(p image.Point) int32 {
 		return 0
 	}
 	return g.nodeAt[p.Y*g.floor.Width+p.X]
-}
-
-// search is the scratch space of one breadth-first search. cameFrom is all 0 between searches.
-type search struct{ cameFrom, queue []int32 }
-
-// route finds the way to the nearest of the goals. It appends the waypoints to dst from the goal
-// backwards, and says which goal that is, or -1 if none can be reached.
-func (g *graph) route(dst []image.Point, from image.Point, goals []image.Point) (path []image.Point, goal int) {
-	s := g.searches.Get().(*search)
-	defer g.searches.Put(s)
-	// A goal's node is marked with a negative number until the search gets there.
-	for i, p := range goals {
-		s.cameFrom[g.node(p)] = int32(-1 - i)
-	}
-	start := g.node(from)
-	end, goal := s.spread(g, start)
-	if goal >= 0 {
-		for dst = append(dst, goals[goal]); end != start; end = s.cameFrom[end] {
-			dst = append(dst, g.spots[s.cameFrom[end]])
-		}
-	}
-	for _, node := range s.queue {
-		s.cameFrom[node] = 0
-	}
-	for _, p := range goals {
-		s.cameFrom[g.node(p)] = 0
-	}
-	return dst, goal
-}
-
-func (s *search) spread(g *graph, start int32) (end int32, goal int) {
-	s.queue = append(s.queue[:0], start)
-	if mark := s.cameFrom[start]; mark < 0 && start != 0 {
-		return start, int(-1 - mark)
-	}
-	s.cameFrom[start] = start
-	for i := 0; i < len(s.queue); i++ {
-		node := s.queue[i]
-		for _, next := range g.links[node] {
-			if mark := s.cameFrom[next]; mark <= 0 {
-				s.cameFrom[next] = node
-				s.queue = append(s.queue, next)
-				if mark < 0 {
-					return next, int(-1 - mark)
-				}
-			}
-		}
-	}
-	return 0, -1
 }
 
 // canStep reports whether a player can go to a neighbouring pixel without cutting a corner.

@@ -2,7 +2,9 @@
 package house
 
 import (
+	"cmp"
 	"image"
+	"math"
 	"math/rand/v2"
 
 	"github.com/arenad/arenad/games"
@@ -57,6 +59,7 @@ type Bot struct {
 	held      rules.Buttons
 	goals     []image.Point // scratch
 
+	waitUntil int // tick before which it does nothing new in this phase
 	round     int
 	phase     rules.Phase
 	memory    memory
@@ -71,7 +74,7 @@ type plan struct {
 	restUntil int // tick until which it strolls instead of working
 	stroll    image.Point
 	strolling bool
-	lingered  int // ticks at the end of the stroll
+	stayUntil int // tick until which it stays at the end of the stroll, or 0 on the way there
 
 	prey      int  // slot, or rules.None
 	rash      bool // on this hunt
@@ -98,9 +101,42 @@ func (b *Bot) Act(v *rules.View) (buttons rules.Buttons, say string) {
 		buttons = b.crew(v)
 	case v.Phase == rules.Playing && !me.Dead:
 		buttons = b.imposter(v)
+	default:
+		b.waitUntil = math.MaxInt
+	}
+	if v.Phase == rules.Playing && me != nil && buttons == b.held && isAlone(v) {
+		b.waitUntil = max(b.waitUntil, v.Tick+b.glanceTicks(v, buttons))
 	}
 	b.held = buttons
 	return buttons, say
+}
+
+// glanceTicks is how soon a bot that is alone, and keeps its buttons, looks again. Most of what a bot costs is
+// working out what it sees.
+func (b *Bot) glanceTicks(v *rules.View, buttons rules.Buttons) int {
+	const standing, walking = 6, 2
+	switch {
+	case buttons&^rules.A == 0 && v.Self.Velocity == image.Point{}:
+		return standing
+	case b.navigator.clearAt == v.Tick:
+		return walking
+	}
+	return 1
+}
+
+// isAlone reports whether a player has nobody to watch. A ghost's sightings are of no use.
+func isAlone(v *rules.View) bool {
+	for i := range v.Players {
+		if v.Players[i].Seen && i != v.Self.Index {
+			return v.Me().Dead
+		}
+	}
+	return true
+}
+
+// Waits reports that the bot will keep its buttons and say nothing, so it need not be shown this tick.
+func (b *Bot) Waits(round int, phase rules.Phase, tick int) bool {
+	return tick < b.waitUntil && phase == b.phase && round == b.round
 }
 
 func (b *Bot) enterPhase(v *rules.View) {
@@ -108,6 +144,7 @@ func (b *Bot) enterPhase(v *rules.View) {
 		b.memory, b.testimony = memory{}, testimony{}
 	}
 	b.round, b.phase = v.Round, v.Phase
+	b.waitUntil = 0
 	b.plan = plan{task: rules.None, prey: rules.None, escapeBy: rules.None, rash: b.rollRash()}
 	switch v.Phase {
 	case rules.Playing:
@@ -131,11 +168,11 @@ func (b *Bot) stroll(v *rules.View, linger int) rules.Buttons {
 	if !p.strolling {
 		p.stroll = v.Map.Tasks[b.random.IntN(len(v.Map.Tasks))].Spot
 		p.strolling = true
-		p.lingered = 0
+		p.stayUntil = 0
 	}
 	if span(v.Me().Pos, p.stroll) <= cellSize {
-		p.lingered++
-		p.strolling = p.lingered < linger
+		p.stayUntil = cmp.Or(p.stayUntil, v.Tick+linger)
+		p.strolling = v.Tick+1 < p.stayUntil
 		return 0
 	}
 	var buttons rules.Buttons

@@ -63,7 +63,7 @@ func newTestMatch(
 
 func (tb *testMatch) step() {
 	for slot, bot := range tb.bots {
-		if bot != nil {
+		if bot != nil && !bot.Waits(tb.Round, tb.Phase, tb.Tick) {
 			tb.View(slot, &tb.view)
 			held := bot.held
 			buttons, say := bot.Act(&tb.view)

@@ -64,6 +64,11 @@ func (b *Bot) confer(v *rules.View) (buttons rules.Buttons, say string) {
 		m.replyAt, say = rules.MaxSetting, b.reply(v)
 	}
 	if v.Tick < m.voteAt || v.Meeting.Votes[v.Self.Index] != rules.None {
+		// It looks in now and then for new lines, and in case its vote is handed back.
+		b.waitUntil = min(v.Tick+speakEveryTicks, m.speakAt, m.replyAt)
+		if v.Tick < m.voteAt {
+			b.waitUntil = min(b.waitUntil, m.voteAt)
+		}
 		return 0, say
 	}
 	skip := len(v.Players)

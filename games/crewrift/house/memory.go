@@ -116,6 +116,7 @@ func (m *memory) noteSightings(v *rules.View) {
 	for _, body := range v.Bodies {
 		m.of[body.Slot].bodySeen = true
 	}
+	var earlier uint // a bit for each index, of the others in sight so far
 	for i := range v.Players {
 		other := &v.Players[i]
 		if !other.Seen {
@@ -132,12 +133,16 @@ func (m *memory) noteSightings(v *rules.View) {
 		d.SeenAt = v.Tick
 		d.Pos = other.Pos
 		d.Company = 0
-		for j := range v.Players {
-			near := &v.Players[j]
-			if j != i && j != v.Self.Index && near.Seen && span(near.Pos, other.Pos) <= nearbyPixels {
+		if i == v.Self.Index {
+			continue
+		}
+		for rest := earlier; rest != 0; rest &= rest - 1 {
+			if near := &v.Players[bits.TrailingZeros(rest)]; span(near.Pos, other.Pos) <= nearbyPixels {
 				d.Company |= 1 << near.Slot
+				m.of[near.Slot].Company |= 1 << other.Slot
 			}
 		}
+		earlier |= 1 << i
 	}
 }
 

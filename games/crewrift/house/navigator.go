@@ -18,6 +18,7 @@ const (
 type navigator struct {
 	path    []image.Point // the goal first and the next waypoint last
 	last    image.Point   // where the bot stood a tick ago
+	clearAt int           // the last tick at which the way ahead was open for two ticks or more
 	stalled int           // ticks without moving
 }
 
@@ -50,42 +51,56 @@ func (l *navigator) toward(v *rules.View, goal image.Point) (buttons rules.Butto
 	}
 	if me.Dead || span(me.Pos, goal) <= rules.ViewRadius && isOpen(floor, me.Pos, goal) {
 		l.path = l.path[:0]
-		return steer(v, goal), true
+		return l.head(v, goal), true
 	}
-	onPath := len(l.path) > 0 && span(l.path[0], goal) <= cellSize
+	onPath, open := len(l.path) > 0 && span(l.path[0], goal) <= cellSize, false
 	if onPath {
-		onPath = l.advance(floor, me.Pos)
+		open = l.advance(floor, me.Pos)
 	}
-	if !onPath {
+	if !onPath || !open && span(me.Pos, l.path[len(l.path)-1]) > offRoute {
 		if l.nearest(v, []image.Point{goal}) < 0 {
 			return 0, false
 		}
-		l.advance(floor, me.Pos)
+		open = l.advance(floor, me.Pos)
 	}
 	aim := l.path[len(l.path)-1]
-	if l.stalled > stalledTicks || !isOpen(floor, me.Pos, aim) {
+	if l.stalled > stalledTicks || !open {
 		aim = firstStep(floor, me.Pos, aim)
 	}
-	return steer(v, aim), true
+	return l.head(v, aim), true
 }
 
-// advance drops the waypoints that can be skipped, and reports whether the bot is still on its route.
-func (l *navigator) advance(floor *shipmap.Mask, from image.Point) (onRoute bool) {
+// head steers for an aim to which the way is open.
+func (l *navigator) head(v *rules.View, aim image.Point) rules.Buttons {
+	if span(v.Me().Pos, aim)*v.Config.MotionScale >= 3*v.Config.MaxSpeed {
+		l.clearAt = v.Tick
+	}
+	return steer(v, aim)
+}
+
+// advance drops the waypoints that can be skipped, and reports whether the way to the next is open.
+func (l *navigator) advance(floor *shipmap.Mask, from image.Point) (open bool) {
 	next := len(l.path) - 1
 	for i := max(0, next-2); i <= next; i++ {
-		if span(from, l.path[i]) <= lookAhead*cellSize && isOpen(floor, from, l.path[i]) {
-			if span(from, l.path[i]) <= 1 {
-				i = max(0, i-1) // near enough: stopping on it would only lose speed
-			}
-			l.path = l.path[:i+1]
-			return true
+		gap := span(from, l.path[i])
+		if gap > lookAhead*cellSize || !isOpen(floor, from, l.path[i]) {
+			continue
 		}
+		if gap <= 1 && i > 0 { // near enough: stopping on it would only lose speed
+			l.path = l.path[:i]
+			return isOpen(floor, from, l.path[i-1])
+		}
+		l.path = l.path[:i+1]
+		return true
 	}
-	return span(from, l.path[next]) <= offRoute
+	return false
 }
 
 // isOpen reports whether steer's way is all floor: diagonally while both axes differ, then straight.
 func isOpen(floor *shipmap.Mask, from, to image.Point) bool {
+	if floor.Covers(from, to) {
+		return true // as in most rooms, and much quicker than walking the way
+	}
 	for from != to {
 		next := from.Add(image.Pt(cmp.Compare(to.X, from.X), cmp.Compare(to.Y, from.Y)))
 		if !canStep(floor, from, next) {

@@ -34,6 +34,9 @@ var (
 
 func (k trick) play(b *Bot, v *rules.View, held, buttons rules.Buttons, say string) (rules.Buttons, string) {
 	me := v.Me()
+	if me.Role == rules.Imposter {
+		b.waitUntil = 0
+	}
 	switch {
 	case me.Dead || me.Role != rules.Imposter:
 	case v.Phase == rules.Playing && k.selfReport && len(v.Bodies) > 0 &&

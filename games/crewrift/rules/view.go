@@ -103,7 +103,7 @@ func (g *Game) View(viewer int, v *View) {
 		if named {
 			person.Name = p.Name
 		}
-		if allSeeing || looking && g.seesPlayer(self, p) {
+		if allSeeing || looking && (p == self || p.Pos.Sub(self.Pos).In(figureArea) && g.seesPlayer(self, p)) {
 			person.Seen = true
 			person.Pos = p.Pos
 			person.FacingLeft = p.FacingLeft
@@ -158,14 +158,12 @@ var (
 	figureArea = image.Rect(-72, -68, 73, 77)
 )
 
+// seesPlayer is for a player within figureArea.
 func (g *Game) seesPlayer(viewer, p *Player) bool {
-	offset := p.Pos.Sub(viewer.Pos)
-	switch {
-	case !offset.In(figureArea):
-		return false
-	case !viewer.Alive:
+	if !viewer.Alive {
 		return true
 	}
+	offset := p.Pos.Sub(viewer.Pos)
 	offset.X, offset.Y = max(-ViewRadius, min(offset.X, ViewRadius-1)), max(-ViewRadius, min(offset.Y, ViewRadius-1))
 	return p.Alive && !g.Map.Shadowed(viewer.Pos, offset)
 }

@@ -37,6 +37,24 @@ func (m *Mask) At(x, y int) bool {
 	return m.Inside(x, y) && m.Words[y*m.Stride+x>>6]>>(x&63)&1 != 0
 }
 
+// Covers reports whether every pixel is set in the box that has these two at its corners.
+func (m *Mask) Covers(a, b image.Point) bool {
+	if !m.Inside(a.X, a.Y) || !m.Inside(b.X, b.Y) {
+		return false
+	}
+	left, right := min(a.X, b.X), max(a.X, b.X)
+	top, bottom := min(a.Y, b.Y), max(a.Y, b.Y)
+	for column := left >> 6; column <= right>>6; column++ {
+		wanted := ^uint64(0) << max(left-column<<6, 0) & (^uint64(0) >> max(column<<6+63-right, 0))
+		for y := top; y <= bottom; y++ {
+			if m.Words[y*m.Stride+column]&wanted != wanted {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 // tally counts a mask's pixels in any box with four lookups. Each entry is the count above and to
 // the left of a pixel, modulo 65536.
 type tally struct {
