@@ -13,12 +13,20 @@ import (
 type replayExportCommand struct {
 	replaySource
 	Seat        []int  `placeholder:"N" help:"Only these seats, counted from 0."`
-	Format      string `placeholder:"NAME" help:"The observation format, for a game that has several." xor:"observation,actions"`
+	Format      string `placeholder:"NAME" help:"The observation format, for a game that has several." xor:"observation,actions,skip"`
 	Observation string `placeholder:"NAME" help:"Write what a policy would see, such as features, and the number of its action." xor:"observation"`
 	Actions     string `placeholder:"NAME" help:"The policy's set of actions, for a game that has several." xor:"actions"`
+	FrameSkip   *int   `placeholder:"N" help:"The policy's frame skip: write its observation once in N ticks (1)." xor:"skip"`
 }
 
 func (c replayExportCommand) Run(plugins plugin.List) error {
+	frameSkip := 1
+	if c.FrameSkip != nil {
+		frameSkip = *c.FrameSkip
+	}
+	if frameSkip < 1 {
+		return fmt.Errorf("--frame-skip must be 1 or more, not %d", frameSkip)
+	}
 	recording, player, err := c.open(plugins)
 	if err != nil {
 		return err
@@ -36,7 +44,7 @@ func (c replayExportCommand) Run(plugins plugin.List) error {
 			seats = append(seats, seat)
 		}
 	}
-	if c.Observation == "" && c.Actions == "" {
+	if c.Observation == "" && c.Actions == "" && c.FrameSkip == nil {
 		return c.blame(gym.Export(os.Stdout, player, seats, c.Format))
 	}
 	catalog, err := plugins.Defaults()
@@ -51,5 +59,5 @@ func (c replayExportCommand) Run(plugins plugin.List) error {
 	if err != nil {
 		return err
 	}
-	return c.blame(gym.ExportFeatures(os.Stdout, player, seats, task))
+	return c.blame(gym.ExportFeatures(os.Stdout, player, seats, task, frameSkip))
 }

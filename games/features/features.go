@@ -105,7 +105,7 @@ type Seat interface {
 
 // An Imitator is a Seat that can follow somebody else's play, for learning from replays.
 type Imitator interface {
-	// Imitate is called after each tick in place of Choose, with the inputs that the tick had from the seat. It
+	// Imitate is called after each step in place of Choose, with the inputs that its ticks had from the seat. It
 	// returns the nearest action.
 	Imitate(inputs [][]byte) int
 }

@@ -40,7 +40,7 @@ func Export(out io.Writer, player *replay.Player, seats []int, format string) er
 			},
 		}
 	}
-	return export(out, player, writers)
+	return export(out, player, writers, 1)
 }
 
 // seatWriter makes one seat's lines.
@@ -48,25 +48,34 @@ type seatWriter struct {
 	seat              int
 	appendObservation func(dst []byte) []byte
 	action            func(inputs [][]byte) any
-	line              []byte
+	beforeTick        func() // may be nil
+
+	line   []byte
+	inputs [][]byte // since the line began
+	reward float64
 }
 
-func export(out io.Writer, player *replay.Player, seats []seatWriter) error {
-	var inputs [games.MaxSeats][][]byte
-	player.OnInput = func(seat int, input []byte) { inputs[seat] = append(inputs[seat], bytes.Clone(input)) }
+// export writes a line for each seat and each frameSkip ticks.
+func export(out io.Writer, player *replay.Player, seats []seatWriter, frameSkip int) error {
+	player.OnInput = func(seat int, input []byte) {
+		for i := range seats {
+			if w := &seats[i]; w.seat == seat {
+				w.inputs = append(w.inputs, bytes.Clone(input))
+			}
+		}
+	}
 	writer := bufio.NewWriterSize(out, 256<<10)
 	for {
 		for i := range seats {
 			seats[i].startLine(player.Tick())
 		}
-		clear(inputs[:])
-		more, err := player.Step()
-		if !more {
+		played, err := playStep(player, seats, frameSkip)
+		if !played {
 			return errors.Join(err, writer.Flush())
 		}
 		for i := range seats {
 			w := &seats[i]
-			if err := w.endLine(player, inputs[w.seat]); err != nil {
+			if err := w.endLine(player); err != nil {
 				return err
 			}
 			if _, err := writer.Write(w.line); err != nil {
@@ -76,21 +85,45 @@ func export(out io.Writer, player *replay.Player, seats []seatWriter) error {
 	}
 }
 
-// startLine comes before the line's tick.
+// playStep plays a line's ticks, or as many as the match has left. It reports whether there is a line to write.
+func playStep(player *replay.Player, seats []seatWriter, ticks int) (bool, error) {
+	for range ticks {
+		for i := range seats {
+			if seats[i].beforeTick != nil {
+				seats[i].beforeTick()
+			}
+		}
+		more, err := player.Step()
+		if !more {
+			return false, err
+		}
+		for i := range seats {
+			seats[i].reward += player.Match.Reward(seats[i].seat)
+		}
+		if player.Ended() {
+			break
+		}
+	}
+	return true, nil
+}
+
+// startLine comes before the line's ticks.
 func (w *seatWriter) startLine(tick int) {
+	w.inputs = nil
+	w.reward = 0
 	line := strconv.AppendInt(append(w.line[:0], `{"tick":`...), int64(tick), 10)
 	line = strconv.AppendInt(append(line, `,"seat":`...), int64(w.seat), 10)
 	w.line = w.appendObservation(append(line, `,"obs":`...))
 }
 
-// endLine comes after it.
-func (w *seatWriter) endLine(player *replay.Player, inputs [][]byte) error {
-	action, err := json.Marshal(w.action(inputs))
+// endLine comes after them.
+func (w *seatWriter) endLine(player *replay.Player) error {
+	action, err := json.Marshal(w.action(w.inputs))
 	if err != nil {
 		return fmt.Errorf("tick %d: %w", player.Tick(), err)
 	}
 	line := append(append(w.line, `,"action":`...), action...)
-	line = strconv.AppendFloat(append(line, `,"reward":`...), player.Match.Reward(w.seat), 'f', -1, 64)
+	line = strconv.AppendFloat(append(line, `,"reward":`...), w.reward, 'f', -1, 64)
 	w.line = append(strconv.AppendBool(append(line, `,"done":`...), player.Ended()), "}\n"...)
 	return nil
 }

@@ -12,8 +12,9 @@ import (
 	"github.com/arenad/arenad/games/replay"
 )
 
-// ExportFeatures is Export in a policy's terms: the task's observation, and the nearest of its actions.
-func ExportFeatures(out io.Writer, player *replay.Player, seats []int, task *features.Task) error {
+// ExportFeatures is Export in a policy's terms: the task's observation, and the nearest of its actions, once in
+// frameSkip ticks.
+func ExportFeatures(out io.Writer, player *replay.Player, seats []int, task *features.Task, frameSkip int) error {
 	writers := make([]seatWriter, len(seats))
 	observation := make([]byte, task.ObservationBytes())
 	for i, number := range seats {
@@ -32,9 +33,11 @@ func ExportFeatures(out io.Writer, player *replay.Player, seats []int, task *fea
 				return appendFeatures(dst, &task.Spec, observation)
 			},
 			action: func(inputs [][]byte) any { return imitator.Imitate(inputs) },
+			// A seat may listen between its observations. The replay has the real input.
+			beforeTick: func() { seat.Input(nil) },
 		}
 	}
-	return export(out, player, writers)
+	return export(out, player, writers, frameSkip)
 }
 
 // appendFeatures writes features as a list of numbers, and pixels as base64.

@@ -24,6 +24,11 @@ type exportedStep struct {
 }
 
 func TestAPolicysReplayExportsItsOwnActions(t *testing.T) {
+	t.Run("every tick", func(t *testing.T) { checkOwnActions(t, 1) })
+	t.Run("every fourth", func(t *testing.T) { checkOwnActions(t, 4) })
+}
+
+func checkOwnActions(t *testing.T, frameSkip int) {
 	for _, c := range []struct {
 		settings    games.Settings
 		options     string
@@ -39,18 +44,18 @@ func TestAPolicysReplayExportsItsOwnActions(t *testing.T) {
 		require(t, err)
 		task, err := features.Find(game, c.observation, "")
 		require(t, err)
-		recording, played := recordPolicy(t, game, task, c.options)
+		recording, played := recordPolicy(t, game, task, c.options, frameSkip)
 		player, err := recording.Play(games.Catalog{game})
 		require(t, err)
 		var out bytes.Buffer
-		require(t, gym.ExportFeatures(&out, player, []int{0}, task))
+		require(t, gym.ExportFeatures(&out, player, []int{0}, task, frameSkip))
 		lines := json.NewDecoder(&out)
 		same := 0
-		for tick, want := range played {
+		for step, want := range played {
 			var got exportedStep
 			require(t, lines.Decode(&got))
 			if c.sameView && !slices.Equal(got.Obs, want.Obs) {
-				t.Fatalf("%s, tick %d: the features differ", task.Game, tick)
+				t.Fatalf("%s, step %d: the features differ", task.Game, step)
 			}
 			if got.Action == want.Action {
 				same++
@@ -63,7 +68,9 @@ func TestAPolicysReplayExportsItsOwnActions(t *testing.T) {
 	}
 }
 
-func recordPolicy(t *testing.T, game games.Game, task *features.Task, options string) (*replay.Replay, []exportedStep) {
+func recordPolicy(
+	t *testing.T, game games.Game, task *features.Task, options string, frameSkip int,
+) (*replay.Replay, []exportedStep) {
 	setup, err := game.Prepare(games.Request{Purpose: games.Ladder, Seed: 1, Options: []byte(options)})
 	require(t, err)
 	match, err := table.New(table.Config{Game: game, Setup: setup, Record: true})
@@ -72,13 +79,15 @@ func recordPolicy(t *testing.T, game games.Game, task *features.Task, options st
 	seat, err := task.NewSeat(match.Match(), 0)
 	require(t, err)
 	random := rand.New(rand.NewPCG(1, 1))
-	steps := make([]exportedStep, 400)
+	steps := make([]exportedStep, 400/frameSkip)
 	for i := range steps {
 		step := exportedStep{make([]float32, len(task.Features)), random.IntN(len(task.Actions))}
 		seat.Observe(unsafe.Slice((*byte)(unsafe.Pointer(&step.Obs[0])), task.ObservationBytes()))
 		seat.Choose(step.Action)
-		_ = match.Input(0, seat.Input(nil))
-		match.Step()
+		for range frameSkip {
+			_ = match.Input(0, seat.Input(nil))
+			match.Step()
+		}
 		steps[i] = step
 	}
 	return match.Replay(), steps
@@ -88,5 +97,39 @@ func require(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
+	}
+}
+
+func TestAPressInAnyTickOfAStepIsItsAction(t *testing.T) {
+	game, err := sshfighter.Settings{}.Open()
+	require(t, err)
+	task, err := features.Find(game, "", "")
+	require(t, err)
+	setup, err := game.Prepare(games.Request{Purpose: games.Ladder, Seed: 1})
+	require(t, err)
+	match, err := table.New(table.Config{Game: game, Setup: setup, Record: true})
+	require(t, err)
+	match.JoinAll()
+	seat, err := task.NewSeat(match.Match(), 0)
+	require(t, err)
+	for _, name := range []string{
+		"forward", "special2", "forward", "forward", "back", "back", "back", "back", "kick", "back",
+	} {
+		seat.Choose(slices.Index(task.Actions, name))
+		require(t, match.Input(0, seat.Input(nil)))
+		match.Step()
+	}
+	player, err := match.Replay().Play(games.Catalog{game})
+	require(t, err)
+	var out bytes.Buffer
+	require(t, gym.ExportFeatures(&out, player, []int{0}, task, 4))
+	var got []string
+	for lines := json.NewDecoder(&out); lines.More(); {
+		var step exportedStep
+		require(t, lines.Decode(&step))
+		got = append(got, task.Actions[step.Action])
+	}
+	if want := []string{"special2", "back", "kick"}; !slices.Equal(got, want) {
+		t.Errorf("the actions are %v, not %v", got, want)
 	}
 }

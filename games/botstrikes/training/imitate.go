@@ -9,7 +9,7 @@ import (
 
 // Imitate implements features.Imitator. The keys count for more than the turn.
 func (s *buttonSeat) Imitate(inputs [][]byte) int {
-	cmd := s.match.Sent(s.number, inputs)
+	cmd := s.sent(inputs)
 	yaw := geom.Turn(s.action.Yaw, cmd.Yaw.Degrees())
 	pitch := cmd.Pitch.Degrees() - s.action.Pitch
 	s.action = Action{Keys: cmd.Buttons, Yaw: geom.Turn(0, cmd.Yaw.Degrees()), Pitch: cmd.Pitch.Degrees()}
@@ -25,7 +25,7 @@ func (s *buttonSeat) Imitate(inputs [][]byte) int {
 
 // Imitate implements features.Imitator. It takes off what Choose would add.
 func (s *aimSeat) Imitate(inputs [][]byte) int {
-	cmd := s.match.Sent(s.number, inputs)
+	cmd := s.sent(inputs)
 	me := &s.snapshot.Player
 	if s.inSight == 0 {
 		s.pitch = float32(s.pitch / 2)
@@ -41,6 +41,16 @@ func (s *aimSeat) Imitate(inputs [][]byte) int {
 	action = action*len(yawTurns) + cheapest(yawTurns[:], func(d float32) float32 { return geom.Abs(d - yaw) })
 	action = action*len(pitchTurns) + cheapest(pitchTurns[:], func(d float32) float32 { return geom.Abs(d - pitch) })
 	return action*len(triggers) + cheapest(triggers[:], byKeys)
+}
+
+// sent is a step's newest command, with any key that was only tapped in the step.
+func (s *seat) sent(inputs [][]byte) wire.UserCmd {
+	const taps = wire.Fire | wire.Jump | wire.Reload
+	cmd := s.match.Sent(s.number, inputs)
+	for i := range inputs {
+		cmd.Buttons |= s.match.Sent(s.number, inputs[i:i+1]).Buttons & taps
+	}
+	return cmd
 }
 
 const wrongKey = 1000 // more than any turn, in degrees

@@ -5,7 +5,7 @@ import (
 	"github.com/arenad/arenad/scene"
 )
 
-// Pressed is the buttons that a seat had down in the last tick, given that tick's inputs.
+// Pressed is the buttons that a seat had down in the last tick or few, given their inputs.
 func Pressed(game *rules.Game, slot int, inputs [][]byte) (mask rules.Buttons) {
 	if p := game.Player(slot); p != nil {
 		mask = p.Held()

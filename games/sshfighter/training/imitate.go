@@ -5,18 +5,19 @@ import (
 	"math/bits"
 
 	"github.com/arenad/arenad/games/sshfighter/rules"
+	"github.com/arenad/arenad/games/sshfighter/wire"
 )
 
 // imitator is a fighter in a match, where it can tell which keys a tick used.
 type imitator struct {
 	fighter
 	match  Match
-	facing float64 // before the tick; 0 before the first
+	facing float64 // before the step; 0 before the first
 }
 
 // Imitate implements features.Imitator. A special counts for more than a button, and a button for more than a step.
-func (p *imitator) Imitate([][]byte) (best int) {
-	used := p.match.Used(p.side)
+func (p *imitator) Imitate(inputs [][]byte) (best int) {
+	used := p.keysUsed(inputs)
 	you := &p.fight.Fighters[p.side]
 	facing := cmp.Or(p.facing, you.Facing)
 	p.facing = you.Facing
@@ -36,6 +37,19 @@ func (p *imitator) Imitate([][]byte) (best int) {
 		}
 	}
 	return best
+}
+
+// keysUsed is what the step's last tick used, with the presses of its earlier ticks.
+func (p *imitator) keysUsed(inputs [][]byte) rules.Input {
+	used := p.match.Used(p.side)
+	for _, packed := range inputs {
+		in, _ := wire.UnpackInput(packed) // the match has taken it
+		if pressed := in.Buttons &^ rules.DownButton; pressed != 0 {
+			used.Buttons |= pressed
+			used.Motion = in.Motion
+		}
+	}
+	return used
 }
 
 func (a *fighterAction) keys(character *rules.Character, facing float64) rules.Input {
