@@ -16,6 +16,14 @@ type Health struct {
 	// How often the server fell more than a tick behind, and by how much in all.
 	ServerStalls  int     `json:"serverStalls"`
 	ServerStallMs float64 `json:"serverStallMs"`
+	// Idle means that it pressed and said nothing before the match was decided, however well it kept up.
+	Idle bool `json:"idle"`
+}
+
+// Pressing is a Link whose inputs may leave every key up. With any other, each input counts as pressing something.
+type Pressing interface {
+	// Presses reports whether an input from Receive holds a key down, or speaks.
+	Presses(input []byte) bool
 }
 
 // Answering is a Link that can say more of the latest message than whether it was an answer.

@@ -114,6 +114,7 @@ func (c *Conn) Receive(message []byte) error {
 			return ErrFlood
 		}
 		err = errors.Join(err, r.table.Input(c.seat, input))
+		c.notePresses(input)
 	}
 	if err != nil {
 		r.metrics.badInputs.Inc()

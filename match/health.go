@@ -49,6 +49,15 @@ func (c *Conn) measure(answered bool, err error) {
 	}
 }
 
+// notePresses takes an input that the table has been given.
+func (c *Conn) notePresses(input []byte) {
+	if c.meter == nil || c.meter.pressed || c.run.table.Decided() {
+		return
+	}
+	link, canTell := c.link.(games.Pressing)
+	c.meter.pressed = !canTell || link.Presses(input)
+}
+
 // noteStall records that the server is late with a tick. No bot is charged for that time.
 func (r *Run) noteStall(late time.Duration) {
 	r.mu.Lock()
@@ -82,6 +91,7 @@ func (r *Run) addHealth(results []games.SeatResult) {
 			SkippedTicks:  m.skipped, DroppedInputs: m.dropped,
 			DroppedChat:  results[i].Stats[games.ChatDropped],
 			ServerStalls: r.stalls, ServerStallMs: milliseconds(r.stalled),
+			Idle: !m.pressed,
 		}
 	}
 }

@@ -65,6 +65,19 @@ func TestHealthTellsBotsApart(t *testing.T) {
 	}
 }
 
+func TestABotThatGivesNoInputIsIdle(t *testing.T) {
+	for lastTick, idle := range map[int]bool{-1: true, 0: false} {
+		h := healthOf(t, func(_ *Run, conn *Conn, _ *sink, tick int) {
+			if tick <= lastTick {
+				_ = conn.Receive(pull)
+			}
+		})
+		if h.Idle != idle {
+			t.Errorf("with inputs up to tick %d: %+v", lastTick, h)
+		}
+	}
+}
+
 func TestHealthCountsWhatWasDroppedAndExcusesAStall(t *testing.T) {
 	h := healthOf(t, func(r *Run, conn *Conn, s *sink, tick int) {
 		s.behind = tick >= 96

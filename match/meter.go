@@ -42,6 +42,7 @@ type meter struct {
 	excused    int // ticks that the bot had no fair chance to answer
 	skipped    int
 	dropped    int // inputs
+	pressed    bool
 }
 
 // connect starts over with a new connection, which owes nothing for the last one's ticks.

@@ -50,7 +50,7 @@ func TestADuelKeepsABotThatQueuesAgainAndRestartsOneThatExits(t *testing.T) {
 	report, stderr := runDuel(t, 0, "sshfighter", fighterBot("once"), fighterBot("idle"), "--names=kicker,statue",
 		"-n3", "-j1", "--replays", dir)
 	holds(t, report, "pairings.0.pairs", "[0,0,0,0,2]", "pairings.0.wins", "4", "bots.0.byRole.MEN.wins", "4",
-		"bots.1.bySide.b.losses", "2",
+		"bots.1.bySide.b.losses", "2", "bots.#.health.idleSeats", "[0,4]",
 		"games.#.seed", "[1,1,2,2]", "games.1.sides", `["statue","kicker"]`, "forfeits", "0", "distinctGames", "4")
 	if started := len(botIDs(stderr)); started < 5 || started > 7 {
 		t.Errorf("%d processes, want 4 of one bot and fewer of the other", started)

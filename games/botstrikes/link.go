@@ -93,6 +93,16 @@ func (l *link) Receive(dst, message []byte) (input []byte, answered bool, err er
 	return dst, packet.SnapshotAck == l.sentTick, nil
 }
 
+// Presses implements games.Pressing.
+func (*link) Presses(data []byte) bool {
+	var in input
+	if err := in.decode(data, 0); err != nil {
+		return false
+	}
+	holdsKey := func(cmd wire.UserCmd) bool { return cmd.Buttons != 0 }
+	return len(in.say.Text) > 0 || slices.ContainsFunc(in.commands.List(), holdsKey)
+}
+
 // Unacknowledged implements games.Acknowledging.
 func (l *link) Unacknowledged() int { return int(l.sentTick - l.ackedTick) }
 

@@ -44,6 +44,16 @@ func TestRepeatsAreLeftOutAndSteadyInputsAreAlike(t *testing.T) {
 	}
 }
 
+func TestOnlyACommandWithAKeyDownPresses(t *testing.T) {
+	c := connect(t, startMatch(t, games.Request{}), 0)
+	for cmd, want := range map[wire.UserCmd]bool{{}: false, {Yaw: 100}: false, firing: true} {
+		input, _ := c.send(c.command(cmd))
+		if got := c.link.(games.Pressing).Presses(input); got != want {
+			t.Errorf("%+v presses: %v", cmd, got)
+		}
+	}
+}
+
 func TestEveryEventArrivesThroughLoss(t *testing.T) {
 	match := startMatch(t, games.Request{})
 	random := rand.New(rand.NewPCG(1, 1))

@@ -22,3 +22,18 @@ func TestChatOutsideAMeetingIsCountedAsDropped(t *testing.T) {
 		t.Errorf("seats %+v", seats[:2])
 	}
 }
+
+func TestOnlyAButtonOrChatPresses(t *testing.T) {
+	for _, c := range []struct {
+		packet scene.Packet
+		want   bool
+	}{
+		{scene.Packet{Type: scene.Buttons}, false},
+		{scene.Packet{Type: scene.Buttons, Buttons: scene.ButtonA}, true},
+		{scene.Packet{Type: scene.Chat, Data: []byte("red")}, true},
+	} {
+		if got := new(link).Presses(c.packet.Append(nil)); got != c.want {
+			t.Errorf("%+v presses: %v", c.packet, got)
+		}
+	}
+}

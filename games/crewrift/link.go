@@ -80,6 +80,16 @@ func (l *link) Receive(dst, message []byte) (input []byte, answered bool, err er
 // LastAnswer implements games.Answering.
 func (l *link) LastAnswer() games.Answer { return games.Answer{Count: l.readies} }
 
+// Presses implements games.Pressing.
+func (*link) Presses(input []byte) bool {
+	for packet, err := range scene.Packets(input) {
+		if err == nil && (packet.Type == scene.Chat || packet.Type == scene.Buttons && packet.Buttons != 0) {
+			return true
+		}
+	}
+	return false
+}
+
 func (l *link) Observe(send func([]byte)) {
 	// Whoever watches a seat in a replay is shown the debug sprites that its bot sent.
 	if l.slot >= 0 && !l.debugs {

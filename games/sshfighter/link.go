@@ -55,6 +55,14 @@ func (l *jsonLink) Receive(dst, message []byte) ([]byte, bool, error) {
 // LastAnswer implements games.Answering.
 func (l *jsonLink) LastAnswer() games.Answer { return l.answer }
 
+// Presses implements games.Pressing.
+func (*jsonLink) Presses(input []byte) bool { return presses(input) }
+
+func presses(input []byte) bool {
+	in, err := wire.UnpackInput(input)
+	return err == nil && (in.MoveX != 0 || in.Buttons != 0)
+}
+
 // ack is the number of the latest input that a tick has used.
 func (l *jsonLink) ack() int {
 	if l.latestFrame == l.match.fight.Frame {

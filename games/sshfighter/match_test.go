@@ -164,3 +164,16 @@ func TestPracticeIsEndlessAndItsDummyStill(t *testing.T) {
 		t.Error("it ended")
 	}
 }
+
+func TestOnlyAnInputWithAKeyDownPresses(t *testing.T) {
+	link := newTestMatch(t, `{}`).links[0]
+	for message, want := range map[string]bool{
+		`{"t":"input"}`: false, `{"t":"input","puch":true,"motion":"DR"}`: false,
+		`{"t":"input","moveX":-1}`: true, `{"t":"input","kick":true}`: true,
+	} {
+		input, _, _ := link.Receive(nil, []byte(message))
+		if got := link.(games.Pressing).Presses(input); got != want {
+			t.Errorf("%s presses: %v", message, got)
+		}
+	}
+}

@@ -59,6 +59,9 @@ func (l *spriteLink) Receive(dst, message []byte) ([]byte, bool, error) {
 	return dst, answered, nil
 }
 
+// Presses implements games.Pressing.
+func (*spriteLink) Presses(input []byte) bool { return presses(input) }
+
 func (l *spriteLink) Observe(send func([]byte)) {
 	send(l.encoder.Encode(l.painter.Paint(ViewOf(l.match), picture.All), nil))
 }

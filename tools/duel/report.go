@@ -71,6 +71,7 @@ type Health struct {
 	ResponseP99Ms float64 `json:"responseP99Ms"` // of the worst
 	DroppedInputs int     `json:"droppedInputs"`
 	DroppedChat   int     `json:"droppedChat"`
+	IdleSeats     int     `json:"idleSeats"` // in which it pressed nothing
 
 	medians []float64
 }
@@ -228,6 +229,9 @@ func (s *Standing) addHealth(seat *games.Health) {
 	h.ResponseP99Ms = max(h.ResponseP99Ms, seat.ResponseP99Ms)
 	h.DroppedInputs += seat.DroppedInputs
 	h.DroppedChat += seat.DroppedChat
+	if seat.Idle {
+		h.IdleSeats++
+	}
 }
 
 // pairs is bot i's results against bot j.

@@ -111,6 +111,10 @@ func (r *Report) writeBots(w io.Writer) {
 		if h := bot.Health; h != nil {
 			fmt.Fprintf(w, "\tanswers in %g ms (p99 %g ms, of %.0f on the ladder); dropped inputs %d, chat %d\n",
 				h.ResponseP50Ms, h.ResponseP99Ms, 1000/float64(r.info.TickRate), h.DroppedInputs, h.DroppedChat)
+			if h.IdleSeats > 0 {
+				fmt.Fprintf(w, "\tpressed nothing in %d of its seats; if it thinks on another thread, give --rate %d\n",
+					h.IdleSeats, r.info.TickRate)
+			}
 		}
 	}
 }

@@ -55,6 +55,9 @@ func sign(value float64) int {
 	return 0
 }
 
+// Presses lets a match's health tell a bot that only ever stands still.
+func (*jsonLink) Presses(input []byte) bool { return input[0] != 0 }
+
 func (l *jsonLink) Observe(send func([]byte)) {
 	m := l.match
 	l.line = l.line[:0]

@@ -161,7 +161,7 @@ func result() object {
 		"ratingPending": about("boolean", "The result is safe, but its rating change is not yet known."),
 		"health": about("object",
 			"How your connection kept up: ticks, inTime, responseP50Ms, responseP99Ms, skippedTicks, droppedInputs, "+
-				"droppedChat, serverStalls and serverStallMs."),
+				"droppedChat, serverStalls, serverStallMs, and idle if you never pressed anything."),
 	})
 }
 
