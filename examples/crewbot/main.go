@@ -40,13 +40,13 @@ func play(url string) (goodbye string, err error) {
 	}
 	defer conn.Close()
 	var b bot
-	var readies []byte
+	unanswered := 0
 	for frame := range conn.Frames {
 		// Each frame builds on the last, and each is owed a ready packet, which lets a lockstep table go on.
 		if err := b.screen.Apply(frame); err != nil {
 			return "", err
 		}
-		readies = append(readies, byte(scene.Ready))
+		unanswered++
 		if len(conn.Frames) > 0 {
 			continue
 		}
@@ -56,8 +56,8 @@ func play(url string) (goodbye string, err error) {
 			b.held = buttons
 			_ = conn.Send([]byte{byte(scene.Buttons), buttons})
 		}
-		_ = conn.Send(readies)
-		readies = readies[:0]
+		_ = conn.Ready(unanswered, false)
+		unanswered = 0
 	}
 	return conn.Goodbye()
 }

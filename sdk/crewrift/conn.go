@@ -1,15 +1,19 @@
 package crewrift
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"os"
+	"time"
 
 	"github.com/gorilla/websocket"
 
+	"github.com/arenad/arenad/games/crewrift/rules"
+	"github.com/arenad/arenad/scene"
 	"github.com/arenad/arenad/sdk/reconnect"
 	"github.com/arenad/arenad/transport/stdio"
 )
@@ -24,6 +28,7 @@ type Conn struct {
 
 	close func() error
 	ended error
+	due   time.Time // of the latest answer, while the bot is thinking
 }
 
 // Dial takes a seat. With no URL it uses COWORLD_PLAYER_WS_URL. A module needs neither.
@@ -76,6 +81,22 @@ func newConn(read func() ([]byte, error), send func([]byte) error, closeConn fun
 		}
 	}()
 	return c
+}
+
+// Ready answers a number of frames. Say whether the bot is thinking on another goroutine, as when it waits for a
+// model: a duel or lockstep table is then held to the ladder's pace, and does not run on ahead of the answer.
+func (c *Conn) Ready(frames int, thinking bool) error {
+	const period = time.Second / rules.TickRate
+	switch {
+	case !thinking:
+		c.due = time.Time{}
+	case c.due.IsZero():
+		c.due = time.Now().Add(-period) // so that an arena's own clock never finds an answer late
+	default:
+		c.due = c.due.Add(time.Duration(frames) * period)
+		time.Sleep(min(time.Until(c.due), period))
+	}
+	return c.Send(bytes.Repeat([]byte{byte(scene.Ready)}, frames))
 }
 
 // Goodbye is what the server said as it closed the connection, once Frames is closed. The error is

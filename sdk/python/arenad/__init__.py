@@ -6,9 +6,10 @@ is in arenad.sb3.
 """
 
 from _arenad_core.errors import SDKError
+from _arenad_core.reconnect import Disconnected
 
 from .batch import Batch, State
-from .client import Client, Disconnected
+from .client import Client
 from .crewrift import CrewriftClient
 from .fighter import FighterClient
 from .learner import Batched

@@ -4,9 +4,7 @@ import abc
 import argparse
 import contextlib
 import ctypes
-import logging
 import operator
-import random
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -14,17 +12,15 @@ from types import TracebackType
 from typing import TypeVar
 
 import numpy as np
-from _arenad_core import library
+from _arenad_core import library, reconnect
 from _arenad_core.errors import SDKError, describe
+from _arenad_core.reconnect import Disconnected, Lost, Unreachable
 from numpy.typing import NDArray
 
 from .native import Action, Native, Observation, Policy, Spec
 
 _REPLY_BYTES = 256
 _INTERRUPTED = 130
-_FIRST_PAUSE_SECONDS = 0.5
-_LONGEST_PAUSE_SECONDS = 5.0
-_log = logging.getLogger("arenad")
 _Client = TypeVar("_Client", bound="Client")
 
 
@@ -36,13 +32,14 @@ class Client(Native, abc.ABC):
     observation, and misses no event.
     """
 
-    patience = 120.0  # seconds for which it tries to come back to an arena that has gone; 0 for not at all
+    # Seconds for which it tries to come back to an arena that has gone; 0 for not at all.
+    patience = reconnect.PATIENCE_SECONDS
+    tick_rate: int  # on the ladder
 
     def __init__(
         self, game: str, observation: str, frame_skip: int, action_set: str = "", matches: int | None = 1
     ) -> None:
-        if matches is not None and matches < 1:
-            raise ValueError(f"matches must be 1 or more, or None for no end, not {matches}")
+        reconnect.check_matches(matches)
         if frame_skip < 1:
             raise ValueError(f"the frame skip must be 1 or more, not {frame_skip}")
         super().__init__()
@@ -50,8 +47,7 @@ class Client(Native, abc.ABC):
         self.spec = Spec.read(self._ask("arena_client_open_with", *self._names))
         self.played = 0  # matches that have ended
         self._matches = matches
-        self._reached: float | None = None  # when the arena was last known to be there
-        self._pause = _FIRST_PAUSE_SECONDS
+        self._backoff = reconnect.Backoff()
         self._is_connected = False
         self.frame_skip = frame_skip
         self._resources = contextlib.ExitStack()  # of one connection
@@ -59,10 +55,12 @@ class Client(Native, abc.ABC):
         self._is_program = False
         self._tick = 0
         self._owes_answer = False
+        self._asked: tuple[float, int] | None = None  # the time and tick at which thinking began
 
     def __iter__(self) -> Iterator[Observation]:
         while True:
             if self._owes_answer:
+                self._keep_pace()
                 self._answer()
             ticks = self._await_ticks_patiently()
             self._owes_answer = ticks > 0
@@ -74,8 +72,21 @@ class Client(Native, abc.ABC):
                 self._call("arena_client_observe", observation.ctypes.data)
                 yield observation
 
+    @property
+    def thinking(self) -> bool:
+        """Whether the bot waits for an answer from another thread. A duel then runs at the ladder's pace.
+
+        Set it when you ask. Whatever acts or speaks clears it.
+        """
+        return self._asked is not None
+
+    @thinking.setter
+    def thinking(self, value: bool) -> None:
+        self._asked = (self._asked or (time.monotonic(), self._tick)) if value else None
+
     def act(self, action: Action | str) -> None:
         """Choose one of spec.actions, by index, by name or by its factors."""
+        self.thinking = False
         if isinstance(action, str):
             if action not in self.spec.actions:
                 raise SDKError(f"there is no action {action!r}; choose from {', '.join(self.spec.actions)}")
@@ -106,6 +117,18 @@ class Client(Native, abc.ABC):
         if self._is_program and isinstance(error, Disconnected):
             sys.exit(describe(error))
 
+    def _keep_pace(self) -> None:
+        if self._asked:
+            since, tick = self._asked
+            # A tick of slack, so that an arena's own clock never finds the answer late.
+            due = since + (self._tick - tick - 1) / self.tick_rate
+            time.sleep(min(max(due - time.monotonic(), 0), 1 / self.tick_rate))
+
+    def _start_match(self) -> None:
+        self._tick = 0
+        if self._asked:  # the answer is still to come
+            self._asked = time.monotonic(), 0
+
     def _connect_again(self) -> None:
         try:
             self._open()
@@ -122,36 +145,21 @@ class Client(Native, abc.ABC):
                     return ticks
                 self.played += 1
             except (Lost, Unreachable) as error:
-                self._pause_after(error)
+                self._is_connected = False
+                self._resources.close()
+                self._backoff.pause_after(error, self.patience)
         return 0
 
     def _open(self) -> None:
         self._resources.close()
         self._call("arena_client_open_with", *self._names)  # forgets the last match
-        self._tick = 0
+        self._start_match()
         self._connect()
         self._is_connected = True
 
-    def _pause_after(self, error: "Lost | Unreachable") -> None:
-        """Raise the error if there is no hope. An arena that was never reached has a wrong address."""
-        if isinstance(error, Lost):
-            self._note_reached()
-        if self._reached is None or time.monotonic() >= self._reached + self.patience:
-            raise error
-        if isinstance(error, Lost):
-            _log.warning("%s; reconnecting", error)
-        self._is_connected = False
-        self._resources.close()
-        time.sleep(self._pause * random.SystemRandom().uniform(1, 2))  # a crowd must not come back at once
-        self._pause = min(2 * self._pause, _LONGEST_PAUSE_SECONDS)
-
-    def _note_reached(self) -> None:
-        self._reached = time.monotonic()
-        self._pause = _FIRST_PAUSE_SECONDS
-
     def _hang_up(self) -> None:
         """For a game whose connection ends with its match."""
-        self._note_reached()
+        self._backoff.note_reached()
         self._is_connected = False
 
     @abc.abstractmethod
@@ -175,28 +183,6 @@ class Client(Native, abc.ABC):
     def _reply(self) -> bytes:
         size = self._call("arena_client_reply", self._message, _REPLY_BYTES)
         return self._message.raw[:size]
-
-
-class Disconnected(SDKError):
-    """The server refused the bot, or the connection was lost."""
-
-
-class Lost(Disconnected):
-    """The connection broke, or the server is stopping."""
-
-
-class Unreachable(Disconnected):
-    """No connection could be made."""
-
-
-def add_matches_argument(parser: argparse.ArgumentParser, default: int | None) -> None:
-    def count(text: str) -> int | None:
-        if int(text) < 0:
-            raise ValueError(text)
-        return int(text) or None
-
-    usage = f"how many to play; 0 for no end ({default or 0})"
-    parser.add_argument("--matches", type=count, default=default, help=usage)
 
 
 def start_program(parser: argparse.ArgumentParser, connect: Callable[..., _Client]) -> _Client:

@@ -7,21 +7,19 @@ import functools
 import operator
 import os
 import struct
-import time
 import urllib.parse
 from typing import NamedTuple, SupportsIndex, TypedDict
 
 from _arenad_core import library
 from _arenad_core.errors import SDKError
+from _arenad_core.reconnect import Disconnected, Lost, Unreachable, add_matches_argument
 
 from . import native
-from .client import Client, Disconnected, Lost, Unreachable, add_matches_argument, start_program
-from .native import Action
+from .client import Client, start_program
 
 URL_VARIABLE = "COWORLD_PLAYER_WS_URL"
 MAX_CHAT_BYTES = 320
 
-_TICK_RATE = 24
 _GOING_AWAY = 1001  # the close code of a server that is stopping
 _VOIDED = "void (server_shutdown)"  # in the result of a game that it has given up
 _CHAT_PACKET = 0x81
@@ -127,6 +125,8 @@ class View(TypedDict):
 class CrewriftClient(Client):
     """Features, views and goals come from Sprite v1, and pixels from Bitscreen v1."""
 
+    tick_rate = 24
+
     def __init__(
         self,
         url: str,
@@ -143,7 +143,6 @@ class CrewriftClient(Client):
         self.result = ""  # what the server said when it closed the socket
         self._errors = exceptions
         self._passed_over = 0  # frames that came with the latest
-        self._asked: tuple[float, int] | None = None  # the time and tick at which thinking began
         parts = urllib.parse.urlsplit(url)
         query = dict(urllib.parse.parse_qsl(parts.query))
         if not self.spec.features:
@@ -157,7 +156,6 @@ class CrewriftClient(Client):
         from websockets import exceptions
         from websockets.sync.client import connect
 
-        self._asked = None
         try:
             socket = connect(
                 self._url,
@@ -189,22 +187,6 @@ class CrewriftClient(Client):
             cls, observation=observation, action_set=action_set, frame_skip=frame_skip
         )
         return start_program(parser, connect)
-
-    @property
-    def thinking(self) -> bool:
-        """Whether the bot waits for an answer. A duel or lockstep table then runs at the ladder's pace.
-
-        describe() sets it, and pursue(), act(), press() and say() clear it.
-        """
-        return self._asked is not None
-
-    @thinking.setter
-    def thinking(self, value: bool) -> None:
-        self._asked = (self._asked or (time.monotonic(), self._tick)) if value else None
-
-    def act(self, action: Action | str) -> None:
-        self.thinking = False
-        super().act(action)
 
     def press(self, mask: SupportsIndex) -> None:
         """Hold any Buttons, in place of an action."""
@@ -262,11 +244,6 @@ class CrewriftClient(Client):
         return 1 + self._passed_over
 
     def _answer(self) -> None:
-        if self._asked:
-            since, tick = self._asked
-            # A tick of slack, so that an arena's own clock never finds the answer late.
-            due = since + (self._tick - tick - 1) / _TICK_RATE
-            time.sleep(min(max(due - time.monotonic(), 0), 1 / _TICK_RATE))
         self._send(self._reply() + _READY_PACKET * min(self._passed_over, _MAX_READIES))
 
     def _send(self, message: bytes) -> None:

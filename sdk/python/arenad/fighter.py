@@ -15,10 +15,11 @@ import time
 import urllib.parse
 from typing import IO, Any, SupportsIndex, cast
 
+from _arenad_core import ssh
 from _arenad_core.errors import SDKError
+from _arenad_core.reconnect import Disconnected, Lost, Unreachable, add_matches_argument
 
-from . import ssh
-from .client import Client, Disconnected, Lost, Unreachable, add_matches_argument, start_program
+from .client import Client, start_program
 
 LOCAL_ARENA = "ssh://127.0.0.1:2223"
 
@@ -32,6 +33,8 @@ _FRAME = re.compile(rb'"frame":(\d+)')
 
 class FighterClient(Client):
     """Queues for one fight after another."""
+
+    tick_rate = 30
 
     def __init__(
         self,
@@ -97,6 +100,7 @@ class FighterClient(Client):
 
     def press(self, **fields: object) -> None:
         """Hold the fields of an input message, such as moveX=1 or punch=True, in place of an action."""
+        self.thinking = False
         self._input = {"t": "input", **fields}
 
     def act(self, action: SupportsIndex | str) -> None:
@@ -172,7 +176,9 @@ class FighterClient(Client):
             case "queued" if "warning" in message:
                 raise Disconnected(message["warning"])
             case "matchStart":
-                self.start, self._input, self._tick = message, None, 0
+                self.start = message
+                self._input = None
+                self._start_match()
                 self._hear(line)
             case "matchEnd" if message["result"].get("endReason") == "server_shutdown":
                 raise Lost("the server is stopping, and has voided the match")

@@ -43,7 +43,6 @@ _SIGNATURES = {
     "arena_client_reply": (c_int, c_uint64, c_void_p, c_size_t),
     "arena_client_hear_agent": (c_int, c_uint64, c_uint64),
     "arena_client_reply_agent": (c_int, c_uint64, c_uint64),
-    "arena_agent_ending": (c_int, c_uint64),
     "arena_crew_mask": (c_int, c_int64),
     "arena_crew_action": (c_int, c_uint8),
     "arena_crew_press": (c_int, c_uint64, c_uint8),

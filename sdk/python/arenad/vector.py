@@ -109,7 +109,8 @@ class VectorEnv(HasLearner, vector.VectorEnv[Any, Any, Any]):
         return tuple(self.batch.render(match) for match in range(self.num_envs))
 
     def close_extras(self, **_: Any) -> None:
-        self.batch.close()
+        if hasattr(self, "_learner"):  # Gymnasium also closes an environment that failed to open
+            self.batch.close()
 
     def _restart(self, match: int, seed: int | None = None) -> None:
         self._seeds[match] = self._seeds[match] + self.num_envs if seed is None else int(seed)

@@ -19,6 +19,7 @@ from .abi import (
 )
 from .action import Action
 from .agent import Agent, Policy, run
+from .arena import Invitations
 from .gym import Gym
 from .observation import ChatLine, Observation
 
@@ -32,6 +33,7 @@ __all__ = [
     "Closed",
     "EventType",
     "Gym",
+    "Invitations",
     "Key",
     "Motion",
     "Observation",

@@ -15,6 +15,7 @@ _SIGNATURES = {
     "bs_agent_act": (_INT, _HANDLE, _POINTER),
     "bs_agent_say": (_INT, _HANDLE, ctypes.c_uint8, _TEXT),
     "bs_agent_destroy": (None, _HANDLE),
+    "arena_agent_ending": (_INT, _HANDLE),
     "bs_gym_create": (_HANDLE,),
     "bs_gym_reset": (_INT, _HANDLE, ctypes.c_int64, _TEXT, _TEXT),
     "bs_gym_observe": (_INT, _HANDLE, _POINTER, _POINTER),

@@ -1,13 +1,14 @@
 """Walks from one bomb site to the other, and shoots at whoever it meets.
 
 PYTHONPATH=sdk/python python3 sdk/python/examples/hunter.py tokens/ai-1.token
+PYTHONPATH=sdk/python python3 sdk/python/examples/hunter.py -i mybot ssh://MYBOT@127.0.0.1:2223 --matches 0
 """
 
+import argparse
 import math
 import sys
-from pathlib import Path
 
-from botstrikes import Action, Agent, EventType, Gym, Observation, Progress, SDKError, run
+from botstrikes import Action, Agent, EventType, Gym, Invitations, Observation, Progress, SDKError
 
 CHEST_HEIGHT = 1.1  # metres
 AIM_TOLERANCE = 2.0  # degrees
@@ -48,16 +49,14 @@ class Hunter:
 
 
 def main() -> None:
-    if len(sys.argv) != 2:
-        sys.exit("usage: hunter.py TOKEN_FILE")
+    parser = argparse.ArgumentParser(description="Play BotStrikes.")
+    Invitations.add_arguments(parser)
     try:
-        with Agent() as agent:
-            agent.connect(Path(sys.argv[1]).read_bytes())
-            hunter = Hunter(agent)
-            run([(agent, hunter)])
+        invitations = Invitations.from_arguments(**vars(parser.parse_args()))
+        for hunter in invitations.play(Hunter):
+            print(f"The match is over, with {hunter.kills} kills.", flush=True)
     except (OSError, SDKError) as error:
         sys.exit(f"error: {error}")
-    print(f"The match is over, with {hunter.kills} kills.")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,8 @@ import subprocess
 import sys
 
 import pytest
-from botstrikes import Action, Agent, ChatLine, Closed, Scope, SDKError, run
+from _arenad_core.reconnect import Unreachable
+from botstrikes import Action, Agent, ChatLine, Closed, Invitations, Scope, SDKError, run
 
 
 class Talker:
@@ -30,6 +31,22 @@ def test_two_agents_play_every_tick_of_a_lockstep_match(host):
     for _, talker in players:
         assert talker.ticks[:128] == list(range(1, 129))
         assert sorted(talker.heard) == [ChatLine(seat, Scope.ALL, f"¡hola de {seat}!") for seat in (0, 1)]
+
+
+def test_a_bot_plays_match_after_match_and_waits_for_an_arena_that_is_away(host, monkeypatch):
+    monkeypatch.setattr("_arenad_core.reconnect._FIRST_PAUSE_SECONDS", 0.001)
+    monkeypatch.setattr("botstrikes.arena._LOST", None)  # unlike an arena, a table cannot say why it ended
+    answers = iter(["table", "away", "away", "table"])
+
+    def ask(_):
+        if next(answers) == "away":
+            raise Unreachable("refused")
+        tokens = host("--ai-players=1", "--house=1", "--lockstep", "--deadline=1m", "--seconds=0.5")
+        return (tokens / "ai-1.token").read_bytes()
+
+    monkeypatch.setattr(Invitations, "_ask", ask)
+    talkers = Invitations("ssh://BOT@127.0.0.1", "key", matches=2).play(Talker)
+    assert [talker.ticks[:32] for talker in talkers] == [list(range(1, 33))] * 2
 
 
 def test_mistakes_are_named(host):

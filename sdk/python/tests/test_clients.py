@@ -5,6 +5,7 @@ import os
 import socket
 import subprocess
 import threading
+import time
 
 import pytest
 from arenad import CrewriftClient, Disconnected, FighterClient, SDKError
@@ -68,6 +69,19 @@ def test_a_fighter_queues_again_when_told_to_and_answers_every_tick():
     assert answers == [(0, False), (-1, False), (-1, False), (None, True), (None, True)]
 
 
+def test_a_fighter_that_is_thinking_answers_at_the_ladders_pace():
+    address, _ = scripted_server(
+        [{"t": "welcome"}, START, state(1)], *([state(n)] for n in range(2, 8)), [END]
+    )
+    with FighterClient(address, key="rk_1", matches=1) as client:
+        started = time.monotonic()
+        for _ in client:
+            client.thinking = True
+        assert time.monotonic() - started >= 5 / 30
+        client.press(jump=True)
+        assert not client.thinking
+
+
 def test_a_fighter_that_is_behind_gets_the_newest_state_and_every_result():
     first = [{"t": "welcome"}, START, state(1), {"t": "pong"}, state(2), state(3)]
     address, heard = scripted_server(first, [state(4), state(5), END, START, state(1), state(2), END])
@@ -95,7 +109,7 @@ def test_a_fighter_says_why_it_cannot_play(lines, words):
     ],
 )
 def test_a_fighter_comes_back_after_a_restart_until_its_patience_ends(monkeypatch, stopping):
-    monkeypatch.setattr("arenad.client._FIRST_PAUSE_SECONDS", 0.001)
+    monkeypatch.setattr("_arenad_core.reconnect._FIRST_PAUSE_SECONDS", 0.001)
     first, _ = scripted_server([{"t": "welcome"}, START, state(1)], [stopping])
     second, heard = scripted_server([{"t": "welcome"}, START, state(7)], [END])
     frames = []
@@ -109,7 +123,7 @@ def test_a_fighter_comes_back_after_a_restart_until_its_patience_ends(monkeypatc
 
 
 def test_crewrift_plays_game_after_game_and_counts_none_that_a_restart_ends(monkeypatch):
-    monkeypatch.setattr("arenad.client._FIRST_PAUSE_SECONDS", 0.001)
+    monkeypatch.setattr("_arenad_core.reconnect._FIRST_PAUSE_SECONDS", 0.001)
     closes = [(1000, "won"), (1001, ""), (1000, "match m1: void (server_shutdown)"), (1000, ""), (1008, "")]
 
     def game(connection):
