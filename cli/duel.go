@@ -92,10 +92,21 @@ func (c *duelCommand) Help() string {
 }
 
 func (c *duelCommand) Run(ctx context.Context) error {
+	if duel.IsLane() {
+		c.Setup = "" // the duel sends it
+	}
 	config, err := c.configure()
 	if err != nil {
 		return err
 	}
+	if duel.IsLane() {
+		return duel.ServeLane(ctx, config)
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	config.LaneCommand = append([]string{self}, os.Args[1:]...)
 	progress := newDuelProgress(config)
 	config.OnProgress = progress.show
 	report, err := duel.Run(ctx, config)

@@ -2,9 +2,12 @@ package main
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -108,6 +111,32 @@ func TestAFixedRateCarriesABotThatNeverAnswers(t *testing.T) {
 	t.Parallel()
 	report, _ := runDuel(t, 0, "sshfighter", fighterBot("silent"), "hard", "-n2", "--rate=20000")
 	holds(t, report, "games.#.end", `["ko","ko"]`, "bots.1.wins", "2")
+}
+
+func TestGamesAtOnceKeepToTheirOwnProcessorsAndPlayTheSame(t *testing.T) {
+	t.Parallel()
+	if runtime.GOOS != "linux" || runtime.NumCPU() < 2 {
+		t.Skip("needs Linux and two processors")
+	}
+	bot := "grep Cpus_allowed: /proc/self/status >&2; " + fighterBot("again")
+	play := func(parallel int) (games string, sets []string) {
+		report, printed := runDuel(t, 0, "sshfighter", bot, "easy", "-n4", fmt.Sprint("-j", parallel))
+		sets = regexp.MustCompile(`Cpus_allowed:.*`).FindAllString(printed, -1)
+		slices.Sort(sets)
+		return report.Get("games").Raw, slices.Compact(sets)
+	}
+	alone, _ := play(1)
+	together, sets := play(2)
+	if len(sets) != 2 || together != alone {
+		t.Errorf("the programs ran on %q, and played\n%s\nwant\n%s", sets, together, alone)
+	}
+}
+
+func TestASetupCanComeFromAPipe(t *testing.T) {
+	t.Parallel()
+	cmd := arenadCommand(t, "duel", "sshfighter", fighterBot("again"), "easy", "-n2", "--json", "--setup=/dev/stdin")
+	cmd.Stdin = strings.NewReader(`{"chars":["BYU","BYU"]}`)
+	holds(t, gjson.ParseBytes(must(cmd.Output())), "bots.0.byRole.@keys", `["BYU"]`)
 }
 
 func TestNoBotOutlivesAStoppedDuel(t *testing.T) {

@@ -5,8 +5,10 @@ package duel
 import (
 	"context"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -14,7 +16,6 @@ import (
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/hosted/runner"
-	"github.com/arenad/arenad/internal/failure/panics"
 	"github.com/arenad/arenad/internal/system/durable"
 	"github.com/arenad/arenad/internal/system/launch"
 	"github.com/arenad/arenad/match"
@@ -54,6 +55,9 @@ type Config struct {
 	Pace    match.Pace    // for games with a program in them; its Period is the deadline in lockstep
 	Startup time.Duration // how long a program may take to ask for a match
 
+	// LaneCommand, if set, starts a process that calls ServeLane with this Config. Programs play faster so.
+	LaneCommand []string
+
 	Wire           launch.Wiring
 	ProgramFolders []string      // as in runner.Programs.Show
 	ReplayDir      string        // empty to save none
@@ -65,45 +69,85 @@ type Config struct {
 type duel struct {
 	Config
 	info    *games.Info
-	pools   []*pool // by bot; nil for one that is no program
+	sides   [][2]int // the bots of each game that a seed is played in
+	pools   []*pool  // by bot; nil for one that is no program
 	workers runner.Pool
 	picks   []int // by bot, of a hosted one; -1 for the seed's
+}
+
+// A venue is where games are played: in this process, or in lanes.
+type venue struct {
+	play  func(ctx context.Context, number int) (*played, error) // returns nil if ctx ended first
+	close func()
+}
+
+func newDuel(config Config) *duel {
+	d := &duel{Config: config, info: config.Game.Info(), pools: make([]*pool, len(config.Bots))}
+	for a := range d.Bots {
+		for b := a + 1; b < len(d.Bots); b++ {
+			d.sides = append(d.sides, [2]int{a, b}, [2]int{b, a})
+		}
+	}
+	return d
 }
 
 // Run plays the games. If ctx ends first, it reports on the pairs that are complete. No process
 // that it started outlives it.
 func Run(ctx context.Context, config Config) (*Report, error) {
-	d := &duel{Config: config, info: config.Game.Info(), pools: make([]*pool, len(config.Bots))}
-	sample, err := games.Prepare(d.Game, games.Request{Purpose: games.Ladder, Seed: d.Seed, Options: d.Options})
+	d := newDuel(config)
+	d.Parallel = min(d.Parallel, d.games())
+	at, err := d.open(ctx)
 	if err != nil {
-		return nil, fmt.Errorf("the setup: %w", err)
+		return nil, err
 	}
+	defer at.close()
 	if d.ReplayDir != "" {
 		if err := os.MkdirAll(d.ReplayDir, 0o777); err != nil {
 			return nil, err
 		}
 	}
-	d.workers.Programs = runner.Programs{Allowed: true, Show: d.ProgramFolders}
-	d.workers.Eager = true // there is no live match to make way for, and a trainer may leave no idle time
-	defer d.workers.Close()
-	if err := d.tryHosted(ctx); err != nil {
-		return nil, err
-	}
-	closePools, err := d.openPools(sample.Map)
-	if err != nil {
-		return nil, err
-	}
-	defer closePools()
 
 	report := newReport(d)
 	started := time.Now()
-	err = d.playAll(ctx, report)
+	err = d.playAll(ctx, at, report)
 	report.finish(time.Since(started))
 	report.Interrupted = ctx.Err() != nil
 	if report.Interrupted {
 		err = nil
 	}
 	return report, err
+}
+
+func (d *duel) open(ctx context.Context) (venue, error) {
+	hasPrograms := slices.ContainsFunc(d.Bots, func(bot Bot) bool { return bot.isCommand() })
+	sets := shareProcessors(d.Parallel)
+	if hasPrograms && d.Pace.Lockstep && d.LaneCommand != nil && sets != nil {
+		return d.openLanes(ctx, sets)
+	}
+	return d.openHere(ctx)
+}
+
+func (d *duel) openHere(ctx context.Context) (venue, error) {
+	sample, err := games.Prepare(d.Game, games.Request{Purpose: games.Ladder, Seed: d.Seed, Options: d.Options})
+	if err != nil {
+		return venue{}, fmt.Errorf("the setup: %w", err)
+	}
+	d.workers.Programs = runner.Programs{Allowed: true, Show: d.ProgramFolders}
+	d.workers.Eager = true // there is no live match to make way for, and a trainer may leave no idle time
+	var closePools func()
+	err = d.tryHosted(ctx)
+	if err == nil {
+		closePools, err = d.openPools(sample.Map)
+	}
+	if err != nil {
+		d.workers.Close()
+		return venue{}, err
+	}
+	closeAll := func() {
+		closePools()
+		d.workers.Close()
+	}
+	return venue{d.play, closeAll}, nil
 }
 
 func (d *duel) openPools(played *games.Map) (closeAll func(), err error) {
@@ -134,26 +178,18 @@ func (d *duel) openPools(played *games.Map) (closeAll func(), err error) {
 	return closeAll, nil
 }
 
-// fixtures lists the games in order: for each seed, every two bots, on one side and then the other.
-func (d *duel) fixtures(yield func(fixture) bool) {
-	number := 0
-	for pair := range d.Pairs {
-		for a := range d.Bots {
-			for b := a + 1; b < len(d.Bots); b++ {
-				for _, bots := range [][2]int{{a, b}, {b, a}} {
-					number++
-					if !yield(fixture{number: number, seed: d.Seed + int64(pair), bots: bots}) {
-						return
-					}
-				}
-			}
-		}
-	}
+// games is how many there are to play.
+func (d *duel) games() int { return min(d.Pairs, math.MaxInt/len(d.sides)) * len(d.sides) }
+
+// fixture orders the games: for each seed, every two bots, on one side and then the other.
+func (d *duel) fixture(number int) fixture {
+	pair, turn := (number-1)/len(d.sides), (number-1)%len(d.sides)
+	return fixture{number: number, seed: d.Seed + int64(pair), bots: d.sides[turn]}
 }
 
 // playAll counts the games in the order of their fixtures, however they finish. Counting them as
 // they came would let an early stop favour the quick ones.
-func (d *duel) playAll(ctx context.Context, report *Report) error {
+func (d *duel) playAll(ctx context.Context, at venue, report *Report) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	players, ctx := errgroup.WithContext(ctx)
@@ -161,7 +197,7 @@ func (d *duel) playAll(ctx context.Context, report *Report) error {
 	inOrder := make(chan chan *played, d.Parallel+lookahead)
 	go func() {
 		defer close(inOrder)
-		for f := range d.fixtures {
+		for i := range d.games() {
 			if ctx.Err() != nil {
 				return
 			}
@@ -170,8 +206,7 @@ func (d *duel) playAll(ctx context.Context, report *Report) error {
 			players.Go(func() (err error) {
 				var game *played
 				defer func() { result <- game }()
-				defer panics.Catch(&err) // or the bots' processes would outlive this one
-				game, err = d.play(ctx, f)
+				game, err = at.play(ctx, i+1)
 				return err
 			})
 		}
@@ -216,12 +251,12 @@ func (d *duel) count(inOrder <-chan chan *played, report *Report) error {
 }
 
 func (d *duel) saveReplay(game *played, report *Report) error {
-	if game.replay == nil {
+	if game.Recording == nil {
 		return nil
 	}
 	name := fmt.Sprintf("%04d-%s-vs-%s.replay", game.Number, game.Sides[0], game.Sides[1])
 	game.Replay = filepath.Join(d.ReplayDir, name)
-	earlier, err := durable.Save(game.Replay, durable.Shared, durable.Bytes(game.replay))
+	earlier, err := durable.Save(game.Replay, durable.Shared, durable.Bytes(game.Recording))
 	if earlier != "" {
 		report.Kept = append(report.Kept, earlier)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/arenad/arenad/front/host"
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/hosted/runner"
+	"github.com/arenad/arenad/internal/failure/panics"
 	"github.com/arenad/arenad/lobby"
 	"github.com/arenad/arenad/match"
 	"github.com/arenad/arenad/table"
@@ -28,14 +29,14 @@ type fixture struct {
 	bots   [2]int // by side
 }
 
-// played is a finished game.
+// played is a finished game. Its fields are exported so that a lane can send it.
 type played struct {
 	Game
-	bots        [2]int
-	winner      int                   // a side, or games.Draw
-	seats       [2][]games.SeatResult // those that each side's bot played
-	fingerprint uint64                // the same for games that went alike
-	replay      []byte
+	Bots        [2]int
+	WinningSide int                   // or games.Draw
+	Seats       [2][]games.SeatResult // those that each side's bot played
+	Fingerprint uint64                // the same for games that went alike
+	Recording   []byte
 }
 
 // activeGame is a game in play.
@@ -62,7 +63,9 @@ type place struct {
 }
 
 // play plays one game. It returns nil if ctx ended first.
-func (d *duel) play(ctx context.Context, f fixture) (*played, error) {
+func (d *duel) play(ctx context.Context, number int) (_ *played, err error) {
+	defer panics.Catch(&err) // or the bots' processes would outlive this one
+	f := d.fixture(number)
 	t := &activeGame{duel: d, fixture: f, faults: map[int]string{}}
 	defer t.release()
 	request, err := t.arrange()
@@ -296,7 +299,7 @@ func (t *activeGame) tell(live *lobby.LiveMatch, outcome match.Outcome) {
 func (t *activeGame) record(outcome match.Outcome) (game *played, err error) {
 	game = &played{
 		Game: Game{Number: t.number, Seed: t.seed, End: outcome.End, Ticks: outcome.Ticks},
-		bots: t.bots, winner: outcome.Winner, fingerprint: outcome.Fingerprint,
+		Bots: t.bots, WinningSide: outcome.Winner, Fingerprint: outcome.Fingerprint,
 	}
 	for side, bot := range t.bots {
 		game.Sides[side] = t.Bots[bot].Name
@@ -306,7 +309,7 @@ func (t *activeGame) record(outcome match.Outcome) (game *played, err error) {
 	}
 	for seat, p := range t.places {
 		if !p.mate {
-			game.seats[p.side] = append(game.seats[p.side], outcome.Seats[seat])
+			game.Seats[p.side] = append(game.Seats[p.side], outcome.Seats[seat])
 		}
 		if what, faulty := t.faults[seat]; faulty {
 			fault := Fault{Bot: game.Sides[p.side], Seat: seat, What: what, Stderr: p.log}
@@ -317,7 +320,7 @@ func (t *activeGame) record(outcome match.Outcome) (game *played, err error) {
 		}
 	}
 	if outcome.Replay != nil {
-		game.replay, err = outcome.Replay.File()
+		game.Recording, err = outcome.Replay.File()
 	}
 	return game, err
 }

@@ -137,11 +137,11 @@ func newReport(d *duel) *Report {
 
 // add counts two games, in the first of which the pairing's Bot had side 0.
 func (r *Report) add(pair []*played) {
-	pairing := r.grid[pair[0].bots[0]][pair[0].bots[1]]
+	pairing := r.grid[pair[0].Bots[0]][pair[0].Bots[1]]
 	halves, repeated := 0, false
 	for side, game := range pair {
 		if len(game.Faults) == 0 {
-			key := gameKey{game.bots, game.fingerprint}
+			key := gameKey{game.Bots, game.Fingerprint}
 			repeated = repeated || r.seen[key]
 			r.seen[key] = true
 		}
@@ -173,16 +173,16 @@ func (r *Report) addGame(game *played) {
 	if len(game.Faults) > 0 {
 		r.Forfeits++
 	}
-	for side, bot := range game.bots {
+	for side, bot := range game.Bots {
 		standing := r.Bots[bot]
 		halves := game.halves(side)
 		standing.add(halves)
 		tallyOf(standing.BySide, r.info.Sides[side]).add(halves)
 		if len(r.info.Picks) > 0 && game.Ticks > 0 {
-			tallyOf(standing.ByRole, game.seats[side][0].Role).add(halves)
-			tallyOf(standing.ByOpponentRole, game.seats[1-side][0].Role).add(halves)
+			tallyOf(standing.ByRole, game.Seats[side][0].Role).add(halves)
+			tallyOf(standing.ByOpponentRole, game.Seats[1-side][0].Role).add(halves)
 		}
-		for _, seat := range game.seats[side] {
+		for _, seat := range game.Seats[side] {
 			standing.addHealth(seat.Health)
 		}
 	}
@@ -190,7 +190,7 @@ func (r *Report) addGame(game *played) {
 
 // halves is what a side scored, in half points.
 func (p *played) halves(side int) int {
-	switch p.winner {
+	switch p.WinningSide {
 	case side:
 		return 2
 	case games.Draw:
