@@ -131,6 +131,9 @@ const Draw = -1
 // Forfeit is the End of a match that was decided by a player's leaving.
 const Forfeit = "forfeit"
 
+// Abandoned is the End of a match that was stopped because every player had gone.
+const Abandoned = "abandoned"
+
 // SeatNotTaken is why a seat counts for nothing when its person never came, and the End of a match that cannot go
 // on without it.
 const SeatNotTaken = "seat_not_taken"

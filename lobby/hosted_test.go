@@ -168,3 +168,21 @@ func TestAMuteReachesAHostedBotThatIsPlaying(t *testing.T) {
 		}
 	})
 }
+
+func TestAHostedBotPlaysOnWhenEverybodyHasLeftAndTheHouseDoesNot(t *testing.T) {
+	withHosted(t, func(t *testing.T, a *arena, _ HostedBot) {
+		for target, want := range map[string]store.Outcome{"hosted:ada": store.Win, "house:hard": store.Void} {
+			ann := a.connect("ann", true, games.WebSocket).lounge()
+			ann.must(ann.Challenge(target, "teams"))
+			id := expect[MatchStart](ann).Match.ID
+			ann.Leave()
+			wait(time.Minute)
+			m, err := a.config.Store.Match(t.Context(), id)
+			ann.must(err)
+			own := m.SeatOf(store.Entry{PlayerID: ann.Player.ID, Game: "teams"})
+			if rival := m.Seats[3*(1-own.Side)]; own.Outcome != store.Loss || rival.Outcome != want {
+				t.Errorf("against %s: %+v", target, m)
+			}
+		}
+	})
+}

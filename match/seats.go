@@ -139,7 +139,7 @@ func (r *Run) leave(i int, cause error) {
 	}
 	r.holdIfDecided()
 	r.stopIfOver()
-	if !r.hasOtherPlayer(i) {
+	if !r.hasOtherPlayer(i) && len(r.config.Bots) == 0 { // a player's hosted bot is owed a result
 		r.stop(Abandoned, false)
 	}
 }

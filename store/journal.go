@@ -156,7 +156,8 @@ func checkUnsummed(record Record) error {
 	}
 	for i, played := range result.Seats {
 		seat := record.Seats[i]
-		if seat.Side != played.Side || seat.Score != played.Score || seat.Outcome != record.OutcomeOf(seat) {
+		wrongOutcome := seat.Kind != House && seat.Outcome != record.OutcomeOf(seat)
+		if seat.Side != played.Side || seat.Score != played.Score || wrongOutcome {
 			return fmt.Errorf("seat %d is not as in its replay", i)
 		}
 	}

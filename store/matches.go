@@ -80,6 +80,8 @@ func (m *Match) OutcomeOf(seat Seat) Outcome {
 		return Void
 	case seat.Left: // whatever the substitute went on to do
 		return Loss
+	case m.End == games.Abandoned: // a house bot that was left alone has drawn with nobody
+		return Void
 	case m.Winner == games.Draw:
 		return Draw
 	case m.Winner == seat.Side:

@@ -51,14 +51,6 @@ func (m matchRow) Headline() string {
 	return words(m.Info.Sides[m.Winner]) + " side wins"
 }
 
-// Verdict is a seat's outcome, or nothing for a house bot that was left to play alone: that is no draw.
-func (m matchRow) Verdict(seat store.Seat) store.Outcome {
-	if m.End == match.Abandoned && seat.Outcome == store.Draw {
-		return ""
-	}
-	return seat.Outcome
-}
-
 // Score is the two sides' where each has one, such as rounds won, with the player's own first. It is otherwise empty.
 func (m matchRow) Score() string {
 	if m.Mine == nil {
