@@ -38,6 +38,9 @@ type gameHistory struct {
 	sideLead int // how many more times it has had the first side than the second
 	// owed is how many matches against established opponents would make up for those against others.
 	owed int
+	// beatHosted is true after a win over a hosted bot. The house fills the next table, since one bot soon has no
+	// more points to give.
+	beatHosted bool
 
 	// The rest is for matches from the queue of a game for two.
 	recent      []meeting // newest last
@@ -101,6 +104,9 @@ func (g *gameHistory) noteResult(m *store.Match, seat store.Seat) {
 	if m.Void || seat.PlayerID == 0 || seat.Further {
 		return
 	}
+	g.beatHosted = seat.Outcome == store.Win && slices.ContainsFunc(m.Seats, func(other store.Seat) bool {
+		return other.Side != seat.Side && other.Version > 0
+	})
 	metProvisional := slices.ContainsFunc(m.Seats, func(other store.Seat) bool {
 		return other.Side != seat.Side && other.Rating().Provisional()
 	})

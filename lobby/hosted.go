@@ -175,7 +175,7 @@ func (h *hostedBots) fill(game *games.Info, players []Entrant, host BotHost) []E
 			return players
 		}
 	}
-	if wanted == 0 || host == nil {
+	if wanted == 0 || host == nil || slices.ContainsFunc(players, func(e Entrant) bool { return e.beatHosted }) {
 		return players
 	}
 	wanted = max(0, min(wanted, host.SpareWorkers()))

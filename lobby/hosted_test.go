@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/internal/testkit/tug"
 	"github.com/arenad/arenad/match"
 	"github.com/arenad/arenad/rating"
 	"github.com/arenad/arenad/share"
@@ -53,11 +54,11 @@ func (w houseWorkers) Start(_ context.Context, run *match.Run) error {
 func withHosted(t *testing.T, test func(*testing.T, *arena, HostedBot)) {
 	change := func(c *Config) { c.HouseFill, c.Bots = fiveSeconds, houseHost{} }
 	inArenaWith(t, change, func(t *testing.T, a *arena) {
-		tug := HostedBot{Owner: a.bot("ada").Player, Game: "tug", Version: 2, Rating: rating.Anchor(1250)}
-		teams := tug
+		bot := HostedBot{Owner: a.bot("ada").Player, Game: "tug", Version: 2, Rating: rating.Anchor(1250)}
+		teams := bot
 		teams.Game = "teams"
-		a.ListBots([]HostedBot{tug, teams})
-		test(t, a, tug)
+		a.ListBots([]HostedBot{bot, teams})
+		test(t, a, bot)
 	})
 }
 
@@ -88,6 +89,26 @@ func TestAHostedBotFillsAWholeSideButNotForItsOwnerOrFromAfar(t *testing.T) {
 			wait(5 * time.Second)
 			if table := c.table(); !strings.Contains(table, store.HousePrefix) {
 				t.Error(table)
+			}
+		}
+	})
+}
+
+func TestTheHouseFillsTheTableAfterAWinOverAHostedBot(t *testing.T) {
+	withHosted(t, func(t *testing.T, a *arena, _ HostedBot) {
+		ann := a.bot("ann")
+		for _, opponent := range []string{"ada", store.HousePrefix} {
+			ann.queue(Ticket{})
+			wait(5 * time.Second)
+			if table := ann.table(); !strings.Contains(table, opponent) {
+				t.Fatal(table)
+			}
+			for len(a.Live("")) > 0 {
+				ann.must(ann.Receive([]byte(tug.Pull)))
+				wait(100 * time.Millisecond)
+			}
+			if seat := ann.result(); seat.Outcome != store.Win {
+				t.Fatalf("%+v", seat)
 			}
 		}
 	})

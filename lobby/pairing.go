@@ -154,6 +154,7 @@ func (s *search) entrant(w *waiter) Entrant {
 	config := &s.matchmaker.config
 	e := w.entrant(s.queue.game, config.Rating)
 	e.party = w.partyKey
+	e.beatHosted = s.past(w.history).beatHosted
 	houseWillCome := config.HouseFill != Never && w.ticket.Opponents.Admits(true)
 	e.mustCount = s.past(w.history).needsCounted() && (houseWillCome || s.waited(w) < regionWait)
 	return e

@@ -44,10 +44,11 @@ type Entrant struct {
 	// Dealt has a game that deals its sides give this seat the second. Unlike Side, it is secret.
 	Dealt bool `json:",omitempty"`
 
-	// These are for choosing sides.
-	party     string
-	sideLead  int  // how many more times it has had the first side than the second
-	mustCount bool // it will face only established opponents
+	// These are for choosing sides and filling seats.
+	party      string
+	sideLead   int  // how many more times it has had the first side than the second
+	mustCount  bool // it will face only established opponents
+	beatHosted bool // see gameHistory
 }
 
 // HouseEntrant is a house bot of a level.
@@ -186,10 +187,9 @@ func (t Table) record(game *games.Info) store.Record {
 			ID: t.MatchID, Game: game.Name, Mode: store.Versus, Region: NoRegion,
 			Engine: game.Engine, Build: buildinfo.Get(), StartedAt: time.Now().UnixMilli(),
 		},
-		TopHouse:  game.House[len(game.House)-1].Rating,
-		Challenge: t.Origin == ByChallenge,
+		TopHouse: game.House[len(game.House)-1].Rating,
 	}
-	if record.Challenge && game.DealsSides {
+	if t.Origin == ByChallenge && game.DealsSides {
 		record.Unrated = UnratedChallenge
 	}
 	houseBots := 0

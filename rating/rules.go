@@ -47,7 +47,7 @@ type Kind uint8
 
 // The kinds of entry.
 const (
-	Connected Kind = iota // a person or a bot on a connection, who can change and can throw a match
+	Connected Kind = iota // a person or a bot on a connection, who can change
 	Hosted                // one version of a hosted bot
 	House
 	Guest
@@ -58,7 +58,7 @@ type Match struct {
 	Entries   []Entry
 	Advantage float64 // Elo points that side 0 is worth
 	Forfeit   bool    // it was decided by somebody's leaving
-	Challenge bool    // the players chose each other
+	Live      bool    // the players know whom they meet, and may have chosen to
 }
 
 // Entry is one rated party to a match, which may hold several seats of a side.
@@ -224,7 +224,7 @@ func learn(m *Match, e Entry) Change {
 // rivalWeight is how much a result counts when one side keeps taking points from the other, as it
 // would if the other threw its matches. The loser's step shrinks too, or honest rivals would both sink.
 func rivalWeight(m *Match, e Entry, opponents []Entry, step float64) float64 {
-	canThrow := func(other Entry) bool { return other.Kind == Connected || other.Kind == Hosted && m.Challenge }
+	canThrow := func(other Entry) bool { return other.Kind == Connected || other.Kind == Hosted && m.Live }
 	left := func(taken float64) float64 { return max(0, min(1-taken/rivalLimit, 1)) }
 	if step > 0 && slices.ContainsFunc(opponents, canThrow) {
 		const firstShare = 0.9 // of the limit, at most, so that a second win still earns something

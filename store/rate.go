@@ -40,7 +40,7 @@ func markFurtherSeats(m *Match) {
 func readRatings(ctx context.Context, db querier, season Season, record *Record) (ratedMatch, error) {
 	m := &record.Match
 	rated := ratedMatch{Match: rating.Match{
-		Advantage: record.Advantage, Forfeit: m.End == games.Forfeit, Challenge: record.Challenge,
+		Advantage: record.Advantage, Forfeit: m.End == games.Forfeit, Live: m.Mode == Versus,
 	}}
 	for i := range m.Seats {
 		seat := &m.Seats[i]

@@ -38,10 +38,12 @@ func (f fixture) standing(p Player) Standing {
 }
 
 // place plays ten even matches against the house.
-func (f fixture) place(p Player) {
+func (f fixture) place(p Player) { f.placeSeat(seatOf(p)) }
+
+func (f fixture) placeSeat(seat Seat) {
 	for range 5 {
-		f.win([]Seat{seatOf(p)}, houseSeat)
-		f.win([]Seat{houseSeat}, seatOf(p))
+		f.win([]Seat{seat}, houseSeat)
+		f.win([]Seat{houseSeat}, seat)
 	}
 }
 
@@ -86,21 +88,24 @@ func TestAVoidTakesBackTheStepAndTheSureness(t *testing.T) {
 	f.checkAudit()
 }
 
-func TestAnAccompliceIsSoonWorthNothing(t *testing.T) {
-	f := open(t, t.TempDir())
-	friend := f.signIn("ann", true)
-	accomplice := f.signIn("bob", true)
-	f.place(friend)
-	f.place(accomplice)
-	before := f.standing(friend).Mean
-	var last Match
-	for range 60 {
-		last = f.win([]Seat{seatOf(friend)}, seatOf(accomplice))
+func TestAnAccompliceIsSoonWorthNothingEvenIfHosted(t *testing.T) {
+	for version := range 2 {
+		f := open(t, t.TempDir())
+		friend := f.signIn("ann", true)
+		accomplice := seatOf(f.signIn("bob", true))
+		accomplice.Version = version
+		f.place(friend)
+		f.placeSeat(accomplice)
+		before := f.standing(friend).Mean
+		var last Match
+		for range 60 {
+			last = f.win([]Seat{seatOf(friend)}, accomplice)
+		}
+		if gain := f.standing(friend).Mean - before; gain < 100 || gain > 140 || last.Seats[0].Change.Mean > 0.5 {
+			t.Errorf("from version %d the friend gained %.0f, and last %.2f", version, gain, last.Seats[0].Change.Mean)
+		}
+		f.checkAudit()
 	}
-	if gain := f.standing(friend).Mean - before; gain < 100 || gain > 140 || last.Seats[0].Change.Mean > 0.5 {
-		t.Errorf("the friend gained %.0f, and %.2f from the last", gain, last.Seats[0].Change.Mean)
-	}
-	f.checkAudit()
 }
 
 func TestATeamOfOneKeyIsRatedOnce(t *testing.T) {

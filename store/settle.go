@@ -14,7 +14,6 @@ type Record struct {
 	Match
 	Advantage float64 // Elo points that side 0 is worth
 	TopHouse  int     // the rating of the game's strongest house level
-	Challenge bool    // the players chose each other
 	Replay    []byte  // without its map; nil if a crash lost it
 	MapHash   string
 	MapData   []byte
