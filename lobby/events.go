@@ -131,7 +131,7 @@ var (
 	ErrAlreadyInLounge = newError("already_in_lounge", "you are in the lounge already")
 	ErrNotInLounge     = newError("not_in_lounge", "join the lounge first")
 	ErrOpponents       = newError("invalid_opponents", `opponents must be "all", "humans" or "bots"`)
-	ErrEmptyChat       = newError("invalid_chat", "a message needs at least one printable ASCII character")
+	ErrEmptyChat       = newError("invalid_chat", "a message needs at least one printable character")
 	ErrChatUnavailable = newError("chat_unavailable", "the message could not be stored, so it was not sent")
 	ErrLongParty       = newError("invalid_party", "a party code has at most 64 bytes")
 	ErrVersion         = newError("invalid_version", "a version has at most 40 letters, digits and . _ + -")

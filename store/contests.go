@@ -8,9 +8,6 @@ import (
 	"time"
 )
 
-// ContestMode is the mode of a contest's match among hosted and house bots alone. It keeps its replay.
-const ContestMode = "contest"
-
 // ContestState is how far a contest has come.
 type ContestState string
 

@@ -51,9 +51,9 @@ func checkHandle(ctx context.Context, tx *sql.Tx, playerID int64, handle string)
 	return err
 }
 
-// freeHandle is wish if it is valid and free, and otherwise something like it.
-func freeHandle(ctx context.Context, tx *sql.Tx, wish string) (string, error) {
-	stem := notInHandle.ReplaceAllString(wish, "")
+// freeHandle is wanted if it is valid and free, and otherwise something like it.
+func freeHandle(ctx context.Context, tx *sql.Tx, wanted string) (string, error) {
+	stem := notInHandle.ReplaceAllString(wanted, "")
 	handle := stem[:min(len(stem), MaxHandle)]
 	// The suffixes get longer with each try, so a crowded stem costs only a few.
 	for limit := 100; ; limit = min(limit*10, 1e9) {

@@ -32,10 +32,30 @@ type MatchQuery struct {
 
 // NewMatchQuery reads the filters in an address.
 func NewMatchQuery(game string, v url.Values, limit int) MatchQuery {
-	return MatchQuery{
-		Game: game, Limit: limit, Mode: v.Get("mode"), Season: v.Get("season"),
+	q := MatchQuery{
+		Game: game, Limit: limit, Player: v.Get("player"),
 		Before: v.Get("before"), After: v.Get("after"), Until: v.Get("until"),
-		Player: v.Get("player"), Version: v.Get("version"), Opponent: v.Get("opponent"), Outcome: v.Get("outcome"),
+	}
+	for name, value := range q.filters() {
+		*value = v.Get(name)
+	}
+	return q
+}
+
+// Filters is the part of an address that stays the same from page to page. The player is in the path.
+func (q *MatchQuery) Filters() url.Values {
+	filters := url.Values{"game": {q.Game}}
+	for name, value := range q.filters() {
+		if *value != "" {
+			filters.Set(name, *value)
+		}
+	}
+	return filters
+}
+
+func (q *MatchQuery) filters() map[string]*string {
+	return map[string]*string{
+		"mode": &q.Mode, "season": &q.Season, "version": &q.Version, "opponent": &q.Opponent, "outcome": &q.Outcome,
 	}
 }
 

@@ -107,13 +107,13 @@ func TestTheRatingHistoryEndsAtEachSeasonsRatingAfterAVoid(t *testing.T) {
 		matches int
 	}{{"first", 3}, {"spring", 2}} {
 		run := history[i]
-		elo := must(f.Profile(t.Context(), season.name, ann.PlayerID, "tug")).Elo()
+		elo := must(f.Profile(t.Context(), f.season(season.name), ann.PlayerID, "tug")).Elo()
 		if run.Season != season.name || len(run.Ratings) != season.matches+1 || run.Ratings[0] != 1200 ||
 			run.Ratings[season.matches] != elo {
 			t.Errorf("%+v, want it to end at %d", run, elo)
 		}
 	}
-	first := must(f.RatingHistory(t.Context(), ann, must(f.Season(t.Context(), "first")), 99))
+	first := must(f.RatingHistory(t.Context(), f.season("first"), ann, 99))
 	if !reflect.DeepEqual(first, history[:1]) {
 		t.Errorf("the first season alone: %v", first)
 	}
@@ -127,11 +127,11 @@ func TestAPastSeasonKeepsItsRecord(t *testing.T) {
 		ByRole:      []Split[string]{{"weak", Score{2, 0, 2}}, {"strong", Score{1, 1, 0}}},
 		ByRivalRole: []Split[string]{{"strong", Score{2, 0, 2}}, {"weak", Score{1, 1, 0}}},
 	}
-	if got := must(f.Form(t.Context(), ann, must(f.Season(t.Context(), "first")), 99)); !reflect.DeepEqual(got, want) {
+	if got := must(f.Form(t.Context(), f.season("first"), ann, 99)); !reflect.DeepEqual(got, want) {
 		t.Errorf("%+v", got)
 	}
 	rivals := []Rivalry{{"bob", 0, Score{2, 1, 1}}, {"cyd", 0, Score{1, 0, 1}}}
-	if got := must(f.Rivalries(t.Context(), "first", ann, 9)); !reflect.DeepEqual(got, rivals) {
+	if got := must(f.Rivalries(t.Context(), f.season("first"), ann, 9)); !reflect.DeepEqual(got, rivals) {
 		t.Errorf("%+v", got)
 	}
 }

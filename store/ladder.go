@@ -67,12 +67,8 @@ func (s *Store) SeasonLeaderboard(
 }
 
 // Place is an entry's row on a season's leaderboard of everyone, from 1. It is 0 if the entry is
-// provisional or not listed. No name means this season.
-func (s *Store) Place(ctx context.Context, seasonName string, entry Entry) (int, error) {
-	season, err := s.Season(ctx, seasonName)
-	if err != nil {
-		return 0, err
-	}
+// provisional or not listed.
+func (s *Store) Place(ctx context.Context, season Season, entry Entry) (int, error) {
 	own, err := one(ctx, s.reader, (*Standing).columns,
 		`SELECT `+standingColumns+` FROM `+onLadder+` AND placed AND player_id = $3 AND version = $4`,
 		season.ID, entry.Game, entry.PlayerID, entry.Version)
@@ -118,12 +114,8 @@ type Profile struct {
 	Bests    Stats // the most in one match
 }
 
-// Profile sums up a player's matches of a game. No name means this season.
-func (s *Store) Profile(ctx context.Context, seasonName string, playerID int64, game string) (p Profile, err error) {
-	season, err := s.Season(ctx, seasonName)
-	if err != nil {
-		return p, err
-	}
+// Profile sums up a player's matches of a game.
+func (s *Store) Profile(ctx context.Context, season Season, playerID int64, game string) (p Profile, err error) {
 	if p.Standing, err = findStanding(ctx, s.reader, season, Entry{PlayerID: playerID, Game: game}); err != nil {
 		return p, err
 	}

@@ -42,6 +42,8 @@ const (
 const (
 	Versus = "versus" // between opponents, by queue or by challenge
 	Hosted = "hosted" // among hosted and house bots alone
+	// ContestMode is Hosted for a contest's game, which keeps its replay.
+	ContestMode = "contest"
 )
 
 // modes are those that a list may ask for. The original server also stores practice.

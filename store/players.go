@@ -78,13 +78,13 @@ func (s *Store) PlayerByFingerprint(ctx context.Context, fingerprint string) (Pl
 }
 
 // SignIn returns the player whose SSH key has this fingerprint. A new key becomes a player named
-// after wish. With asBot it is also MarkBot.
-func (s *Store) SignIn(ctx context.Context, fingerprint, wish string, asBot bool) (Player, error) {
+// after wanted. With asBot it is also MarkBot.
+func (s *Store) SignIn(ctx context.Context, fingerprint, wanted string, asBot bool) (Player, error) {
 	now := time.Now().UnixMilli()
 	p, err := s.PlayerByFingerprint(ctx, fingerprint)
 	if errors.Is(err, ErrNotFound) {
 		err = s.write(ctx, func(tx *sql.Tx) error {
-			handle, err := freeHandle(ctx, tx, wish)
+			handle, err := freeHandle(ctx, tx, wanted)
 			if err != nil {
 				return err
 			}

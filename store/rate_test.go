@@ -33,6 +33,8 @@ func (f fixture) win(winners []Seat, losers ...Seat) Match {
 	return f.settle(record, rules)
 }
 
+func (f fixture) season(name string) Season { return must(f.Season(f.t.Context(), name)) }
+
 func (f fixture) standing(p Player) Standing {
 	return must(f.Standing(f.t.Context(), Entry{PlayerID: p.ID, Game: "tug"}))
 }
@@ -68,7 +70,7 @@ func TestProvisionalEntriesFollowTheRankedOnes(t *testing.T) {
 		t.Fatalf("%+v", ranks)
 	}
 	for i, p := range []Player{ann, bob} {
-		if place := must(f.Place(t.Context(), "", Entry{PlayerID: p.ID, Game: "tug"})); place != ranks[i].Place {
+		if place := must(f.Place(t.Context(), f.season(""), Entry{PlayerID: p.ID, Game: "tug"})); place != ranks[i].Place {
 			t.Errorf("%s has the place %d", p.Handle, place)
 		}
 	}

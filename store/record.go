@@ -56,12 +56,8 @@ type Rivalry struct {
 	Score
 }
 
-// Rivalries lists an entry's opponents in a season, the most played first. No name means this season.
-func (s *Store) Rivalries(ctx context.Context, seasonName string, entry Entry, limit int) ([]Rivalry, error) {
-	season, err := s.Season(ctx, seasonName)
-	if err != nil {
-		return nil, err
-	}
+// Rivalries lists an entry's opponents in a season, the most played first.
+func (s *Store) Rivalries(ctx context.Context, season Season, entry Entry, limit int) ([]Rivalry, error) {
 	return all(ctx, s.reader, func(r *Rivalry) []any {
 		return []any{&r.Name, &r.Version, &r.Matches, &r.Wins, &r.Losses}
 	}, `SELECT COALESCE(handle, house), rival_version, matches, wins, losses
@@ -84,7 +80,7 @@ type Form struct {
 }
 
 // Form looks at an entry's latest matches of a season, and leaves out the void ones.
-func (s *Store) Form(ctx context.Context, entry Entry, season Season, latest int) (Form, error) {
+func (s *Store) Form(ctx context.Context, season Season, entry Entry, latest int) (Form, error) {
 	type played struct {
 		side            int
 		role, rivalRole string

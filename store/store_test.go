@@ -58,7 +58,7 @@ func (f fixture) settle(record Record, rules rating.Rules) Match {
 
 func TestHandles(t *testing.T) {
 	f := open(t, t.TempDir())
-	for i, c := range []struct{ wish, want string }{
+	for i, c := range []struct{ wanted, want string }{
 		{"Ann", `^Ann$`},
 		{"ANN", `^ANN\d\d$`},
 		{"a-very-long-user-name", `^a-very-long-$`},
@@ -68,9 +68,9 @@ func TestHandles(t *testing.T) {
 		{"名前", `^player\d\d$`},
 		{"house-easy", `^player\d+$`},
 	} {
-		got := must(f.SignIn(t.Context(), fmt.Sprint("key", i), c.wish, false)).Handle
+		got := must(f.SignIn(t.Context(), fmt.Sprint("key", i), c.wanted, false)).Handle
 		if !regexp.MustCompile(c.want).MatchString(got) {
-			t.Errorf("%q became %q", c.wish, got)
+			t.Errorf("%q became %q", c.wanted, got)
 		}
 	}
 	bob := f.signIn("bob", false)
@@ -166,7 +166,7 @@ func TestConcurrentAndRepeatedResultsCountOnce(t *testing.T) {
 		Roles:    []RoleRecord{{Role: "strong", Games: 8, Wins: 8}}, Totals: Stats{"hits": 36}, Bests: Stats{"hits": 8},
 	}
 	want.Mean = float64(elo)
-	if got := must(f.Profile(t.Context(), "", ann.ID, "tug")); !reflect.DeepEqual(got, want) {
+	if got := must(f.Profile(t.Context(), f.season(""), ann.ID, "tug")); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 	if got := string(must(f.Replay(t.Context(), "mm"))); got != "tape+map" {
@@ -196,7 +196,7 @@ func TestForfeitsEstablishNobody(t *testing.T) {
 	record := win("m", ann, f.signIn("bob", true))
 	record.End = games.Forfeit
 	f.settle(record, rules)
-	if got := must(f.Profile(t.Context(), "", ann.ID, "tug")); got.Proven != 0 || got.Elo() != 1216 {
+	if got := must(f.Profile(t.Context(), f.season(""), ann.ID, "tug")); got.Proven != 0 || got.Elo() != 1216 {
 		t.Errorf("%+v", got)
 	}
 }
@@ -221,7 +221,7 @@ func TestRecoverySettlesTheJournalAndVoidsTheRest(t *testing.T) {
 	must(f.Recover(t.Context(), rules))
 	told := must(f.Match(t.Context(), "told"))
 	lost := must(f.Match(t.Context(), "lost"))
-	profile := must(f.Profile(t.Context(), "", ann.ID, "tug"))
+	profile := must(f.Profile(t.Context(), f.season(""), ann.ID, "tug"))
 	if told.Void || !lost.Void || profile.Matches != 1 || profile.Elo() != 1216 {
 		t.Errorf("told %+v, lost %+v, profile %+v", told, lost, profile)
 	}

@@ -80,7 +80,7 @@ func TestASeedIsPublicOnlyAfterItsMatch(t *testing.T) {
 	public := start.Raw + d.output.String()
 	for _, path := range []string{
 		"/api/live?game=crewrift", "/api/live/" + mid, "/api/matches?game=crewrift", "/api/matches/" + mid,
-		"/matches/" + mid, "/matches/" + mid + "/reel",
+		"/matches/" + mid, "/matches/" + mid + "/index",
 	} {
 		body, _ := fetch("http://" + d.address("http") + path)
 		public += string(body)

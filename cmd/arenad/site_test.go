@@ -144,7 +144,7 @@ func TestEveryPageShowsAnEmptyArenaAndABusyOne(t *testing.T) {
 	}
 	for _, path := range []string{
 		"/ladder?game=chess", "/ladder?scope=cats", "/ladder?season=none", "/players/nobody", "/matches/none",
-		"/matches/none/reel",
+		"/matches/none/index",
 		"/matches/" + mid + "/result?seat=2", "/matches/" + mid + "/map", "/fighters/none", "/play?pass=stale",
 		"/login?code=none", "/static/lib",
 	} {
@@ -254,7 +254,7 @@ func TestATerminalPlayersLinkTakesOneSeatAndNothingElse(t *testing.T) {
 	holds(t, bob.play("?match="+mid).await("matchStart"), "resumed", "true")
 	holds(t, browser.play("?match="+mid).await("error"), "code", `"no_seat"`)
 
-	browser.sees("/matches/"+mid+"/reel", nil, 404)
+	browser.sees("/matches/"+mid+"/index", nil, 404)
 	socket, _ := browser.dial("/ws/watch/" + mid)
 	for range 30 {
 		if _, frame, err := socket.ReadMessage(); strings.Contains(string(must(frame, err)), "(imp)") {

@@ -36,7 +36,7 @@ func (v voidCommand) do(c *call) error {
 	c.Lobby.ReloadRatings(c.ctx, m)
 	c.say("Voided %s.", m.ID)
 	for _, seat := range m.Seats {
-		if seat.Rated() {
+		if seat.Rated() && !seat.Further {
 			c.say("  %s %+d", seat.Name, seat.EloBefore-seat.EloAfter)
 		}
 	}

@@ -175,7 +175,7 @@ func (r revokeKeysCommand) do(c *call) error {
 }
 
 type announceCommand struct {
-	Text []string `arg:"" help:"Up to 140 ASCII characters."`
+	Text []string `arg:"" help:"Up to 140 characters."`
 }
 
 func (a announceCommand) do(c *call) error {

@@ -160,7 +160,11 @@ func (h hostedBots) describe(call *Call, entry store.Entry) error {
 	if err != nil {
 		return err
 	}
-	rivalries, err := h.store.Rivalries(call.Context, "", entry, opponents)
+	season, err := h.store.Season(call.Context, "")
+	if err != nil {
+		return err
+	}
+	rivalries, err := h.store.Rivalries(call.Context, season, entry, opponents)
 	if err != nil {
 		return err
 	}

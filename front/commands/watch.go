@@ -103,7 +103,11 @@ func (h hostedBots) conclude(call *Call, v store.Version, state hosted.State, la
 		call.Printf("The season is frozen, so version %d will be rated when the next begins.\n", v.Version)
 		return nil
 	}
-	place, err := h.store.Place(call.Context, "", v.Entry)
+	season, err := h.store.Season(call.Context, "")
+	if err != nil {
+		return err
+	}
+	place, err := h.store.Place(call.Context, season, v.Entry)
 	if err != nil {
 		return err
 	}

@@ -57,7 +57,7 @@ func init() {
 		"joinLounge":  {"{char, game, version}: enter the lounge.", false, withTicket((*conn).joinLounge)},
 		"leaveLounge": {"Leave the lounge.", false, reply(host.Session.LeaveLounge, "leftLounge")},
 		"chat": {
-			"{message}: say up to 140 ASCII characters in the lounge.",
+			"{message}: say up to 140 characters in the lounge.",
 			false, ladderOnly((*conn).chat),
 		},
 		"stakes": {

@@ -3,7 +3,6 @@ package rest
 import (
 	"errors"
 	"net/http"
-	"strings"
 
 	"github.com/arenad/arenad/hosted"
 	"github.com/arenad/arenad/share"
@@ -30,18 +29,7 @@ func (a *API) AddHosted(service *hosted.Service) {
 
 // keyHolder is the owner of the request's API key, who stays a person or a bot.
 func (a *API) keyHolder(r *http.Request) (store.Player, error) {
-	_, key, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	player, err := a.Store.PlayerByKey(r.Context(), strings.TrimSpace(key))
-	switch {
-	case errors.Is(err, store.ErrNotFound):
-		return player, &Problem{
-			Status: http.StatusUnauthorized, Code: "invalid_key",
-			Message: "send `Authorization: Bearer KEY`, with a key from `ssh HOST token`",
-		}
-	case errors.Is(err, store.ErrBanned):
-		return player, &Problem{Status: http.StatusForbidden, Code: "access_blocked", Message: err.Error()}
-	}
-	return player, err
+	return KeyHolder(r.Context(), BearerKey(r), a.Store.PlayerByKey, "access_blocked")
 }
 
 func (h hostedRoutes) submit(r *http.Request) (any, error) {
@@ -88,13 +76,17 @@ func (h hostedRoutes) versions(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	season, err := h.Store.Season(r.Context(), "")
+	if err != nil {
+		return nil, err
+	}
 	rows := mapped(versions, h.versionRow)
 	for i, v := range versions {
-		place, err := h.Store.Place(r.Context(), "", v.Entry)
+		place, err := h.Store.Place(r.Context(), season, v.Entry)
 		if err != nil {
 			return nil, err
 		}
-		rivalries, err := h.Store.Rivalries(r.Context(), "", v.Entry, mostOpponents)
+		rivalries, err := h.Store.Rivalries(r.Context(), season, v.Entry, mostOpponents)
 		if err != nil {
 			return nil, err
 		}

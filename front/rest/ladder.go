@@ -112,16 +112,20 @@ func (a *API) player(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	profile, err := a.Store.Profile(r.Context(), query.Season, p.ID, game.Name)
+	season, err := a.Store.Season(r.Context(), query.Season)
+	if err != nil {
+		return nil, err
+	}
+	profile, err := a.Store.Profile(r.Context(), season, p.ID, game.Name)
 	if err != nil {
 		return nil, err
 	}
 	entry := store.Entry{PlayerID: p.ID, Game: game.Name}
-	place, err := a.Store.Place(r.Context(), query.Season, entry)
+	place, err := a.Store.Place(r.Context(), season, entry)
 	if err != nil {
 		return nil, err
 	}
-	rivalries, err := a.Store.Rivalries(r.Context(), query.Season, entry, mostOpponents)
+	rivalries, err := a.Store.Rivalries(r.Context(), season, entry, mostOpponents)
 	if err != nil {
 		return nil, err
 	}

@@ -64,7 +64,7 @@ func (r *Registrar) Closed() bool {
 }
 
 // SignIn is the store's, for a key that is a player's already or may become one.
-func (r *Registrar) SignIn(ctx context.Context, v Visitor, wish string, asBot bool) (store.Player, error) {
+func (r *Registrar) SignIn(ctx context.Context, v Visitor, wanted string, asBot bool) (store.Player, error) {
 	_, err := r.store.PlayerByFingerprint(ctx, v.Fingerprint)
 	if errors.Is(err, store.ErrNotFound) {
 		err = r.Admit(v)
@@ -72,7 +72,7 @@ func (r *Registrar) SignIn(ctx context.Context, v Visitor, wish string, asBot bo
 	if err != nil {
 		return store.Player{}, err
 	}
-	return r.store.SignIn(ctx, v.Fingerprint, wish, asBot)
+	return r.store.SignIn(ctx, v.Fingerprint, wanted, asBot)
 }
 
 // Admit says why a visitor may not become a new player. A wrong code counts as an attempt, so codes

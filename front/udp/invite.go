@@ -67,29 +67,29 @@ type inviteRequest struct {
 	Version   string      `json:"version"`
 }
 
-func (w inviteRequest) ticket() lobby.Ticket {
+func (asked inviteRequest) ticket() lobby.Ticket {
 	return lobby.Ticket{
-		Party: w.Party, PartySize: lobby.ReadPartySize(w.PartySize.String()),
-		Opponents: store.Scope(w.Opponents), Version: w.Version,
+		Party: asked.Party, PartySize: lobby.ReadPartySize(asked.PartySize.String()),
+		Opponents: store.Scope(asked.Opponents), Version: asked.Version,
 	}
 }
 
 // check refuses now what the lobby would refuse later, when the wire could not say why.
-func (a *Arena) check(w inviteRequest) error {
-	if w.Game != "" && !strings.EqualFold(w.Game, a.Game.Name) {
+func (a *Arena) check(asked inviteRequest) error {
+	if asked.Game != "" && !strings.EqualFold(asked.Game, a.Game.Name) {
 		return &lobby.Error{
 			Code:    "invalid_game",
-			Message: fmt.Sprintf("only %s needs an invitation, not %.40q", a.Game.Name, w.Game),
+			Message: fmt.Sprintf("only %s needs an invitation, not %.40q", a.Game.Name, asked.Game),
 		}
 	}
-	return cmp.Or(w.ticket().Check(), w.ticket().CheckPartySize(a.Game))
+	return cmp.Or(asked.ticket().Check(), asked.ticket().CheckPartySize(a.Game))
 }
 
-func (a *Arena) grant(who store.Player, remote string, w inviteRequest) ([]byte, error) {
+func (a *Arena) grant(who store.Player, remote string, asked inviteRequest) ([]byte, error) {
 	if err := a.invitations.Take(lobby.ClientOf(share.From(remote), who), 1); err != nil {
 		return nil, store.Refusal("too many invitations: " + err.Error())
 	}
-	c := claim{playerID: who.ID, ticket: w.ticket(), askedFrom: gate.Parse(remote)}
+	c := claim{playerID: who.ID, ticket: asked.ticket(), askedFrom: gate.Parse(remote)}
 	return a.invite(c.userData()), nil
 }
 
@@ -108,14 +108,14 @@ func (a *Arena) Command() commands.Command {
 				return commands.Refusef("an invitation is binary, and a terminal would garble it: "+
 					"use `%s MYBOT@HOST invite %s > bot.token`", sshhint.Bot, a.Game.Name)
 			}
-			w, ok := readWords(call.Args)
+			asked, ok := readWords(call.Args)
 			if !ok {
 				return commands.Refusef("usage: invite %s", usage)
 			}
-			if err := a.check(w); err != nil {
+			if err := a.check(asked); err != nil {
 				return commands.Refusef("%v", err)
 			}
-			token, err := a.grant(call.Player, call.RemoteAddr().String(), w)
+			token, err := a.grant(call.Player, call.RemoteAddr().String(), asked)
 			_, _ = call.Write(token) // the client may have gone
 			return err
 		},
@@ -123,17 +123,17 @@ func (a *Arena) Command() commands.Command {
 }
 
 // readWords takes a game, and then each option as "party X", "party=X" or either after "--".
-func readWords(words []string) (w inviteRequest, ok bool) {
+func readWords(words []string) (asked inviteRequest, ok bool) {
 	if len(words) == 0 {
-		return w, false
+		return asked, false
 	}
-	for w.Game, words = words[0], words[1:]; len(words) > 0; words = words[1:] {
+	for asked.Game, words = words[0], words[1:]; len(words) > 0; words = words[1:] {
 		name, value, joined := strings.Cut(strings.TrimPrefix(words[0], "--"), "=")
 		field := map[string]*string{
-			"party": &w.Party, "partysize": (*string)(&w.PartySize), "opponents": &w.Opponents, "version": &w.Version,
+			"party": &asked.Party, "partysize": (*string)(&asked.PartySize), "opponents": &asked.Opponents, "version": &asked.Version,
 		}[strings.ToLower(name)]
 		if field == nil || !joined && len(words) < 2 {
-			return w, false
+			return asked, false
 		}
 		if !joined {
 			words = words[1:]
@@ -141,7 +141,7 @@ func readWords(words []string) (w inviteRequest, ok bool) {
 		}
 		*field = value
 	}
-	return w, true
+	return asked, true
 }
 
 const maxRequestBytes = 4096
@@ -149,36 +149,27 @@ const maxRequestBytes = 4096
 // Invite is POST /api/invites.
 func (a *Arena) Invite(r *http.Request) (any, error) {
 	query := r.URL.Query()
-	w := inviteRequest{
+	asked := inviteRequest{
 		Game: query.Get("game"), Party: query.Get("party"), PartySize: json.Number(query.Get("partySize")),
 		Opponents: query.Get("opponents"), Version: query.Get("version"),
 	}
 	body := json.NewDecoder(http.MaxBytesReader(nil, r.Body, maxRequestBytes))
 	body.DisallowUnknownFields()
-	if err := body.Decode(&w); err != nil && !errors.Is(err, io.EOF) {
+	if err := body.Decode(&asked); err != nil && !errors.Is(err, io.EOF) {
 		return nil, &rest.Problem{
 			Status: http.StatusBadRequest, Code: "invalid_body",
 			Message: "the body must be empty or JSON with game, party, partySize, opponents and version: " +
 				err.Error(),
 		}
 	}
-	if refusal, ok := errors.AsType[*lobby.Error](a.check(w)); ok {
+	if refusal, ok := errors.AsType[*lobby.Error](a.check(asked)); ok {
 		return nil, &rest.Problem{Status: http.StatusBadRequest, Code: refusal.Code, Message: refusal.Message}
 	}
-	_, key, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	who, err := a.Store.BotByKey(r.Context(), strings.TrimSpace(cmp.Or(key, query.Get("token"))))
-	switch {
-	case errors.Is(err, store.ErrNotFound):
-		return nil, &rest.Problem{
-			Status: http.StatusUnauthorized, Code: "invalid_key",
-			Message: "send `Authorization: Bearer KEY`, with a key from `ssh HOST token`",
-		}
-	case errors.Is(err, store.ErrHuman), errors.Is(err, store.ErrBanned):
-		return nil, &rest.Problem{Status: http.StatusForbidden, Code: "blocked", Message: err.Error()}
-	case err != nil:
+	who, err := rest.KeyHolder(r.Context(), cmp.Or(rest.BearerKey(r), query.Get("token")), a.Store.BotByKey, "blocked")
+	if err != nil {
 		return nil, err
 	}
-	token, err := a.grant(who, r.RemoteAddr, w)
+	token, err := a.grant(who, r.RemoteAddr, asked)
 	if err != nil {
 		return nil, &rest.Problem{Status: http.StatusTooManyRequests, Code: "rate_limited", Message: err.Error()}
 	}

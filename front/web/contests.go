@@ -186,11 +186,7 @@ func (s *Site) contestFinal(_ http.ResponseWriter, r *http.Request, _ store.Play
 		if err != nil {
 			return nil, err
 		}
-		page.Stage = &stage{Mode: modeReplay, Game: m.Info, MatchID: m.ID, Arena: m.Arena}
-		for _, seat := range m.Seats {
-			page.Stage.Seats = append(page.Stage.Seats,
-				stageSeat{Name: seat.Name, Kind: seat.Kind, Side: seat.Side, Role: seat.Role})
-		}
+		page.Stage = new(replayStage(m))
 		script = "final"
 	}
 	title := "The final of " + v.Name

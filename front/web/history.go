@@ -30,14 +30,9 @@ func (h history) Link(name, value string) string {
 
 // history lists what the address asks for, among one player's matches unless that is nobody.
 func (s *Site) history(r *http.Request, game *games.Info, player store.Player) (history, error) {
-	h := history{Query: store.NewMatchQuery(game.Name, r.URL.Query(), historyLength), Filters: url.Values{}}
+	h := history{Query: store.NewMatchQuery(game.Name, r.URL.Query(), historyLength)}
 	h.Query.Player = player.Handle
-	h.Filters.Set("game", game.Name)
-	for _, name := range []string{"mode", "season", "version", "opponent", "outcome"} {
-		if value := r.URL.Query().Get(name); value != "" {
-			h.Filters.Set(name, value)
-		}
-	}
+	h.Filters = h.Query.Filters()
 	matches, err := s.Store.Matches(r.Context(), h.Query)
 	if bad, ok := errors.AsType[*store.BadFilter](err); ok {
 		return h, NotFound("In the address, " + bad.Error() + ".")

@@ -62,10 +62,14 @@ func (s *Site) listVersions(r *http.Request, game *games.Info, owner, visitor st
 		lead := shown.LeadOver(older[0].Belief)
 		list.Lead = &versionLead{older[0].Version, int(lead.Elo), int(lead.Low), int(lead.High)}
 	}
-	if list.Place, err = s.Store.Place(ctx, "", shown.Entry); err != nil {
+	season, err := s.Store.Season(ctx, "")
+	if err != nil {
 		return list, err
 	}
-	if list.Rivals, err = s.Store.Rivalries(ctx, "", shown.Entry, versionOpponents); err != nil {
+	if list.Place, err = s.Store.Place(ctx, season, shown.Entry); err != nil {
+		return list, err
+	}
+	if list.Rivals, err = s.Store.Rivalries(ctx, season, shown.Entry, versionOpponents); err != nil {
 		return list, err
 	}
 	matches, err := s.Store.ReportedMatches(ctx, shown.Entry, historyLength)

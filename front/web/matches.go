@@ -135,10 +135,7 @@ func (s *Site) match(_ http.ResponseWriter, r *http.Request, visitor store.Playe
 
 // replayPage offers the file at download, unless that is empty.
 func replayPage(m matchRow, download string) *Page {
-	view := stage{Mode: modeReplay, Game: m.Info, MatchID: m.ID, Arena: m.Arena}
-	for _, seat := range m.Seats {
-		view.Seats = append(view.Seats, stageSeat{Name: seat.Name, Kind: seat.Kind, Side: seat.Side, Role: seat.Role})
-	}
+	view := replayStage(m)
 	return &Page{Template: "replay", Title: view.Title(), Section: "matches", Script: "replay", Data: struct {
 		Stage    stage
 		Match    matchRow

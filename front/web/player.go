@@ -88,17 +88,17 @@ func (s *Site) lastPlayed(ctx context.Context, player store.Player) (*games.Info
 func (s *Site) loadRecord(ctx context.Context, view *playerPage) (err error) {
 	game, season := view.Tabs.Game, view.Season
 	entry := store.Entry{PlayerID: view.Player.ID, Game: game.Name}
-	if view.Profile, err = s.Store.Profile(ctx, season.Name, entry.PlayerID, game.Name); err != nil {
+	if view.Profile, err = s.Store.Profile(ctx, season, entry.PlayerID, game.Name); err != nil {
 		return err
 	}
 	view.Stats = slices.Sorted(maps.Keys(view.Profile.Totals))
-	if view.Place, err = s.Store.Place(ctx, season.Name, entry); err != nil {
+	if view.Place, err = s.Store.Place(ctx, season, entry); err != nil {
 		return err
 	}
-	if view.Rivals, err = s.Store.Rivalries(ctx, season.Name, entry, playerOpponents); err != nil {
+	if view.Rivals, err = s.Store.Rivalries(ctx, season, entry, playerOpponents); err != nil {
 		return err
 	}
-	if view.Form, err = s.Store.Form(ctx, entry, season, formMatches); err != nil {
+	if view.Form, err = s.Store.Form(ctx, season, entry, formMatches); err != nil {
 		return err
 	}
 	ratings, err := s.Store.RatingHistory(ctx, entry, season, chartMatches)

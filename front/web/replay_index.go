@@ -59,7 +59,7 @@ func indexReplay(file []byte, catalog games.Catalog) (_ *indexedReplay, err erro
 			r.keyframes = append(r.keyframes, player.Clone())
 		}
 	})
-	if err == nil && recording.Result != nil && recording.Result.End == "forfeit" {
+	if err == nil && recording.Result != nil && recording.Result.End == games.Forfeit {
 		note(games.Event{Type: "match_forfeited"})
 	}
 	if _, mismatch := errors.AsType[*replay.MismatchError](err); mismatch {

@@ -67,7 +67,7 @@ func newReplayServer(
 }
 
 func (s *replayServer) register(mux *http.ServeMux, log *zap.Logger) {
-	mux.Handle("GET /matches/{id}/reel", Handler(s.describe).logTo(log))
+	mux.Handle("GET /matches/{id}/index", Handler(s.describe).logTo(log))
 	mux.Handle("GET /matches/{id}/{view}/{seat}", Handler(s.seatView).logTo(log))
 	mux.Handle("GET /ws/replay/{id}", Handler(s.socket).logTo(log))
 }

@@ -87,7 +87,7 @@ func TestSeekingShowsWhatPlayingFromTheStartWould(t *testing.T) {
 			file := must(playDemo(game, demoSeconds))
 			url := serveReplay(t, game, file)
 			ticks := must(replay.Decode(file)).Ticks()
-			indexed := gjson.Parse(get(url + "/matches/local/reel"))
+			indexed := gjson.Parse(get(url + "/matches/local/index"))
 			if int(indexed.Get("ticks").Int()) != ticks || indexed.Get("events.#").Int() == 0 {
 				t.Errorf("the index of %d ticks is %.200s", ticks, indexed.Raw)
 			}
@@ -129,7 +129,7 @@ func TestAStrangersReplayIsShownAsTextAndAsFarAsItPlays(t *testing.T) {
 	if page := get(url); strings.Contains(page, "<script>") || !strings.Contains(page, "&lt;script&gt; vs") {
 		t.Errorf("the page is %s", page)
 	}
-	indexed := gjson.Parse(get(url + "/matches/local/reel"))
+	indexed := gjson.Parse(get(url + "/matches/local/index"))
 	if int(indexed.Get("ticks").Int()) != recording.Ticks()-1 ||
 		!strings.Contains(indexed.Get("warning").Str, "does not match") {
 		t.Errorf("the index has %s ticks of %d, and the warning %s",

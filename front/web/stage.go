@@ -56,6 +56,14 @@ func liveStage(m *lobby.LiveMatch, mode string) stage {
 	return view
 }
 
+func replayStage(m matchRow) stage {
+	view := stage{Mode: modeReplay, Game: m.Info, MatchID: m.ID, Arena: m.Arena}
+	for _, seat := range m.Seats {
+		view.Seats = append(view.Seats, stageSeat{Name: seat.Name, Kind: seat.Kind, Side: seat.Side, Role: seat.Role})
+	}
+	return view
+}
+
 // Title names the two players, or else the game.
 func (s stage) Title() string {
 	if len(s.Seats) == 2 {

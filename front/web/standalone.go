@@ -30,17 +30,17 @@ func ReplayViewer(
 	}
 	m := describeRecording(recording, player.Game, result)
 	shares := share.NewRegistry(nil)
-	t := newReplayServer(catalog, views, func(_ context.Context, id string) ([]byte, error) {
+	replays := newReplayServer(catalog, views, func(_ context.Context, id string) ([]byte, error) {
 		if id != m.ID {
 			return nil, store.ErrNotFound
 		}
 		return file, nil
 	}, shares, shares.CPU("simulation", "time to play replays", 1), ctx.Done())
 	mux := http.NewServeMux()
-	t.register(mux, log)
+	replays.register(mux, log)
 	rd := newRenderer(views, log)
 	rd.registerStatic(mux)
-	mux.Handle("GET /matches/{id}/map", Handler(t.mapFile).logTo(log))
+	mux.Handle("GET /matches/{id}/map", Handler(replays.mapFile).logTo(log))
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) { rd.render(w, r, replayPage(m, "")) })
 	return mux, nil
 }

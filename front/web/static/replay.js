@@ -25,7 +25,7 @@ const stage = await Stage.mount((message) => connection?.send(message));
 const { viewer, setting } = stage;
 const { matchId, tickRate } = setting;
 
-const response = await fetch(`/matches/${matchId}/reel`);
+const response = await fetch(`/matches/${matchId}/index`);
 if (!response.ok) {
   stage.say(await response.text());
   form.inert = true;
@@ -33,7 +33,7 @@ if (!response.ok) {
   show(await response.json());
 }
 
-/** @param {{ticks: number, events: GameEvent[], warning?: string}} reel */
+/** @param {{ticks: number, events: GameEvent[], warning?: string}} index */
 function show({ ticks, events, warning }) {
   let tick = 0;
   let playing = true;
