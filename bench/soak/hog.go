@@ -272,22 +272,14 @@ func drain(socket *websocket.Conn) error {
 
 // idleOnUDP waits for human opponents, of whom there are none, in a waiting room if it gets one.
 func (h *hog) idleOnUDP(ctx context.Context) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost,
-		"http://"+h.http+"/api/invites?opponents=humans", nil)
+	header := http.Header{"Authorization": {"Bearer " + h.seatlessKey()}, "X-Forwarded-For": {hogAddress}}
+	data, err := request(ctx, http.MethodPost, "http://"+h.http+"/api/invites?opponents=humans", header, nil)
 	if err != nil {
 		return err
 	}
-	request.Close = true
-	request.Header = http.Header{"Authorization": {"Bearer " + h.seatlessKey()}, "X-Forwarded-For": {hogAddress}}
-	response, err := http.DefaultClient.Do(request)
+	token, err := netcode.ParseToken([]byte(data))
 	if err != nil {
 		return err
-	}
-	defer response.Body.Close()
-	data, readErr := io.ReadAll(response.Body)
-	token, err := netcode.ParseToken(data)
-	if err != nil {
-		return errors.Join(readErr, err)
 	}
 	client, err := netcode.Dial(ctx, token)
 	if err != nil {

@@ -1,6 +1,6 @@
-// Command soak starts an arena on loopback and plays all three games on it, among clients that
-// misbehave. It fails unless the honest matches keep their tick rate and the arena's memory, goroutines
-// and descriptors stay flat.
+// Command soak starts an arena on loopback and plays all three games on it, with hosted bots, contests and
+// restarts, among clients that misbehave. It fails unless the honest matches keep their tick rate, every result
+// that was told is stored, and the arena's memory, goroutines and descriptors stay flat.
 //
 //	go run ./bench/soak
 package main
@@ -29,10 +29,12 @@ const addressMBPerHour = 512
 
 type soak struct {
 	Rounds    int           `default:"10" help:"Each round has new clients, and ends with an empty arena being measured."`
+	Restarts  int           `default:"4" help:"Further rounds, played first, that end in mid-match with kill -9 and SIGTERM in turn."`
 	Round     time.Duration `default:"75s" help:"How long the honest matches of a round are measured."`
 	MaxGap    time.Duration `default:"100ms" help:"The longest wait between observations, at the 99th percentile."`
 	Hog       bool          `help:"In place of the pests, one address takes all that it can of everything. It needs 127.0.0.2, as on Linux."`
 	MaxMemory float64       `default:"1024" help:"The most megabytes that the arena may have resident."`
+	Policy    []byte        `type:"filecontent" default:"examples/hosted/policy.onnx" help:"The fighter to host."`
 	Arenad    string        `type:"existingfile" help:"The binary to try, in place of building this checkout."`
 }
 
@@ -46,17 +48,20 @@ func main() {
 }
 
 func (s soak) run(ctx context.Context) (err error) {
-	if s.Rounds < 2 {
-		return errors.New("--rounds must be at least 2")
+	if s.Rounds < 2 || s.Restarts < 0 {
+		return errors.New("--rounds must be at least 2, and --restarts at least 0")
 	}
 	a, err := startArena(ctx, s.Arenad)
 	if err != nil {
 		return err
 	}
-	fmt.Printf("metrics and profiles are at http://%s/\n", a.metrics)
 	var faults []error
-	defer func() { err = errors.Join(append(faults, err, a.stop())...) }()
+	defer func() { err = errors.Join(append(faults, err, a.stop(syscall.SIGTERM), os.RemoveAll(a.dir))...) }()
 
+	members, err := newMembers(ctx, a, s.Policy)
+	if err != nil {
+		return err
+	}
 	misbehave := func(ctx context.Context, running *sync.WaitGroup) { releasePests(ctx, a, running) }
 	if s.Hog {
 		h, err := newHog(ctx, a)
@@ -68,14 +73,17 @@ func (s soak) run(ctx context.Context) (err error) {
 	started := time.Now()
 	var peak peaks
 	var warm, last footprint
-	for round := 1; round <= s.Rounds; round++ {
-		fmt.Printf("round %d of %d\n", round, s.Rounds)
-		results, err := s.play(ctx, a, func(ctx context.Context, running *sync.WaitGroup) {
+	for round := 1; round <= s.Restarts+s.Rounds; round++ {
+		fmt.Printf("round %d of %d\n", round, s.Restarts+s.Rounds)
+		results, err := s.play(ctx, members, round, func(ctx context.Context, running *sync.WaitGroup) {
 			running.Go(func() { peak.watch(ctx, a) })
 			misbehave(ctx, running)
 		})
-		if err == nil {
+		if err == nil && round <= s.Restarts {
+			err = a.start()
+		} else if err == nil {
 			last, err = a.measureAtRest(ctx)
+			fmt.Printf("  at rest    %v\n", last)
 		}
 		if err != nil {
 			return fmt.Errorf("round %d: %w", round, err)
@@ -86,8 +94,7 @@ func (s soak) run(ctx context.Context) (err error) {
 				faults = append(faults, fmt.Errorf("round %d: %s did not keep its tick rate", round, r.name))
 			}
 		}
-		fmt.Printf("  at rest    %v\n", last)
-		if round == s.Rounds/2 { // the first half fills the arena's caches and pools
+		if round == s.Restarts+s.Rounds/2 { // the first half fills the arena's caches and pools
 			warm = last
 		}
 	}
@@ -98,7 +105,7 @@ func (s soak) run(ctx context.Context) (err error) {
 	if last.outgrew(warm) {
 		faults = append(faults, a.withStacks(ctx, fmt.Errorf("the arena grew from %v to %v", warm, last)))
 	}
-	return a.check(ctx)
+	return errors.Join(members.checkResults(ctx), a.check(ctx))
 }
 
 // honest is the well-behaved clients of one game.
@@ -109,14 +116,29 @@ type honest struct {
 	load.Report
 }
 
-// play runs one round. Its clients leave in mid-match. beside starts whatever else runs meanwhile.
-func (s soak) play(ctx context.Context, a *arena, beside func(context.Context, *sync.WaitGroup)) ([]honest, error) {
+// play runs one round. Its clients leave in mid-match, unless the arena is stopped first. beside starts whatever
+// else runs meanwhile.
+func (s soak) play(
+	ctx context.Context, m *members, round int, beside func(context.Context, *sync.WaitGroup),
+) ([]honest, error) {
 	ctx, cancel := context.WithCancel(ctx)
-	var pests sync.WaitGroup
-	defer pests.Wait()
+	var others sync.WaitGroup
+	defer others.Wait()
 	defer cancel()
-	beside(ctx, &pests)
+	beside(ctx, &others)
+	if err := m.begin(ctx, round, &others); err != nil {
+		return nil, err
+	}
+	results, err := s.measure(ctx, m.arena)
+	if err != nil || round > s.Restarts {
+		return results, err
+	}
+	signal := []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL}[round%2]
+	return results, errors.Join(m.check(ctx), m.readResults(ctx), m.stop(signal))
+}
 
+// measure plays the honest matches.
+func (s soak) measure(ctx context.Context, a *arena) ([]honest, error) {
 	matches := func(count int) load.Options { return load.Options{Matches: count, Duration: s.Round} }
 	results := []honest{
 		{name: "sshfighter", tickRate: 30, measure: sshfighter.Load{Options: matches(10), Address: a.ssh}.Measure},
