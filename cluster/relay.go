@@ -62,7 +62,7 @@ func (t *router) clearWaiting() {
 // endRelay needs mu.
 func (t *router) endRelay() {
 	if t.relay != nil && t.relay.mirror != nil {
-		t.relay.mirror.Abort(match.Abandoned)
+		t.relay.mirror.Abort(games.Abandoned)
 	}
 	t.host, t.relay = "", nil
 }

@@ -89,7 +89,7 @@ func (n *Node) unwatch(chosen func(matchID string, w *watched) bool) {
 	defer n.mu.Unlock()
 	for id, w := range n.watches {
 		if chosen(id, w) {
-			w.mirror.Abort(match.Abandoned)
+			w.mirror.Abort(games.Abandoned)
 			delete(n.watches, id)
 		}
 	}

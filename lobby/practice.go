@@ -89,7 +89,7 @@ func (s *Session) openRoom(game games.Game, ticket Ticket, seed int64) error {
 func (s *Session) closeRoom() {
 	if s.room != nil {
 		s.detach()
-		s.room.Abort(match.Abandoned)
+		s.room.Abort(games.Abandoned)
 		s.room = nil
 		s.roomHold.Release()
 	}

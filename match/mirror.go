@@ -60,7 +60,7 @@ func (m *Mirror) Finish() {
 	defer m.exit()
 	m.enter()
 	m.audience.elsewhere = false
-	m.stop(Abandoned, true)
+	m.stop(games.Abandoned, true)
 }
 
 // Setup is what a Mirror starts from. It holds the seed.

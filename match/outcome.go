@@ -15,7 +15,6 @@ import (
 
 // Endings that are the runner's rather than the game's.
 const (
-	Abandoned     = games.Abandoned
 	ServerFault   = "server_fault"    // the game panicked
 	ServerStall   = "server_stall"    // the clock stood still for too long
 	NodeLost      = "node_lost"       // a player was connected through a node that went away

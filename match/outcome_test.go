@@ -106,7 +106,7 @@ func TestPlayersCutOffTogetherAmongHouseBotsAreExcusedButNotOneAlone(t *testing.
 			conn.Close()
 		}
 		tick(r, 11)
-		if o := r.Outcome(); o.Void != void || o.End != Abandoned || o.Left[0] == void {
+		if o := r.Outcome(); o.Void != void || o.End != games.Abandoned || o.Left[0] == void {
 			t.Errorf("%d players: %+v", players, o)
 		}
 	}

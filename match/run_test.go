@@ -118,7 +118,7 @@ func TestANewConnectionReplacesAHalfDeadOne(t *testing.T) {
 func TestEverybodyCutOffIsVoid(t *testing.T) {
 	r := newRun(t, 1, nil)
 	tick(r, 11)
-	if o := r.Outcome(); !o.Void || o.End != Abandoned {
+	if o := r.Outcome(); !o.Void || o.End != games.Abandoned {
 		t.Errorf("outcome %+v", o)
 	}
 }
@@ -171,7 +171,7 @@ func TestAHouseBotTakesOverUntilEverybodyHasLeft(t *testing.T) {
 		}
 	})
 	r.Leave(1)
-	if o := r.Outcome(); o.Void || o.End != Abandoned || !slices.Equal(o.Left, []bool{true, true, false, false}) {
+	if o := r.Outcome(); o.Void || o.End != games.Abandoned || !slices.Equal(o.Left, []bool{true, true, false, false}) {
 		t.Errorf("outcome %+v", o)
 	}
 	checkReplay(t, r)

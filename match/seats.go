@@ -90,7 +90,7 @@ func (r *Run) expireSeats() {
 			continue
 		}
 		if allCutOff {
-			r.stop(Abandoned, true)
+			r.stop(games.Abandoned, true)
 		} else {
 			r.leave(i, nil)
 		}
@@ -140,7 +140,7 @@ func (r *Run) leave(i int, cause error) {
 	r.holdIfDecided()
 	r.stopIfOver()
 	if !r.hasOtherPlayer(i) && len(r.config.Bots) == 0 { // a player's hosted bot is owed a result
-		r.stop(Abandoned, false)
+		r.stop(games.Abandoned, false)
 	}
 }
 

@@ -198,7 +198,7 @@ func TestALateShowingNeverReachesTheRoundInPlay(t *testing.T) {
 
 func TestAMirrorThatIsCutOffKeepsTheRoundInPlaySecret(t *testing.T) {
 	for want, end := range map[string]func(*Mirror){
-		"-2@9":  func(m *Mirror) { m.Abort(Abandoned) },
+		"-2@9":  func(m *Mirror) { m.Abort(games.Abandoned) },
 		"-2@13": (*Mirror).Finish,
 	} {
 		synctest.Test(t, func(t *testing.T) {

@@ -11,7 +11,6 @@ import (
 	"github.com/arenad/arenad/front/wording"
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/hosted"
-	"github.com/arenad/arenad/match"
 	"github.com/arenad/arenad/store"
 )
 
@@ -41,7 +40,7 @@ func (m matchRow) Headline() string {
 	switch {
 	case m.Void:
 		return "No result"
-	case m.End == match.Abandoned:
+	case m.End == games.Abandoned:
 		return "Every player left"
 	case m.Winner == games.Draw:
 		return "Draw"

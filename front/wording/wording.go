@@ -24,7 +24,7 @@ var unratedReasons = map[string]string{
 	store.OwnBot:           "a player met its own hosted bot",
 	games.SeatNotTaken:     "a seat was never taken, which costs nothing",
 	match.ServerStopped:    "the server stopped before the match was decided",
-	match.Abandoned:        "every player lost the connection",
+	games.Abandoned:        "every player lost the connection",
 	store.OffSeason:        "it was played between seasons",
 	lobby.UnratedChallenge: "challenges in this game never count",
 }
