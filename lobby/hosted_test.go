@@ -192,16 +192,18 @@ func TestAMuteReachesAHostedBotThatIsPlaying(t *testing.T) {
 
 func TestAHostedBotPlaysOnWhenEverybodyHasLeftAndTheHouseDoesNot(t *testing.T) {
 	withHosted(t, func(t *testing.T, a *arena, _ HostedBot) {
-		for target, want := range map[string]store.Outcome{"hosted:ada": store.Win, "house:hard": store.Void} {
+		// The substitute and the other house bots pull as hard as ada does, so a whole match is a draw.
+		for target, want := range map[string]store.Outcome{"hosted:ada": store.Draw, "house:hard": store.Void} {
 			ann := a.connect("ann", true, games.WebSocket).lounge()
 			ann.must(ann.Challenge(target, "teams"))
 			id := expect[MatchStart](ann).Match.ID
 			ann.Leave()
-			wait(time.Minute)
+			wait(2 * time.Minute)
 			m, err := a.config.Store.Match(t.Context(), id)
 			ann.must(err)
 			own := m.SeatOf(store.Entry{PlayerID: ann.Player.ID, Game: "teams"})
-			if rival := m.Seats[3*(1-own.Side)]; own.Outcome != store.Loss || rival.Outcome != want {
+			rival := m.Seats[3*(1-own.Side)]
+			if own.Outcome != store.Loss || rival.Outcome != want || (m.End == games.Abandoned) != (want == store.Void) {
 				t.Errorf("against %s: %+v", target, m)
 			}
 		}

@@ -113,7 +113,7 @@ func TestTheRatingHistoryEndsAtEachSeasonsRatingAfterAVoid(t *testing.T) {
 			t.Errorf("%+v, want it to end at %d", run, elo)
 		}
 	}
-	first := must(f.RatingHistory(t.Context(), f.season("first"), ann, 99))
+	first := must(f.RatingHistory(t.Context(), ann, f.season("first"), 99))
 	if !reflect.DeepEqual(first, history[:1]) {
 		t.Errorf("the first season alone: %v", first)
 	}
