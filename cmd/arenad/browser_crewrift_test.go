@@ -58,3 +58,14 @@ func TestASeatIsToldItsRoleAndASpectatorIsNot(t *testing.T) {
 	id := ann.value(`new URL(location).searchParams.get("match")`)
 	ann.open(d.url("/matches/"+id)).shows(".reworded", "Who are the imposters?").shows(".self", "You are watching")
 }
+
+func TestAPageThatMissedTheInfoScreenHasTheClock(t *testing.T) {
+	t.Parallel()
+	ann := newTab(t)
+	rules := t.TempDir() + "/rules.json"
+	// With no wait at the start there is no such screen.
+	must(0, os.WriteFile(rules, []byte(`{"startWaitTicks": 0, "roleRevealTicks": 1}`), 0o600))
+	d := serve(t, "--crewrift-rules="+rules, "--crewrift-length=9m")
+	ann.enterLounge(d, "?game=crewrift").click(`[data-game="crewrift"] [data-challenge="house:easy"]`)
+	ann.shows(".clock", "8:")
+}

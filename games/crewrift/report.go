@@ -56,6 +56,11 @@ type Summary struct {
 	Players   int    `json:"players"`
 	KnownDead int    `json:"knownDead"` // as of the latest meeting
 	TasksLeft int    `json:"tasksLeft"`
+	// These let a page that has missed the GAME INFO screen, or some of the play, show the clocks.
+	PlayedTicks int `json:"playedTicks"`
+	GameTicks   int `json:"gameTicks"` // 0 for no limit
+	VoteTicks   int `json:"voteTicks"`
+	KillTicks   int `json:"killTicks"`
 }
 
 // Summary implements games.Match.
@@ -64,6 +69,8 @@ func (m *Match) Summary() any {
 	m.game.View(games.Public, &view)
 	summary := Summary{
 		Phase: view.Phase.String(), Tick: view.Tick, Players: len(view.Players), TasksLeft: view.TasksLeft,
+		PlayedTicks: view.PlayTicks, GameTicks: view.Config.MaxTicks,
+		VoteTicks: view.Config.VoteTimerTicks, KillTicks: view.Config.KillCooldownTicks,
 	}
 	for _, p := range view.Players {
 		if p.Dead {

@@ -35,6 +35,8 @@ export class Guide {
   #playing;
   #memory;
   #chat;
+  /** Where to ask for the clocks. It is empty at a private table, while asking, and after a failure. */
+  #summaryUrl;
 
   /**
    * @param {HTMLElement} root
@@ -45,6 +47,7 @@ export class Guide {
     this.#root = root;
     this.#playing = context.mode === "play";
     this.#memory = new Memory(`crewrift ${context.mode} ${context.matchId || location.search}`);
+    this.#summaryUrl = context.matchId ? `/api/live/${context.matchId}` : "";
     this.#chat = new Chat(context);
     this.tasks = new Tasks(scene);
     this.ballot = new Ballot(context);
@@ -58,6 +61,7 @@ export class Guide {
   /** @param {Sight} sight */
   update(sight) {
     const fresh = this.#memory.add(sight);
+    if (this.#memory.behind && this.#summaryUrl) this.#catchUp();
     const { known } = this.#memory;
     const phaseChanged = this.#root.dataset.phase !== sight.phase;
     if (phaseChanged) this.#root.dataset.phase = sight.phase;
@@ -68,5 +72,14 @@ export class Guide {
     if (this.#playing) this.#showSelf({ color, role, dead, imposters });
     this.#clock.textContent = timeLeft(sight, known);
     this.#next.textContent = this.#playing ? advice(sight, known, this.tasks.goal) : happening(sight);
+  }
+
+  async #catchUp() {
+    const url = this.#summaryUrl;
+    this.#summaryUrl = "";
+    const response = await fetch(url).catch(() => null);
+    if (!response?.ok) return;
+    this.#memory.catchUp((await response.json()).summary);
+    this.#summaryUrl = url;
   }
 }

@@ -5,6 +5,8 @@ import { numberIn } from "./sight.js";
 
 /** @import { Line, Sight } from "./sight.js" */
 
+/** @typedef {{killTicks: number, voteTicks: number, gameTicks: number}} Timers */
+
 /** A whole meeting may hide in a gap between frames of this many ticks. */
 const LONG_GAP_TICKS = 120;
 const SAVE_TICKS = 24;
@@ -17,7 +19,7 @@ const blank = () => ({
   dead: false,
   /** Their colours, if the viewer is one. */
   imposters: /** @type {string[]} */ ([]),
-  rules: /** @type {ReturnType<typeof readRules> | null} */ (null),
+  rules: /** @type {Timers | null} */ (null),
   playedTicks: 0,
   /** Whether frames were missed, so that playedTicks is an estimate. */
   missedPlay: false,
@@ -68,6 +70,19 @@ export class Memory {
     Object.assign(known, { phase, tick });
     if (worthSaving) remember(this.#key, known);
     return fresh;
+  }
+
+  /** Whether frames that the clocks need were missed. */
+  get behind() {
+    return this.known.missedPlay || (!this.known.rules && this.known.phase !== "lobby");
+  }
+
+  /** @param {Timers & {phase: string, tick: number, playedTicks: number}} summary the match's, from the API */
+  catchUp({ phase, tick, playedTicks, killTicks, voteTicks, gameTicks }) {
+    const known = this.known;
+    known.rules = { killTicks, voteTicks, gameTicks };
+    known.playedTicks = playedTicks + (phase === "Playing" ? known.tick - tick : 0);
+    known.missedPlay = false;
   }
 
   /** @param {Sight} sight */
