@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/lobby"
@@ -61,12 +62,10 @@ func Ago(unixMs int64) string {
 	}
 }
 
-// Capital capitalises the first letter of ASCII text.
+// Capital capitalises the first letter of a text.
 func Capital(text string) string {
-	if text == "" {
-		return ""
-	}
-	return strings.ToUpper(text[:1]) + text[1:]
+	_, first := utf8.DecodeRuneInString(text)
+	return strings.ToUpper(text[:first]) + text[first:]
 }
 
 // Spaced turns a name in snake case into words.

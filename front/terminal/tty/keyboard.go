@@ -61,8 +61,11 @@ func (t *Terminal) decode(input []byte, overdue bool) News {
 	return News{Keys: k.keys, Changed: t.TrueColor != trueColor || t.Releases != releases}
 }
 
-// unfinished reports whether an event of n bytes may be only the start of a sequence.
+// unfinished reports whether an event of n bytes may be only the start of a sequence or a character.
 func unfinished(input []byte, n int, event uv.Event) bool {
+	if !utf8.FullRune(input) {
+		return true
+	}
 	if bytes.HasPrefix(input, []byte("\x1bP")) {
 		return !bytes.Contains(input, []byte("\x1b\\"))
 	}
@@ -75,7 +78,13 @@ func (k *keyboard) next(input []byte) (n int, event uv.Event) {
 	switch first := input[0]; {
 	case bytes.HasPrefix(input, []byte(statusAnswer)):
 		return len(statusAnswer), nil
-	case first >= utf8.RuneSelf, first == '\n' && k.last == '\r':
+	case first >= utf8.RuneSelf: // the decoder would take some such bytes for controls
+		r, size := utf8.DecodeRune(input)
+		if r == utf8.RuneError || !unicode.IsPrint(r) {
+			return size, nil
+		}
+		return size, uv.KeyPressEvent{Code: r, Text: string(r)}
+	case first == '\n' && k.last == '\r':
 		return 1, nil
 	case first == '\n':
 		return 1, uv.KeyPressEvent{Code: uv.KeyEnter}

@@ -41,7 +41,7 @@ func TestKeys(t *testing.T) {
 		"\r\n\n\t\x7f\b\x03":           "enter enter tab backspace backspace ctrl+c",
 		"\x1b":                         "esc",
 		"\x1b\x1by\x1b\x1b[C":          "esc esc y=y esc right",
-		"é\x9b\xffa":                   "a=a",
+		"é\x9b\xff\u009b\u202e語a":      "é=é 語=語 a=a",
 		"\x1b[1;1:2D\x1b[1;1:3D":       "left -left",
 		"\x1b[119;5:3u\x1b[99;5u":      "-w ctrl+c",
 		"\x1b[27u\x1b[O":               "esc -",
@@ -53,6 +53,9 @@ func TestKeys(t *testing.T) {
 		if got := read(new(Terminal), strings.Split(input, "")...); got != want {
 			t.Errorf("%q a piece at a time is %q, want %q", input, got, want)
 		}
+	}
+	if got := read(new(Terminal), "\xc3", "\xa9\xc3"); got != "é=é" {
+		t.Errorf("a character in two pieces is %q", got)
 	}
 }
 
