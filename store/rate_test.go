@@ -70,7 +70,8 @@ func TestProvisionalEntriesFollowTheRankedOnes(t *testing.T) {
 		t.Fatalf("%+v", ranks)
 	}
 	for i, p := range []Player{ann, bob} {
-		if place := must(f.Place(t.Context(), f.season(""), Entry{PlayerID: p.ID, Game: "tug"})); place != ranks[i].Place {
+		place := must(f.Place(t.Context(), f.season(""), Entry{PlayerID: p.ID, Game: "tug"}))
+		if place != ranks[i].Place {
 			t.Errorf("%s has the place %d", p.Handle, place)
 		}
 	}

@@ -130,7 +130,8 @@ func readWords(words []string) (asked inviteRequest, ok bool) {
 	for asked.Game, words = words[0], words[1:]; len(words) > 0; words = words[1:] {
 		name, value, joined := strings.Cut(strings.TrimPrefix(words[0], "--"), "=")
 		field := map[string]*string{
-			"party": &asked.Party, "partysize": (*string)(&asked.PartySize), "opponents": &asked.Opponents, "version": &asked.Version,
+			"party": &asked.Party, "partysize": (*string)(&asked.PartySize),
+			"opponents": &asked.Opponents, "version": &asked.Version,
 		}[strings.ToLower(name)]
 		if field == nil || !joined && len(words) < 2 {
 			return asked, false
