@@ -35,7 +35,7 @@ func city(b *testing.B) string {
 
 type idle struct{}
 
-func (idle) Think(*wire.Snapshot) botstrikes.Orders { return botstrikes.Orders{} }
+func (idle) Think(*wire.Snapshot, *botstrikes.Orders) {}
 
 // BenchmarkTick replays a 5v5, so that no thinking is timed. An operation is a tick with its inputs
 // and its hash, and for each seat nothing, a view, or an encoded snapshot.

@@ -136,7 +136,9 @@ func (b *brawler) roam() {
 	b.goal, _ = b.arena.Mesh().RandomPoint(box, b.random)
 }
 
-func (b *brawler) Think(view *wire.Snapshot) botstrikes.Orders {
+func (b *brawler) Think(view *wire.Snapshot, orders *botstrikes.Orders) { orders.Cmd = b.command(view) }
+
+func (b *brawler) command(view *wire.Snapshot) wire.UserCmd {
 	p := &view.Player
 	if b.restless && b.random.IntN(24) == 0 {
 		b.fidget = wire.UserCmd{}
@@ -149,7 +151,7 @@ func (b *brawler) Think(view *wire.Snapshot) botstrikes.Orders {
 	}
 	cmd := b.fidget
 	if !p.Alive {
-		return botstrikes.Orders{Cmd: cmd}
+		return cmd
 	}
 	if view.Bomb.State == wire.BombPlanted && p.Team != view.Round.Attackers {
 		b.goal = view.Bomb.Position
@@ -169,5 +171,5 @@ func (b *brawler) Think(view *wire.Snapshot) botstrikes.Orders {
 	yaw, pitch := target.Sub(eye).Angles()
 	cmd.Buttons |= steering.Keys | wire.Use
 	cmd.Yaw, cmd.Pitch = wire.YawOf(yaw-p.RecoilYaw), wire.PitchOf(pitch-p.RecoilPitch)
-	return botstrikes.Orders{Cmd: cmd}
+	return cmd
 }

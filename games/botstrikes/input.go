@@ -43,7 +43,8 @@ type input struct {
 	say      wire.ChatSay // without text if there is none
 }
 
-func appendCommand(dst []byte, cmd wire.UserCmd, tick uint32) []byte {
+// appendCommand changes cmd to its stored form.
+func appendCommand(dst []byte, cmd *wire.UserCmd, tick uint32) []byte {
 	cmd.Sequence -= tick
 	cmd.ViewTick -= uint16(tick)
 	return cmd.Append(append(dst, tagCommand))

@@ -87,7 +87,7 @@ func (l *link) Receive(dst, message []byte) (input []byte, answered bool, err er
 		for _, cmd := range l.world.Sift(l.seat, slices.DeleteFunc(packet.List(), l.isStale)) {
 			l.passed = max(l.passed, cmd.Sequence)
 			cmd.ViewTick -= uint16(l.tickOffset)
-			dst = appendCommand(dst, cmd, l.world.Tick())
+			dst = appendCommand(dst, &cmd, l.world.Tick())
 		}
 	}
 	return dst, packet.SnapshotAck == l.sentTick, nil

@@ -181,7 +181,7 @@ func TestPredictionIsExact(t *testing.T) {
 	var commands []wire.UserCmd
 	for range 6000 {
 		predicted := *c.observe()
-		commands = append(commands, brain.Think(&predicted).Cmd)
+		commands = append(commands, brain.command(&predicted))
 		c.send(c.command(commands[len(commands)-1]))
 		match.Step()
 		got := c.observe()

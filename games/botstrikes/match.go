@@ -21,6 +21,7 @@ type Match struct {
 	arena   *maps.Map
 	world   *sim.World
 	trees   *treebot.MatchState // nil until the first bot
+	view    *wire.Snapshot      // shared by its bots, so that it stays in the cache
 }
 
 var (
@@ -71,8 +72,8 @@ func (m *Match) Input(seat int, data []byte) error {
 		}
 		m.world.Cheat(seat, in.cheats)
 	}
-	for _, cmd := range in.commands.List() {
-		m.world.Command(seat, cmd)
+	for i := range in.commands.List() {
+		m.world.Command(seat, &in.commands.Cmds[i])
 	}
 	if len(in.say.Text) > 0 {
 		m.world.Say(seat, in.say)

@@ -41,7 +41,7 @@ func TestEverySnapshotPassesTheDecoder(t *testing.T) {
 		}
 		for match.Status() != games.Over {
 			for seat, c := range clients {
-				if cmd := brains[seat].Think(c.observe()).Cmd; c.view.Roster[seat].Active && random.IntN(10) > 0 {
+				if cmd := brains[seat].command(c.observe()); c.view.Roster[seat].Active && random.IntN(10) > 0 {
 					c.send(c.command(cmd))
 				}
 			}
@@ -208,8 +208,8 @@ func TestTheLastPlayerToLeaveForfeits(t *testing.T) {
 
 type suicidal struct{}
 
-func (suicidal) Think(*wire.Snapshot) botstrikes.Orders {
-	return botstrikes.Orders{Cheats: sim.Cheats{Suicide: true}}
+func (suicidal) Think(_ *wire.Snapshot, orders *botstrikes.Orders) {
+	orders.Cheats = sim.Cheats{Suicide: true}
 }
 
 func TestCheatsNeedASandbox(t *testing.T) {

@@ -166,11 +166,11 @@ func (m *Match) TreeBot(seat int) *treebot.Bot {
 
 type championBrain struct{ *champion.Bot }
 
-func (b championBrain) Think(view *wire.Snapshot) Orders { return Orders{Cmd: b.Bot.Think(view)} }
+func (b championBrain) Think(view *wire.Snapshot, orders *Orders) { orders.Cmd = b.Bot.Think(view) }
 
 type treeBrain struct{ *treebot.Bot }
 
-func (b treeBrain) Think(view *wire.Snapshot) Orders {
-	orders := b.Bot.Think(view)
-	return Orders{Cmd: orders.Cmd, Say: wire.ChatSay{Scope: wire.ScopeTeam, Text: orders.Say}, Cheats: orders.Cheats}
+func (b treeBrain) Think(view *wire.Snapshot, orders *Orders) {
+	orders.Say.Scope = wire.ScopeTeam
+	orders.Say.Text = b.Bot.Think(view, &orders.Cmd, &orders.Cheats)
 }

@@ -22,6 +22,9 @@ func (v Vec) Angles() (yaw, pitch float32) {
 // Turn is the shortest turn from one yaw to another, from -180 to 180.
 func Turn(from, to float32) float32 {
 	turn := to - from
+	if turn > -179 && turn < 179 {
+		return turn
+	}
 	return turn - float32(360*Round(turn/360))
 }
 
@@ -48,7 +51,7 @@ func SinCos(degrees float32) (sin, cos float32) {
 func Atan2(y, x float32) float32 {
 	small := min(Abs(x), Abs(y))
 	large := max(Abs(x), Abs(y))
-	if large == 0 {
+	if large == 0 || y == 0 && x > 0 {
 		return 0
 	}
 	// Halving the angle twice brings it under 11.25 degrees, where the series is short.

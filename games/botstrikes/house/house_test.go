@@ -326,3 +326,18 @@ func TestTheManualsFirstTreePlays(t *testing.T) {
 	}
 	requireAllHunt(t, deathmatches[1], program(t, file, ""))
 }
+
+func TestTreesPlayTheSameOnSkimmedViews(t *testing.T) {
+	for _, options := range []string{`{"rounds":2}`, `{"rounds":0,"seconds":60}`, `{"mode":"ffa","seconds":30}`} {
+		skimmed := newTestMatch(t, 1, options, entrant(t, "normal+rush_a"))
+		whole := newTestMatch(t, 1, options, entrant(t, "normal+rush_a+unskimmed"))
+		if !skimmed.match.TreeBot(0).Skims() || whole.match.TreeBot(0).Skims() {
+			t.Fatal("the trees do not get the views that the test compares")
+		}
+		skimmed.finish()
+		whole.finish()
+		if skimmed.match.Hash() != whole.match.Hash() {
+			t.Errorf("%s: the matches differ", options)
+		}
+	}
+}

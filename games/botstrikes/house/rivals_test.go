@@ -29,9 +29,13 @@ var (
 	camp = edit{"bomb.kv3", `house/(attack|defend|hunt)\.kv3`, "house/watch.kv3"}
 	// The bomb is ignored.
 	hunt = edit{"bomb.kv3", `house/(attack|defend)\.kv3`, "house/hunt.kv3"}
+	// A sensor of teammates that is never reached gets the tree whole views, and changes nothing else.
+	unskimmed = edit{"bomb.kv3", `\{ type = "subtree" name = "Fight"`, `{ type = "condition_is_equal"
+		source = "RoundNumber" destination = -1 child = { type = "decorator_sensor" output = "All" } }, $0`}
 
 	tricks = map[string]edit{
 		"perfect": perfectAim, "rush_a": rushA, "rush_b": rushB, "stack": stack, "camp": camp, "hunt": hunt,
+		"unskimmed": unskimmed,
 	}
 )
 
@@ -71,13 +75,13 @@ type marksman struct {
 	trick string
 }
 
-func (m marksman) Think(view *wire.Snapshot) botstrikes.Orders {
+func (m marksman) Think(view *wire.Snapshot, orders *botstrikes.Orders) {
 	view.HasBomb = false
 	cmd := m.Bot.Think(view)
 	if m.trick == "camp" {
 		cmd.Buttons &^= physics.MoveKeys
 	}
-	return botstrikes.Orders{Cmd: cmd}
+	orders.Cmd = cmd
 }
 
 // A record is how the first of two entrants did.

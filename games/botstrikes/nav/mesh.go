@@ -71,11 +71,22 @@ func Build(l *level.Level) *Mesh {
 				area.gates = append(area.gates, g)
 			}
 		}
+		m.cells[i].roomy = m.roomAround(s.position(i))
 		if s.hides(i) {
 			m.HidingSpots = append(m.HidingSpots, s.position(i))
 		}
 	}
 	return m
+}
+
+func (m *Mesh) roomAround(p geom.Vec) bool {
+	for around := range int32(9) {
+		i := m.cellOn(steps(p.X)+around%3-1, p.Y, steps(p.Z)+around/3-1)
+		if i == none || m.Areas[m.cells[i].area].Crouch {
+			return false
+		}
+	}
+	return true
 }
 
 // claim makes an area of the largest free rectangle that has a cell as its lowest corner.

@@ -61,12 +61,8 @@ func (m *Mesh) open(from, to geom.Vec) bool {
 	samples := 1 + int(from.Dist(to)/spacing)
 	for sample := range samples + 1 {
 		p := from.Lerp(to, float32(sample)/float32(samples))
-		x := steps(p.X)
-		z := steps(p.Z)
-		for around := range int32(9) {
-			if i := m.cellOn(x+around%3-1, from.Y, z+around/3-1); i == none || m.Areas[m.cells[i].area].Crouch {
-				return false
-			}
+		if i := m.cellOn(steps(p.X), from.Y, steps(p.Z)); i == none || !m.cells[i].roomy {
+			return false
 		}
 	}
 	return true

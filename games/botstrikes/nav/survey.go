@@ -32,6 +32,7 @@ type cell struct {
 	y     float32
 	area  int32
 	other int32 // the column's next cell, in no order
+	roomy bool  // it and the eight cells around it are level ground with room to stand
 }
 
 // lattice finds cells by position.

@@ -50,6 +50,10 @@ func press(m *wire.Motor, want wire.Buttons) {
 // turn steers the view as a vector with yaw in X and pitch in Y.
 func turn(m *wire.Motor, yaw wire.Yaw, pitch wire.Pitch) {
 	const yawUnit, pitchUnit = 360.0 / 65536, 1.0 / 256 // degrees
+	if yaw == m.Yaw && pitch == m.Pitch && m.YawRate == 0 && m.PitchRate == 0 {
+		m.YawRate, m.PitchRate = 0, 0 // a negative zero would change the hash
+		return
+	}
 	gap := geom.Vec{X: float32(int16(yaw-m.Yaw)) * yawUnit, Y: float32(int(pitch)-int(m.Pitch)) * pitchUnit}
 	var want geom.Vec
 	if distance := gap.Len(); distance > 0 {

@@ -35,7 +35,7 @@ func (w *World) attack(seat int) {
 		damage := w.wound(victim, wire.Event{Other: uint8(seat), Zone: zone, Through: event.Through, Weapon: p.Weapon})
 		p.stats.Hits++
 		event.Killed = !w.players[victim].Alive
-		if w.sees(w.frame(seen), seat).has(victim) {
+		if w.sees(w.frame(seen), seat, 1<<victim) != 0 {
 			event.Other = uint8(victim)
 			event.Zone = zone
 			event.Damage = damage

@@ -156,13 +156,22 @@ func (w *World) explode() {
 func (w *World) viewBomb(s *wire.Snapshot, attacker bool, workTicks uint16) {
 	b := &w.bomb
 	s.HasBomb = len(w.sites) > 0
-	s.Bomb = (wire.Bomb{})
+	s.Bomb = wire.Bomb{}
 	if !s.HasBomb {
 		return
 	}
-	s.Bomb = wire.Bomb{State: b.state, Site: b.site, Carrier: wire.NoSeat, FuseLeft: b.fuseLeft, Position: b.position}
-	s.Bomb.SiteCount = uint8(copy(s.Bomb.Sites[:], w.sites))
-	s.Bomb.Progress = uint8((100*workTicks + w.jobTicks() - 1) / w.jobTicks())
+	s.Bomb.State = b.state
+	s.Bomb.Site = b.site
+	s.Bomb.Carrier = wire.NoSeat
+	s.Bomb.FuseLeft = b.fuseLeft
+	s.Bomb.Position = b.position
+	s.Bomb.SiteCount = uint8(len(w.sites))
+	for i := range w.sites {
+		s.Bomb.Sites[i] = w.sites[i]
+	}
+	if workTicks > 0 {
+		s.Bomb.Progress = uint8((100*workTicks + w.jobTicks() - 1) / w.jobTicks())
+	}
 	if b.state == wire.BombDropped && !attacker {
 		s.Bomb.State, s.Bomb.Position = wire.BombCarried, geom.Vec{}
 	} else if b.state == wire.BombCarried && attacker {

@@ -23,8 +23,7 @@ type frame struct {
 	shots    [MaxSeats]shot
 
 	// Sight is worked out when it is first asked for.
-	looked seatSet
-	seen   [MaxSeats]seatSet
+	looked, seen [MaxSeats]seatSet
 }
 
 type shot struct {
@@ -42,6 +41,19 @@ func (f *frame) eye(seat int) geom.Vec {
 	return physics.Eye(f.bodies[seat].Position, f.bodies[seat].Crouched)
 }
 
+// passing is the shooters whose bullets came within SkimTracerRange of a point.
+func (f *frame) passing(p geom.Vec) (shooters seatSet) {
+	for seat := range f.shooters.all {
+		s := &f.shots[seat]
+		path := s.to.Sub(s.from)
+		share := geom.Clamp(p.Sub(s.from).Dot(path)/max(path.Dot(path), 1e-6), 0, 1)
+		if s.from.Lerp(s.to, share).Dist(p) < SkimTracerRange {
+			shooters.add(seat)
+		}
+	}
+	return shooters
+}
+
 // record completes this tick's frame, which has its shots already.
 func (w *World) record() {
 	f := w.now()
@@ -49,7 +61,8 @@ func (w *World) record() {
 	f.shown = 0
 	f.living = 0
 	f.limited = 0
-	f.looked = 0
+	f.looked = [MaxSeats]seatSet{}
+	f.seen = [MaxSeats]seatSet{}
 	for seat := range w.config.Seats {
 		p := &w.players[seat]
 		if !p.Alive && p.corpse == 0 {

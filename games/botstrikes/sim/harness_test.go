@@ -70,7 +70,7 @@ func (s *stage) run(ticks int) {
 			cmd := s.held[seat]
 			cmd.Sequence = s.NextSequence(seat)
 			cmd.ViewTick = uint16(s.tick - s.lag)
-			s.Command(seat, cmd)
+			s.Command(seat, &cmd)
 			s.players[seat].queue.lead = 0
 		}
 		s.Step()

@@ -27,7 +27,7 @@ type queue struct {
 func (q *queue) starved() bool { return q.idle == queueWindow }
 
 // store reports whether the command was new, and near enough to keep.
-func (q *queue) store(cmd wire.UserCmd) bool {
+func (q *queue) store(cmd *wire.UserCmd) bool {
 	sequence := uint64(cmd.Sequence)
 	if sequence == 0 || sequence < q.next || q.next == 0 && sequence > math.MaxInt32 {
 		return false
@@ -40,17 +40,17 @@ func (q *queue) store(cmd wire.UserCmd) bool {
 		return false
 	}
 	q.stored |= 1 << ahead
-	q.slots[sequence%queueWindow] = cmd
+	q.slots[sequence%queueWindow] = *cmd
 	return true
 }
 
 // pop is called once a tick. A command is given up as lost once a later one is waiting.
-func (q *queue) pop() (cmd wire.UserCmd, ok bool) {
+func (q *queue) pop() (cmd *wire.UserCmd, ok bool) {
 	if q.lead > 0 {
 		q.lead--
 		return cmd, false
 	}
-	cmd, ok = q.slots[q.next%queueWindow], q.stored&1 != 0
+	cmd, ok = &q.slots[q.next%queueWindow], q.stored&1 != 0
 	if q.stored != 0 {
 		q.next, q.stored = q.next+1, q.stored>>1
 	}
@@ -67,7 +67,7 @@ func (p *player) takeCommand(tick uint32) {
 	cmd, ok := p.queue.pop()
 	if ok {
 		age := int32(int16(uint16(tick)-cmd.ViewTick))<<8 - int32(cmd.ViewFraction)
-		p.command = cmd
+		p.command = *cmd
 		p.CommandAck = cmd.Sequence
 		p.rewind = max(1<<8, min(age, MaxRewindTicks<<8))
 	} else if p.queue.starved() {
@@ -76,7 +76,7 @@ func (p *player) takeCommand(tick uint32) {
 }
 
 // Command queues a command for a seat, or drops it if it is a repeat or too far ahead.
-func (w *World) Command(seat int, cmd wire.UserCmd) { w.players[seat].queue.store(cmd) }
+func (w *World) Command(seat int, cmd *wire.UserCmd) { w.players[seat].queue.store(cmd) }
 
 // Sift cuts a packet's commands down, in place, to those that would be queued. A starved queue starts
 // again from the newest alone, since the others are from the time that it missed.
@@ -85,7 +85,7 @@ func (w *World) Sift(seat int, commands []wire.UserCmd) []wire.UserCmd {
 	if trial.starved() && trial.next != 0 && len(commands) > 0 {
 		commands = commands[len(commands)-1:]
 	}
-	return slices.DeleteFunc(commands, func(cmd wire.UserCmd) bool { return !trial.store(cmd) })
+	return slices.DeleteFunc(commands, func(cmd wire.UserCmd) bool { return !trial.store(&cmd) })
 }
 
 // NextSequence is the sequence that follows every command that a seat has queued.

@@ -42,7 +42,7 @@ func TestCommandQueue(t *testing.T) {
 				}
 			}
 			for _, cmd := range s.Sift(0, packet) {
-				s.Command(0, cmd)
+				s.Command(0, &cmd)
 			}
 			s.Step()
 			acks = append(acks, s.players[0].CommandAck)

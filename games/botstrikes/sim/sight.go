@@ -83,25 +83,24 @@ func (f *frame) ahead(seat int, others seatSet) (held seatSet) {
 	return held
 }
 
-// sees is the bodies that a seat could see in a frame.
-func (w *World) sees(f *frame, seat int) seatSet {
-	if f.looked.has(seat) {
-		return f.seen[seat]
+// sees is those of some bodies that a seat could see in a frame.
+func (w *World) sees(f *frame, seat int, others seatSet) seatSet {
+	if !f.living.has(seat) {
+		return 0
 	}
-	var seen seatSet
-	if f.living.has(seat) {
-		b := w.boundsIn(f)
-		ahead := f.ahead(seat, f.shown&^b.divided[seat]&^(1<<seat))
-		seen = ahead & b.joined[seat]
+	b := w.boundsIn(f)
+	if unknown := others & f.shown &^ f.looked[seat] &^ b.divided[seat] &^ (1 << seat); unknown != 0 {
+		ahead := f.ahead(seat, unknown)
+		seen := ahead & b.joined[seat]
 		for other := range (ahead &^ seen).all {
 			if w.inSight(f, b, seat, other) {
 				seen.add(other)
 			}
 		}
+		f.looked[seat] |= unknown
+		f.seen[seat] |= seen
 	}
-	f.looked.add(seat)
-	f.seen[seat] = seen
-	return seen
+	return f.seen[seat] & others
 }
 
 func (w *World) inSight(f *frame, b *motionBounds, seat, other int) bool {

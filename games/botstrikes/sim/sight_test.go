@@ -181,7 +181,7 @@ func TestMotionBoundsChangeNoAnswer(t *testing.T) {
 			b := s.boundsIn(f)
 			none := &motionBounds{}
 			for seat := range f.living.all {
-				s.sees(f, seat)
+				s.sees(f, seat, f.shown)
 				for other := range (b.divided[seat] | b.joined[seat]).all {
 					none.divided[seat], none.tried[seat] = 0, f.shown
 					if seen := s.inSight(f, none, seat, other); seen != b.joined[seat].has(other) {

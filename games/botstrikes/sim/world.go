@@ -61,11 +61,12 @@ type World struct {
 	trail  digest // of every frame so far
 
 	// What follows is output, or worked out from the above. It decides nothing.
-	roster [wire.MaxSeats]wire.RosterEntry
-	sites  []wire.BombSite
-	events [MaxSeats + 1]eventLog // the last is for the all-seeing
-	chat   chatLog
-	sight  sightCache
+	roster  [wire.MaxSeats]wire.RosterEntry
+	friends [MaxSeats]seatSet // the others of each seat's team
+	sites   []wire.BombSite
+	events  [MaxSeats + 1]eventLog // the last is for the all-seeing
+	chat    chatLog
+	sight   sightCache
 }
 
 // New starts a match with every seat empty.
@@ -75,6 +76,13 @@ func New(config Config) *World {
 		w.players[seat].Player = wire.Player{
 			Team: who.Team, AI: !who.Human, Appearance: seat/2%2 == 1, Weapon: wire.Rifle,
 			Credits: wire.StartingCredits,
+		}
+	}
+	for seat := range config.Seats {
+		for other := range config.Seats {
+			if other != seat && w.allies(seat, other) {
+				w.friends[seat].add(other)
+			}
 		}
 	}
 	if config.RoundsToWin == 0 {
@@ -158,10 +166,14 @@ func (w *World) callRoll() {
 			w.roster[seat] = wire.RosterEntry{}
 			continue
 		}
-		w.roster[seat] = wire.RosterEntry{
-			Active: true, Alive: p.Alive, Team: p.Team, AI: p.AI, Appearance: p.Appearance,
-			Kills: uint8(min(p.Kills, 255)), Deaths: uint8(min(p.Deaths, 255)),
-		}
+		row := &w.roster[seat] // field by field, since a literal is built on the stack and then copied slowly
+		row.Active = true
+		row.Alive = p.Alive
+		row.Team = p.Team
+		row.AI = p.AI
+		row.Appearance = p.Appearance
+		row.Kills = uint8(min(p.Kills, 255))
+		row.Deaths = uint8(min(p.Deaths, 255))
 		if p.Alive {
 			living[p.Team]++
 		}

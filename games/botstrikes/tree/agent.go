@@ -9,7 +9,7 @@ const (
 
 // Body is the bot as its own view of the game shows it.
 type Body interface {
-	// Landmark finds a map point by its lower-case name.
+	// Landmark finds a map point by its lower-case name. The answer holds for a life.
 	Landmark(name string) (Entry, bool)
 	// Teammate is where a living teammate, or the bot itself, is known to be.
 	Teammate(seat int) (Vec, bool)
@@ -26,10 +26,8 @@ type State struct {
 	Kept int32
 
 	ranAt  int32 // the last tick on which it ran
-	live   bool  // checked since the last reset
 	ran    bool  // run since the last reset
 	passed bool  // its child passed the check
-	done   bool  // finished, as the child of a parallel that has not
 	warned bool  // in this life
 }
 
@@ -43,21 +41,27 @@ type Agent struct {
 	At       Vec
 	Side     string // "T" or "CT", for tokens
 	Reaction int32  // ticks from an event until the bot may react
+	Present  uint8  // the game's own bits for what there is to sense
 	Rand     *rand.Rand
 	Log      func(where Where, message string) // may be nil
 	Trace    *Trace                            // may be nil
 
-	tree    *Tree
-	states  []State
-	board   []Value
-	steps   int
-	scratch []Entry
+	tree      *Tree
+	states    []State
+	live      []bool // by node: it or one below has started or run since the last reset
+	done      []bool // by node: finished, as the child of a parallel that has not
+	board     []Value
+	steps     int
+	scratch   []Entry
+	place     Entry // what Position last gave, unless that was in a list
+	placeName *Word // the text that place stands for
 
 	team   *Team
 	seat   int
 	alive  bool
 	born   int32
 	shared map[cell]*sharedValue // this bot's copy of the team's state
+	recent [16]openCell          // of shared, by the low bits of the cell
 	inbox  []change
 	locks  map[*Node]*claim
 }
@@ -68,6 +72,8 @@ func NewAgent(tree *Tree, team *Team, seat int, body Body, random *rand.Rand) *A
 	a := &Agent{
 		Body: body, Rand: random, tree: tree, team: team, seat: seat,
 		states:  make([]State, len(tree.Nodes)),
+		live:    make([]bool, len(tree.Nodes)),
+		done:    make([]bool, len(tree.Nodes)),
 		board:   make([]Value, len(tree.names)),
 		scratch: make([]Entry, 0, MaxEntries),
 		shared:  map[cell]*sharedValue{},
@@ -93,6 +99,7 @@ func (a *Agent) Spawn() {
 		a.board[i].Clear()
 	}
 	a.alive, a.born = true, a.Now
+	a.placeName = nil
 }
 
 // Die stops every running node, which frees its locks.
@@ -109,8 +116,8 @@ func (a *Agent) Tick() bool {
 	if a.Trace != nil {
 		a.Trace.Failures = a.Trace.Failures[:0]
 	}
-	if root := a.tree.Nodes[0]; a.alive && a.check(root) {
-		a.run(root)
+	if a.alive && a.check() {
+		a.run(a.tree.Nodes[0])
 	}
 	for i := 0; i < len(a.tree.watches) && a.steps <= MaxSteps; i++ {
 		a.tree.watches[i](a)
@@ -126,7 +133,7 @@ func (a *Agent) Spend(steps int) bool {
 
 // Forget drops what the bot knows of something that is publicly gone.
 func (a *Agent) Forget(id int32) {
-	gone := func(e Entry) bool { return e.ID == id }
+	gone := func(e *Entry) bool { return e.ID == id }
 	for slot := range a.board {
 		a.board[slot].drop(gone)
 	}
@@ -134,7 +141,7 @@ func (a *Agent) Forget(id int32) {
 		v.drop(gone)
 	}
 	for i := range a.inbox {
-		if gone(a.inbox[i].entry) {
+		if gone(&a.inbox[i].entry) {
 			a.inbox[i].op = nothing
 		}
 	}
@@ -150,7 +157,7 @@ func (a *Agent) NeedNumber(n *Node, e Expr) (float64, bool) {
 }
 
 // NeedPosition is Position for a node that cannot do without it.
-func (a *Agent) NeedPosition(n *Node, e Expr) (Entry, bool) {
+func (a *Agent) NeedPosition(n *Node, e Expr) (*Entry, bool) {
 	entry, ok := a.Position(e)
 	if !ok {
 		a.missing(n, e)
@@ -170,72 +177,41 @@ func (a *Agent) missing(n *Node, e Expr) {
 	}
 }
 
-// check is the first pass. Out of steps, it fails everything and resets nothing.
-func (a *Agent) check(n *Node) bool {
-	for ; n.plain; n = n.child {
-		a.steps++
-		if a.steps > MaxSteps {
-			return false
-		}
-		if n.Test != nil && !n.Test(a, &a.states[n.id]) {
-			a.Trace.fail(a, n, false)
-			return false
-		}
-		if n.child == nil {
-			return true
-		}
-	}
-	a.steps++
-	if a.steps > MaxSteps {
-		return false
-	}
-	s := &a.states[n.id]
-	if !s.live {
-		s.live = true
-		if n.Start != nil {
-			n.Start(a, s)
-		}
-	}
-	var passed bool
-	switch {
-	case n.Test != nil && !n.Test(a, s):
-		a.Trace.fail(a, n, false)
-	case n.Check != nil:
-		passed = n.Check(a, s)
-	default:
-		passed = n.child == nil || a.check(n.child)
-	}
-	if !passed && a.steps <= MaxSteps {
-		a.reset(n)
-	}
-	return passed
-}
-
 // run is the second pass. Out of steps, it leaves everything running.
-func (a *Agent) run(n *Node) Status {
-	a.steps++
+func (a *Agent) run(top *Node) Status {
+	n := top
+	a.steps += int(n.runCost)
+	for n.choices != nil {
+		n = n.choices[a.states[n.runID].Index]
+		a.steps += int(n.runCost)
+	}
 	if a.steps > MaxSteps {
 		return Running
 	}
-	s := &a.states[n.id]
+	s := &a.states[n.runID]
 	s.ranAt = a.Now
-	if n.plain {
-		return Success
+	status := Success
+	if n.run != nil {
+		a.enliven(n.runID)
+		status = n.run(a, s)
+		s.ran = true
 	}
-	var status Status
-	if n.Run != nil {
-		status = n.Run(a, s)
-	} else {
-		status = a.RunChild(n)
-	}
-	s.ran = true
-	if status != Running {
-		if status == Failure && len(n.Children) == 0 {
-			a.Trace.fail(a, n, true)
+	if status == Failure && a.Trace != nil {
+		if failed := a.tree.Nodes[n.runID]; len(failed.Children) == 0 {
+			a.Trace.fail(a, failed, true)
 		}
-		a.reset(n)
+	}
+	if status != Running && a.live[top.id] {
+		a.reset(top)
 	}
 	return status
+}
+
+// enliven marks the way from the root to a node that has state, so that a reset finds it.
+func (a *Agent) enliven(id int32) {
+	for ; !a.live[id]; id = a.tree.parents[id] {
+		a.live[id] = true
+	}
 }
 
 // RunChild runs a node's only child, or succeeds if it has none.
@@ -247,25 +223,24 @@ func (a *Agent) RunChild(n *Node) Status {
 }
 
 func (a *Agent) reset(n *Node) {
-	s := &a.states[n.id]
-	if !s.live {
+	if !a.live[n.id] {
 		return
 	}
 	a.steps += len(n.Children) / entriesPerStep
 	for _, child := range n.Children {
-		below := &a.states[child.id]
-		below.done = false
-		if below.live {
+		a.done[child.id] = false
+		if a.live[child.id] {
 			a.reset(child)
 		}
 	}
+	s := &a.states[n.id]
 	if s.ran && n.Reset != nil {
 		n.Reset(a, s)
 	}
 	s.Index = 0
 	s.Until = 0
 	s.Draw = 0
-	s.live = false
+	a.live[n.id] = false
 	s.ran = false
 	s.passed = false
 }

@@ -1,9 +1,6 @@
 package tree
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
 // Vec is a position in a tree's own units, with z up, or three angles.
 type Vec struct{ X, Y, Z float32 }
@@ -158,10 +155,18 @@ func (v *Value) merge(entry Entry) {
 	}
 }
 
-func (v *Value) drop(unwanted func(Entry) bool) {
-	if len(v.list) > 0 {
-		v.list = slices.DeleteFunc(v.list, unwanted)
+func (v *Value) drop(unwanted func(*Entry) bool) {
+	kept := 0
+	for i := range v.list {
+		if unwanted(&v.list[i]) {
+			continue
+		}
+		if kept != i {
+			v.list[kept] = v.list[i]
+		}
+		kept++
 	}
+	v.list = v.list[:kept]
 }
 
 // Key is a key of the bot's own blackboard.
@@ -201,8 +206,8 @@ func (a *Agent) text(e Expr) *Word {
 }
 
 // Position works out a position: a literal, the first entry of a key, or a map point. A key that
-// holds a text is looked up once more.
-func (a *Agent) Position(e Expr) (Entry, bool) {
+// holds a text is looked up once more. The entry is for reading, until the next call or write.
+func (a *Agent) Position(e Expr) (*Entry, bool) {
 	word := e.word
 	if !e.literal {
 		v := &a.board[word.slot]
@@ -211,14 +216,27 @@ func (a *Agent) Position(e Expr) (Entry, bool) {
 			v = &a.board[word.slot]
 		}
 		if len(v.list) > 0 {
-			return v.list[0], true
+			return &v.list[0], true
 		}
 		if v.isNumber {
-			return Entry{}, false
+			return &nowhere, false
 		}
 	}
-	if word.IsPoint || word.Text == "" {
-		return Entry{At: word.Point}, word.IsPoint
+	switch {
+	case word == a.placeName:
+	case word.IsPoint:
+		a.place, a.placeName = Entry{At: word.Point}, word
+	case word.Text == "":
+		return &nowhere, false
+	default:
+		entry, ok := a.Body.Landmark(word.Folded)
+		if !ok {
+			return &nowhere, false
+		}
+		a.place, a.placeName = entry, word
 	}
-	return a.Body.Landmark(word.Folded)
+	return &a.place, true
 }
+
+// nowhere stands in, for reading only, for a position that cannot be worked out.
+var nowhere Entry

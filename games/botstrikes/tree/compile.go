@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -72,6 +73,9 @@ func (l *Library) compile(source Source, name string, want FileKind) (*Tree, []s
 		return nil, c.tree.Files, c.diagnostics
 	}
 	c.checkUsage()
+	if len(c.tree.Nodes) > 0 {
+		c.tree.firstStep = linkRoot(c.tree.Nodes[0])
+	}
 	return c.tree, c.tree.Files, c.diagnostics
 }
 
@@ -156,6 +160,7 @@ func (c *compiler) node(v *kv3.Value, file File, parent *Node, depth int) *Node 
 	}
 	n := &Node{Def: checked.def, Where: where, Parent: parent, id: int32(len(c.tree.Nodes)), source: v}
 	c.tree.Nodes = append(c.tree.Nodes, n)
+	c.tree.parents = append(c.tree.parents, cmp.Or(parent, n).id)
 	c.children(n, file, depth)
 	if n.Def == nil || c.counts[Error] > 0 {
 		return nil
@@ -216,10 +221,17 @@ func (c *compiler) children(n *Node, file File, depth int) {
 func (c *compiler) build(n *Node, args Args) {
 	def := n.Def
 	n.Behavior = def.Build(args)
-	if test := n.Test; def.Class() == Condition && args.Bool("negated") {
-		n.Test = func(a *Agent, s *State) bool { return !test(a, s) }
+	c.tree.Needs |= n.Needs
+	n.negated = def.Class() == Condition && args.Bool("negated")
+	n.plain = n.Start == nil && n.linkChildren == nil && n.Run == nil && (n.child == nil || n.child.plain)
+	n.run, n.runID, n.runCost = n.Run, n.id, 1
+	if n.selects {
+		n.choices = n.Children
 	}
-	n.plain = n.Start == nil && n.Check == nil && n.Run == nil && (n.child == nil || n.child.plain)
+	if below := n.child; !n.plain && n.Run == nil && below != nil {
+		n.run, n.runID, n.runCost = below.run, below.runID, below.runCost+1
+		n.choices = below.choices
+	}
 	n.watches = (def.passive || n.Start == nil && n.Run == nil) &&
 		!slices.ContainsFunc(n.Children, func(c *Node) bool { return !c.watches })
 	if def.Lacks != "" {

@@ -37,12 +37,27 @@ type Behavior struct {
 	Start func(*Agent, *State)
 	// Test is the node's own part of the check pass. If it passes, the child is checked.
 	Test func(*Agent, *State) bool
-	// Check takes the place of checking the child.
-	Check func(*Agent, *State) bool
 	// Run takes the place of running the child, or of succeeding without one.
 	Run func(*Agent, *State) Status
 	// Reset runs when a node that has run finishes, fails its check or is interrupted.
 	Reset func(*Agent, *State)
+	// Needs has the game's own bits for what the node needs of it. Tree.Needs gathers them.
+	Needs uint8
+
+	// linkChildren takes the place of checking the child. It compiles that check, and returns its first step.
+	linkChildren func(pass *step, fail exit) *step
+
+	selects        bool // in place of Run: it runs the child that State.Index names
+	keys           [2]Slot
+	senses         uint8 // bits of Agent.Present that end the idling
+	testsEmpty     bool  // in place of Test: the first key is empty
+	idleWhileEmpty bool  // Test passes and does nothing while both keys are empty
+}
+
+// Sensor is a node whose test passes, and does nothing while its output is empty and Agent.Present has none of some
+// bits.
+func Sensor(output Slot, senses uint8, test func(*Agent, *State) bool) Behavior {
+	return Behavior{Test: test, idleWhileEmpty: true, keys: [2]Slot{output}, senses: senses}
 }
 
 // Class is a family of node types.

@@ -1,5 +1,7 @@
 package tree
 
+import "slices"
+
 // flowNodes decide what runs and for how long.
 var flowNodes = []Def{
 	{
@@ -66,7 +68,7 @@ var flowNodes = []Def{
 }
 
 func buildSelector(g Args) Behavior {
-	children := g.Node.Children
+	n, children := g.Node, g.Node.Children
 	for i, child := range children {
 		if child.Def.Name == "decorator_maybe" && i < len(children)-1 {
 			g.file.c.report(Warning, child.Where,
@@ -75,29 +77,36 @@ func buildSelector(g Args) Behavior {
 		}
 	}
 	return Behavior{
-		Check: func(a *Agent, s *State) bool {
-			for i, child := range children {
-				if a.check(child) {
-					if int(s.Index) != i && a.steps <= MaxSteps {
-						a.reset(children[s.Index])
-						s.Index = int32(i)
-					}
-					return true
-				}
+		linkChildren: func(pass *step, fail exit) *step {
+			if len(children) == 0 {
+				return failure(nil, fail)
 			}
-			return false
+			var first *step
+			for i, child := range slices.Backward(children) {
+				if first != nil {
+					fail = child.caught(first)
+				}
+				choose := &step{kind: chooseChild, node: n, id: n.id, keys: [2]Slot{Slot(i)}, pass: pass}
+				first = child.link(choose, fail)
+			}
+			return first
 		},
-		Run: func(a *Agent, s *State) Status { return a.run(children[s.Index]) },
+		selects: true,
 	}
 }
 
 func buildSequencer(g Args) Behavior {
-	children := g.Node.Children
+	n, children := g.Node, g.Node.Children
 	if len(children) == 0 {
 		return Behavior{}
 	}
 	return Behavior{
-		Check: func(a *Agent, s *State) bool { return a.check(children[s.Index]) },
+		linkChildren: func(pass *step, fail exit) *step {
+			for _, child := range children {
+				n.childSteps = append(n.childSteps, child.link(pass, fail))
+			}
+			return &step{kind: goToChild, node: n, id: n.id}
+		},
 		Run: func(a *Agent, s *State) Status {
 			status := a.run(children[s.Index])
 			if status != Success || int(s.Index) == len(children)-1 {
@@ -112,19 +121,24 @@ func buildSequencer(g Args) Behavior {
 func buildParallel(g Args) Behavior {
 	children, afterFirst := g.Node.Children, g.Bool("succeed_after_first")
 	return Behavior{
-		Check: func(a *Agent, _ *State) bool {
-			a.Spend(len(children) / entriesPerStep)
-			for _, child := range children {
-				if (child.watches || !a.states[child.id].done) && !a.check(child) {
-					return false
+		linkChildren: func(pass *step, fail exit) *step {
+			first := pass
+			for _, child := range slices.Backward(children) {
+				next := first
+				first = child.link(next, fail)
+				if !child.watches {
+					first = &step{kind: skipIfDone, id: child.id, pass: first, skip: next}
 				}
 			}
-			return true
+			if first != pass {
+				first.cost += int16(len(children) / entriesPerStep)
+			}
+			return first
 		},
 		Run: func(a *Agent, _ *State) Status {
 			result := Success
 			for _, child := range children {
-				if a.states[child.id].done {
+				if a.done[child.id] {
 					continue
 				}
 				switch status := a.run(child); {
@@ -133,7 +147,7 @@ func buildParallel(g Args) Behavior {
 				case status == Failure || afterFirst:
 					return status
 				default:
-					a.states[child.id].done = true
+					a.done[child.id] = true
 				}
 			}
 			return result
@@ -200,10 +214,13 @@ func buildRepeat(g Args) Behavior {
 }
 
 // tryChild checks a child without letting it decide.
-func tryChild(n *Node) func(*Agent, *State) bool {
-	return func(a *Agent, s *State) bool {
-		s.passed = n.child != nil && a.check(n.child)
-		return true
+func tryChild(n *Node) func(*step, exit) *step {
+	return func(pass *step, _ exit) *step {
+		failed := &step{kind: noteResult, id: n.id, pass: pass}
+		if n.child == nil {
+			return failed
+		}
+		return n.child.link(&step{kind: noteResult, id: n.id, passed: true, pass: pass}, n.child.caught(failed))
 	}
 }
 
@@ -228,13 +245,11 @@ func buildSucceed(g Args) Behavior {
 				"a negated decorator_succeed only checks its child, so the %s under it "+
 					"can never run; remove negated, or move the action out", action.Def.Name)
 		}
-		return Behavior{Check: func(a *Agent, s *State) bool {
-			try(a, s)
-			a.Trace.fail(a, n, false)
-			return false
+		return Behavior{linkChildren: func(_ *step, fail exit) *step {
+			return try(failure(n, fail), fail)
 		}}
 	}
-	return Behavior{Check: try, Run: func(a *Agent, s *State) Status {
+	return Behavior{linkChildren: try, Run: func(a *Agent, s *State) Status {
 		if !s.passed {
 			return Success
 		}
@@ -248,22 +263,27 @@ func buildSucceed(g Args) Behavior {
 func buildInvert(g Args) Behavior {
 	n := g.Node
 	return Behavior{
-		Check: func(a *Agent, _ *State) bool {
-			if n.child == nil || !a.check(n.child) {
-				return true
+		linkChildren: func(pass *step, fail exit) *step {
+			if n.child == nil {
+				return pass
 			}
-			a.Trace.fail(a, n, false)
-			return false
+			return n.child.link(failure(n, fail), n.child.caught(pass))
 		},
 		Run: func(*Agent, *State) Status { return Success },
 	}
 }
 
 func buildMaybe(g Args) Behavior {
-	child, chance := g.Node.child, g.Float("chance")
+	n, child, chance := g.Node, g.Node.child, g.Float("chance")
 	return Behavior{
 		Start: func(a *Agent, s *State) { s.passed = a.Rand.Float64() < chance && child != nil },
-		Check: func(a *Agent, s *State) bool { return !s.passed || a.check(child) },
+		linkChildren: func(pass *step, fail exit) *step {
+			if child == nil {
+				return pass
+			}
+			drawn := func(_ *Agent, s *State) bool { return s.passed }
+			return &step{id: n.id, test: drawn, pass: child.link(pass, fail), fail: pass}
+		},
 		Run: func(a *Agent, s *State) Status {
 			if s.passed {
 				return a.run(child)
@@ -275,7 +295,7 @@ func buildMaybe(g Args) Behavior {
 
 func buildWaitSuccess(g Args) Behavior {
 	n, timeout := g.Node, g.Ticks("timeout")
-	return Behavior{Check: tryChild(n), Run: func(a *Agent, s *State) Status {
+	return Behavior{linkChildren: tryChild(n), Run: func(a *Agent, s *State) Status {
 		if s.Starting() {
 			s.Until = a.Now + timeout
 		}

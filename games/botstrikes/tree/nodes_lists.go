@@ -90,8 +90,12 @@ func Picker(name, doc string, keys []Key, filter func(Args) Filter) Def {
 		case g.ownedByGame("input", input.slot) || input.slot == missingSlot:
 			output.slot = discardSlot
 		}
-		return Behavior{Test: func(a *Agent, _ *State) bool {
+		test := func(a *Agent, _ *State) bool {
 			from, _ := a.open(input)
+			if len(from.list) == 0 && output.domain.word == nil {
+				a.board[output.slot].Clear()
+				return true
+			}
 			kept := a.scratch
 			a.Spend(len(from.list))
 			for i := range from.list {
@@ -101,7 +105,13 @@ func Picker(name, doc string, keys []Key, filter func(Args) Filter) Def {
 			}
 			a.replace(output, kept)
 			return true
-		}}
+		}
+		own := input.domain.word == nil && output.domain.word == nil
+		keys := [2]Slot{input.slot}
+		if output.slot != input.slot {
+			keys[1] = output.slot
+		}
+		return Behavior{Test: test, idleWhileEmpty: own, keys: keys}
 	}
 	return Def{Name: name, Doc: doc, Keys: slices.Concat(common, keys, []Key{Bool("negated")}), Build: build}
 }
@@ -136,7 +146,7 @@ func isBest(a *Agent, list []Entry, i int) bool {
 // eachEntry builds a node that changes the entries of `input` in place.
 func eachEntry(g Args, update func(*Agent, *Entry)) Behavior {
 	input := g.In("input")
-	return Behavior{Test: func(a *Agent, _ *State) bool {
+	return Behavior{idleWhileEmpty: true, keys: [2]Slot{input}, Test: func(a *Agent, _ *State) bool {
 		list := a.board[input].list
 		a.Spend(len(list))
 		for i := range list {
@@ -156,7 +166,7 @@ func buildSetReaction(g Args) Behavior {
 
 // edit builds a node that applies one operation to a list for each entry of another.
 func edit(target listRef, with Slot, operation op) Behavior {
-	return Behavior{Test: func(a *Agent, _ *State) bool {
+	return Behavior{idleWhileEmpty: true, keys: [2]Slot{with}, Test: func(a *Agent, _ *State) bool {
 		if len(a.board[with].list) == 0 {
 			return true
 		}
@@ -169,7 +179,7 @@ func edit(target listRef, with Slot, operation op) Behavior {
 			case operation == mergeEntry:
 				v.merge(entry)
 			default:
-				v.drop(func(e Entry) bool { return e.same(&entry) })
+				v.drop(func(e *Entry) bool { return e.same(&entry) })
 			}
 		}
 		return true
@@ -232,20 +242,23 @@ func Expiry(g Args) func(*Agent) {
 		a.Spend(len(memories))
 		for i := range memories {
 			m := &memories[i]
+			if m.domain.word == nil && len(a.board[m.slot].list) == 0 {
+				continue
+			}
 			v, c := a.open(m.listRef)
 			if len(v.list) == 0 {
 				continue
 			}
 			a.Spend(len(v.list))
 			searched := a.scratch
-			v.drop(func(e Entry) bool {
+			v.drop(func(e *Entry) bool {
 				if a.Now-e.Time > m.ticks {
 					return true
 				}
-				if a.steps > MaxSteps || m.distance <= 0 || a.At.Distance(e.At) > m.distance || !a.Body.Vacant(e) {
+				if a.steps > MaxSteps || m.distance <= 0 || a.At.Distance(e.At) > m.distance || !a.Body.Vacant(*e) {
 					return false
 				}
-				searched = append(searched, e)
+				searched = append(searched, *e)
 				return true
 			})
 			for i := 0; c != 0 && i < len(searched); i++ {

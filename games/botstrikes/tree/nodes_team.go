@@ -310,7 +310,7 @@ func buildRoutes(g Args) Behavior {
 		a.board[routeName].SetText(r.name)
 		a.board[waypointName].SetText(next.word)
 		if entry, ok := a.NeedPosition(n, next); ok {
-			a.board[waypoint].SetEntry(entry)
+			a.board[waypoint].SetEntry(*entry)
 		} else {
 			a.board[waypoint].Clear()
 		}

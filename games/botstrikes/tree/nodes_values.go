@@ -50,8 +50,7 @@ func buildIsEmpty(g Args) Behavior {
 		flag := newCell(flags, missingSlot, g.Label("input"))
 		return Behavior{Test: func(a *Agent, _ *State) bool { return int32(a.cell(flag).number) <= a.Now }}
 	}
-	input := g.In("input")
-	return Behavior{Test: func(a *Agent, _ *State) bool { return a.board[input].Empty() }}
+	return Behavior{testsEmpty: true, keys: [2]Slot{g.In("input")}}
 }
 
 // operand works out one side of an equality: a text, a number, or neither.
@@ -69,6 +68,9 @@ func (a *Agent) operand(e Expr) (text *Word, number float64, isNumber bool) {
 func buildIsEqual(g Args) Behavior {
 	source := g.Expr("source")
 	destination := g.Expr("destination")
+	if key, wanted := source.word.slot, destination.word; !source.literal && destination.literal {
+		return keyEquals(key, wanted)
+	}
 	return Behavior{Test: func(a *Agent, _ *State) bool {
 		text, number, isNumber := a.operand(source)
 		otherText, otherNumber, otherIsNumber := a.operand(destination)
@@ -76,6 +78,20 @@ func buildIsEqual(g Args) Behavior {
 			return text.Text == otherText.Text
 		}
 		return isNumber && otherIsNumber && number == otherNumber
+	}}
+}
+
+// keyEquals is the usual equality, of a key and a literal.
+func keyEquals(key Slot, literal *Word) Behavior {
+	number, text := literal.number, literal.Text
+	if literal.isNumber {
+		return Behavior{Test: func(a *Agent, _ *State) bool {
+			return a.board[key].isNumber && a.board[key].number == number
+		}}
+	}
+	return Behavior{Test: func(a *Agent, _ *State) bool {
+		held := a.board[key].word
+		return held != nil && held.Text == text
 	}}
 }
 
@@ -173,7 +189,8 @@ func buildSetVector(g Args) Behavior {
 	target, slot := targetKey(g)
 	g.constant(slot, "value", value.word)
 	return Behavior{Run: succeed, Test: func(a *Agent, _ *State) bool {
-		if entry, ok := a.NeedPosition(n, value); ok {
+		if found, ok := a.NeedPosition(n, value); ok {
+			entry := *found
 			entry.Time = a.Now
 			if entry.Kind != Point {
 				entry = Entry{At: entry.At, Height: entry.Height, Time: a.Now}

@@ -73,7 +73,7 @@ func (a *Agent) TeamSize() int { return len(a.team.members) }
 
 // Tell sets a key to 1 on the own blackboard of the team's i-th bot in seat order.
 func (a *Agent) Tell(i int, slot Slot) {
-	a.send(a.team.members[i], change{op: tell, cell: cell(slot)})
+	a.send(a.team.members[i], &change{op: tell, cell: cell(slot)})
 }
 
 // cell names one piece of shared state: a space, a domain and a name in it.
@@ -125,8 +125,18 @@ type sharedValue struct {
 // unset stands in, for reading only, for a cell that nothing has written.
 var unset sharedValue
 
+type openCell struct {
+	cell  cell
+	value *sharedValue
+}
+
 func (a *Agent) cell(c cell) *sharedValue {
+	recent := &a.recent[c%cell(len(a.recent))]
+	if recent.cell == c && recent.value != nil {
+		return recent.value
+	}
 	if v := a.shared[c]; v != nil {
+		*recent = openCell{c, v}
 		return v
 	}
 	return &unset
@@ -162,19 +172,19 @@ func (a *Agent) post(c change) {
 	a.team.writes++
 	c.write, c.entry.owner = a.team.writes, uint8(a.seat)
 	for _, member := range a.team.members {
-		a.send(member, c)
+		a.send(member, &c)
 	}
 }
 
-func (a *Agent) send(to *Agent, c change) {
+func (a *Agent) send(to *Agent, c *change) {
 	a.Spend(2 + len(a.cell(c.cell).list)/entriesPerStep)
 	if to == a {
-		a.apply(&c)
+		a.apply(c)
 		return
 	}
 	c.due = a.Now + a.team.delay
 	if len(to.inbox) < maxInbox {
-		to.inbox = append(to.inbox, c)
+		to.inbox = append(to.inbox, *c)
 	}
 }
 
@@ -194,8 +204,8 @@ func (a *Agent) apply(c *change) {
 		a.board[c.cell].SetNumber(1)
 		return
 	}
-	v := a.shared[c.cell]
-	if v == nil {
+	v := a.cell(c.cell)
+	if v == &unset {
 		if len(a.shared) == maxCells {
 			return
 		}
@@ -206,7 +216,7 @@ func (a *Agent) apply(c *change) {
 	case mergeEntry:
 		v.merge(c.entry)
 	case removeEntry:
-		v.drop(func(e Entry) bool { return e.same(&c.entry) })
+		v.drop(func(e *Entry) bool { return e.same(&c.entry) })
 	case clearList:
 		v.Clear()
 	case setNumber:
@@ -216,7 +226,7 @@ func (a *Agent) apply(c *change) {
 	case decrement:
 		v.number = max(0, v.number-1)
 	case setTag, clearTag:
-		v.drop(func(e Entry) bool { return e.deadline <= a.Now || e.owner == c.entry.owner && e.same(&c.entry) })
+		v.drop(func(e *Entry) bool { return e.deadline <= a.Now || e.owner == c.entry.owner && e.same(&c.entry) })
 		if c.op == setTag && len(v.list) < MaxEntries {
 			v.list = append(v.list, c.entry)
 		}
@@ -255,7 +265,8 @@ type listRef struct {
 // open finds a list. c is 0 for one of the bot's own, which is written directly.
 func (a *Agent) open(ref listRef) (v *Value, c cell) {
 	if ref.domain.word != nil {
-		if c, shared := a.cellIn(lists, ref.domain, ref.slot); shared {
+		if domain := a.text(ref.domain); domain != nil {
+			c = newCell(lists, domain.slot, ref.slot)
 			return &a.cell(c).Value, c
 		}
 	}

@@ -52,6 +52,10 @@ type Tree struct {
 	Config any      // what Library.Config made of the config file
 	Nodes  []*Node  // in the order of the file; the first is the root
 	Places []Place  // for a map to check
+	Needs  uint8    // of all its nodes
+
+	firstStep *step   // of the check pass
+	parents   []int32 // by id; the root is its own
 
 	names    []string        // by slot, as first written, and safe to print
 	slots    map[string]Slot // by lower-case name
@@ -88,16 +92,25 @@ func (t *Tree) CheckRated() error {
 
 // Node is one node of a compiled tree. Each inclusion of a subtree has nodes of its own.
 type Node struct {
+	// What the run pass reads comes first, in one cache line. It skips to the first node from here down that has a
+	// part in it.
+	run     func(*Agent, *State) Status // that node's; may be nil
+	runID   int32                       // that node's id
+	runCost int32                       // the nodes down to that one
+	id, end int32                       // the node and its descendants are Tree.Nodes[id:end]
+	choices []*Node                     // its children, if that node is a selector
+	child   *Node                       // the only child, unless this is a composite
+
 	Behavior
-	child    *Node // the only child, unless this is a composite
-	id, end  int32 // the node and its descendants are Tree.Nodes[id:end]
-	plain    bool  // nothing here or below has state or acts, so the run pass only succeeds
-	watches  bool  // nothing here or below acts or draws, so checking it again is harmless
-	Children []*Node
-	Parent   *Node
-	Def      *Def
-	Where    Where
-	source   *kv3.Value
+	Children   []*Node
+	childSteps []*step // of a sequencer: where each child's check begins
+	negated    bool    // of a condition
+	plain      bool    // nothing here or below has state or acts, so the run pass only succeeds
+	watches    bool    // nothing here or below acts or draws, so checking it again is harmless
+	Parent     *Node
+	Def        *Def
+	Where      Where
+	source     *kv3.Value
 }
 
 // Where is a place in a bundle, and how the tree got there.

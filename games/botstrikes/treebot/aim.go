@@ -24,7 +24,11 @@ func (b *Bot) realView() angles {
 // toward is the view that looks at a point.
 func (b *Bot) toward(p geom.Vec) angles {
 	way := p.Sub(b.eye)
-	yaw, pitch := way.Angles()
+	if way != b.line { // several nodes ask about one target, and a bot at its post asks on every tick
+		b.line = way
+		b.lineView.yaw, b.lineView.pitch = way.Angles()
+	}
+	yaw, pitch := b.lineView.yaw, b.lineView.pitch
 	if way.Flat() == (geom.Vec{}) {
 		yaw = b.facing.yaw
 	}
@@ -50,11 +54,11 @@ type lookRequest struct {
 func (b *Bot) turn() {
 	switch {
 	case b.look.kind == aiming:
-		b.facing = b.aim.follow(b, b.look.target)
+		b.facing = b.aim.follow(b, &b.look.target)
 	case b.look.kind == looking:
 		b.facing = b.look.view
 	case b.look.kind == watching:
-		b.ease(b.toward(aimPoint(b.look.target)))
+		b.ease(b.toward(aimPoint(&b.look.target)))
 	case b.move.lookAhead && b.walk.node == b.move.node:
 		b.ease(b.toward(b.walk.ahead.Up(physics.StandEye)).plus(b.glance.next(b)))
 	}
@@ -135,7 +139,7 @@ type aim struct {
 	readAt, nextAt int32
 }
 
-func (m *aim) follow(b *Bot, target tree.Entry) angles {
+func (m *aim) follow(b *Bot, target *tree.Entry) angles {
 	const forgetTicks = tree.TickRate / 2
 	a := b.agent
 	skill := b.skill
@@ -178,7 +182,7 @@ func (m *aim) believed(now int32) geom.Vec {
 	return m.read.Add(m.velocity.Scale(float32(now - m.readAt)))
 }
 
-func (m *aim) readTarget(b *Bot, target tree.Entry, fresh bool) {
+func (m *aim) readTarget(b *Bot, target *tree.Entry, fresh bool) {
 	const fastestMetres = 7.0 / tree.TickRate // a tick; anything faster has respawned
 	p := aimPoint(target)
 	if target.Kind == tree.Player {
@@ -212,7 +216,7 @@ func (m *aim) begin(b *Bot) {
 
 // onTarget reports whether the real view is near enough to fire. Up close a body is wider than the
 // skill's tolerance.
-func (b *Bot) onTarget(target tree.Entry) bool {
+func (b *Bot) onTarget(target *tree.Entry) bool {
 	const halfWidthDegrees = 14 // of a body at one metre
 	p := aimPoint(target)
 	tolerance := float32(b.skill.readyWithin)

@@ -18,13 +18,6 @@ const (
 	defenders = "CT"
 )
 
-// Orders are what a bot wants for one tick.
-type Orders struct {
-	Cmd    wire.UserCmd // without Sequence and ViewTick
-	Say    []byte       // a line of team chat, or empty; valid until the next tick
-	Cheats sim.Cheats   // only in a sandbox
-}
-
 // A Bot runs a tree for one seat.
 type Bot struct {
 	// Trace, if set, collects why nodes fail.
@@ -38,16 +31,22 @@ type Bot struct {
 	follower   nav.Follower
 	agent      *tree.Agent
 	skill      *skill
-	filled     []int // the game keys that the tree reads
+	filled     []filledKey // the game keys that the tree reads, and that may change in a life
 	words      map[string]*tree.Word
 
 	view       *wire.Snapshot // during Think
 	now        int32
 	eye        geom.Vec
+	line       geom.Vec // the last that toward worked out
+	lineView   angles
 	round      int
 	lastEvent  uint16
 	anyEvent   bool
+	skims      bool
 	pathDebt   int
+	ordered    angles // the view last asked for, before it was rounded to yaw and pitch
+	yaw        wire.Yaw
+	pitch      wire.Pitch
 	chatSender chatSender
 
 	life
@@ -79,8 +78,10 @@ type requests struct {
 	cheats sim.Cheats
 }
 
-// Think runs the tree for one tick. view is the seat's snapshot; it is not kept.
-func (b *Bot) Think(view *wire.Snapshot) Orders {
+// Think runs the tree for one tick. view is the seat's snapshot; it is not kept. It fills in the command, but for its
+// Sequence and ViewTick, and the cheats, which work only in a sandbox. It returns a line of team chat, which is empty
+// or valid until the next tick.
+func (b *Bot) Think(view *wire.Snapshot, cmd *wire.UserCmd, cheats *sim.Cheats) (say []byte) {
 	b.view = view
 	b.now = int32(view.Player.Tick) + 1
 	b.requests = requests{}
@@ -92,12 +93,24 @@ func (b *Bot) Think(view *wire.Snapshot) Orders {
 	} else {
 		b.agent.Tick()
 	}
-	cmd := wire.UserCmd{
-		Buttons: b.keys, Yaw: wire.YawOf(b.facing.yaw), Pitch: wire.PitchOf(b.facing.pitch),
-		Weapon: b.weapon,
+	if b.facing != b.ordered {
+		b.ordered = b.facing
+		b.yaw = wire.YawOf(b.facing.yaw)
+		b.pitch = wire.PitchOf(b.facing.pitch)
 	}
-	return Orders{Cmd: cmd, Say: b.chatSender.speak(b.now), Cheats: b.cheats}
+	cmd.Buttons = b.keys
+	cmd.Yaw = b.yaw
+	cmd.Pitch = b.pitch
+	cmd.Weapon = b.weapon
+	*cheats = b.cheats
+	return b.chatSender.speak(b.now)
 }
+
+// needsFriendsInSight is the bit of tree.Behavior.Needs for a node that senses teammates.
+const needsFriendsInSight = 1
+
+// Skims reports whether the tree acts the same on a view from sim.World.Skim.
+func (b *Bot) Skims() bool { return b.skims }
 
 // follow keeps up with spawns, deaths and rounds.
 func (b *Bot) follow() {
@@ -129,6 +142,11 @@ func (b *Bot) spawn() {
 			b.spawnWord = b.words[point.Name]
 		}
 	}
+	for i, key := range gameKeys() {
+		if slot := tree.GameSlot(i); key.fixed && a.Tree().Reads(slot) {
+			key.fill(b, a.Key(slot))
+		}
+	}
 	if b.options.Log != nil {
 		b.options.Log(tree.Note, fmt.Sprintf("Loaded behavior tree '%s'", a.Tree().File))
 	}
@@ -140,6 +158,7 @@ func (b *Bot) load(t *tree.Tree) {
 		key.seat = b.seat
 	}
 	b.agent = tree.NewAgent(t, b.matchState.team(key), int(b.seat), b, b.random)
+	b.skims = t.Needs&needsFriendsInSight == 0
 	b.skill = &t.Config.(*config)[b.options.Skill]
 	b.agent.Reaction = tree.Ticks(b.skill.reactionTime)
 	if log := b.options.Log; log != nil {
@@ -148,9 +167,9 @@ func (b *Bot) load(t *tree.Tree) {
 		}
 	}
 	b.filled = b.filled[:0]
-	for i := range gameKeys() {
-		if t.Reads(tree.GameSlot(i)) {
-			b.filled = append(b.filled, i)
+	for i, key := range gameKeys() {
+		if slot := tree.GameSlot(i); t.Reads(slot) && !key.fixed {
+			b.filled = append(b.filled, filledKey{slot, key.fill})
 		}
 	}
 	b.words = map[string]*tree.Word{attackers: t.Word(attackers), defenders: t.Word(defenders)}
@@ -176,11 +195,8 @@ func (b *Bot) live() {
 	a.Trace = b.Trace
 	b.sense()
 	b.bombInHand = b.bombInHand && b.carriesBomb()
-	if len(b.filled) > 0 {
-		keys := gameKeys()
-		for _, i := range b.filled {
-			keys[i].fill(b, a.Key(tree.GameSlot(i)))
-		}
+	for _, key := range b.filled {
+		key.fill(b, a.Key(key.slot))
 	}
 	b.pathDebt = max(0, b.pathDebt-pathAllowance)
 	if !a.Tick() || b.pathDebt > maxPathDebt {

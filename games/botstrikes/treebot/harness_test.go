@@ -61,7 +61,7 @@ type scene struct {
 	trees      []*tree.Tree
 	bots       []*treebot.Bot
 	views      []wire.Snapshot
-	orders     []treebot.Orders
+	orders     []orders
 	read       []uint32
 	said       []string
 	logged     []string
@@ -95,7 +95,7 @@ func (c setup) play(t testing.TB, roots ...string) *scene {
 		}
 	}
 	s := &scene{
-		t: t, world: sim.New(config), views: make([]wire.Snapshot, len(roots)), orders: make([]treebot.Orders,
+		t: t, world: sim.New(config), views: make([]wire.Snapshot, len(roots)), orders: make([]orders,
 			len(roots)), read: make([]uint32, len(roots)),
 		matchState: treebot.NewMatchState(treebot.Rules{Seed: 1, Map: m, Sites: m.Sites, Sandbox: c.sandbox}),
 	}
@@ -122,15 +122,22 @@ func (c setup) play(t testing.TB, roots ...string) *scene {
 	return s
 }
 
+type orders struct {
+	Cmd    wire.UserCmd
+	Say    []byte
+	Cheats sim.Cheats
+}
+
 func (s *scene) step(ticks int) *scene {
 	for range ticks {
 		for seat, bot := range s.bots {
 			view := &s.views[seat]
 			s.world.View(seat, view)
 			s.read[seat] = s.world.ViewEvents(seat, s.read[seat], 1, view) + uint32(view.EventCount)
-			orders := bot.Think(view)
+			var orders orders
+			orders.Say = bot.Think(view, &orders.Cmd, &orders.Cheats)
 			orders.Cmd.Sequence, orders.Cmd.ViewTick = s.world.NextSequence(seat), uint16(s.world.Tick())
-			s.world.Command(seat, orders.Cmd)
+			s.world.Command(seat, &orders.Cmd)
 			s.world.Cheat(seat, orders.Cheats)
 			s.orders[seat] = orders
 			if len(orders.Say) > 0 {

@@ -41,7 +41,7 @@ func FromTree(p tree.Vec) geom.Vec { return geom.Vec{X: p.X, Y: p.Z, Z: -p.Y}.Sc
 func metres(units float32) float32 { return float32(units * Unit) }
 
 // aimPoint is the part of an entry to look at.
-func aimPoint(e tree.Entry) geom.Vec { return FromTree(e.At).Up(metres(e.Height)) }
+func aimPoint(e *tree.Entry) geom.Vec { return FromTree(e.At).Up(metres(e.Height)) }
 
 // spot is a place on the floor. Looking at it looks at the chest of someone who stands there.
 func spot(p geom.Vec) tree.Entry { return tree.Entry{At: ToTree(p), Height: chestHeight / Unit} }

@@ -53,10 +53,10 @@ func buildAim(g tree.Args) tree.Behavior {
 			if s.Starting() {
 				s.Until = a.Now + b.skill.aimDuration.ticks(a)
 			}
-			b.look = lookRequest{kind: aiming, target: target}
+			b.look.kind, b.look.target = aiming, *target
 			onTarget := b.onTarget(target)
 			a.Key(ready).SetFlag(onTarget)
-			if a.Now >= s.Until || onTarget && target.Kind != tree.Player {
+			if a.Now >= s.Until || onTarget && b.look.target.Kind != tree.Player {
 				s.Index = succeeded
 				return tree.Success
 			}

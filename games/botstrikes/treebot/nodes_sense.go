@@ -37,7 +37,7 @@ var senseNodes = []tree.Def{
 				if cone && !me(a).inCone(FromTree(list[i].At)) {
 					return false
 				}
-				_, visible := me(a).exposed(list[i])
+				_, visible := me(a).exposed(&list[i])
 				return visible
 			}
 		}),
@@ -124,7 +124,22 @@ func buildSensor(g tree.Args) tree.Behavior {
 		g.Report(tree.Note, "entity_type_filter", "the game has no grenades or fire, so a sensor for %s finds nothing",
 			kind)
 	}
-	return tree.Behavior{Test: func(a *tree.Agent, _ *tree.State) bool {
+	players := kind == "PLAYERS" || s.humans || kind == "CLASSNAME" && s.class == "player"
+	friends := (players || kind == "ALL") && s.team != "ENEMY" && s.team != "OPPOSITE"
+	var senses uint8 = anything
+	switch {
+	case players && !friends:
+		senses = enemyPresent
+	case kind == "NOISE":
+		senses = noisePresent
+	case kind == "DAMAGE":
+		senses = damagePresent
+	case kind == "CLASSNAME" && s.class == "planted_c4":
+		senses = plantedBombPresent
+	case kind == "CLASSNAME" && s.class == "weapon_c4" && s.orphan:
+		senses = droppedBombPresent
+	}
+	behavior := tree.Sensor(s.output, senses, func(a *tree.Agent, _ *tree.State) bool {
 		if !add {
 			a.Key(s.output).Clear()
 		}
@@ -132,7 +147,11 @@ func buildSensor(g tree.Args) tree.Behavior {
 			source(me(a))
 		}
 		return true
-	}}
+	})
+	if friends {
+		behavior.Needs = needsFriendsInSight
+	}
+	return behavior
 }
 
 var spawnClasses = map[string]level.Role{

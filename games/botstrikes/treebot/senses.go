@@ -60,15 +60,44 @@ func (b *Bot) readEvents() {
 	}
 }
 
+// The bits of tree.Agent.Present. A sensor is skipped while there is nothing of its kind.
+const (
+	anything = 1 << iota // always set
+	enemyPresent
+	noisePresent
+	damagePresent
+	plantedBombPresent
+	droppedBombPresent
+)
+
 func (b *Bot) sense() {
 	s := &b.senses
+	var present uint8 = anything
+	if b.view.GunshotCount > 0 {
+		present |= noisePresent
+	}
+	if state := b.view.Bomb.State; state == wire.BombPlanted {
+		present |= plantedBombPresent
+	} else if state == wire.BombDropped {
+		present |= droppedBombPresent
+	}
 	s.enemyInView = false
 	for i := range b.view.RemoteList() {
 		if body := &b.view.Remotes[i]; b.living(body) && b.isEnemy(body.Seat) {
+			present |= enemyPresent
 			s.lastSeen[body.Seat] = sighting{body.Position, b.now}
 			s.enemyInView = s.enemyInView || b.inCone(body.Position)
 		}
 	}
+	if s.hurtCount > 0 && b.now-s.hurts[(s.hurtCount-1)%len(s.hurts)].tick < hurtTicks {
+		present |= damagePresent
+		b.traceHurts()
+	}
+	b.agent.Present = present
+}
+
+func (b *Bot) traceHurts() {
+	s := &b.senses
 	for i := range min(s.hurtCount, len(s.hurts)) {
 		// Bodies and shots reach a bot later than its wounds do, so a guess may yet be put right.
 		if h := &s.hurts[i]; h.guessed && b.now-h.tick < hurtTicks {
@@ -84,7 +113,7 @@ func (b *Bot) shooter(attacker uint8) (geom.Vec, bool) {
 	if attacker < wire.MaxSeats && b.senses.lastSeen[attacker].tick == b.now {
 		return b.senses.lastSeen[attacker].at, true
 	}
-	const closeMetres = 2
+	const closeMetres = 2 // under sim.SkimTracerRange
 	for _, tracer := range b.view.TracerList() {
 		if tracer.End.Dist(b.eye) < closeMetres && tracer.Start.Dist(b.eye) > closeMetres {
 			return tracer.Start.Up(-chestHeight), true
@@ -168,14 +197,14 @@ func (b *Bot) inSight(p geom.Vec) bool {
 }
 
 // exposed is the part of an entry that is in sight: its chest, or else a player's head.
-func (b *Bot) exposed(e tree.Entry) (geom.Vec, bool) {
+func (b *Bot) exposed(e *tree.Entry) (geom.Vec, bool) {
 	chest := aimPoint(e)
 	if b.inSight(chest) {
 		return chest, true
 	}
-	e.Height *= headShare / chestShare
-	if e.Kind == tree.Player && b.inSight(aimPoint(e)) {
-		return aimPoint(e), true
+	head := FromTree(e.At).Up(metres(float32(e.Height * (headShare / chestShare))))
+	if e.Kind == tree.Player && b.inSight(head) {
+		return head, true
 	}
 	return chest, false
 }
@@ -206,5 +235,5 @@ func (b *Bot) Vacant(e tree.Entry) bool {
 			return false
 		}
 	}
-	return (at.Dist(b.view.Player.Position) < hereMetres || b.inCone(at)) && b.inSight(aimPoint(e))
+	return (at.Dist(b.view.Player.Position) < hereMetres || b.inCone(at)) && b.inSight(aimPoint(&e))
 }
