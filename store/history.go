@@ -189,15 +189,17 @@ func (s *Store) selectOwn(ctx context.Context, q MatchQuery) (*selection, error)
 		chosen.where(`own.outcome = ?`, q.Outcome)
 	}
 	if q.Mode != "" {
-		chosen.where(`(SELECT mode FROM matches WHERE seq = own.match_seq) = ?`, q.Mode)
+		// MAX reads only the index by mode, which is far smaller than the matches' rows.
+		chosen.where(`own.match_seq =
+			(SELECT MAX(seq) FROM matches WHERE game = ? AND mode = ? AND seq <= own.match_seq)`, q.Game, q.Mode)
 	}
 	if q.Opponent != "" {
-		err = s.selectOpponent(ctx, chosen, Entry{player.ID, q.Game, int(version)}, q.Opponent)
+		err = s.selectOpponent(ctx, chosen, Entry{player.ID, q.Game, int(version)}, q.Opponent, q.Limit)
 	}
 	return chosen, err
 }
 
-func (s *Store) selectOpponent(ctx context.Context, chosen *selection, own Entry, name string) error {
+func (s *Store) selectOpponent(ctx context.Context, chosen *selection, own Entry, name string, limit int) error {
 	const opposed = `rival.match_seq = own.match_seq AND rival.side <> own.side`
 	rival, err := s.PlayerByHandle(ctx, name)
 	if errors.Is(err, ErrNotFound) {
@@ -209,18 +211,21 @@ func (s *Store) selectOpponent(ctx context.Context, chosen *selection, own Entry
 	} else if err != nil {
 		return err
 	}
-	// Whoever has played less has fewer seats to look through.
-	rivalFirst, err := one(ctx, s.reader, value[bool], `SELECT
-		(SELECT COALESCE(SUM(matches), 0) FROM entries WHERE player_id = $4 AND game = $2) <
-		(SELECT COALESCE(SUM(matches), 0) FROM entries WHERE player_id = $1 AND game = $2 AND version = $3) / 8`,
-		own.PlayerID, own.Game, own.Version, rival.ID)
-	if rivalFirst {
-		chosen.from = `seats rival CROSS JOIN seats own` // SQLite keeps the order of a CROSS JOIN
-		chosen.where(opposed+` AND rival.player_id = ? AND rival.game = ?`, rival.ID, own.Game)
-	} else {
-		// COALESCE rules out the index of the rival's own seats, which would be read once for each match.
-		chosen.where(`EXISTS (SELECT 1 FROM seats rival WHERE `+opposed+` AND COALESCE(rival.player_id, 0) = ?)`,
-			rival.ID)
+	// COALESCE rules out the index of the rival's own seats, which would be read once for each match.
+	chosen.where(`EXISTS (SELECT 1 FROM seats rival WHERE `+opposed+` AND COALESCE(rival.player_id, 0) = ?)`, rival.ID)
+
+	type counts struct{ own, rival, met int }
+	n, err := one(ctx, s.reader, func(c *counts) []any { return []any{&c.own, &c.rival, &c.met} }, `SELECT
+		(SELECT COALESCE(SUM(matches), 0) FROM entries WHERE `+isVersion+`),
+		(SELECT COALESCE(SUM(matches), 0) FROM entries WHERE player_id = $4 AND game = $2),
+		(SELECT COALESCE(SUM(matches), 0) FROM rivalries WHERE `+isVersion+` AND rival_id = $4)`,
+		own.versionKey(rival.ID)...)
+	// A page fills after this many of the entry's matches. Starting from the rival's instead reads all of those, but
+	// only in indexes, which is four times as fast.
+	toRead := n.own * min(limit, max(1, n.met)) / max(1, n.met)
+	if n.rival < 4*toRead {
+		chosen.where(`own.match_seq IN (SELECT match_seq FROM seats WHERE player_id = ? AND game = ?)`,
+			rival.ID, own.Game)
 	}
 	return err
 }

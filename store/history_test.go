@@ -135,3 +135,23 @@ func TestAPastSeasonKeepsItsRecord(t *testing.T) {
 		t.Errorf("%+v", got)
 	}
 }
+
+func TestAPlayersMatchesAreChosenByMode(t *testing.T) {
+	f := open(t, t.TempDir())
+	ann := f.signIn("ann", true)
+	bob := f.signIn("bob", true)
+	for i, mode := range []string{Hosted, Versus, Hosted, ContestMode, Versus} {
+		record := win(fmt.Sprint("m", i), ann, bob)
+		record.Mode = mode
+		f.settle(record, rules)
+	}
+	for mode, want := range map[string]string{Versus: "[m4 m1]", ContestMode: "[m3]", "practice": "[]"} {
+		var ids []string
+		for _, m := range must(f.Matches(t.Context(), MatchQuery{Game: "tug", Player: "ann", Mode: mode, Limit: 9})) {
+			ids = append(ids, m.ID)
+		}
+		if fmt.Sprint(ids) != want {
+			t.Errorf("%s: %v", mode, ids)
+		}
+	}
+}

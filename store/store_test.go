@@ -345,3 +345,18 @@ func TestARefusedWriteHarmsNoneThatSharesItsTransaction(t *testing.T) {
 		t.Errorf("%d players", players)
 	}
 }
+
+func TestAnUpgradeVoidsTheHouseBotsDrawsInAbandonedMatches(t *testing.T) {
+	f := open(t, t.TempDir())
+	for _, end := range []string{games.Abandoned, "time"} {
+		record := Record{Match: Match{ID: end, Game: "tug", Mode: Versus, End: end, Winner: games.Draw}}
+		record.Seats = []Seat{{Kind: Guest, Outcome: Loss, Left: true}, {Kind: House, Side: 1, Outcome: Draw}}
+		f.settle(record, rules)
+	}
+	must(f.writer.Exec(string(must(migrations.ReadFile("migrations/0005_abandoned.sql")))))
+	for id, want := range map[string]Outcome{games.Abandoned: Void, "time": Draw} {
+		if seats := must(f.Match(t.Context(), id)).Seats; seats[0].Outcome != Loss || seats[1].Outcome != want {
+			t.Errorf("%s: %+v", id, seats)
+		}
+	}
+}
