@@ -134,10 +134,8 @@ func TestAnOrganizerStartsAMatchAndHearsItsResult(t *testing.T) {
 	})
 }
 
-func TestAMatchPlayedElsewhereIsSettledAndHeard(t *testing.T) {
+func TestAMatchPlayedElsewhereIsSettled(t *testing.T) {
 	withHosted(t, func(t *testing.T, a *arena, bot HostedBot) {
-		var heard []store.Match
-		a.OnResult(func(m store.Match) { heard = append(heard, m) })
 		game := a.Games()[0]
 		record, _, err := a.NewTable(game.Info(), ByArena, bot.Entrants(game.Info(), 1)).Prepare(game)
 		if err != nil {
@@ -146,8 +144,8 @@ func TestAMatchPlayedElsewhereIsSettledAndHeard(t *testing.T) {
 		result := games.Result{End: "time", Winner: 1, Seats: []games.SeatResult{{Side: 0}, {Side: 1}}}
 		record.Match = Conclude(record.Match, match.Outcome{Result: result, Left: make([]bool, 2)})
 		end, err := a.Settle(t.Context(), record)
-		if err != nil || end.Match.Seats[1].EloDelta <= 0 || len(heard) != 1 || heard[0].ID != record.ID {
-			t.Errorf("%+v, %v; heard %v", end, err, heard)
+		if err != nil || end.Match.Seats[1].EloDelta <= 0 {
+			t.Errorf("%+v, %v", end, err)
 		}
 	})
 }

@@ -79,7 +79,6 @@ type Lobby struct {
 	presence *presence
 	matches  *liveMatches
 	settler  *settler
-	results  resultListeners
 	closed   chan struct{} // when Close is done
 }
 

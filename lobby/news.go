@@ -1,8 +1,6 @@
 package lobby
 
 import (
-	"sync"
-
 	"github.com/arenad/arenad/rating"
 	"github.com/arenad/arenad/store"
 )
@@ -43,31 +41,6 @@ func (l *Lobby) Hear(news News) {
 	l.presence.hear(news)
 	if news.Muted != nil {
 		l.matches.muteHosted(news.Player, *news.Muted)
-	}
-	if news.Result != nil {
-		l.results.tell(*news.Result)
-	}
-}
-
-// OnResult has listen called with every result from now on, whichever node settled it. It must not
-// block. A node that is cut off misses results, so only the store has them all.
-func (l *Lobby) OnResult(listen func(store.Match)) {
-	l.results.mu.Lock()
-	defer l.results.mu.Unlock()
-	l.results.listeners = append(l.results.listeners, listen)
-}
-
-type resultListeners struct {
-	mu        sync.Mutex
-	listeners []func(store.Match)
-}
-
-func (r *resultListeners) tell(result store.Match) {
-	r.mu.Lock()
-	listeners := r.listeners
-	r.mu.Unlock()
-	for _, listen := range listeners {
-		listen(result)
 	}
 }
 

@@ -68,16 +68,6 @@ func (r *Run) Release() {
 	r.stopIfOver()
 }
 
-// WaitWhileHeld returns at once, unless the result is being held.
-func (r *Run) WaitWhileHeld() {
-	r.mu.Lock()
-	held := r.hold.active
-	r.mu.Unlock()
-	if held {
-		<-r.hold.released
-	}
-}
-
 // awaitRelease lets go of the match while its result is held, but no later than patience after the
 // decision. The caller holds mu.
 func (r *Run) awaitRelease(patience time.Duration) {
