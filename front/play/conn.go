@@ -100,8 +100,10 @@ func (c *conn) finish(stop <-chan struct{}) {
 	c.stream.Abort()
 }
 
-func (c *conn) write(batch outbox.Batch) error {
-	_, err := c.stream.Write(batch.Bytes)
+func endLine(batch []byte, _ int) []byte { return append(batch, '\n') }
+
+func (c *conn) write(batch []byte) error {
+	_, err := c.stream.Write(batch)
 	c.touch()
 	return err
 }
@@ -126,7 +128,7 @@ func (c *conn) touch() {
 
 func (c *conn) attach(stream Stream) {
 	c.stream = stream
-	c.out = outbox.New(outbox.Wire{Write: c.write, Abort: c.abort, Terminator: "\n"})
+	c.out = outbox.New(outbox.Wire{Seal: endLine, Write: c.write, Abort: c.abort})
 }
 
 func (c *conn) serve(stream Stream, player *store.Player) disconnect.Reason {

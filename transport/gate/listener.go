@@ -179,6 +179,12 @@ func (c *conn) Write(p []byte) (int, error) {
 	return c.Conn.Write(p)
 }
 
+// TryWrite is the poller's, and takes nothing without one.
+func (c *conn) TryWrite(p []byte) (taken bool) {
+	quick, ok := c.Conn.(interface{ TryWrite([]byte) bool })
+	return ok && quick.TryWrite(p)
+}
+
 func (c *conn) Close() error {
 	c.mu.Lock()
 	defer c.mu.Unlock()

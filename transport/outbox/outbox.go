@@ -33,19 +33,16 @@ var ErrSlowReader = errors.New("the client stopped reading")
 
 // Wire is the connection behind an outbox.
 type Wire struct {
+	// Seal frames the message that starts at start and ends the batch.
+	Seal func(batch []byte, start int) []byte
 	// Write sends a batch, and may block until the connection is cut.
-	Write func(Batch) error
+	Write func(batch []byte) error
+	// TryWrite, if set, takes the whole batch or none of it, and never waits. It spares most ticks the
+	// waking of the outbox's goroutine, which costs nearly as much as the write.
+	TryWrite func(batch []byte) (taken bool)
 	// Abort ends the connection, at once or after a farewell. It is called at most once, on a goroutine
 	// that may wait.
 	Abort func(cause error)
-	// Terminator is put after each message.
-	Terminator string
-}
-
-// Batch is messages that waited together.
-type Batch struct {
-	Bytes []byte // all of them, back to back
-	Ends  []int  // where each ends
 }
 
 // Outbox is the queue. It is safe for concurrent use, and it is a match.Sink.
@@ -55,10 +52,11 @@ type Outbox struct {
 	done chan struct{}
 
 	mu          sync.Mutex
-	pending     Batch
+	pending     []byte
 	latest      func(dst []byte) []byte // see PutLatest
 	frames      int                     // flushed since the writer last took a batch
 	unflushed   bool
+	writing     bool // the goroutine has a batch, which nothing may overtake
 	behindSince time.Time
 	closed      bool
 	failed      bool
@@ -84,7 +82,7 @@ func (o *Outbox) Share(pool *share.Pool, client share.Client) {
 }
 
 func (o *Outbox) holdBacklog() {
-	for o.pool != nil && len(o.pending.Bytes) > (len(o.holds)+1)*backlogStep {
+	for o.pool != nil && len(o.pending) > (len(o.holds)+1)*backlogStep {
 		hold, err := o.pool.Take(o.client, backlogStep)
 		if err != nil {
 			o.fail(ErrSlowReader)
@@ -119,26 +117,41 @@ func (o *Outbox) Ready() bool {
 func (o *Outbox) Send(message []byte) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if len(o.pending.Bytes) > maxBytes {
+	if o.makeRoom() {
+		o.pending = o.wire.Seal(append(o.pending, message...), len(o.pending))
+	}
+}
+
+// makeRoom prepares for another message, and reports whether one may be queued.
+func (o *Outbox) makeRoom() bool {
+	if len(o.pending) > maxBytes {
 		o.fail(ErrSlowReader)
 	}
 	o.holdBacklog()
 	if o.closed {
-		return
+		return false
 	}
-	o.appendLatest(&o.pending, o.latest)
+	o.pending = o.appendLatest(o.pending, o.latest)
 	o.latest, o.unflushed = nil, true
-	o.seal(&o.pending, append(o.pending.Bytes, message...))
+	return true
 }
 
 // Flush ends a tick's messages and has them written.
 func (o *Outbox) Flush() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.unflushed {
-		o.frames++
-		o.signal()
+	if !o.unflushed {
+		return
 	}
+	if o.wire.TryWrite != nil && !o.writing && cap(o.pending) <= keepBytes {
+		taken := o.wire.TryWrite(o.pending)
+		if taken {
+			o.pending, o.unflushed = o.pending[:0], false
+			return
+		}
+	}
+	o.frames++
+	o.signal()
 }
 
 // Put sends a message that belongs to no tick. It is never dropped, short of dropping the reader.
@@ -147,6 +160,16 @@ func (o *Outbox) Put(message []byte) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.signal()
+}
+
+// PutSealed is Put for bytes that are framed already.
+func (o *Outbox) PutSealed(frame []byte) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.makeRoom() {
+		o.pending = append(o.pending, frame...)
+		o.signal()
+	}
 }
 
 // PutLatest sends a message that makes the last of its kind worthless. It replaces one that is still
@@ -180,16 +203,11 @@ func (o *Outbox) Close() {
 // Done is closed once the outbox has made its last write.
 func (o *Outbox) Done() <-chan struct{} { return o.done }
 
-func (o *Outbox) appendLatest(batch *Batch, encode func([]byte) []byte) {
-	if encode != nil {
-		o.seal(batch, encode(batch.Bytes))
+func (o *Outbox) appendLatest(batch []byte, encode func([]byte) []byte) []byte {
+	if encode == nil {
+		return batch
 	}
-}
-
-// seal ends the message that has just been appended to the batch's bytes.
-func (o *Outbox) seal(batch *Batch, bytes []byte) {
-	batch.Bytes = append(bytes, o.wire.Terminator...)
-	batch.Ends = append(batch.Ends, len(batch.Bytes))
+	return o.wire.Seal(encode(batch), len(batch))
 }
 
 func (o *Outbox) signal() {
@@ -204,7 +222,7 @@ func (o *Outbox) fail(cause error) {
 	if !o.failed {
 		o.closed = true
 		o.failed = true
-		o.pending = Batch{}
+		o.pending = nil
 		o.latest = nil
 		release(o.holds)
 		o.holds = nil
@@ -215,33 +233,36 @@ func (o *Outbox) fail(cause error) {
 
 func (o *Outbox) run() {
 	defer close(o.done)
-	var batch Batch
+	var batch []byte
 	for closed := false; !closed; {
 		<-o.wake
 		o.mu.Lock()
 		latest, holds := o.latest, o.holds
 		o.holds = nil
-		batch, o.pending = o.pending, Batch{batch.Bytes[:0], batch.Ends[:0]}
+		batch, o.pending = o.pending, batch[:0]
 		closed = o.closed
 		o.latest = nil
 		o.frames = 0
 		o.behindSince = time.Time{}
+		o.writing = true
 		o.mu.Unlock()
 
-		o.appendLatest(&batch, latest)
-		if len(batch.Ends) == 0 {
-			continue
+		var err error
+		batch = o.appendLatest(batch, latest)
+		if len(batch) > 0 {
+			err = o.wire.Write(batch)
 		}
-		err := o.wire.Write(batch)
 		release(holds)
+		if cap(batch) > keepBytes {
+			batch = nil
+		}
+
+		o.mu.Lock()
+		o.writing = false
 		if err != nil {
-			o.mu.Lock()
 			o.fail(err)
-			o.mu.Unlock()
-			return
+			closed = true
 		}
-		if cap(batch.Bytes) > keepBytes {
-			batch = Batch{}
-		}
+		o.mu.Unlock()
 	}
 }

@@ -1,6 +1,7 @@
 package poller
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"io"
@@ -97,9 +98,32 @@ func (c *conn) Read(p []byte) (int, error) {
 	return 0, nil
 }
 
-func (c *conn) Write(p []byte) (written int, err error) {
+func (c *conn) Write(p []byte) (int, error) {
 	c.out.Lock()
 	defer c.out.Unlock()
+	return c.write(p)
+}
+
+// TryWrite takes all of p or none of it, and never waits. If only a part fits, the rest goes out ahead of any
+// later write. It takes none if there is an error, which Write will report.
+func (c *conn) TryWrite(p []byte) (taken bool) {
+	if len(p) == 0 || !c.out.TryLock() {
+		return false
+	}
+	n, _ := c.call(&c.out, unix.SYS_SENDTO, p, unix.MSG_NOSIGNAL)
+	if n == 0 || n == len(p) {
+		c.out.Unlock()
+		return n > 0
+	}
+	rest := bytes.Clone(p[n:])
+	go func() {
+		defer c.out.Unlock()
+		_, _ = c.write(rest) // the next write meets the same error
+	}()
+	return true
+}
+
+func (c *conn) write(p []byte) (written int, err error) {
 	waited := false
 	for written < len(p) && err == nil {
 		var n int

@@ -126,3 +126,19 @@ func TestABellRingsOnlyWhileThereIsSomethingToRead(t *testing.T) {
 	go waiter.Close()
 	waiter.Wait(time.Time{})
 }
+
+func TestTryWriteNeverWaitsAndKeepsTheOrder(t *testing.T) {
+	server, client := pair(t)
+	sent := make([]byte, 16<<20) // more than a socket holds
+	_, _ = rand.NewChaCha8([32]byte{}).Read(sent)
+	if !server.TryWrite(sent[:10]) || !server.TryWrite(sent[10:len(sent)-10]) || server.TryWrite([]byte("refused")) {
+		t.Fatal("want the first two taken, and the third refused")
+	}
+	go func() {
+		_, _ = server.Write(sent[len(sent)-10:])
+		_ = server.CloseWrite()
+	}()
+	if got, err := io.ReadAll(client); err != nil || !bytes.Equal(got, sent) {
+		t.Errorf("%d of %d bytes, or in the wrong order: %v", len(got), len(sent), err)
+	}
+}

@@ -38,17 +38,8 @@ const (
 	maxCloseText  = 123
 )
 
-// Kind is the type of a connection's outgoing messages.
-type Kind int
-
-// The two kinds.
-const (
-	Binary Kind = websocket.BinaryMessage
-	Text   Kind = websocket.TextMessage
-)
-
 // The default origin check stays: it admits bots, which send no Origin, and our own pages.
-var upgrader = websocket.Upgrader{HandshakeTimeout: 10 * time.Second, WriteBufferSize: 8 << 10}
+var upgrader = websocket.Upgrader{HandshakeTimeout: 10 * time.Second}
 
 // Conn is one client. Its outbox makes it a match.Sink.
 type Conn struct {
@@ -86,19 +77,17 @@ func Upgrade(w http.ResponseWriter, r *http.Request, kind Kind) (*Conn, error) {
 	if server, ok := r.Context().Value(http.ServerContextKey).(*http.Server); ok && server.ErrorLog != nil {
 		c.errorLog = server.ErrorLog
 	}
-	c.Outbox = outbox.New(outbox.Wire{Write: c.write, Abort: c.abort})
+	wire := outbox.Wire{Seal: kind.seal, Write: c.write, Abort: c.abort}
+	if quick, ok := socket.NetConn().(interface{ TryWrite([]byte) bool }); ok {
+		wire.TryWrite = quick.TryWrite
+	}
+	c.Outbox = outbox.New(wire)
 	return c, nil
 }
 
-func (c *Conn) write(batch outbox.Batch) error {
-	start := 0
-	for _, end := range batch.Ends {
-		if err := c.socket.WriteMessage(int(c.kind), batch.Bytes[start:end]); err != nil {
-			return err
-		}
-		start = end
-	}
-	return nil
+func (c *Conn) write(batch []byte) error {
+	_, err := c.socket.NetConn().Write(batch)
+	return err
 }
 
 func (c *Conn) abort(cause error) {
@@ -134,7 +123,7 @@ func (c *Conn) ExpectPongs() {
 				return
 			case <-ticker.C:
 			}
-			_ = c.socket.WriteControl(websocket.PingMessage, nil, time.Now().Add(every)) // as good as unanswered
+			c.PutSealed(ping.seal(nil, 0))
 		}
 		c.abort(nil)
 	}()
@@ -187,13 +176,16 @@ func (c *Conn) read(receive func([]byte)) (reason disconnect.Reason) {
 	var limited io.LimitedReader // the library's own limit closes without a word
 	pacer := pace.New(c)
 	// The library takes control frames without returning, so they are paced here.
-	answer := c.socket.PingHandler()
 	charge := func(string) error { pacer.Charge(1, 0, c.ending); return nil }
 	c.socket.SetPongHandler(func(data string) error {
 		c.unanswered.Store(0)
 		return charge(data)
 	})
-	c.socket.SetPingHandler(func(data string) error { return errors.Join(charge(data), answer(data)) })
+	c.socket.SetPingHandler(func(data string) error {
+		c.PutSealed(pong.seal([]byte(data), 0))
+		return charge(data)
+	})
+	c.socket.SetCloseHandler(func(int, string) error { return nil }) // Serve answers, after the last message
 	for {
 		kind, source, err := c.socket.NextReader()
 		message.Reset()
@@ -220,7 +212,7 @@ func (c *Conn) read(receive func([]byte)) (reason disconnect.Reason) {
 
 func closeCode(reason disconnect.Reason) int {
 	switch reason {
-	case disconnect.Clean:
+	case disconnect.Clean, disconnect.Lost:
 		return websocket.CloseNormalClosure
 	case disconnect.Shutdown:
 		return websocket.CloseGoingAway

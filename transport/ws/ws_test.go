@@ -51,6 +51,25 @@ func TestALargeMessageIsOneFrame(t *testing.T) {
 	}
 }
 
+func TestMessagesOfEachSizeAndAPongArriveInOrder(t *testing.T) {
+	sizes := []int{0, 125, 126, 65535, 65536}
+	client, _ := pair(t, func(conn *ws.Conn, _ []byte) {
+		for _, size := range sizes {
+			conn.Send(make([]byte, size))
+		}
+		conn.Flush()
+	})
+	var pong string
+	client.SetPongHandler(func(data string) error { pong = data; return nil })
+	_ = client.WriteMessage(websocket.PingMessage, []byte("there?"))
+	_ = client.WriteMessage(websocket.BinaryMessage, nil)
+	for _, size := range sizes {
+		if _, message, err := client.ReadMessage(); err != nil || len(message) != size || pong != "there?" {
+			t.Fatalf("%d bytes, want %d, after the pong %q: %v", len(message), size, pong, err)
+		}
+	}
+}
+
 func TestQueuedMessagesComeBeforeTheCloseFrame(t *testing.T) {
 	client, ended := pair(t, func(conn *ws.Conn, message []byte) {
 		conn.Send(message)
