@@ -3,6 +3,7 @@ package picture
 import (
 	"image"
 	"math/bits"
+	"slices"
 
 	"github.com/arenad/arenad/games/crewrift/shipmap"
 	"github.com/arenad/arenad/scene"
@@ -14,20 +15,17 @@ import (
 // down. So a wall at (k, b) hides just the slopes from b/k up to (b+1)/k, and it is enough to
 // follow the few spans of slope that are still lit from line to line.
 type sight struct {
-	m             *shipmap.Map
 	rows, columns wallLines
 }
 
-// wallLines is the walls as lines of bits, with a solid margin that holds any view.
-type wallLines struct {
-	words  []uint64
-	stride int
-}
+// wallLines is the walls as lines of bits, with a solid margin that holds any view. It is stored in strips of
+// 64 pixels, so that a view is in a few runs of memory.
+type wallLines [][]uint64 // by strip, then by line
 
 const margin = radius
 
 func newSight(m *shipmap.Map) *sight {
-	s := &sight{m: m, rows: solidLines(m.Width, m.Height), columns: solidLines(m.Height, m.Width)}
+	s := &sight{rows: solidLines(m.Width, m.Height), columns: solidLines(m.Height, m.Width)}
 	for y := range m.Height {
 		for x := range m.Width {
 			if !m.Walls.At(x, y) {
@@ -40,37 +38,41 @@ func newSight(m *shipmap.Map) *sight {
 }
 
 func solidLines(length, count int) wallLines {
-	w := wallLines{stride: (length+2*margin)/64 + 2}
-	w.words = make([]uint64, w.stride*(count+2*margin))
-	for i := range w.words {
-		w.words[i] = ^uint64(0)
+	w := make(wallLines, (length+2*margin)/64+2)
+	for i := range w {
+		w[i] = slices.Repeat([]uint64{^uint64(0)}, count+2*margin)
 	}
 	return w
 }
 
-func (w *wallLines) open(along, line int) {
-	w.words[(line+margin)*w.stride+(along+margin)/64] &^= 1 << ((along + margin) % 64)
+func (w wallLines) open(along, line int) {
+	w[(along+margin)/64][line+margin] &^= 1 << ((along + margin) % 64)
 }
 
-// window is the 64 pixels of a line that start at along.
-func (w *wallLines) window(along, line int) uint64 {
-	at := uint(along + margin)
-	pair := w.words[(line+margin)*w.stride+int(at/64):][:2]
-	return pair[0]>>(at%64) | pair[1]<<1<<(63-at%64)
+// view copies the walls around a point. Each of its lines is a row of the mask.
+func (w wallLines) view(walls *scene.Mask, along, line int) {
+	strip, shift := uint(along)/64, uint(along)%64
+	left := w[strip][line:][:screenSize]
+	middle := w[strip+1][line:][:screenSize]
+	right := w[strip+2][line:][:screenSize]
+	for i := range screenSize {
+		walls[2*i] = left[i]>>shift | middle[i]<<1<<(63-shift)
+		walls[2*i+1] = middle[i]>>shift | right[i]<<1<<(63-shift)
+	}
 }
 
 // shade marks the pixels of the view from a point of the map that are hidden and are not walls.
 func (s *sight) shade(mask *scene.Mask, from image.Point) {
-	var lit, litSideways scene.Mask
-	s.rows.light(&lit, from.X, from.Y)
-	s.columns.light(&litSideways, from.Y, from.X)
+	var walls, lit, litSideways scene.Mask
+	s.columns.view(&walls, from.Y, from.X)
+	light(&litSideways, &walls)
 	transpose(&litSideways)
-	lit[2*radius+1] |= 1 // the viewer's own pixel
-	if !s.m.Shadowed(from, image.Pt(-radius, -radius)) {
-		lit[0] |= 1 // the one pixel that is 64 to the side, which no word of light holds
-	}
+	s.rows.view(&walls, from.X, from.Y)
+	light(&lit, &walls)
+	lit[2*radius+1] |= 1      // the viewer's own pixel
+	lit[0] |= lit[2] >> 1 & 1 // the corner is 64 to the side, past any word of light, and as lit as its neighbour
 	for i := range mask {
-		mask[i] = ^(lit[i] | litSideways[i] | s.rows.window(from.X-radius+i%2*64, from.Y-radius+i/2))
+		mask[i] = ^(lit[i] | litSideways[i] | walls[i])
 	}
 }
 
@@ -84,31 +86,45 @@ func ceil(fixed uint32) uint32       { return (fixed + 0xffff) >> 16 }
 // bitRange has the bits from first up to end.
 func bitRange(first, end uint32) uint64 { return (1<<end - 1) &^ (1<<first - 1) }
 
-// light marks what is lit in the four octants whose rays mainly cross the lines.
-func (w *wallLines) light(lit *scene.Mask, along, line int) {
+// light marks what is lit in the four octants whose rays mainly cross the rows.
+func light(lit, walls *scene.Mask) {
 	// Even a forest of single pixels leaves far fewer spans than this.
 	var buffers [2][radius]span
 	for octant := range 4 {
-		step := 1
-		lines := radius - 1
+		step, lines := 1, uint32(radius-1)
 		backwards := octant&1 != 0
 		if octant&2 != 0 {
 			step, lines = -1, radius
 		}
 		spans := append(buffers[0][:0], span{0, 1<<16 + 1})
 		spare := buffers[1][:0]
-		for k := 1; k <= lines && len(spans) > 0; k++ {
-			var walls, seen uint64 // bit d is the pixel d to the side
+		for k := uint32(1); k <= lines && len(spans) > 0; k++ {
+			row := uint8(2 * (radius + step*int(k)))
+			solid := walls[row+1] // bit d is the pixel d to the side
 			if backwards {
-				walls = bits.Reverse64(w.window(along-63, line+step*k))
-			} else {
-				walls = w.window(along, line+step*k)
+				solid = bits.Reverse64(walls[row])<<1 | solid&1
 			}
-			spans, spare = cut(spare[:0], spans, ^walls, uint32(k)), spans
+			var seen uint64
+			next := spare[:0]
 			for _, s := range spans {
-				seen |= bitRange(ceil(s.lo*uint32(k)), ceil(s.hi*uint32(k)))
+				crossed := bitRange(s.lo*k>>16, ceil(s.hi*k))
+				if crossed&solid == 0 {
+					next = append(next, s)
+					seen |= s.pixels(k)
+					continue
+				}
+				for gaps := crossed &^ solid; gaps != 0; {
+					past := gaps + gaps&-gaps // the carry clears the first gap, and marks its end
+					first, end := uint32(bits.TrailingZeros64(gaps)), uint32(bits.TrailingZeros64(past))
+					gaps &= past
+					if part := (span{max(s.lo, slope(first, k)), min(s.hi, slope(end, k))}); part.lo < part.hi {
+						next = append(next, part)
+						seen |= part.pixels(k)
+					}
+				}
 			}
-			if row := 2 * (radius + step*k); backwards {
+			spans, spare = next, spans
+			if backwards {
 				lit[row] = bits.Reverse64(seen >> 1)
 			} else {
 				lit[row+1] = seen
@@ -117,25 +133,8 @@ func (w *wallLines) light(lit *scene.Mask, along, line int) {
 	}
 }
 
-// cut appends the parts of the spans that pass through the open pixels of line k.
-func cut(dst, spans []span, open uint64, k uint32) []span {
-	for _, s := range spans {
-		crossed := bitRange(s.lo*k>>16, ceil(s.hi*k))
-		if crossed&^open == 0 {
-			dst = append(dst, s)
-			continue
-		}
-		for gaps := crossed & open; gaps != 0; {
-			first := uint32(bits.TrailingZeros64(gaps))
-			end := first + uint32(bits.TrailingZeros64(^(gaps >> first)))
-			if part := (span{max(s.lo, slope(first, k)), min(s.hi, slope(end, k))}); part.lo < part.hi {
-				dst = append(dst, part)
-			}
-			gaps &^= bitRange(first, end)
-		}
-	}
-	return dst
-}
+// pixels has a bit for each pixel of line k that the span lights.
+func (s span) pixels(k uint32) uint64 { return bitRange(ceil(s.lo*k), ceil(s.hi*k)) }
 
 // transpose exchanges x and y, by swapping ever smaller blocks across the diagonal.
 func transpose(m *scene.Mask) {

@@ -9,12 +9,12 @@ import (
 	"github.com/arenad/arenad/scene"
 )
 
-func checkShadow(t *testing.T, s *sight, from image.Point) {
+func checkShadow(t *testing.T, m *shipmap.Map, s *sight, from image.Point) {
 	var mask scene.Mask
 	s.shade(&mask, from)
 	for i := range screenSize * screenSize {
 		offset := image.Pt(i%screenSize-radius, i/screenSize-radius)
-		want := !s.m.BlocksSight(from.X+offset.X, from.Y+offset.Y) && s.m.Shadowed(from, offset)
+		want := !m.BlocksSight(from.X+offset.X, from.Y+offset.Y) && m.Shadowed(from, offset)
 		if got := mask[i/64]>>(i%64)&1 != 0; got != want {
 			t.Fatalf("from %v, the pixel at %v is shaded: %v, want %v", from, offset, got, want)
 		}
@@ -29,12 +29,13 @@ func TestShadowsFollowTheRuleForOnePixel(t *testing.T) {
 		for range width * height / oneIn {
 			walls.Words[random.IntN(len(walls.Words))] |= 1 << random.IntN(64)
 		}
-		s := newSight(&shipmap.Map{Width: width, Height: height, Walls: walls})
+		m := &shipmap.Map{Width: width, Height: height, Walls: walls}
+		s := newSight(m)
 		for _, from := range []image.Point{{0, 0}, {width - 1, height - 1}, {70, 70}} {
-			checkShadow(t, s, from)
+			checkShadow(t, m, s, from)
 		}
 		for range 8 {
-			checkShadow(t, s, image.Pt(random.IntN(width), random.IntN(height)))
+			checkShadow(t, m, s, image.Pt(random.IntN(width), random.IntN(height)))
 		}
 	}
 	m := builtinMap(t)
@@ -43,6 +44,22 @@ func TestShadowsFollowTheRuleForOnePixel(t *testing.T) {
 		tasks = tasks[:4]
 	}
 	for _, task := range tasks {
-		checkShadow(t, worldOf(m).sight, task.Spot)
+		checkShadow(t, m, worldOf(m).sight, task.Spot)
+	}
+}
+
+func BenchmarkShadow(b *testing.B) {
+	m := builtinMap(b)
+	random := rand.New(rand.NewPCG(1, 2))
+	var spots []image.Point
+	for len(spots) < 4096 {
+		if at := image.Pt(random.IntN(m.Width), random.IntN(m.Height)); m.Floor.At(at.X, at.Y) {
+			spots = append(spots, at)
+		}
+	}
+	s := worldOf(m).sight
+	var mask scene.Mask
+	for i := 0; b.Loop(); i++ {
+		s.shade(&mask, spots[i%len(spots)])
 	}
 }
