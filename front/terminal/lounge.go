@@ -140,7 +140,7 @@ func (l *lounge) Press(key tty.Key) {
 		l.refused(l.Session.CancelChallenge())
 	case key.Name == "f":
 		l.Session.LeaveLounge()
-		l.choosePick("Fight Lounge", false, l.enterLounge, l.enterLounge)
+		l.choosePick("Lounge", false, l.enterLounge, l.enterLounge)
 	case key.Name == "g" || Steer(key).X != 0:
 		l.gameIndex = Wrap(l.gameIndex+cmp.Or(Steer(key).X, 1), len(l.server.Lobby.Games()))
 		l.listRivals()
@@ -188,7 +188,7 @@ func (l *lounge) challengeChosen() {
 }
 
 func (l *lounge) Draw(c *Canvas) {
-	area := l.widePage(c, "Fight Lounge")
+	area := l.widePage(c, "Lounge")
 	if l.challenge != (lobby.ChallengeState{}) {
 		area.Max.Y -= 4
 		l.drawChallenge(c, image.Rect(area.Min.X, area.Max.Y, area.Max.X, area.Max.Y+4))

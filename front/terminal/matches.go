@@ -24,10 +24,10 @@ const (
 )
 
 var (
-	matchTabs  = []string{"Live", "Recent fights", "Your fights"}
+	matchTabs  = []string{"Live", "Recent matches", "Your matches"}
 	emptyLists = []string{
-		"No match is being played. Recent fights are to the right.", "Nobody has fought yet.",
-		"You have not fought yet.",
+		"No match is being played. Recent matches are to the right.", "Nobody has played yet.",
+		"You have not played yet.",
 	}
 )
 
@@ -84,12 +84,12 @@ func (m *matches) load() {
 		return m.server.Store.Matches(ctx, chosen)
 	})
 	m.refused(err)
-	for _, fought := range found {
-		a, b := &fought.Seats[0], &fought.Seats[1]
+	for _, played := range found {
+		a, b := &played.Seats[0], &played.Seats[1]
 		m.rows = append(m.rows, listing{
-			id: fought.ID, game: m.game(fought.Game).Info(),
+			id: played.ID, game: m.game(played.Game).Info(),
 			sides: [2]string{a.Name + " · " + a.Role, b.Name + " · " + b.Role},
-			score: fmt.Sprintf("%d-%d", a.Score, b.Score), about: wording.Ago(fought.EndedAt),
+			score: fmt.Sprintf("%d-%d", a.Score, b.Score), about: wording.Ago(played.EndedAt),
 		})
 	}
 }

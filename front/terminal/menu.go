@@ -15,10 +15,10 @@ type menuItem struct {
 
 func menuItems() []menuItem {
 	return []menuItem{
-		{"Quick Match", "Fight the next opponent", func(v *Visit) {
+		{"Quick Match", "Play the next opponent", func(v *Visit) {
 			v.choosePick("Quick Match", true, v.queue, v.ShowMenu)
 		}},
-		{"Fight Lounge", "Chat and challenge", (*Visit).enterLounge},
+		{"Lounge", "Chat and challenge", (*Visit).enterLounge},
 		{"Practice", "Try moves on a dummy", func(v *Visit) {
 			v.choosePick("Practice", false, v.practice, v.ShowMenu)
 		}},

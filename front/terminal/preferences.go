@@ -84,7 +84,7 @@ func (v *Visit) savePreferencesSoon() {
 
 // savePreferences waits for the end of a match, which a slow disk must not hold up.
 func (v *Visit) savePreferences() {
-	if _, fighting := v.screen.(SeatScreen); v.guest() || v.Prefs == v.saved || fighting {
+	if _, seated := v.screen.(SeatScreen); v.guest() || v.Prefs == v.saved || seated {
 		return
 	}
 	v.saved = v.Prefs

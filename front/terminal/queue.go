@@ -50,9 +50,9 @@ func (w *waiting) Draw(c *Canvas) {
 	c.Centered(in, in.Min.Y+5, Faint, fmt.Sprintf("In the queue: humans %d, bots %d",
 		census.QueuedHumans, census.QueuedBots))
 	if waited >= OfferAfter {
-		c.Centered(in, in.Min.Y+7, good, "Nobody yet. Press B to fight a bot now.")
+		c.Centered(in, in.Min.Y+7, good, "Nobody yet. Press B to play a bot now.")
 	}
-	c.Hints("B", "fight a bot now", "T", "opponents: "+PoolNames[w.ticket.Opponents], "Esc", "back")
+	c.Hints("B", "play a bot now", "T", "opponents: "+PoolNames[w.ticket.Opponents], "Esc", "back")
 }
 
 func (w *waiting) Press(key tty.Key) {

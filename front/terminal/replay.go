@@ -64,7 +64,7 @@ func (p *playback) jump(tick int) {
 	p.fromTime = time.Now()
 }
 
-// seek simulates from the start to go back, which takes under a millisecond for a whole fight.
+// seek simulates from the start to go back, which takes under a millisecond for a whole match.
 func (p *playback) seek(tick int) {
 	if tick < p.player.Tick() {
 		p.player = p.start.Clone()

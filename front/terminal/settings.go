@@ -68,7 +68,7 @@ func (s *settings) Press(key tty.Key) {
 	case s.binding && key.Name == "esc":
 		s.binding = false
 	case s.binding && !bindable(key.Name):
-		s.ShowNotice(Bad, wording.Capital(key.Name)+" cannot be a fight key. Press another.")
+		s.ShowNotice(Bad, wording.Capital(key.Name)+" cannot be a control. Press another.")
 	case s.binding:
 		s.Prefs.Keys.bind(Action(s.cursor.index), key.Name)
 		s.binding = false

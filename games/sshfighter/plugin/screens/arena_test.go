@@ -166,7 +166,7 @@ func (p *person) Press(keys ...string) *person {
 func (p *person) choose(name string) *person {
 	p.t.Helper()
 	about := map[string]string{
-		"Quick Match": "Fight the next opponent", "Fight Lounge": "Chat and challenge",
+		"Quick Match": "Play the next opponent", "Lounge": "Chat and challenge",
 		"Practice": "Try moves on a dummy",
 		"Watch":    "Live matches and replays", "Leaderboard": "The best at each game",
 		"Settings": "Keys, colours and view",

@@ -28,7 +28,7 @@ func TestTheFirstVisitChoosesAHandle(t *testing.T) {
 func TestChoicesAreKept(t *testing.T) {
 	inArena(t, func(t *testing.T, a *arena) {
 		p := a.atMenu("ann").choose("Settings")
-		p.Press(enter, enter).sees("Enter cannot be a fight key")
+		p.Press(enter, enter).sees("Enter cannot be a control")
 		p.Press("a", down, enter, "w", esc) // W was the punch, which gets the right arrow
 		p.choose("Quick Match").Press(down, "t", enter).sees("Waiting for bots").Press(ctrlC).isBackInTheShell(0,
 			"Thanks")
@@ -57,7 +57,7 @@ func TestAWaiterIsOfferedABotAndAGuestIsUnrated(t *testing.T) {
 		p := a.connect("").Press(enter).sees("GUEST-", "unrated").choose("Quick Match").Press(enter).sees(
 			"Waiting for humans")
 		wait(terminal.OfferAfter)
-		p.sees("Press B to fight a bot").Press("b").sees("HOUSE-")
+		p.sees("Press B to play a bot").Press("b").sees("HOUSE-")
 		p.Press(esc).sees("Forfeit the match?").Press("n", "y").sees("YOU")
 		p.Press(esc, "y").sees("FORFEIT", "Unrated: a guest played").Press(enter).sees("FORFEIT")
 		wait(terminal.ResultPause)
@@ -67,12 +67,12 @@ func TestAWaiterIsOfferedABotAndAGuestIsUnrated(t *testing.T) {
 
 func TestABotsKeyTakesNoSeat(t *testing.T) {
 	inArena(t, func(t *testing.T, a *arena) {
-		p := a.atMenu("robot").choose("Fight Lounge")
-		bob := a.atMenu("bob").choose("Fight Lounge").Press(enter)
+		p := a.atMenu("robot").choose("Lounge")
+		bob := a.atMenu("bob").choose("Lounge").Press(enter)
 		must(a.Store.SignIn(t.Context(), "robot", "", true))
 		p.sees("bob challenges you").Press("y").sees("BELONGS TO A BOT", "ssh-keygen").Press(enter)
 		bob.sees("robot LEFT THE LOUNGE")
-		for _, entry := range []string{"Quick Match", "Fight Lounge", "Practice"} {
+		for _, entry := range []string{"Quick Match", "Lounge", "Practice"} {
 			p.choose(entry).sees("BELONGS TO A BOT").Press(enter)
 		}
 		p.choose("Leaderboard").sees("RATING")
@@ -81,8 +81,8 @@ func TestABotsKeyTakesNoSeat(t *testing.T) {
 
 func TestTheLounge(t *testing.T) {
 	inArena(t, func(t *testing.T, a *arena) {
-		ann := a.atMenu("ann").choose("Fight Lounge")
-		bob := a.atMenu("bob").choose("Fight Lounge")
+		ann := a.atMenu("ann").choose("Lounge")
+		bob := a.atMenu("bob").choose("Lounge")
 		ann.sees("bob", "HOUSE-EASY", "HOUSE-HARD").Press(tab, "ready? y/n", enter)
 		bob.sees("ann ready? y/n")
 		ann.Press("again", enter).sees("One message every", "again")
@@ -195,7 +195,7 @@ func TestAnyKeysAtAnySize(t *testing.T) {
 		sizes := [][2]int{{1, 1}, {30, 4}, {79, 23}, {80, 24}, {80, 24}, {81, 70}, {200, 24}, {120, 36}}
 		a.atMenu("ann").resize(60, 20).sees("Enlarge to 80 x 24").resize(500, 500).sees("QUICK MATCH").Press("q")
 		for _, item := range []string{
-			"Quick Match", "Fight Lounge", "Practice", "Watch", "Leaderboard", "Settings", "Help",
+			"Quick Match", "Lounge", "Practice", "Watch", "Leaderboard", "Settings", "Help",
 		} {
 			p := a.connect("ann").Press(enter).choose(item)
 			for i := 0; i < 50 && len(p.status) == 0; i++ {
