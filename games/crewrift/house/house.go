@@ -13,41 +13,46 @@ import (
 
 // Levels are the bots' strengths. TestRatings measures the ratings and CrewAdvantage.
 var Levels = []games.HouseLevel{
-	{Name: "easy", Rating: 1110}, {Name: "medium", Rating: 1200}, {Name: "hard", Rating: 1280},
-	{Name: "champion", Rating: 1320},
+	{Name: "easy", Rating: 1110}, {Name: "medium", Rating: 1200}, {Name: "hard", Rating: 1310},
+	{Name: "champion", Rating: 1425},
 }
 
 // CrewAdvantage is what the crew side is worth between equal bots on the ladder, in Elo points.
-const CrewAdvantage = -23
+const CrewAdvantage = -40
 
 // skill is what sets the levels apart.
 type skill struct {
 	// restPercent scales the time that a crew member spends looking around between tasks. That
 	// grows with the kill cooldown, as otherwise the tasks would be done before a second kill.
 	restPercent int
-	convicts    int  // the suspicion that earns its vote
+	convicts    int  // the suspicion that earns its vote, unless it reasons
 	deduces     bool // notices vents, who was with a victim and who has an alibi
 	vouches     bool // clears those whom it sees finish a task, and says so
-	doubts      bool // holds an oath against its speaker, unless that one called the meeting
-	reasons     bool // votes by the odds of every set of imposters, and speaks a second time
-	floorOnly   bool // takes all but floor for wall, as the wire carries no map of the walls
+	// A bot with likelyEnough reasons: it weighs every set of imposters, and votes at that chance of being right.
+	likelyEnough float64
+	replies      bool // speaks a second time, for a partner or for one it has cleared
+	floorOnly    bool // takes all but floor for wall, as the wire carries no map of the walls
 
 	stalkTicks int // of cooldown left when an imposter stops faking tasks and hunts
+	trailTicks int // for which it goes after prey that has gone out of sight
 	warySpan   int // ticks for which it fears a witness who has gone out of sight
 	rashOneIn  int // it ignores witnesses on one hunt in so many; 0 for never
 	vents      bool
+	pounces    bool // kills from the edge of its range
+	shunsPairs bool // moves on from prey that has company, which would remember it
+	joinsVotes bool // accuses nobody, waits for the crew's votes, and adds to the largest against the crew
 }
 
 var skills = [...]skill{
-	{restPercent: 390, convicts: 34, rashOneIn: 2},
-	{restPercent: 345, convicts: 30, deduces: true, stalkTicks: 80, warySpan: 4, rashOneIn: 6, vents: true},
+	{restPercent: 315, convicts: 34, rashOneIn: 2},
+	{restPercent: 255, convicts: 30, deduces: true, stalkTicks: 80, warySpan: 4, rashOneIn: 6, vents: true},
 	{
-		restPercent: 338, convicts: 17, deduces: true, vouches: true, doubts: true,
-		stalkTicks: 200, warySpan: 12, vents: true,
+		restPercent: 280, deduces: true, vouches: true, likelyEnough: 0.48,
+		stalkTicks: 200, trailTicks: 60, warySpan: 12, vents: true,
 	},
 	{
-		restPercent: 300, deduces: true, vouches: true, reasons: true,
-		stalkTicks: 320, warySpan: 12, vents: true,
+		restPercent: 220, deduces: true, vouches: true, likelyEnough: 0.42, replies: true,
+		stalkTicks: 200, trailTicks: 60, warySpan: 6, vents: true, pounces: true, shunsPairs: true, joinsVotes: true,
 	},
 }
 

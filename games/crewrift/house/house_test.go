@@ -117,6 +117,20 @@ func TestEachSideWinsAQuarterOf200Games(t *testing.T) {
 	}
 }
 
+func TestChampionBeatsHardInBothRoles(t *testing.T) {
+	if testing.Short() {
+		t.Skip("plays 300 games")
+	}
+	crewWins := func(crewLevel, imposterLevel int) int {
+		return series(t, kestrel(t), 100, crewLevel, imposterLevel, nil)["game_over crew"]
+	}
+	equals, asCrew, asImposters := crewWins(hard, hard), crewWins(champion, hard), crewWins(hard, champion)
+	if asCrew < equals+5 || asImposters > equals-5 {
+		t.Errorf("of 100 games the crew wins %d among equals, %d as champions and %d against them",
+			equals, asCrew, asImposters)
+	}
+}
+
 // serpent is a map whose one corridor winds back and forth between walls one pixel thick, with a
 // task at the end of every other stretch.
 func serpent(t *testing.T, corridor int) *shipmap.Map {
@@ -226,6 +240,33 @@ func TestSeeingAVentCallsAMeeting(t *testing.T) {
 	m := tb.Meeting
 	if len(m.Chat) == 0 || m.BodySlot != rules.None || !strings.HasPrefix(m.Chat[0].Text, "red vented in ") {
 		t.Errorf("meeting %+v", m)
+	}
+}
+
+func TestWaitingBesideAWorkerClearsNobody(t *testing.T) {
+	const imposter, worker, onlooker = 0, 1, 2
+	tb := stage(t)
+	spot := tb.Map.Tasks[tb.Players[worker].Tasks[0]].Spot
+	tb.Players[worker].Pos, tb.Players[onlooker].Pos = spot, spot
+	tb.Players[imposter].Pos = spot
+	var witnesses [3]Witness
+	for _, near := range []bool{true, false} {
+		tb.SetButtons(worker, rules.A)
+		for left := tb.TasksLeft; tb.TasksLeft == left; {
+			tb.Step()
+			for slot := range witnesses {
+				tb.View(slot, &tb.view)
+				witnesses[slot].Watch(&tb.view)
+			}
+		}
+		if witnesses[worker].Of(imposter).WorkedAt > 0 || witnesses[onlooker].Of(imposter).WorkedAt > 0 {
+			t.Fatal("the imposter is cleared")
+		}
+		if cleared := witnesses[onlooker].Of(worker).WorkedAt > 0; cleared == near {
+			t.Errorf("the worker is cleared: %v, with the imposter at its station: %v", cleared, near)
+		}
+		spot = tb.Map.Tasks[tb.Players[worker].Tasks[1]].Spot
+		tb.Players[worker].Pos, tb.Players[onlooker].Pos = spot, spot
 	}
 }
 

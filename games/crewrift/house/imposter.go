@@ -24,20 +24,44 @@ func (b *Bot) imposter(v *rules.View) rules.Buttons {
 	}
 	prey, inSight, crewLeft, impostersLeft := b.scan(v)
 	if prey == nil {
-		return b.stroll(v, 0)
+		return b.search(v)
 	}
 	p.prey = prey.Slot
 	unseen := inSight == 1 && !b.memory.sawCrewBesides(v, prey.Slot, v.Tick-b.warySpan)
 	bold := p.rash || crewLeft-1 <= impostersLeft // the last kill needs no secrecy
-	me := v.Me()
-	if !rules.Within(me.Pos, prey.Pos, v.Config.KillRange*3/4) {
-		buttons, _ := b.navigator.toward(v, prey.Pos)
-		return buttons
+	if b.shunsPairs && inSight > 1 && !bold {
+		p.prey = rules.None
+		return b.stroll(v, 0)
 	}
-	if v.Self.KillCooldown <= 1 && (unseen || bold) && !wouldCallMeeting(v) {
+	me := v.Me()
+	gap, reach := v.Config.KillRange*3/4, v.Config.KillRange*3/4
+	if b.pounces {
+		gap, reach = v.Config.KillRange/2, v.Config.KillRange-1
+	}
+	ready := v.Self.KillCooldown <= 1 && rules.Within(me.Pos, prey.Pos, reach)
+	if ready && (unseen || bold) && !wouldCallMeeting(v) {
 		return b.tap(rules.A)
 	}
-	return 0
+	if rules.Within(me.Pos, prey.Pos, gap) {
+		return 0
+	}
+	buttons, _ := b.navigator.toward(v, prey.Pos)
+	return buttons
+}
+
+// search goes to where the prey has just been seen, or else from station to station.
+func (b *Bot) search(v *rules.View) rules.Buttons {
+	p := &b.plan
+	if p.prey == rules.None || b.trailTicks == 0 {
+		return b.stroll(v, 0)
+	}
+	trail := &b.memory.of[p.prey]
+	if trail.bodySeen || v.Tick-trail.SeenAt >= b.trailTicks || span(v.Me().Pos, trail.Pos) <= cellSize {
+		p.prey, p.strolling = rules.None, false
+		return b.stroll(v, 0)
+	}
+	buttons, _ := b.navigator.toward(v, trail.Pos)
+	return buttons
 }
 
 // scan picks the crew member to follow: the same one while it is in sight, or else the nearest.

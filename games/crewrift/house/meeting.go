@@ -9,7 +9,7 @@ import (
 const (
 	speakEveryTicks = 14  // bots take turns, as the screen holds only a few lines
 	listenTicks     = 48  // after the last turn, before voting
-	longestPause    = 120 // that a bot waits for its second line
+	longestPause    = 120 // that a bot waits for its second line, or for the others' votes
 	votingTicks     = 48  // enough to move the cursor anywhere
 	distrusted      = 45  // the suspicion at which a speaker is not believed
 	worthSaying     = 12  // the suspicion that earns an accusation
@@ -19,23 +19,20 @@ const (
 	vouchedWeight   = -50 // for someone seen to finish a task
 )
 
-// likelyEnough is the chance of being an imposter that earns the vote of a bot that reasons.
-const likelyEnough = 0.55
-
 // meeting is a bot's state during one vote.
 type meeting struct {
 	speakAt, replyAt, voteAt int // ticks
+	lastCall                 int // the tick at which it stops waiting for the others' votes
 	nextLine                 int // the number of the first chat line not yet read
 	heard                    [rules.MaxSeats]int
 	claimed                  [rules.MaxSeats]bool // by speaker: only its first claim counts
-	doubted                  [rules.MaxSeats]bool // by speaker: its vote does not count
 	choice                   int                  // the cursor position to vote at, or rules.None
 }
 
 func (b *Bot) openMeeting(v *rules.View) {
 	b.memory.weighDeaths(v, &b.skill)
 	n := len(v.Players)
-	turn := (v.Self.Index - v.Meeting.Caller + n) % max(n, 1) // whoever called speaks first
+	turn := turnOf(v, v.Self.Index)
 	latest := v.Tick + v.Meeting.VoteTimer - votingTicks
 	b.meeting = meeting{
 		speakAt: min(v.Tick+(turn+1)*speakEveryTicks, latest),
@@ -43,10 +40,17 @@ func (b *Bot) openMeeting(v *rules.View) {
 		replyAt: rules.MaxSetting,
 		choice:  rules.None,
 	}
-	if m := &b.meeting; b.reasons {
+	if m := &b.meeting; b.replies {
 		pause := min(v.Config.MessageCooldownTicks, longestPause) + 1
 		m.replyAt, m.voteAt = m.speakAt+pause, min(m.voteAt+pause, latest)
 	}
+	b.meeting.lastCall = min(b.meeting.voteAt+longestPause, latest)
+}
+
+// turnOf is a player's place in the order of speaking. Whoever called the meeting is first.
+func turnOf(v *rules.View, index int) int {
+	n := len(v.Players)
+	return (index - v.Meeting.Caller + n) % max(n, 1)
 }
 
 // confer plays a tick of a vote as a living player.
@@ -71,6 +75,9 @@ func (b *Bot) confer(v *rules.View) (buttons rules.Buttons, say string) {
 		}
 		return 0, say
 	}
+	if b.liesLow(v) && v.Tick < m.lastCall && !crewHasVoted(v) {
+		return 0, say
+	}
 	skip := len(v.Players)
 	if m.choice == rules.None || m.choice > skip || m.choice < skip && v.Players[m.choice].Dead {
 		m.choice = b.verdict(v)
@@ -92,8 +99,7 @@ func (b *Bot) hear(v *rules.View, line rules.ChatLine) {
 	if claim == NoClaim || line.Slot == me.Slot {
 		return
 	}
-	stance := b.stanceOf(v, line.Slot, target, claim)
-	b.testimony.note(line.Slot, target, stance)
+	b.testimony.note(line.Slot, target, b.stanceOf(v, line.Slot, target, claim))
 	if m.claimed[line.Slot] {
 		return
 	}
@@ -101,18 +107,9 @@ func (b *Bot) hear(v *rules.View, line rules.ChatLine) {
 	switch {
 	case target == me.Slot && weight == eyewitness:
 		b.memory.of[line.Slot].suspicion += certain // crew know it for a lie, and an imposter for a threat
-	case b.doubts && me.Role == rules.Crew && claim == Swears && b.isDoubtful(target, stance):
-		m.doubted[line.Slot] = true
-		m.heard[line.Slot] += hearsay
 	case !b.deduces || b.memory.of[line.Slot].suspicion+m.heard[line.Slot] < distrusted:
 		m.heard[target] += weight
 	}
-}
-
-// isDoubtful reports whether an oath goes against what the bot saw, or has nothing to back it.
-func (b *Bot) isDoubtful(target int, s stance) bool {
-	against := b.memory.of[target].Case()
-	return against < 0 || against < worthSaying && s != sworeAtOnce
 }
 
 // suspect is the index of the living player that looks worst, with the case against it. An imposter
@@ -127,8 +124,8 @@ func (b *Bot) suspect(v *rules.View, withOthers bool) (index, points int) {
 		against := d.Case()
 		if withOthers {
 			against += b.meeting.heard[other.Slot]
-			for voter, vote := range v.Meeting.Votes {
-				if vote == i && !b.meeting.doubted[v.Players[voter].Slot] {
+			for _, vote := range v.Meeting.Votes {
+				if vote == i {
 					against += voteWeight
 				}
 			}
@@ -150,15 +147,19 @@ func (b *Bot) verdict(v *rules.View) int {
 	}
 	// One more kill may end the game, so a skip is no safer than a guess.
 	lastChance := b.deduces && living <= 2*v.Config.Imposters(len(v.Players))+1
-	if b.reasons && v.Me().Role == rules.Crew {
+	imposter := v.Me().Role == rules.Imposter
+	switch {
+	case b.liesLow(v):
+		return mostVotedCrew(v)
+	case !imposter && b.likelyEnough > 0:
 		b.testimony.noteVotes(v)
-		if index, chance := b.likeliest(v); index != rules.None && (chance >= likelyEnough || lastChance) {
+		if index, chance := b.likeliest(v); index != rules.None && (chance >= b.likelyEnough || lastChance) {
 			return index
 		}
 		return len(v.Players)
 	}
 	needed := b.convicts
-	if v.Me().Role == rules.Imposter || lastChance {
+	if imposter || lastChance {
 		needed = worthSaying
 	}
 	if index, points := b.suspect(v, true); points >= needed {
@@ -167,10 +168,38 @@ func (b *Bot) verdict(v *rules.View) int {
 	return len(v.Players)
 }
 
+func (b *Bot) liesLow(v *rules.View) bool { return b.joinsVotes && v.Me().Role == rules.Imposter }
+
+// crewHasVoted is for an imposter, who knows who the crew are.
+func crewHasVoted(v *rules.View) bool {
+	for i, p := range v.Players {
+		if !p.Dead && p.Role != rules.Imposter && v.Meeting.Votes[i] == rules.None {
+			return false
+		}
+	}
+	return true
+}
+
+// mostVotedCrew is, for an imposter, the cursor position of the crew member with the most votes, or else of Skip.
+func mostVotedCrew(v *rules.View) int {
+	var votes [rules.MaxSeats + 1]int
+	most := len(v.Players)
+	for _, vote := range v.Meeting.Votes {
+		if vote < 0 || v.Players[vote].Role == rules.Imposter {
+			continue
+		}
+		votes[vote]++
+		if votes[vote] > votes[most] {
+			most = vote
+		}
+	}
+	return most
+}
+
 // statement is a bot's one line of a meeting.
 func (b *Bot) statement(v *rules.View) string {
 	me := v.Me()
-	if index, points := b.suspect(v, false); points >= worthSaying {
+	if index, points := b.suspect(v, false); points >= worthSaying && !b.liesLow(v) {
 		other := v.Players[index]
 		if me.Role == rules.Imposter {
 			return fmt.Sprintf("%s is lying", other.Color)

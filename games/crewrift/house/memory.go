@@ -3,6 +3,7 @@ package house
 import (
 	"image"
 	"math/bits"
+	"slices"
 
 	"github.com/arenad/arenad/games/crewrift/rules"
 	"github.com/arenad/arenad/games/crewrift/shipmap"
@@ -63,7 +64,8 @@ type memory struct {
 	of        [rules.MaxSeats]Record // by slot
 	playSince int                    // tick at which the last meeting ended
 	playUntil int
-	tasksLeft int
+	tasksLeft int // the whole crew's
+	ownTasks  int
 
 	body      rules.Body
 	foundBody bool
@@ -101,18 +103,44 @@ func (m *memory) watch(v *rules.View, s *skill) {
 			d.VentedAt = v.Tick
 			m.blame(other.Slot, Vented, 1, v.Map.RoomAt(v.Me().Pos))
 		}
-		// The counter is public, and drops at the very tick at which a real task ends.
-		late := d.stillFor - v.Config.TaskCompleteTicks
-		if s.vouches && v.TasksLeft < m.tasksLeft && other.Seen && late >= -8 && late <= 0 {
-			d.WorkedAt = v.Tick
-		}
+	}
+	if s.vouches {
+		m.noteWork(v)
 	}
 	m.noteSightings(v)
 }
 
+// noteWork clears whoever has just finished a task. The counter is public, and drops at the very tick at which a real
+// task ends. An imposter that only waits beside a worker stands still for as long, so there must be no other worker.
+func (m *memory) noteWork(v *rules.View) {
+	if v.TasksLeft >= m.tasksLeft || len(v.Self.Tasks) < m.ownTasks {
+		return
+	}
+	var worker *Record
+	for i := range v.Players {
+		other, d := &v.Players[i], &m.of[v.Players[i].Slot]
+		late := d.stillFor - v.Config.TaskCompleteTicks
+		if i == v.Self.Index || !other.Seen || other.Dead || late < -8 || late > 0 || !atStation(v.Map, other.Pos) {
+			continue
+		}
+		if worker != nil {
+			return
+		}
+		worker = d
+	}
+	if worker != nil {
+		worker.WorkedAt = v.Tick
+	}
+}
+
+func atStation(m *shipmap.Map, p image.Point) bool {
+	return slices.ContainsFunc(m.Tasks, func(task shipmap.Task) bool { return task.Contains(p) })
+}
+
 // noteSightings remembers who is where.
 func (m *memory) noteSightings(v *rules.View) {
-	m.playUntil, m.tasksLeft = v.Tick, v.TasksLeft
+	m.playUntil = v.Tick
+	m.tasksLeft, m.ownTasks = v.TasksLeft, len(v.Self.Tasks)
 	for _, body := range v.Bodies {
 		m.of[body.Slot].bodySeen = true
 	}

@@ -69,7 +69,7 @@ func fit(outcomes []outcome) (ratings []float64, advantage float64) {
 }
 
 // TestRatings fits the levels' ratings and the crew's advantage to tables like the ladder's. Run it with
-// go test -run Ratings -v -rating-games 1000.
+// go test -run Ratings -v -rating-games 2000.
 func TestRatings(t *testing.T) {
 	if *ratingGames == 0 {
 		t.Skip("needs -rating-games")

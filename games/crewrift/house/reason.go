@@ -23,15 +23,16 @@ const (
 // odds say how likely a stance is, by who are imposters. They are 1 between two of the crew.
 type odds struct{ target, speaker, both float64 }
 
-// No stance makes its speaker look better unless it hits an imposter, so trust cannot be bought with words.
+// No stance makes its speaker look better unless it hits an imposter, so trust cannot be bought with words. Partners
+// can as cheaply stage a quarrel, so only a vote speaks against two being a pair.
 var stanceOdds = [...]odds{
 	noStance:    {1, 1, 1},
 	cleared:     {0.15, 1, 1},
 	votedFor:    {1.6, 1.6, 0.5},
-	accused:     {2.5, 2.5, 0.6},
-	swore:       {6, 30, 2},
-	sworeAtOnce: {50, 35, 2},
-	perjured:    {3, 100, 2},
+	accused:     {2.5, 2.5, 2.5},
+	swore:       {6, 30, 30},
+	sworeAtOnce: {50, 35, 35},
+	perjured:    {3, 100, 100},
 }
 
 // doubling is the suspicion that doubles a player's odds of being an imposter.
