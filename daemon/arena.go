@@ -91,6 +91,7 @@ func (a *arena) build(ctx context.Context, catalog games.Catalog) (err error) {
 	config := lobby.Config{Settings: settings.Lobby, Games: catalog, Store: db, Log: log, Registry: a.registry}
 	config.Shares, config.Unreachable = a.shares, settings.unreachable
 	config.Bots = a.hosted
+	config.KernelTimers = true
 	if err := a.connectCluster(&config); err != nil {
 		return err
 	}

@@ -41,6 +41,8 @@ type Config struct {
 	Unreachable func(*games.Info, store.Player) bool
 	// Bots runs the hosted bots of matches on this node. It is needed once any is listed.
 	Bots BotHost
+	// KernelTimers is as in match.Clock.
+	KernelTimers bool
 	// Node names this process among those that share the store, and Cluster joins it to them. Both are
 	// zero for an arena of one.
 	Node    string
@@ -99,6 +101,7 @@ func New(ctx context.Context, config Config) (*Lobby, error) {
 	l.matches = &liveMatches{
 		environment: env, presence: l.presence, capacity: l.capacity, settler: l.settler, byID: map[string]*LiveMatch{},
 	}
+	l.matches.clock.KernelTimers = config.KernelTimers
 	if env.network == nil {
 		alone, err := newStandalone(ctx, l)
 		if err != nil {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/arenad/arenad/games"
+	"github.com/arenad/arenad/internal/system/alarm"
 	"github.com/arenad/arenad/table"
 )
 
@@ -25,6 +26,9 @@ const (
 // match whose bots hold the others up is given its own. The zero value is ready, and it has no
 // goroutine while it has no match.
 type Clock struct {
+	// KernelTimers makes a tick cheaper and more prompt, but cannot be used with testing/synctest.
+	KernelTimers bool
+
 	mu     sync.Mutex
 	groups []*tickGroup
 	polls  map[games.Wire]func()
@@ -51,6 +55,7 @@ type tickGroup struct {
 	// These belong to that goroutine.
 	runs     []*Run
 	due      time.Time
+	alarm    alarm.Alarm
 	watchdog *time.Timer
 	// suspect is the match that the watchdog last found ticking, in this round.
 	suspect atomic.Pointer[Run]
@@ -114,6 +119,9 @@ func (c *Clock) newGroup(r *Run, isolated bool) *tickGroup {
 	// Reversing the bits gives shares of 0, 1/2, 1/4, 3/4 and so on, which keeps groups far apart.
 	g.due = g.origin.Add(g.period * time.Duration(bits.Reverse8(g.slot)) / 256)
 	g.due = g.due.Add(time.Since(g.due).Truncate(g.period))
+	if c.KernelTimers {
+		g.alarm = alarm.New()
+	}
 	g.watchdog = time.AfterFunc(time.Hour, func() { c.watch(g) })
 	return g
 }
@@ -126,6 +134,7 @@ func (c *Clock) run(g *tickGroup) {
 		count := c.collect(g)
 		if count == 0 {
 			g.watchdog.Stop()
+			g.alarm.Close()
 			return
 		}
 		if g.poll != nil {
@@ -143,8 +152,7 @@ func (c *Clock) run(g *tickGroup) {
 // sleep waits until the next tick is due, and returns how late it is.
 func (g *tickGroup) sleep() time.Duration {
 	g.due = g.due.Add(g.period)
-	time.Sleep(time.Until(g.due))
-	late := time.Since(g.due)
+	late := g.alarm.SleepUntil(g.due)
 	if late > g.period {
 		// Catching up would give bots no time to answer, and starting afresh from now would put
 		// every group that was held up at the same moment.
