@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/arenad/arenad/internal/system/alarm"
 )
 
 const (
@@ -55,12 +57,13 @@ func (e *epoll) remove(fd int) {
 }
 
 func (e *epoll) run(waiter *Waiter) {
+	timer := alarm.New() // the process keeps it to its end
 	events := make([]unix.EpollEvent, 256)
 	for {
 		switch found, crowded := e.look(events); {
 		case found == len(events):
 		case found > 0 && crowded:
-			time.Sleep(pause)
+			timer.SleepUntil(time.Now().Add(pause))
 		default:
 			waiter.Wait(time.Time{})
 		}
