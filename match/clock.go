@@ -97,6 +97,8 @@ func (c *Clock) add(r *Run, isolated bool) {
 		i = len(c.groups)
 		c.groups = append(c.groups, c.newGroup(r, isolated))
 		go c.run(c.groups[i])
+	} else {
+		c.groups[i].watchdog.Reset(r.period() / 4) // a match that was alone may be holding the group up
 	}
 	c.groups[i].added = append(c.groups[i].added, r)
 	c.groups[i].seats += len(r.seats)
@@ -176,7 +178,9 @@ func (c *Clock) tickFrom(g *tickGroup, first int) (finished bool) {
 	for _, r := range g.runs[first:] {
 		if !g.watched.Load() && !g.isolated && r.hasBots.Load() {
 			g.watched.Store(true)
-			g.watchdog.Reset(g.period / 4)
+			if c.shared(g) { // setting a timer wakes a thread, which costs more than a lone match's tick
+				g.watchdog.Reset(g.period / 4)
+			}
 		}
 		g.ticking.Store(r)
 		r.Tick()
@@ -191,6 +195,13 @@ func (c *Clock) tickFrom(g *tickGroup, first int) (finished bool) {
 		g.watchdog.Stop()
 	}
 	return true
+}
+
+// shared reports whether a group has several matches, counting those that are waiting for its next round.
+func (c *Clock) shared(g *tickGroup) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return len(g.runs)+len(g.added) > 1
 }
 
 // watch looks at a round in progress. If it finds the same match with bots ticking twice running, it

@@ -62,3 +62,20 @@ func TestASlowBotLosesAndItsNeighboursMissNoTick(t *testing.T) {
 		time.Sleep(time.Second) // for the clock to retire
 	})
 }
+
+func TestAMatchThatJoinsASlowBotsGroupIsNotHeldUp(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var clock Clock
+		clock.Add(newRun(t, 1, withBot(func() { time.Sleep(3 * time.Second) })))
+		time.Sleep(time.Second + time.Millisecond)
+		late := newRun(t, 1, withBot(func() {}))
+		_, seen := connect(t, late, 0)
+		clock.Add(late)
+		time.Sleep(time.Second)
+		if got := seen.received.Load(); got < 9 {
+			t.Errorf("it had %d ticks of 10", got)
+		}
+		late.Abort(ServerStopped)
+		time.Sleep(time.Minute) // for the clock to retire
+	})
+}
