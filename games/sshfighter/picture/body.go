@@ -106,9 +106,10 @@ func (f *figure) draw() {
 // part draws pieces as one shape, edged where it covers something else. dim is a percentage.
 func (f *figure) part(dim int, pieces ...piece) {
 	for _, p := range pieces {
+		edge := p.colour.mix(ink, 72).solid()
 		f.inside(p.grown(0.9), func(at, _ vec) {
 			if f.painted(at) {
-				f.plot(at, p.colour.mix(ink, 72).solid())
+				f.plot(at, edge)
 			}
 		})
 	}

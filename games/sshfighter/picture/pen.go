@@ -63,9 +63,11 @@ func newPen(left, bottom, right, top int) pen {
 
 func pixelAt(v vec) image.Point { return image.Pt(int(math.Floor(v.x)), int(math.Floor(-v.y))) }
 
-// each visits the pixels around two corners, giving the middle of each.
-func (p pen) each(a, b vec, margin float64, visit func(at vec)) {
-	box := image.Rectangle{pixelAt(a), pixelAt(b)}.Canon().Inset(-int(margin) - 2).Intersect(p.img.Rect)
+// each visits the pixels from one corner to another, giving the middle of each.
+func (p pen) each(a, b vec, visit func(at vec)) {
+	box := image.Rectangle{pixelAt(a), pixelAt(b)}.Canon()
+	box.Max = box.Max.Add(image.Pt(1, 1))
+	box = box.Intersect(p.img.Rect)
 	for y := box.Min.Y; y < box.Max.Y; y++ {
 		for x := box.Min.X; x < box.Max.X; x++ {
 			visit(vec{float64(x) + 0.5, -float64(y) - 0.5})
@@ -107,7 +109,11 @@ func (r rod) grown(by float64) rod { return rod{r.from, r.to, r.fromRadius + by,
 func (p pen) inside(r rod, visit func(at, normal vec)) {
 	axis := r.to.minus(r.from)
 	along := axis.times(1 / max(axis.dot(axis), 1e-9))
-	p.each(r.from, r.to, max(r.fromRadius, r.toRadius), func(at vec) {
+	widest := max(r.fromRadius, r.toRadius)
+	reach := vec{widest, widest}
+	low := vec{min(r.from.x, r.to.x), min(r.from.y, r.to.y)}
+	high := vec{max(r.from.x, r.to.x), max(r.from.y, r.to.y)}
+	p.each(low.minus(reach), high.plus(reach), func(at vec) {
 		offset := at.minus(r.from)
 		t := offset.dot(along)
 		if t < 0 { // min and max are slow for floats
@@ -165,7 +171,7 @@ func (p pen) polygon(c color.NRGBA, corners ...vec) {
 		low = vec{min(low.x, v.x), min(low.y, v.y)}
 		high = vec{max(high.x, v.x), max(high.y, v.y)}
 	}
-	p.each(low, high, 0, func(at vec) {
+	p.each(low, high, func(at vec) {
 		inside, a := false, corners[len(corners)-1]
 		for _, b := range corners {
 			if (a.y > at.y) != (b.y > at.y) && at.x < a.x+(at.y-a.y)/(b.y-a.y)*(b.x-a.x) {
@@ -183,7 +189,7 @@ func (p pen) oval(centre, radii vec, c color.NRGBA) { p.ring(centre, radii, radi
 
 // ring is the edge of an oval, whose thickness is measured along x.
 func (p pen) ring(centre, radii vec, thickness float64, c color.NRGBA) {
-	p.each(centre.minus(radii), centre.plus(radii), 0, func(at vec) {
+	p.each(centre.minus(radii), centre.plus(radii), func(at vec) {
 		d := vec{at.x - centre.x, (at.y - centre.y) * radii.x / radii.y}.length()
 		if d <= radii.x && d >= radii.x-thickness {
 			p.plot(at, c)

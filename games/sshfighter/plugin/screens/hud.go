@@ -127,13 +127,14 @@ func (h hudSide) drawHealth(f *rules.Fight) {
 	}
 	top := 2 * (h.hud.Min.Y + 1)
 	halfRows := h.hud.Dy()
-	for i := range h.width {
-		for y := range halfRows {
+	for y := range halfRows {
+		healthy := scene.Mix(colors[0], colors[1], 100*y/(halfRows-1))
+		for i := range h.width {
 			var ink color.NRGBA
-			switch level := i * rules.MaxHP / h.width; {
-			case level < hp:
-				ink = scene.Mix(colors[0], colors[1], 100*y/(halfRows-1))
-			case level < recent:
+			switch level := i * rules.MaxHP; {
+			case level < hp*h.width:
+				ink = healthy
+			case level < recent*h.width:
 				ink = lostColor
 			default:
 				ink = terminal.RaisedColor
