@@ -44,7 +44,17 @@ func startOn(cmd *exec.Cmd, processors []int) error {
 		// A system that refuses these only makes the duel slower.
 		_ = unix.SchedSetaffinity(0, &set)
 		_ = unix.Prctl(unix.PR_SET_TIMERSLACK, uintptr(timerSlack), 0, 0, 0)
+		takeTurns()
 		started <- cmd.Start()
 	}()
 	return <-started
+}
+
+// takeTurns keeps a program that is woken from interrupting the lane, which then writes to all its seats in one turn.
+func takeTurns() {
+	setting, err := unix.SchedGetAttr(0, 0)
+	if err == nil && setting.Policy == unix.SCHED_NORMAL {
+		setting.Policy = unix.SCHED_BATCH
+		_ = unix.SchedSetAttr(0, setting, 0)
+	}
 }
