@@ -213,7 +213,7 @@ func drawNext(rules format.Rules, past []store.Fixture) []store.Fixture {
 	_, _ = cryptorand.Read(secret[:]) // never fails
 	fixtures := rules.Next(past, rand.New(rand.NewChaCha8(secret)))
 	for i := range fixtures {
-		fixtures[i].MatchID = hosted.NewMatchID()
+		fixtures[i].MatchID = store.NewMatchID()
 	}
 	return fixtures
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/arenad/arenad/contest/format"
 	"github.com/arenad/arenad/games"
-	"github.com/arenad/arenad/hosted"
 	"github.com/arenad/arenad/match"
 	"github.com/arenad/arenad/store"
 )
@@ -213,7 +212,7 @@ func decide(f store.Fixture, state store.FixtureState, outcome func(entry int) s
 // again has a void game played again, unless it has been void too often for a cause that may never pass.
 func again(f store.Fixture, mayRecur bool) store.Fixture {
 	f = decide(f, store.Owed, func(int) store.Outcome { return "" })
-	f.MatchID = hosted.NewMatchID()
+	f.MatchID = store.NewMatchID()
 	if mayRecur {
 		f.Voids++
 	}

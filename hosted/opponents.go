@@ -112,7 +112,7 @@ func (r *round) tables() []lobby.Table {
 		seats = append(seats, house)
 	}
 	newTable := func() lobby.Table {
-		return lobby.Table{MatchID: NewMatchID(), Game: info.Name, Origin: lobby.ByArena, Entrants: slices.Clone(seats)}
+		return lobby.Table{MatchID: store.NewMatchID(), Game: info.Name, Origin: lobby.ByArena, Entrants: slices.Clone(seats)}
 	}
 	if info.DealsSides {
 		for i := range seats {

@@ -3,10 +3,8 @@ package hosted
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"encoding/json"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -31,11 +29,6 @@ type LoadError struct {
 }
 
 func (e *LoadError) Error() string { return e.Fault }
-
-// NewMatchID makes an id that no node has used.
-func NewMatchID() string {
-	return "m" + strconv.FormatInt(time.Now().UnixMilli(), 36) + strings.ToLower(rand.Text()[:8])
-}
 
 // Play plays a table of hosted and house bots in a worker, with an opening, while rating waits. Any kept version
 // may sit there: see Listing. A seed of 0 draws one; the first match's seed makes the second of a pair.

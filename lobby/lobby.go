@@ -18,7 +18,6 @@ import (
 	"strconv"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"go.uber.org/zap"
@@ -56,7 +55,7 @@ type environment struct {
 	metrics metrics
 	network Network
 	hosted  hostedBots
-	serial  atomic.Int64  // numbers sessions, guests and matches
+	serial  atomic.Int64  // numbers sessions and guests
 	stop    chan struct{} // closed when Close begins
 	workers sync.WaitGroup
 }
@@ -68,10 +67,6 @@ func (e *environment) stopping() bool {
 	default:
 		return false
 	}
-}
-
-func (e *environment) newMatchID() string {
-	return "m" + strconv.FormatInt(time.Now().UnixMilli(), 36) + strconv.FormatInt(e.serial.Add(1), 36)
 }
 
 // Lobby is the meeting place of one arena, as one node sees it. It is safe for concurrent use.

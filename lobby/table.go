@@ -84,7 +84,7 @@ type Table struct {
 
 // NewTable seats entrants on the sides that they name. House bots of their strength take the other seats.
 func (e *environment) NewTable(game *games.Info, origin Origin, entrants []Entrant) Table {
-	table := Table{MatchID: e.newMatchID(), Game: game.Name, Origin: origin}
+	table := Table{MatchID: store.NewMatchID(), Game: game.Name, Origin: origin}
 	table.Substitute = houseLevel(game, entrants, e.config.Rating.HouseGap)
 	seats := slices.Clone(entrants)
 	var counts [2]int

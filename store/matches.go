@@ -2,11 +2,14 @@ package store
 
 import (
 	"context"
+	"crypto/rand"
 	"database/sql/driver"
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/arenad/arenad/games"
 	"github.com/arenad/arenad/internal/system/buildinfo"
@@ -51,6 +54,11 @@ var modes = []string{Versus, Hosted, ContestMode, "practice"}
 
 // notHosted is written out, so that the index with this condition is used.
 const notHosted = `mode <> '` + Hosted + `'`
+
+// NewMatchID makes an id that no node has used.
+func NewMatchID() string {
+	return "m" + strconv.FormatInt(time.Now().UnixMilli(), 36) + strings.ToLower(rand.Text()[:8])
+}
 
 // Match is a finished match.
 type Match struct {
