@@ -3,6 +3,7 @@ package train
 import (
 	"cmp"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -27,14 +28,22 @@ type workers struct {
 	runs  int
 
 	job    func(from, to int) error
-	count  int
 	share  int
-	next   atomic.Int64
+	plots  []plot       // one for each thread
+	helped atomic.Int64 // how many helpers have started
+	left   atomic.Int64 // and how many threads have not finished
 	busy   atomic.Int64 // nanoseconds
 	wait   sync.WaitGroup
 	mutex  sync.Mutex
 	err    error
 	helper func() // made once, so that starting it allocates nothing
+}
+
+// A plot is the matches that one thread begins with. They are the same at every step, and so are in its core's cache.
+type plot struct {
+	next atomic.Int64
+	end  int
+	_    [48]byte // fills a cache line
 }
 
 // run calls job for ranges that cover 0 to count, and returns one of its errors.
@@ -45,30 +54,47 @@ func (w *workers) run(count int, job func(from, to int) error) error {
 	}
 	threads := max(1, min(cmp.Or(w.limit, runtime.GOMAXPROCS(0)), count, int(w.work/workPerThread)))
 	if w.helper == nil {
-		w.helper = w.takeShares
+		w.helper = func() { w.takeShares(int(w.helped.Add(1))) }
 	}
 	w.job = job
-	w.count = count
-	w.share = count
-	if threads > 1 {
-		w.share = max(1, count/(threads*sharesPerThread))
-	}
+	w.divide(count, threads)
 	w.err = nil
-	w.next.Store(0)
+	w.helped.Store(0)
+	w.left.Store(int64(threads))
 	w.wait.Add(threads)
 	for range threads - 1 {
 		go w.helper()
 	}
-	w.takeShares()
-	w.wait.Wait()
+	w.takeShares(0)
+	w.await()
 	w.work = time.Duration(w.busy.Swap(0))
 	return w.err
 }
 
-func (w *workers) takeShares() {
+func (w *workers) divide(count, threads int) {
+	w.share = count
+	if threads > 1 {
+		w.share = max(1, count/(threads*sharesPerThread))
+	}
+	w.plots = slices.Grow(w.plots[:0], threads)[:threads]
+	for i := range w.plots {
+		w.plots[i].next.Store(int64(i * count / threads))
+		w.plots[i].end = (i + 1) * count / threads
+	}
+}
+
+// await spins at first, since the helpers are in their last shares, and to sleep would take longer than those.
+func (w *workers) await() {
+	for start := time.Now(); w.left.Load() > 0 && time.Since(start) < workPerThread; {
+	}
+	w.wait.Wait()
+}
+
+func (w *workers) takeShares(thread int) {
 	defer w.wait.Done()
+	defer w.left.Add(-1)
 	start := time.Now()
-	err := w.takeUntilDone()
+	err := w.takeUntilDone(thread)
 	w.busy.Add(int64(time.Since(start)))
 	if err != nil {
 		w.mutex.Lock()
@@ -77,14 +103,18 @@ func (w *workers) takeShares() {
 	}
 }
 
-func (w *workers) takeUntilDone() (err error) {
+// takeUntilDone does a thread's own plot, and then helps with the others.
+func (w *workers) takeUntilDone(thread int) (err error) {
 	defer panics.Catch(&err) // nobody above a helper can
-	for err == nil {
-		from := int(w.next.Add(int64(w.share))) - w.share
-		if from >= w.count {
-			break
+	for i := range w.plots {
+		p := &w.plots[(thread+i)%len(w.plots)]
+		for err == nil {
+			from := int(p.next.Add(int64(w.share))) - w.share
+			if from >= p.end {
+				break
+			}
+			err = w.job(from, min(from+w.share, p.end))
 		}
-		err = w.job(from, min(from+w.share, w.count))
 	}
 	return err
 }
