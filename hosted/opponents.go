@@ -49,8 +49,9 @@ func (s *scheduler) arrange(subject store.Version) *round {
 	info := game.Info()
 	cost := s.costOf(subject.Entry)
 	r := &round{game: game, subject: subject, since: time.Now(), estimate: 2 * cost}
+	sought := subject.Sought(subject.Wins, subject.Losses)
 	weigh := func(opponent rating.Belief, further float64) float64 {
-		worth := subject.Gain(opponent) / (cost + further)
+		worth := sought.Gain(opponent) / (cost + further)
 		return worth * worth * worth
 	}
 	var levels []float64

@@ -103,3 +103,16 @@ func TestOpponentsAreEstablishedStrangersAndTheHouseInBothSeats(t *testing.T) {
 		t.Errorf("it met %v", met)
 	}
 }
+
+func TestAVersionThatKeepsWinningMeetsStrongerOpponents(t *testing.T) {
+	subject := version(1, 1500, 200, 20)
+	subject.Wins = 20
+	s := schedulerOf(t, subject, version(2, 1500, 30, 500), version(3, 1900, 30, 500))
+	met := map[int64]int{}
+	for range 300 {
+		met[s.arrange(subject).tables()[0].Entrants[1].Player.ID]++
+	}
+	if met[3] <= 2*met[2] {
+		t.Errorf("it met %v", met)
+	}
+}

@@ -65,6 +65,17 @@ func (b Belief) Gain(opponent Belief) float64 {
 	return b.Variance * information * trust(b.Variance, opponent.Variance)
 }
 
+// Sought is the belief by which to choose an entry's opponents, who are stronger while it wins more than it loses.
+// Wins against its supposed equals would narrow its interval faster than they raised it, and so strand a strong
+// newcomer far below its strength.
+func (b Belief) Sought(wins, losses int) Belief {
+	const margins = 2 // with three, the losses to far stronger opponents end the climb early
+	if wins > losses {
+		b.Mean += margins * b.Margin()
+	}
+	return b
+}
+
 // trust is how much of a result's evidence holds, given the variance of the entry and of the others.
 // The error in their ratings is the same in every match against them, so it never averages out.
 func trust(own, others float64) float64 { return own / (own + others) }
