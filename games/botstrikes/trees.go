@@ -31,7 +31,7 @@ type HouseSettings struct {
 func (h HouseSettings) levels() (levels []games.HouseLevel, first int, err error) {
 	levels = house.Levels()
 	if h.Tree != nil {
-		levels = levels[:len(treebot.Skills)] // the champion runs no tree
+		levels = levels[:len(treebot.Skills)] // the champion's levels run no tree
 	}
 	if h.Skill == "" {
 		return levels, 0, nil
@@ -109,8 +109,10 @@ func (m *Match) NewBot(seat int, spec games.BotSpec) (games.Bot, error) {
 	if !m.hasSeat(seat) {
 		return nil, fmt.Errorf("there is no seat %d", seat)
 	}
-	if spec.Program == nil && m.game.info.House[spec.Level].Name == champion.Name {
-		return m.Drive(seat, championBrain{champion.New(m.arena, m.setup.Seed)}), nil
+	if spec.Program == nil {
+		if level, ok := champion.FindLevel(m.game.info.House[spec.Level].Name); ok {
+			return m.Drive(seat, championBrain{champion.New(m.arena, m.setup.Seed, level)}), nil
+		}
 	}
 	if m.trees == nil {
 		m.trees = treebot.NewMatchState(treebot.Rules{

@@ -1,6 +1,6 @@
-// Package champion is the strongest house bot. It is a program and not a tree, because a tree aims only at the chest
-// and cannot allow for its commands that are still queued. It knows the map and its own seat's snapshots. The bots of
-// a team share nothing but the match's seed, from which each draws the same plan for a round.
+// Package champion plays the strongest house levels. It is a program and not a tree, because a tree aims only at the
+// chest and cannot allow for its commands that are still queued. It knows the map and its own seat's snapshots. The
+// bots of a team share nothing but the match's seed, from which each draws the same plan for a round.
 package champion
 
 import (
@@ -13,11 +13,29 @@ import (
 	"github.com/arenad/arenad/games/botstrikes/wire"
 )
 
-// Name is the house level's.
-const Name = "champion"
+// A Level is the champion with a handicap.
+type Level struct {
+	Name       string
+	Hesitation uint32 // ticks from the first sight of enemies until it may fire
+}
+
+// Levels are weakest first. The last hardly loses a round to a tree, so the ladder needs the others to rate a bot that
+// lies between.
+var Levels = [...]Level{{"veteran", 44}, {"ace", 31}, {"master", 19}, {"contender", 8}, {"champion", 0}}
+
+// FindLevel looks a level up by its name.
+func FindLevel(name string) (Level, bool) {
+	for _, level := range Levels {
+		if level.Name == name {
+			return level, true
+		}
+	}
+	return Level{}, false
+}
 
 // A Bot plays one seat.
 type Bot struct {
+	level    Level
 	arena    *maps.Map
 	seed     int64
 	source   rand.PCG
@@ -43,8 +61,8 @@ type life struct {
 }
 
 // New makes a bot.
-func New(arena *maps.Map, seed int64) *Bot {
-	b := &Bot{arena: arena, seed: seed, follower: nav.NewFollower(arena.Mesh())}
+func New(arena *maps.Map, seed int64, level Level) *Bot {
+	b := &Bot{level: level, arena: arena, seed: seed, follower: nav.NewFollower(arena.Mesh())}
 	b.random = rand.New(&b.source)
 	return b
 }
@@ -72,6 +90,9 @@ func (b *Bot) Think(view *wire.Snapshot) wire.UserCmd {
 	b.sent[len(b.sent)-1] = b.cmd
 	return b.cmd
 }
+
+// Skims reports that a view from sim.World.Skim is enough.
+func (b *Bot) Skims() bool { return true }
 
 func (b *Bot) spawn() {
 	b.life = life{alive: true, round: b.view.Round.Number}

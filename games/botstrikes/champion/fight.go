@@ -43,7 +43,8 @@ func (b *Bot) fight() bool {
 	// A wasted shot costs seven ticks, so it waits for the body to stop unless a hit is likely already.
 	steady := me.Velocity == geom.Vec{} || sim.Spread(&me) < 1.3*best.halfWidth
 	mayPress := me.Weapon == wire.Rifle || !me.FireHeld
-	if steady && mayPress && !best.early && miss.Len() < best.halfWidth {
+	reacted := b.now-b.contactAt >= b.level.Hesitation
+	if steady && mayPress && reacted && !best.early && miss.Len() < best.halfWidth {
 		b.cmd.Buttons |= wire.Fire
 	}
 	return true

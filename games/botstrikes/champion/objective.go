@@ -1,9 +1,6 @@
 package champion
 
 import (
-	"github.com/arenad/arenad/games/botstrikes/geom"
-	"github.com/arenad/arenad/games/botstrikes/level"
-	"github.com/arenad/arenad/games/botstrikes/sim"
 	"github.com/arenad/arenad/games/botstrikes/wire"
 )
 
@@ -88,16 +85,6 @@ func (b *Bot) work() {
 	b.sweep()
 }
 
-// guard keeps the planted bomb in sight, since a defuse makes no sound.
-func (b *Bot) guard() {
-	p, bomb := &b.plan, &b.view.Bomb
-	if !p.placed {
-		p.placed = true
-		p.post = b.overlook(bomb.Position, b.arena.Spawns[level.Defend][0].Position)
-	}
-	b.hold(p.post)
-}
-
 // defend holds a post, and changes site once a teammate has died at the other.
 func (b *Bot) defend() {
 	const siteMetres = 25
@@ -109,53 +96,4 @@ func (b *Bot) defend() {
 		}
 	}
 	b.hold(b.plan.post)
-}
-
-// retake gathers outside the site, goes in together and defuses. It keeps out of the blast if the round is lost.
-func (b *Bot) retake() {
-	const gatherMetres, patienceTicks = 26, 8 * wire.TickRate
-	const ticksPerMetre = wire.TickRate / 4 // with corners
-	bomb := &b.view.Bomb
-	distance := b.position().Dist(bomb.Position)
-	spare := int(bomb.FuseLeft) - sim.DefuseTicks - int(distance*ticksPerMetre)
-	switch {
-	case bomb.Progress > 0:
-		b.work()
-	case bomb.FuseLeft < sim.DefuseTicks || b.hopeless():
-		b.hold(post{b.refuge(), bomb.Position})
-	case distance < sim.BombReach*0.7 && b.view.Player.Grounded:
-		b.work()
-	case distance < gatherMetres && distance > gatherMetres-2 && b.plan.waited < patienceTicks &&
-		spare > 6*wire.TickRate && b.friendBeyond(bomb.Position, gatherMetres+3):
-		b.plan.waited++
-		b.watch(bomb.Position)
-	default:
-		b.hold(post{bomb.Position, bomb.Position})
-	}
-}
-
-// hopeless reports whether so many attackers guard the bomb that a retake hardly ever succeeds.
-func (b *Bot) hopeless() bool {
-	living := b.view.Round.Living
-	us := b.view.Player.Team - wire.Team1
-	return living[1-us] >= living[us]+2
-}
-
-// refuge is the defenders' spawn, unless the blast would reach it.
-func (b *Bot) refuge() geom.Vec {
-	const safeMetres = 25
-	home := b.arena.Spawns[level.Defend][0].Position
-	if home.Dist(b.view.Bomb.Position) > safeMetres {
-		return home
-	}
-	return b.arena.Spawns[level.Attack][0].Position
-}
-
-func (b *Bot) friendBeyond(place geom.Vec, metres float32) bool {
-	for _, friend := range b.livingFriends {
-		if friend.Dist(place) > metres {
-			return true
-		}
-	}
-	return false
 }

@@ -14,9 +14,9 @@ type plan struct {
 	arrived bool // at the site
 	corner  int  // chooses among a site's corners
 	post    post
-	waited  int  // ticks spent waiting for teammates
-	placed  bool // post is for the planted bomb
-	check   clue // the corner that it has stopped to look into
+	placed  bool     // post is for the planted bomb
+	check   clue     // the corner that it has stopped to look into
+	lookout geom.Vec // where a guard steps out to see the bomb
 	roam    geom.Vec
 }
 

@@ -29,13 +29,21 @@ var (
 	Deathmatch = builtIn("deathmatch.kv3")
 )
 
-// Levels has one level for each of treebot.Skills, and then the champion. TestTheRatingsAreTheMeasuredOnes measures
+// Levels has one level for each of treebot.Skills, and then the champion's. TestTheRatingsAreTheMeasuredOnes measures
 // them, and normal is where a newcomer starts.
 func Levels() []games.HouseLevel {
-	ratings := [len(treebot.Skills) + 1]int{420, 880, 1200, 1450, 1710, 2120, 2290, 2510, 4600}
-	levels := make([]games.HouseLevel, len(ratings))
-	for i, name := range append(treebot.Skills[:], champion.Name) {
-		levels[i] = games.HouseLevel{Name: name, Rating: ratings[i]}
+	ratings := [len(treebot.Skills) + len(champion.Levels)]int{
+		430, 850, 1200, 1500, 1780, 2100, 2340, 2460, 3190, 3870, 4660, 5400, 6130,
+	}
+	var levels []games.HouseLevel
+	add := func(name string) {
+		levels = append(levels, games.HouseLevel{Name: name, Rating: ratings[len(levels)]})
+	}
+	for _, name := range treebot.Skills {
+		add(name)
+	}
+	for _, level := range champion.Levels {
+		add(level.Name)
 	}
 	return levels
 }

@@ -15,7 +15,8 @@ import (
 // field has the levels, weakest first, among stand-ins for what authors enter.
 var field = []string{
 	"low", "normal+hunt", "fair", "fair+stack", "normal", "normal+rush_b", "tough", "very_hard+hunt", "hard",
-	"hard+rush_a", "very_hard", "very_hard+stack", "expert", "elite", "elite+perfect", "champion+hunt", "champion",
+	"hard+rush_a", "very_hard", "very_hard+stack", "expert", "elite", "elite+perfect", "veteran", "ace+hunt", "ace",
+	"master+late", "master", "contender", "champion+hunt", "champion",
 }
 
 // An outcome is the rounds that each side won. weights has each entrant's share of side 0, less that of side 1.

@@ -12,6 +12,7 @@ import (
 	"github.com/arenad/arenad/games/botstrikes/champion"
 	"github.com/arenad/arenad/games/botstrikes/house"
 	"github.com/arenad/arenad/games/botstrikes/physics"
+	"github.com/arenad/arenad/games/botstrikes/sim"
 	"github.com/arenad/arenad/games/botstrikes/treebot"
 	"github.com/arenad/arenad/games/botstrikes/wire"
 )
@@ -46,10 +47,8 @@ func entrant(t *testing.T, name string) player {
 	if len(parts) == 1 {
 		return level(rank)
 	}
-	if parts[0] == champion.Name {
-		return func(match *botstrikes.Match, seat int) (games.Bot, error) {
-			return match.Drive(seat, marksman{champion.New(match.Arena(), int64(match.Hash())), parts[1]}), nil
-		}
+	if level, ok := champion.FindLevel(parts[0]); ok {
+		return marksmen(level, parts[1])
 	}
 	applied := 0
 	compiled, _, diagnostics := treebot.Library().Compile(func(file string) ([]byte, error) {
@@ -69,19 +68,53 @@ func entrant(t *testing.T, name string) player {
 	return playerOf(games.BotSpec{Program: botstrikes.Program{Tree: compiled, Skill: rank}, Rated: true, Owner: name})
 }
 
-// A marksman has the champion's aim without its play: it hunts, or camps at its spawn.
+// A marksman is a champion with a trick, which it plays by changing what the champion sees and presses.
 type marksman struct {
 	*champion.Bot
 	trick string
 }
 
-func (m marksman) Think(view *wire.Snapshot, orders *botstrikes.Orders) {
-	view.HasBomb = false
-	cmd := m.Bot.Think(view)
-	if m.trick == "camp" {
-		cmd.Buttons &^= physics.MoveKeys
+func marksmen(level champion.Level, trick string) player {
+	var current *botstrikes.Match
+	var seed int64 // one for a whole team, whose plans come from it
+	return func(match *botstrikes.Match, seat int) (games.Bot, error) {
+		if match != current {
+			current = match
+			seed++
+		}
+		return match.Drive(seat, marksman{champion.New(match.Arena(), -seed, level), trick}), nil
 	}
-	orders.Cmd = cmd
+}
+
+func (m marksman) Think(snapshot *wire.Snapshot, orders *botstrikes.Orders) {
+	view := *snapshot
+	attacking := view.Round.Attackers == view.Player.Team
+	planted := view.Bomb.State == wire.BombPlanted
+	atBomb := planted && !attacking && view.Player.Position.Dist(view.Bomb.Position) < sim.BombReach
+	var still bool
+	switch m.trick {
+	case "hunt": // ignores the bomb
+		view.HasBomb = false
+	case "camp": // never leaves its spawn
+		view.HasBomb = false
+		still = true
+	case "late": // hides at its spawn until the last 30 s of the round, or until the plant
+		still = !planted && (!attacking || view.Round.TicksLeft > 30*wire.TickRate)
+	case "ninja": // hides until half of the fuse has burnt, and then defuses crouching whatever happens
+		still = !attacking && (!planted || view.Bomb.FuseLeft > sim.FuseTicks/2)
+		if atBomb {
+			view.RemoteCount = 0
+		}
+	case "roam": // plants and then hunts
+		view.HasBomb = !attacking || !planted
+	}
+	orders.Cmd = m.Bot.Think(&view)
+	if still {
+		orders.Cmd.Buttons &^= physics.MoveKeys
+	}
+	if m.trick == "ninja" && atBomb {
+		orders.Cmd.Buttons |= wire.Crouch
+	}
 }
 
 // A record is how the first of two entrants did.
@@ -106,8 +139,12 @@ func (tb *testMatch) finish() [2]int {
 
 // series plays seeded matches of five against five, changing sides.
 func series(t *testing.T, first, second player, count int) record {
+	return seriesFrom(t, 0, first, second, count)
+}
+
+func seriesFrom(t *testing.T, firstSeed int, first, second player, count int) record {
 	r := record{tally: newTally(), matches: count}
-	for seed := range count {
+	for seed := firstSeed; seed < firstSeed+count; seed++ {
 		side := seed % 2
 		tb := newTestMatch(t, int64(seed), "", func(match *botstrikes.Match, seat int) (games.Bot, error) {
 			return [...]player{first, second}[seat%2^side](match, seat)

@@ -18,7 +18,7 @@ import (
 type treeFlags struct {
 	Tree     string `placeholder:"FILE" help:"The behavior tree of the BotStrikes house bots, reloaded when it is saved (default: house/bomb.kv3, or house/deathmatch.kv3 without rounds)."`
 	TreeRoot string `placeholder:"DIR" help:"The folder at which the paths in --tree start (default: the nearest one above the file that has them)."`
-	Skill    string `placeholder:"LEVEL" help:"Their level: low, fair, normal, tough, hard, very_hard, expert, elite or, without --tree, champion (default: normal at a private table; on the ladder, the nearest to the players)."`
+	Skill    string `placeholder:"LEVEL" help:"Their level: low, fair, normal, tough, hard, very_hard, expert, elite or, without --tree, veteran, ace, master, contender or champion (default: normal at a private table; on the ladder, the nearest to the players)."`
 }
 
 // house loads the tree, and reloads it until ctx ends. mapName is for checking its positions.

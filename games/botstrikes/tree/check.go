@@ -78,7 +78,8 @@ func (n *Node) link(pass *step, fail exit) *step {
 }
 
 func (n *Node) linkTest(pass *step, fail exit) *step {
-	s := &step{node: n, id: n.id, test: n.Test, negated: n.negated, keys: n.keys, pass: pass, fail: fail.to, reset: fail.reset}
+	s := &step{node: n, id: n.id, test: n.Test, negated: n.negated, keys: n.keys}
+	s.pass, s.fail, s.reset = pass, fail.to, fail.reset
 	switch {
 	case n.testsEmpty:
 		s.kind = testEmpty
