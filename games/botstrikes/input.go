@@ -24,7 +24,7 @@ const (
 	tagCheats  = 2
 	tagChat    = wire.TypeChat
 
-	commandBytes = 14
+	commandBytes = wire.CommandBytes
 	cheatsBytes  = 13
 )
 

@@ -84,7 +84,12 @@ func (b Box) Nearest(p Vec) Vec {
 }
 
 // Clamp limits x to the range from low to high.
-func Clamp(x, low, high float32) float32 { return max(low, min(x, high)) }
+func Clamp(x, low, high float32) float32 {
+	if x > low && x < high { // the usual case, without the care that min and max take over zeros and NaNs
+		return x
+	}
+	return max(low, min(x, high))
+}
 
 // Sqrt is the square root, which every processor rounds alike.
 func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }

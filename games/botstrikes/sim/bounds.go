@@ -52,10 +52,13 @@ func (w *World) boundsIn(f *frame) *motionBounds {
 	return b
 }
 
-// move keeps a box's height if it can. One made around a body in the air would not hold its fall.
+// move puts a box ahead of the body, which will likely go on the way that it left the old one. It keeps the box's
+// height if it can. One made around a body in the air would not hold its fall.
 func (b *motionBounds) move(seat int, feet geom.Vec) {
+	const leadShare = 0.85
 	old := b.feet[seat]
-	box := geom.Box{Min: feet.Add(leeway.Min), Max: feet.Add(leeway.Max)}
+	lead := leeway.Nearest(feet.Sub(old.Center())).Flat().Scale(leadShare)
+	box := geom.Box{Min: feet.Add(lead).Add(leeway.Min), Max: feet.Add(lead).Add(leeway.Max)}
 	if feet.Y >= old.Min.Y && feet.Y < old.Max.Y {
 		box.Min.Y, box.Max.Y = old.Min.Y, old.Max.Y
 	}

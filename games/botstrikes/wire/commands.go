@@ -6,6 +6,9 @@ const (
 	UsualCommands = 3 // a client repeats its newest three, which stays within MaxUpBytesPerSecond
 )
 
+// CommandBytes is the length of an encoded UserCmd.
+const CommandBytes = 14
+
 // UserCmd is the input for one tick.
 type UserCmd struct {
 	Sequence     uint32  // one more for each command
@@ -73,11 +76,14 @@ func (c *UserCmd) Decode(record []byte) error {
 }
 
 func (c *UserCmd) read(r *reader) {
-	c.Sequence, c.Buttons = r.u32(), Buttons(r.u16())
-	c.Yaw, c.Pitch = r.view()
-	c.Weapon = Weapon(r.u8())
-	c.ViewFraction = r.u8()
-	c.ViewTick = r.u16()
+	record := r.take(CommandBytes) // at once, since a match reads one for each seat on each tick
+	c.Sequence = le.Uint32(record)
+	c.Buttons = Buttons(le.Uint16(record[4:]))
+	c.Yaw = Yaw(le.Uint16(record[6:]))
+	c.Pitch = Pitch(le.Uint16(record[8:]))
+	c.Weapon = Weapon(record[10])
+	c.ViewFraction = record[11]
+	c.ViewTick = le.Uint16(record[12:])
 	r.buttons(c.Buttons)
 	r.pitch(c.Pitch)
 	r.require(c.Weapon <= Knife, Rule("weapon"))
