@@ -4,7 +4,7 @@ from ppo import Trainer
 
 trainer = Trainer(
     "botstrikes",
-    seconds=150,
+    seconds=300,
     envs=128,
     n_steps=32,
     batch_size=512,
@@ -14,6 +14,8 @@ trainer = Trainer(
     gae_lambda=0.8,
     ent_coef=0.003,
 )
-trainer.learn(1, task="duel", opponent="fair")
-trainer.test(200, "fair", task="duel")
+trainer.learn(0.7, task="duel", opponent="fair")
+trainer.model.lr_schedule = lambda _: 2.5e-4  # smaller steps, so that the policy settles
+trainer.go_on(0.3)
+trainer.test(500, "fair", task="duel")
 trainer.publish()
