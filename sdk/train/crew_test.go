@@ -5,6 +5,10 @@ import (
 	"math"
 	"slices"
 	"testing"
+
+	"github.com/arenad/arenad/games/crewrift/rules"
+	"github.com/arenad/arenad/games/crewrift/training"
+	"github.com/arenad/arenad/games/features"
 )
 
 func crewStarter(name string) (*Batch, Buffers) {
@@ -61,4 +65,47 @@ func TestTheStartersDealTheirRoles(t *testing.T) {
 			t.Errorf("in %s, the feature imposter is %v", name, got)
 		}
 	}
+}
+
+func TestAnImposterListensAndIsPaidForAnEjection(t *testing.T) {
+	outcomes := map[bool]int{}
+	for seed := range int64(6) {
+		earned, ejected := frame(t, seed)
+		outcomes[ejected]++
+		if want := 0.5 + 0.5 + 1.5*features.Flag(ejected); earned != want {
+			t.Errorf("seed %d: an accusation and a vote earned %v, not %v", seed, earned, want)
+		}
+	}
+	if len(outcomes) != 2 {
+		t.Errorf("ejected or not: %v", outcomes)
+	}
+}
+
+// frame has an imposter call a meeting, accuse one of the crew and vote for it as soon as it may.
+func frame(t *testing.T, seed int64) (earned float32, ejected bool) {
+	b, out := crewStarter("imposter")
+	must(0, b.Reset(seed, out))
+	feature := func(name string) float32 { return floats(out.Observations)[slices.Index(b.Features, name)] }
+	repeat := func(action string, until func() bool) (steps int) {
+		for ; !until(); steps++ {
+			if steps == 100 {
+				t.Fatalf("%q gets nowhere", action)
+			}
+			must(0, b.Step([]int64{int64(slices.Index(b.Actions, action))}, out))
+			earned += out.Rewards[0]
+		}
+		return steps
+	}
+	repeat("press button", func() bool { return feature("voting") == 1 })
+	victim := "blue"
+	if feature("players.1.imposter") == 1 {
+		victim = "green"
+	}
+	steps := repeat("accuse "+victim, func() bool { return feature("accused.living") == 1 })
+	steps += repeat("vote accused", func() bool { return feature("voted") == 1 })
+	if steps < 10 || steps > 13 {
+		t.Errorf("it voted after %d steps of half a second", steps)
+	}
+	repeat("none", func() bool { return feature("playing") == 1 })
+	return earned, b.episodes[0].Match().(training.Match).Game().Meeting.Ejected != rules.None
 }

@@ -156,24 +156,24 @@ func (p *Pilot) patrol() (rules.Buttons, string) {
 
 // chase goes to where a player was last seen, and then stays close or kills.
 func (p *Pilot) chase() (rules.Buttons, string) {
-	const trailEnd = 4 // pixels
+	const trailEnd, killMargin = 4, 3 // pixels; the victim may move before the press counts
 	index := p.index(p.goal.Target)
 	if index == rules.None || p.View.Players[index].Dead {
 		return 0, p.TargetName(p.goal) + " is dead"
 	}
 	target := &p.View.Players[index]
-	gap := followGap
+	gap, reach := followGap, p.View.Config.KillRange-killMargin
 	if p.goal.Kind == Kill {
-		// Half the range, as the victim may move first. An early press of A could report or call a meeting.
 		gap = p.View.Config.KillRange / 2
 	}
 	switch at := p.Record(target.Color).Pos; {
 	case !target.Seen && p.isNear(at, trailEnd):
 		return 0, "lost sight of " + p.TargetName(p.goal)
+	case target.Seen && p.goal.Kind == Kill && p.KillCharge == 100 && p.isNear(at, reach):
+		buttons, _ := p.walk(at) // it keeps up, in case the press misses
+		return buttons | p.tap(rules.A), ""
 	case !target.Seen || !p.isNear(at, gap):
 		return p.walk(at)
-	case p.goal.Kind == Kill && p.KillCharge == 100:
-		return p.tap(rules.A), ""
 	}
 	return 0, ""
 }

@@ -22,7 +22,7 @@ const (
 const (
 	nearest = rules.MaxSeats + iota // of those in sight, partners apart
 	suspect                         // whom the seat's own clues point to
-	accused                         // whom the others' words and votes do
+	accused                         // whom the meeting's words and votes do
 	targets
 )
 
@@ -31,6 +31,9 @@ const (
 	goalCount = 10 + maxRooms + 5*rules.MaxSeats + 3
 	// speechTicks is the usual limit on chat, with a tick to spare.
 	speechTicks = 101
+	// talkTicks is how long a vote is barred. A vote is final, so a policy that explores would otherwise cast it
+	// before anything had been said, and never learn to listen.
+	talkTicks = 5 * rules.TickRate
 )
 
 // goalAction is a goal, or else something to say of the goal's target.
@@ -87,6 +90,7 @@ type GoalPlayer struct {
 type standIns [targets - nearest]int
 
 func (g *GoalPlayer) standIns() standIns {
+	const ownWord = 2 // worth two accusations, so that a vote can follow from it
 	found := standIns{rules.None, rules.None, rules.None}
 	var best [len(found)]int
 	v := &g.Pilot.View
@@ -101,6 +105,9 @@ func (g *GoalPlayer) standIns() standIns {
 		}
 		said := g.saidOf(other.Color)
 		against := 3*said.claims[house.Swears] + said.claims[house.Accuses] - said.claims[house.Clears] + said.votes
+		if g.Pilot.Known[v.Me().Color].Claims[other.Color] >= house.Accuses {
+			against += ownWord
+		}
 		for which, score := range [...]int{closeness, g.Pilot.Record(other.Color).Case(), against} {
 			if score > best[which] {
 				found[which], best[which] = other.Slot, score
@@ -139,9 +146,31 @@ func (g *GoalPlayer) resolve(action goalAction, found *standIns) (resolved goalA
 	if action.Target == rules.None {
 		return action, false
 	}
+	if action.Kind == pilot.Vote && action.says == house.NoClaim && g.isListening() {
+		return action, false
+	}
 	silence := g.Pilot.View.Tick - g.saidAt // negative in a later game
 	tooSoon := action.says != house.NoClaim && g.saidAt > 0 && silence >= 0 && silence < speechTicks
 	return action, !tooSoon && g.Pilot.Legal(action.Goal)
+}
+
+// isListening reports whether it is too early to vote. It is not once half of the others have, as they do when the
+// rules leave little time.
+func (g *GoalPlayer) isListening() bool {
+	v := &g.Pilot.View
+	if v.Phase != rules.Voting || v.Tick-g.Pilot.PhaseSince >= talkTicks {
+		return false
+	}
+	others, voted := 0, 0
+	for i, other := range v.Players {
+		if i != v.Self.Index && !other.Dead {
+			others++
+			if g.Pilot.Known[other.Color].Vote != rules.None {
+				voted++
+			}
+		}
+	}
+	return 2*voted < others
 }
 
 // Legal implements features.Masked.

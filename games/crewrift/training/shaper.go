@@ -13,8 +13,8 @@ const (
 	deathPay      = -0.5
 	missedVotePay = -0.5
 	taskPay       = 0.3 // in step with the task's progress, and taken back if that is lost
-	reportPay     = 0.5 // to the crew
-	verdictPay    = 0.5 // to the crew, for a vote or a meeting's first accusation; taken if it hits one of the crew
+	verdictPay    = 0.5 // for a vote or a meeting's first accusation; taken if it hits the seat's own side
+	ejectionPay   = 1.5 // for having voted for whoever is ejected; taken likewise
 	unseenKillPay = 1.5
 	seenKillPay   = -0.5
 )
@@ -25,10 +25,10 @@ type shaper struct {
 	slot int
 	paid float32
 
-	judged             float32 // earned by kills, votes and accusations
-	kills              int
-	votedIn, accusedIn int // the number of the last meeting that was paid for
-	view               rules.View
+	judged                        float32 // earned by kills, votes and accusations
+	kills                         int
+	votedIn, accusedIn, ejectedIn int // the number of the last meeting that was paid for
+	view                          rules.View
 }
 
 func (s *shaper) MoveTo(match games.Match) features.Shaper {
@@ -46,9 +46,7 @@ func (s *shaper) Pay(int, float32) float32 {
 		s.kills = kills
 		s.judged += s.judgeKill()
 	}
-	if p.Role == rules.Crew && (s.game.Phase == rules.Voting || s.game.Phase == rules.VoteResult) {
-		s.judgeMeeting()
-	}
+	s.judgeMeeting()
 	before := s.paid
 	s.paid = s.score(p)
 	return s.paid - before
@@ -67,11 +65,20 @@ func (s *shaper) judgeKill() float32 {
 	return unseenKillPay
 }
 
+// judgeMeeting looks at the latest one, whatever the phase, as a step may pass over all of its result.
 func (s *shaper) judgeMeeting() {
-	m := &s.game.Meeting
-	if vote := m.Votes[s.game.Index(s.slot)]; vote >= 0 && s.votedIn != m.Number {
+	m, index := &s.game.Meeting, s.game.Index(s.slot)
+	if index >= len(m.Votes) {
+		return
+	}
+	vote := m.Votes[index]
+	if vote >= 0 && s.votedIn != m.Number {
 		s.votedIn = m.Number
-		s.judgeVerdict(&s.game.Players[vote])
+		s.judge(verdictPay, &s.game.Players[vote])
+	}
+	if vote >= 0 && vote == m.Ejected && s.ejectedIn != m.Number {
+		s.ejectedIn = m.Number
+		s.judge(ejectionPay, &s.game.Players[vote])
 	}
 	for _, line := range m.Chat {
 		if line.Slot != s.slot || s.accusedIn == m.Number {
@@ -80,26 +87,23 @@ func (s *shaper) judgeMeeting() {
 		s.game.View(s.slot, &s.view)
 		if target, claim := house.ReadClaim(&s.view, line); claim >= house.Accuses {
 			s.accusedIn = m.Number
-			s.judgeVerdict(s.game.Player(target))
+			s.judge(verdictPay, s.game.Player(target))
 		}
 	}
 }
 
-func (s *shaper) judgeVerdict(against *rules.Player) {
-	if against.Role == rules.Imposter {
-		s.judged += verdictPay
-	} else {
-		s.judged -= verdictPay
+// judge pays for a move against the other side, and takes as much for one against the seat's own.
+func (s *shaper) judge(pay float32, against *rules.Player) {
+	if against.Role == s.game.Player(s.slot).Role {
+		pay = -pay
 	}
+	s.judged += pay
 }
 
 func (s *shaper) score(p *rules.Player) float32 {
 	g, account := s.game, s.game.Account(p)
 	tasks := float32(p.TasksDone) + float32(p.TaskProgress)/float32(max(g.Config.TaskCompleteTicks, 1))
 	score := s.judged + taskPay*tasks + missedVotePay*float32(account.MissedVotes) + deathPay*features.Flag(!p.Alive)
-	if p.Role == rules.Crew {
-		score += reportPay * float32(account.Reports)
-	}
 	switch {
 	case g.Phase != rules.GameOver || g.Winner == rules.NoRole:
 		return score
