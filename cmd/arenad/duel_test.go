@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -15,6 +16,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/arenad/arenad/cli"
+	"github.com/arenad/arenad/games/sshfighter/house"
 	"github.com/arenad/arenad/internal/testkit/testenv"
 )
 
@@ -69,6 +71,26 @@ func TestABotThatRunsSSHPlaysADuelUnchanged(t *testing.T) {
 	bot := testenv.Program(t, "python3") + " ../../examples/sshfighter/bot.py --identity none ME@127.0.0.1"
 	report, _ := runDuel(t, 0, "sshfighter", bot, "house:easy", "-n2")
 	holds(t, report, "bots.0.name", `"bot.py"`, "games.#.end", `["ko","ko"]`)
+}
+
+// The policy strings the hits of a hurricane kick into a throw, and so beats hard.
+func TestTheHouseFightersPlayAsTheirRatingsSay(t *testing.T) {
+	if testing.Short() {
+		t.Skip("plays 720 matches")
+	}
+	t.Parallel()
+	const policy = "../../examples/hosted/policy.onnx"
+	report, _ := runDuel(t, 0, "sshfighter", "easy", "medium", "hard", "champion", policy, "-n72")
+	ratings := report.Get("bots.#.elo").Array()
+	for i, above := range house.Levels[1:] {
+		stated := float64(above.Rating - house.Levels[i].Rating)
+		if measured := ratings[i+1].Float() - ratings[i].Float(); math.Abs(measured-stated) > stated/4 {
+			t.Errorf("%s is %.0f above the level below, and the table has %.0f", above.Name, measured, stated)
+		}
+	}
+	if score := report.Get("pairings.9.score").Float(); score < 0.8 {
+		t.Errorf("the champion scores %.2f against the policy", score)
+	}
 }
 
 func TestAFaultyBotLosesThatGameAndTheDuelGoesOn(t *testing.T) {

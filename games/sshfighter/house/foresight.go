@@ -53,6 +53,12 @@ func (a *action) input(f *rules.Fighter) rules.Input {
 	return in
 }
 
+// isUseless reports whether the action's press would do nothing, or no more than a plain punch or kick.
+func (a *action) isUseless(f *rules.Fighter) bool {
+	needsFloor := a.special > 0 || a.buttons&(rules.DownButton|rules.JumpButton|rules.ThrowButton) != 0
+	return needsFloor && !f.LowEnoughToGuard() && f.Move == rules.NoMove
+}
+
 // A guess is how the rival might play over the next second.
 type guess uint8
 
@@ -62,7 +68,10 @@ const (
 	guards
 	grabs
 	keepsHabits
+	baits // keeps its habits until the bot attacks, and then guards until it is safe to answer
 )
+
+func (g guess) usesHabits() bool { return g == keepsHabits || g == baits }
 
 // guesses are drawn from evenly, so that the bot's play cannot be read.
 var guesses = [...]guess{carriesOn, carriesOn, attacks, attacks, guards}
@@ -74,6 +83,7 @@ const (
 	doubtWeight = 0.3 // beside all of the futures with habits
 
 	horizonTicks = 31 // long enough to see a heal
+	overrunTicks = 12 // past it, while the bot is being hit
 	walkTicks    = 8  // after which the imagined bot guards
 	commitTicks  = 6  // after which an advancing bot looks about it
 	warningTicks = 3  // of a shot's flight, from which it guards
@@ -95,7 +105,8 @@ func (b *Bot) try(a *action, g guess, luck rand.PCG) float64 {
 	ownInput, rivalInput := &f.Pending[b.side], &f.Pending[1-b.side]
 	*ownInput = a.input(own)
 	worth, rhythm := 0.0, b.rhythm
-	for tick := 0; tick < horizonTicks && f.Phase == rules.Fighting; tick++ {
+	rivalPunishes := b.level.punishes && (g != keepsHabits || !b.habits.readsNothing())
+	for tick := 0; b.looksFurther(tick); tick++ {
 		switch g {
 		case attacks:
 			*rivalInput = poke(rival, own, 0)
@@ -106,34 +117,64 @@ func (b *Bot) try(a *action, g guess, luck rand.PCG) float64 {
 			if math.Abs(rival.X-own.X) <= rules.Throw.Data().Reach {
 				rivalInput.Buttons = rules.ThrowButton
 			}
-		case keepsHabits:
+		case keepsHabits, baits:
 			*rivalInput = b.habits.predict(f, b.side, &rhythm, luck.Uint64())
+		}
+		if rivalPunishes && canChoose(rival) && rival.Grounded() {
+			b.imaginePunishment(g)
 		}
 		f.HitStop = 0 // nothing happens in it
 		f.Step()
 		if tick == walkTicks {
 			worth -= float64(gapCost * max(0, math.Abs(own.X-rival.X)-rules.Kick.Data().Reach))
 		}
-		switch {
-		case !own.Grounded() && own.VY < 0:
-			*ownInput = poke(own, rival, a.stride)
-		case g == keepsHabits && isOpen(rival):
-			*ownInput = poke(own, rival, +1)
-		case a.advances && tick >= commitTicks:
-			*ownInput = advance(f, b.side)
-		case tick < walkTicks:
-			*ownInput = walk(own, a.stride)
-		default:
-			*ownInput = walk(own, -1)
-		}
+		*ownInput = b.followUp(a, g, tick)
 		if own.Move != rules.NoMove {
 			worth -= busyTickCost / 2
 		}
 	}
-	if g == keepsHabits && own.HP <= rival.HP {
+	if g.usesHabits() && own.HP <= rival.HP {
 		worth -= float64(behindGapCost * max(0, math.Abs(own.X-rival.X)-rules.Kick.Data().Reach))
 	}
-	return worth + standing(f, b.side) - standing(f, 1-b.side)
+	return worth - b.risk(a) + standing(f, b.side) - standing(f, 1-b.side)
+}
+
+// looksFurther reports whether to imagine another tick. The worst of a string of hits may lie just past the horizon.
+func (b *Bot) looksFurther(tick int) bool {
+	f := &b.future
+	if f.Phase != rules.Fighting {
+		return false
+	}
+	if tick < horizonTicks {
+		return true
+	}
+	underAttack := f.Fighters[b.side].Stun > 0 || f.Fighters[1-b.side].Striking()
+	return b.level.punishes && underAttack && tick < horizonTicks+overrunTicks
+}
+
+// followUp is what the imagined bot does in the ticks after its action.
+func (b *Bot) followUp(a *action, g guess, tick int) rules.Input {
+	f := &b.future
+	own, rival := &f.Fighters[b.side], &f.Fighters[1-b.side]
+	if b.level.punishes && canChoose(own) {
+		// A guard stops only the first hit of a move that has several, so it is better to strike first.
+		if press := intercept(own, rival); press != 0 {
+			in := walk(own, -1)
+			in.Buttons = press
+			return in
+		}
+	}
+	switch {
+	case !own.Grounded() && own.VY < 0:
+		return poke(own, rival, a.stride)
+	case g.usesHabits() && isOpen(rival):
+		return poke(own, rival, +1)
+	case a.advances && tick >= commitTicks:
+		return advance(f, b.side)
+	case tick < walkTicks:
+		return walk(own, a.stride)
+	}
+	return walk(own, -1)
 }
 
 // advance closes in and attacks, but guards against what is about to land.
@@ -178,7 +219,7 @@ func poke(f, target *rules.Fighter, stride float64) rules.Input {
 // standing is what one side has left: its health and its projectiles, less the time until it can act.
 func standing(f *rules.Fight, side int) float64 {
 	p := &f.Fighters[side]
-	worth := float64(p.HP) - float64(busyTickCost*float64(max(p.Stun, p.Move.Data().Total-p.MoveFrame)))
+	worth := float64(p.HP) - float64(busyTickCost*float64(busyTicks(p)))
 	for i := range f.Projectiles {
 		switch shot := &f.Projectiles[i]; {
 		case shot.Owner != side:

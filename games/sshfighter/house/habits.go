@@ -112,6 +112,11 @@ func (h *habits) atRhythm(rival *rules.Fighter, r rhythm) *choices {
 	return &h.byRhythm[r.press][r.pause][airborne(rival)]
 }
 
+// readsNothing reports whether the clock explains the rival's choices far better than the fight does.
+func (h *habits) readsNothing() bool {
+	return h.metronome.errsLessThan(min(h.positionError, h.rhythmError) / 2)
+}
+
 // note learns from two ticks in a row.
 func (h *habits) note(before, after *rules.Fight, side int) {
 	rival, own := &before.Fighters[1-side], &before.Fighters[side]

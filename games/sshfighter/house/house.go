@@ -17,7 +17,7 @@ import (
 // Level is one strength of bot. Its times are in ticks.
 type Level struct {
 	Name   string
-	Rating int // measured against the level below
+	Rating int // fitted to a round robin with trained policies
 
 	delay    int     // of what it sees
 	patience int     // between decisions, on average
@@ -26,14 +26,17 @@ type Level struct {
 	// futures is how many it imagines for each action, with a rival that keeps to the habits that it has shown.
 	// A level with none learns nothing.
 	futures int
+	// punishes means that in those futures both fighters take an opening, unless they have something else in mind.
+	// Such a level also shuns risks.
+	punishes bool
 }
 
 // Levels are the strengths, weakest first.
 var Levels = [...]Level{
 	{Name: "easy", Rating: 1000, delay: 14, patience: 20, ideas: 2, whim: 10},
-	{Name: "medium", Rating: 1338, delay: 10, patience: 10, ideas: 5, whim: 6},
-	{Name: "hard", Rating: 1601, delay: 6, patience: 4, ideas: len(actions), whim: 2, futures: 1},
-	{Name: "champion", Rating: 2025, delay: 0, patience: 1, ideas: len(actions), whim: 0.3, futures: 2},
+	{Name: "medium", Rating: 1470, delay: 10, patience: 10, ideas: 5, whim: 6},
+	{Name: "hard", Rating: 1820, delay: 6, patience: 4, ideas: len(actions), whim: 2, futures: 1},
+	{Name: "champion", Rating: 2600, delay: 0, patience: 1, ideas: len(actions), whim: 0.3, futures: 2, punishes: true},
 }
 
 // Bot plays one side.
@@ -46,8 +49,10 @@ type Bot struct {
 	seen    int           // ticks so far
 	stride  float64       // what it holds between decisions: +1 towards the rival, -1 to guard
 	waiting int           // ticks until it may decide again
+	shotAt  int           // ticks until it stops thinking of the rival's latest projectile
 
-	habits habits
+	habits  habits
+	threats *[len(rules.Roster)]threats // if it punishes
 
 	present, future rules.Fight // scratch
 	rhythm          rhythm      // the rival's, in the present
@@ -55,11 +60,15 @@ type Bot struct {
 
 // New makes a bot whose choices depend only on its arguments and on what it sees.
 func New(level *Level, side int, seed int64) *Bot {
-	return &Bot{
+	b := &Bot{
 		level: level, side: side,
 		random: rand.New(rand.NewPCG(uint64(seed), uint64(side)+1)),
 		memory: make([]rules.Fight, level.delay+2),
 	}
+	if level.punishes {
+		b.threats = rosterThreats()
+	}
+	return b
 }
 
 // Act is the input for the next tick. Call it once a tick.
@@ -70,6 +79,7 @@ func (b *Bot) Act(f *rules.Fight) rules.Input {
 	if known := b.seen - b.level.delay; b.level.futures > 0 && known > 0 {
 		b.habits.note(b.recall(known-1), b.recall(known), b.side)
 	}
+	b.noteShots(f)
 	b.waiting--
 
 	own := &f.Fighters[b.side]
@@ -118,23 +128,35 @@ func (b *Bot) decide(own *rules.Fighter) *action {
 // outguess weighs every action in the same few futures.
 func (b *Bot) outguess(own *rules.Fighter) *action {
 	var worths [len(actions)]float64
-	for range b.level.futures {
+	weighed := make([]int, 0, len(actions))
+	for i := range b.level.ideas {
+		if b.level.punishes && actions[i].isUseless(own) {
+			worths[i] = math.Inf(-1) // which pays for the longer futures
+		} else {
+			weighed = append(weighed, i)
+		}
+	}
+	for future := range b.level.futures {
+		g := keepsHabits
+		if b.level.punishes && future == 0 {
+			g = baits
+		}
 		var luck rand.PCG
 		luck.Seed(b.random.Uint64(), 0)
 		b.imaginePresent(own, &luck)
-		for i := range b.level.ideas {
-			worths[i] += b.try(&actions[i], keepsHabits, luck)
+		for _, i := range weighed {
+			worths[i] += b.try(&actions[i], g, luck)
 		}
 	}
 	b.imaginePresent(own, nil)
 	doubt := doubts[b.random.IntN(len(doubts))]
 	futures := float64(b.level.futures)
-	for i := range b.level.ideas {
+	for _, i := range weighed {
 		worths[i] += float64(futures * doubtWeight * b.try(&actions[i], doubt, rand.PCG{}))
 		worths[i] += float64(futures * b.level.whim * b.random.Float64())
 	}
-	weighed := worths[:b.level.ideas]
-	return &actions[slices.Index(weighed, slices.Max(weighed))]
+	known := worths[:b.level.ideas]
+	return &actions[slices.Index(known, slices.Max(known))]
 }
 
 // imaginePresent plays forward from the latest tick that the bot has had time to see, supposing that

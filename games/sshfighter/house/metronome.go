@@ -35,9 +35,13 @@ func (m *metronome) note(frame int, made choice) {
 
 // predict is the rival's choice in a frame, if some loop has erred less than the alternative.
 func (m *metronome) predict(frame int, alternativeError float64) (_ choice, known bool) {
-	if m.best == 0 {
+	if !m.errsLessThan(alternativeError) {
 		return choice{}, false
 	}
 	p, at := &m.periods[m.best], frame%m.best
-	return p.choices[at], p.seen[at] && p.error < alternativeError
+	return p.choices[at], p.seen[at]
+}
+
+func (m *metronome) errsLessThan(alternativeError float64) bool {
+	return m.best > 0 && m.periods[m.best].error < alternativeError
 }

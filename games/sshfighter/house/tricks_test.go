@@ -63,14 +63,15 @@ var mostForALoop = map[int]float64{2: 0.5, 3: 0.2} // by level
 // These are the best that the search has found, now or against earlier house bots.
 func TestNoKnownLoopBeatsTheUpperLevels(t *testing.T) {
 	if testing.Short() {
-		t.Skip("plays 216 matches")
+		t.Skip("plays 360 matches")
 	}
 	const mneme = 13
 	xenon := slices.IndexFunc(rules.Roster[:], func(c rules.Character) bool { return c.Name == "XENON" })
 	for level, most := range mostForALoop {
 		for _, l := range []*loop{
 			{cursor: xenon, ticks: 1, actions: []int{13}}, {cursor: xenon, ticks: 4, actions: []int{13, 4}},
-			{cursor: mneme, ticks: 1, actions: []int{13}},
+			{cursor: mneme, ticks: 1, actions: []int{13}}, {cursor: mneme, ticks: 1, actions: []int{14}},
+			{cursor: mneme, ticks: 16, actions: []int{8, 2, 13}},
 		} {
 			l.play(&Levels[level], 36)
 			if l.share() > most {

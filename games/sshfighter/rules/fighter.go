@@ -76,6 +76,16 @@ func (f *Fighter) Actionable() bool { return f.HP > 0 && f.Free() && f.Thrown ==
 // Grounded reports whether the fighter stands on the floor.
 func (f *Fighter) Grounded() bool { return f.Y <= onFloor && f.VY <= 0 }
 
+// LowEnoughToGuard reports whether the fighter is near enough to the floor for a guard to hold.
+func (f *Fighter) LowEnoughToGuard() bool { return f.Y <= lowAltitude }
+
+// HeightAfter is the fighter's Y after some ticks in which only gravity acts on it.
+func (f *Fighter) HeightAfter(ticks int) float64 {
+	rise := float64(f.VY * float64(ticks))
+	fall := float64(gravity / 2 * float64(ticks*(ticks-1)))
+	return max(0, f.Y+rise-fall)
+}
+
 func (f *Fighter) reset(x, facing float64) {
 	*f = Fighter{Character: f.Character, Wins: f.Wins, Connected: f.Connected, X: x, Facing: facing, HP: MaxHP}
 }
