@@ -8,12 +8,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 )
 
 // Most bots of a Lines game reach the ladder by running `ssh HOST play`. In a duel the ssh that they
 // find on their PATH is this program, which joins them to the duel instead.
 
-// relayVariable holds KEY@ADDRESS.
+// relayVariable holds KEY@ADDRESS. The Python client reads it too, and so does without the stand-in.
 const relayVariable = "ARENAD_DUEL_SEAT"
 
 // InstallSSH puts the stand-in, which is this program's file, in a folder, and returns a PATH that starts
@@ -56,9 +57,12 @@ func relay(key, address string) error {
 		return err
 	}
 	defer conn.Close()
+	// On one processor a blocking read would hold the other direction up, until the runtime's monitor noticed.
+	_ = syscall.SetNonblock(syscall.Stdin, true) // as ssh does
+	input := os.NewFile(uintptr(syscall.Stdin), "stdin")
 	go func() {
 		// A failure shows in the other direction too.
-		_, _ = io.Copy(conn, io.MultiReader(strings.NewReader(`{"t":"hello","key":"`+key+`"}`+"\n"), os.Stdin))
+		_, _ = io.Copy(conn, io.MultiReader(strings.NewReader(`{"t":"hello","key":"`+key+`"}`+"\n"), input))
 		_ = conn.(*net.TCPConn).CloseWrite()
 	}()
 	_, err = io.Copy(os.Stdout, conn)
