@@ -23,6 +23,7 @@ from .client import Client, start_program
 
 LOCAL_ARENA = "ssh://127.0.0.1:2223"
 
+_DUEL_SEAT = "ARENAD_DUEL_SEAT"  # KEY@HOST:PORT
 _PING_SECONDS = 45  # the server closes a connection that is quiet for 120
 _CONNECT_SECONDS = 10
 _READ_BYTES = 1 << 16
@@ -65,6 +66,8 @@ class FighterClient(Client):
         self._address = address
         self._identity = identity
         self._key = key
+        if key is None and (seat := os.environ.get(_DUEL_SEAT)):  # ssh would only pass the lines on
+            self._key, _, self._address = seat.partition("@")
         self._open()
 
     def _connect(self) -> None:

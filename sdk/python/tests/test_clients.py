@@ -69,6 +69,15 @@ def test_a_fighter_queues_again_when_told_to_and_answers_every_tick():
     assert answers == [(0, False), (-1, False), (-1, False), (None, True), (None, True)]
 
 
+def test_a_fighter_in_a_duel_needs_no_ssh(monkeypatch):
+    address, heard = scripted_server([{"t": "welcome"}, START, state(1)], [END])
+    monkeypatch.setenv("ARENAD_DUEL_SEAT", f"rk_2@{address}")
+    monkeypatch.setenv("PATH", "")
+    with FighterClient(matches=1) as client:
+        client.play(lambda _: 0)
+    assert heard()[0] == {"t": "hello", "key": "rk_2"}
+
+
 def test_a_fighter_that_is_thinking_answers_at_the_ladders_pace():
     address, _ = scripted_server(
         [{"t": "welcome"}, START, state(1)], *([state(n)] for n in range(2, 8)), [END]
