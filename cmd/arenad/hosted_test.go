@@ -72,6 +72,12 @@ func (d *daemon) awaitPlaced(handle string) {
 	eventually(d.t, "a place", func() bool { return d.get("/api/players/"+handle+"/bots").Get("0.rank").Int() > 0 })
 }
 
+func TestASubmitNamesAHandleThatWasNotAskedFor(t *testing.T) {
+	t.Parallel()
+	d := serve(t)
+	says(t, newUser(t, "me").submit(d, idleModule("one", false), "--no-wait"), true, "under your handle, me")
+}
+
 func TestAHostedBotIsRatedSurvivesAKillAndTakesChallenges(t *testing.T) {
 	t.Parallel()
 	d := serve(t, "--stored-rest=1h") // so that it stops once it is placed
@@ -101,7 +107,7 @@ func TestAHostedBotIsRatedSurvivesAKillAndTakesChallenges(t *testing.T) {
 	holds(t, d.get("/api/players/ann/bots"), "#.version", "[2,1]", "#.active", "[true,false]", "1.label", `"first try"`)
 	holds(t, d.get("/api/leaderboard"), "#.version", "[2]", "0.hosted", "true")
 	holds(t, d.get("/api/matches"), "#", "0")
-	id := d.get("/api/matches?mode=hosted").Get("0.id").Str
+	id := d.get("/api/matches?mode=hosted&player=ann&version=2").Get("0.id").Str // the first version's may end later
 	says(t, ann.ssh(d, "hosted", "log", id), true, ": two")
 	says(t, bob.ssh(d, "hosted", "log", id), false, "you have no log")
 	if _, status := d.withKey("GET", "/api/matches/"+id+"/log", bob.apiKey(d), nil); status != http.StatusNotFound {

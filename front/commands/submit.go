@@ -51,6 +51,10 @@ func (h hostedBots) submit(call *Call, game games.Game, words []string) error {
 	} else {
 		call.Printf("Stored version %d (%s), and it is active.\n", v.Version, v.Title)
 	}
+	// A first connection under a name that is taken or too short gets another, which the owner has yet to see.
+	if !strings.EqualFold(call.Player.Handle, call.User) {
+		call.Printf("It plays under your handle, %s.\n", call.Player.Handle)
+	}
 	if !wait {
 		call.Printf("See how it does with `hosted watch %s` or `hosted list`.\n", v.Game)
 		return nil
