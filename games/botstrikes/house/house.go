@@ -33,7 +33,7 @@ var (
 // them, and normal is where a newcomer starts.
 func Levels() []games.HouseLevel {
 	ratings := [len(treebot.Skills) + len(champion.Levels)]int{
-		430, 850, 1200, 1500, 1780, 2100, 2340, 2460, 3190, 3870, 4660, 5400, 6130,
+		420, 870, 1200, 1490, 1840, 2070, 2300, 2430, 3100, 3700, 4600, 5460, 5970,
 	}
 	var levels []games.HouseLevel
 	add := func(name string) {
