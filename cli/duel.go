@@ -50,7 +50,7 @@ type duelCommand struct {
 
 	Setup string `placeholder:"JSON|FILE" help:"The game's own options, as in the gym. The rest are the ladder's."`
 	Seats int    `placeholder:"N" help:"How many seats of its side a bot plays (default: all)."`
-	Mates string `placeholder:"LEVEL" help:"The house level in the other seats (default: the middle one)."`
+	Mates string `placeholder:"LEVEL" help:"The house level in the other seats (default: a middling one)."`
 
 	Deadline time.Duration `default:"5s" help:"A program that takes longer to answer a tick loses the game."`
 	Startup  time.Duration `default:"20s" help:"So does one that takes longer to ask for a match."`
@@ -173,7 +173,7 @@ func (c *duelCommand) configure() (config duel.Config, err error) {
 	if len(info.House) == 0 {
 		return config, fmt.Errorf("a duel needs a game with house bots, and %s has none", info.Name)
 	}
-	if config.Mates.Level, err = info.FindHouse(cmp.Or(c.Mates, info.House[(len(info.House)-1)/2].Name)); err != nil {
+	if config.Mates.Level, err = info.FindHouse(cmp.Or(c.Mates, info.House[info.UsualHouse()].Name)); err != nil {
 		return config, fmt.Errorf("--mates: %w", err)
 	}
 	config.Bots, err = readDuelBots(c.Hosted, c.plugins, config.Game, c.Bots, c.Names)

@@ -209,7 +209,7 @@ func (r *run) entrants(
 		return entrants, unfit, nil
 	}
 	for len(entrants) < r.info.Seats {
-		house := lobby.HouseEntrant(r.info, len(r.info.House)/2) // the same at every table
+		house := lobby.HouseEntrant(r.info, r.info.UsualHouse()) // the same at every table
 		house.Dealt = dealt < r.info.Dealt
 		dealt++
 		entrants = append(entrants, house)

@@ -99,6 +99,16 @@ func (i *Info) Text(format string) bool {
 type HouseLevel struct {
 	Name   string // such as "easy"
 	Rating int    // fixed and measured; it anchors the ladder
+	Usual  bool   // see Info.UsualHouse
+}
+
+// UsualHouse is the index of the level that fills a duel's or a contest's spare seats: the one that is marked Usual,
+// or else the middle one.
+func (i *Info) UsualHouse() int {
+	if marked := slices.IndexFunc(i.House, func(level HouseLevel) bool { return level.Usual }); marked >= 0 {
+		return marked
+	}
+	return (len(i.House) - 1) / 2
 }
 
 // FindHouse is the index of the house level with this name, in any case.

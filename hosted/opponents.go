@@ -113,7 +113,8 @@ func (r *round) tables() []lobby.Table {
 		seats = append(seats, house)
 	}
 	newTable := func() lobby.Table {
-		return lobby.Table{MatchID: store.NewMatchID(), Game: info.Name, Origin: lobby.ByArena, Entrants: slices.Clone(seats)}
+		id := store.NewMatchID()
+		return lobby.Table{MatchID: id, Game: info.Name, Origin: lobby.ByArena, Entrants: slices.Clone(seats)}
 	}
 	if info.DealsSides {
 		for i := range seats {

@@ -154,6 +154,20 @@ func TestGamesAtOnceKeepToTheirOwnProcessorsAndPlayTheSame(t *testing.T) {
 	}
 }
 
+func TestTheDefaultMatesAreTheReleasedOnes(t *testing.T) {
+	t.Parallel()
+	for game, mates := range map[string]string{"crewrift": "medium", "botstrikes": "tough"} {
+		play := func(more ...string) string {
+			args := []string{game, "hard", "hard", "--seats=1", "-n2", "--botstrikes-rounds=2"}
+			report, _ := runDuel(t, 0, append(args, more...)...)
+			return report.Get("games").Raw
+		}
+		if play() != play("--mates", mates) {
+			t.Errorf("in %s they are not %s", game, mates)
+		}
+	}
+}
+
 func TestASetupCanComeFromAPipe(t *testing.T) {
 	t.Parallel()
 	cmd := arenadCommand(t, "duel", "sshfighter", fighterBot("again"), "easy", "-n2", "--json", "--setup=/dev/stdin")

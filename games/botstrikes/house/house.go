@@ -37,7 +37,7 @@ func Levels() []games.HouseLevel {
 	}
 	var levels []games.HouseLevel
 	add := func(name string) {
-		levels = append(levels, games.HouseLevel{Name: name, Rating: ratings[len(levels)]})
+		levels = append(levels, games.HouseLevel{Name: name, Rating: ratings[len(levels)], Usual: name == "tough"})
 	}
 	for _, name := range treebot.Skills {
 		add(name)
