@@ -67,7 +67,7 @@ func (r *Run) Drive(ctx context.Context, pace Pace) Outcome {
 		}
 		if late > max(wait, r.period()) {
 			r.noteStall(late)
-		} else if pace.Overdue != nil && !early {
+		} else if pace.Overdue != nil && !early && late >= 0 { // the match's end cuts a wait short too
 			pace.Overdue(r.owing())
 		}
 		if pace.Poll != nil && !pace.Lockstep {

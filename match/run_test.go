@@ -3,6 +3,7 @@ package match
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -260,6 +261,25 @@ func TestAStalledClockVoidsItsMatches(t *testing.T) {
 		new(Clock).Add(r)
 		if o := r.Outcome(); !o.Void || o.End != ServerStall {
 			t.Errorf("outcome %+v", o)
+		}
+	})
+}
+
+func TestASeatIsOverdueOnlyOnceItsTimeIsUp(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newRun(t, 1, nil)
+		a, _ := connect(t, r, 0)
+		connect(t, r, 1)
+		var overdue [][]int
+		note := func(seats []int) { overdue = append(overdue, seats) }
+		go r.Drive(t.Context(), Pace{Period: time.Minute, Lockstep: true, Overdue: note})
+		synctest.Wait()
+		_ = a.Receive(pull)
+		time.Sleep(90 * time.Second)
+		r.Abort(games.Forfeit)
+		synctest.Wait()
+		if fmt.Sprint(overdue) != "[[1]]" {
+			t.Errorf("overdue: %v", overdue)
 		}
 	})
 }
