@@ -201,7 +201,8 @@ func TestAHostedBotPlaysOnWhenEverybodyHasLeftAndTheHouseDoesNot(t *testing.T) {
 			ann.must(err)
 			own := m.SeatOf(store.Entry{PlayerID: ann.Player.ID, Game: "teams"})
 			rival := m.Seats[3*(1-own.Side)]
-			if own.Outcome != store.Loss || rival.Outcome != want || (m.End == games.Abandoned) != (want == store.Void) {
+			abandoned := m.End == games.Abandoned
+			if own.Outcome != store.Loss || rival.Outcome != want || abandoned != (want == store.Void) {
 				t.Errorf("against %s: %+v", target, m)
 			}
 		}

@@ -166,9 +166,7 @@ func (w *World) viewBomb(s *wire.Snapshot, attacker bool, workTicks uint16) {
 	s.Bomb.FuseLeft = b.fuseLeft
 	s.Bomb.Position = b.position
 	s.Bomb.SiteCount = uint8(len(w.sites))
-	for i := range w.sites {
-		s.Bomb.Sites[i] = w.sites[i]
-	}
+	copy(s.Bomb.Sites[:], w.sites)
 	if workTicks > 0 {
 		s.Bomb.Progress = uint8((100*workTicks + w.jobTicks() - 1) / w.jobTicks())
 	}

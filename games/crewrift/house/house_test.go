@@ -166,6 +166,7 @@ func TestBotsFindTheirWayOnAnyMap(t *testing.T) {
 				c.AutoImposterCount = false
 				c.ImposterCount = 0
 				c.ButtonCalls = 0
+				c.KillCooldownTicks = restlessCooldown // with rests, one player's tasks outlast the game
 				if testing.Short() {
 					c.MinPlayers = 1
 				}
