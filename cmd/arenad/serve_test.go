@@ -52,7 +52,9 @@ func TestALoneBotPlaysTheHouseAndKeepsItsRatingOverARestart(t *testing.T) {
 	a := ann.play(d)
 	holds(t, a.send("queue", "char", "MNEM").await("queued"), "char", `"BYU"`, "warning",
 		`"unknown char \"MNEM\" (did you mean \"MNEME\"?): playing BYU"`)
-	start := a.await("matchStart")
+	holds(t, a.await("matchStart"), "oppName", `"HOUSE-EASY"`)
+	a.send("leave").await("left")
+	start := a.challengeHouse("sshfighter", "hard").await("matchStart") // easy may take minutes over a knockout
 	end := a.await("matchEnd")
 	holds(t, end, "mid", start.Get("mid").Raw, "result.winner", start.Get("oppName").Raw, "result.endReason", `"ko"`,
 		"result.rated", "true")
