@@ -34,7 +34,8 @@ func (c *conn) Notify(event lobby.Event) {
 		c.put(c.confirm("joinedLounge", e.Ticket, ""))
 	case *lobby.LoungeView:
 		self := c.ladder.MemberID()
-		c.out.PutLatest(func(dst []byte) []byte { return c.server.views.encoded(e).appendFor(dst, self) })
+		view := c.server.views.of(e)
+		c.out.PutLatest(func(dst []byte) []byte { return view.appendFor(dst, self) })
 	case lobby.Notice:
 		c.put(struct {
 			T       string       `json:"t"`

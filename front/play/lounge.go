@@ -10,6 +10,8 @@ import (
 	"github.com/arenad/arenad/lobby"
 )
 
+const usualEntryBytes = 144
+
 // viewCache encodes a view of the lounge once for all who are sent it.
 type viewCache struct {
 	mu     sync.Mutex
@@ -19,24 +21,26 @@ type viewCache struct {
 // encodedView is a lounge message in pieces, since each receiver's leaves itself out.
 type encodedView struct {
 	view   *lobby.LoungeView
-	roster []byte // every entry, each followed by a comma
-	starts []int  // of each entry, and then the end
+	once   sync.Once // most views are outdated before anybody can be sent them
+	roster []byte    // every entry, each followed by a comma
+	starts []int     // of each entry, and then the end
 	chat   []byte
 }
 
-func (c *viewCache) encoded(view *lobby.LoungeView) *encodedView {
+// of must be called as the views are announced, since only the latest is kept.
+func (c *viewCache) of(view *lobby.LoungeView) *encodedView {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.latest == nil || c.latest.view != view {
-		c.latest = encodeView(view)
+		c.latest = &encodedView{view: view}
 	}
 	return c.latest
 }
 
-func encodeView(view *lobby.LoungeView) *encodedView {
-	e := &encodedView{
-		view: view, starts: make([]int, 1, len(view.Members)+1), roster: make([]byte, 0, 96*len(view.Members)),
-	}
+func (e *encodedView) encode() {
+	view := e.view
+	e.starts = make([]int, 1, len(view.Members)+1)
+	e.roster = make([]byte, 0, usualEntryBytes*len(view.Members))
 	for _, m := range view.Members {
 		e.roster = appendMember(e.roster, m)
 		e.starts = append(e.starts, len(e.roster))
@@ -50,7 +54,6 @@ func encodeView(view *lobby.LoungeView) *encodedView {
 		lines[i] = line{said.Username, said.Message}
 	}
 	e.chat, _ = json.Marshal(lines) // strings always encode
-	return e
 }
 
 // appendMember escapes nothing: ids, handles and game names hold no character that needs it.
@@ -76,6 +79,8 @@ func appendMember(dst []byte, m lobby.Member) []byte {
 }
 
 func (e *encodedView) appendFor(dst []byte, receiverID string) []byte {
+	e.once.Do(e.encode)
+	dst = slices.Grow(dst, len(e.roster)+len(e.chat)+usualEntryBytes) // one entry's room covers the framing
 	before, after := e.roster, []byte(nil)
 	if self := slices.IndexFunc(e.view.Members, func(m lobby.Member) bool { return m.ID == receiverID }); self >= 0 {
 		before, after = e.roster[:e.starts[self]], e.roster[e.starts[self+1]:]

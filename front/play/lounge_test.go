@@ -17,7 +17,7 @@ func TestARosterLeavesItsReceiverOut(t *testing.T) {
 		for _, id := range c.members {
 			view.Members = append(view.Members, lobby.Member{ID: string(id)})
 		}
-		line := encodeView(&view).appendFor(nil, c.receiver)
+		line := new(viewCache).of(&view).appendFor(nil, c.receiver)
 		if !gjson.ValidBytes(line) || gjson.GetBytes(line, "roster.#.id").Raw != c.want {
 			t.Errorf("%s gets %s", c.receiver, line)
 		}

@@ -247,11 +247,7 @@ func (o *Outbox) run() {
 		o.writing = true
 		o.mu.Unlock()
 
-		var err error
-		batch = o.appendLatest(batch, latest)
-		if len(batch) > 0 {
-			err = o.wire.Write(batch)
-		}
+		err := o.write(batch, latest)
 		release(holds)
 		if cap(batch) > keepBytes {
 			batch = nil
@@ -265,4 +261,20 @@ func (o *Outbox) run() {
 		}
 		o.mu.Unlock()
 	}
+}
+
+// scratch has the buffers that latest messages are encoded in. They are too large for each outbox to keep one.
+var scratch = sync.Pool{New: func() any { return new([]byte) }}
+
+func (o *Outbox) write(batch []byte, latest func([]byte) []byte) error {
+	if latest != nil {
+		buffer := scratch.Get().(*[]byte)
+		defer scratch.Put(buffer)
+		*buffer = o.appendLatest(append((*buffer)[:0], batch...), latest)
+		batch = *buffer
+	}
+	if len(batch) == 0 {
+		return nil
+	}
+	return o.wire.Write(batch)
 }
