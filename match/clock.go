@@ -86,10 +86,7 @@ func (c *Clock) Add(r *Run) {
 func (c *Clock) add(r *Run, isolated bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	room := seatsPerGroup
-	if r.info.Wire == games.Datagrams {
-		room = datagramSeatsPerGroup
-	}
+	room := c.room(r.info)
 	i := slices.IndexFunc(c.groups, func(g *tickGroup) bool {
 		return g.game == r.info.Name && g.seats < room && !g.isolated
 	})
@@ -102,6 +99,19 @@ func (c *Clock) add(r *Run, isolated bool) {
 	}
 	c.groups[i].added = append(c.groups[i].added, r)
 	c.groups[i].seats += len(r.seats)
+}
+
+// room is how many seats a group of the game takes. Games tick at different rates, so their rounds cannot be kept
+// apart: beside another game, they are kept short.
+func (c *Clock) room(info *games.Info) int {
+	room := seatsPerGroup
+	if info.Wire == games.Datagrams {
+		room = datagramSeatsPerGroup
+	}
+	if slices.ContainsFunc(c.groups, func(g *tickGroup) bool { return g.game != info.Name }) {
+		room /= 4
+	}
+	return room
 }
 
 // newGroup takes the lowest slot that the game's other groups leave.

@@ -358,3 +358,28 @@ func TestTheTickGroupsOfAGameAreSpreadOverItsPeriod(t *testing.T) {
 		}
 	})
 }
+
+// renamed is a game that the clock takes for another.
+type renamed struct{ games.Game }
+
+func (g renamed) Info() *games.Info {
+	info := *g.Game.Info()
+	info.Name = "other"
+	return &info
+}
+
+func TestTickGroupsAreSmallerBesideAnotherGame(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var clock Clock
+		clock.Add(newRun(t, 1, func(c *Config) { c.Game = renamed{c.Game} }))
+		for range seatsPerGroup / 2 {
+			clock.Add(newRun(t, 1, nil))
+		}
+		clock.mu.Lock()
+		if got := len(clock.groups); got != 1+4 {
+			t.Errorf("there are %d groups", got)
+		}
+		clock.mu.Unlock()
+		time.Sleep(5 * time.Second)
+	})
+}
