@@ -127,19 +127,23 @@ func TestTheRoundRobinCommandEntersWhoeverIsThere(t *testing.T) {
 	}
 }
 
-// BenchmarkRoundRobin times 16 hosted policies that play 20 games a pair. Run it with -benchtime=1x.
+// BenchmarkRoundRobin times contests of hosted policies. Run it with -benchtime=1x.
 func BenchmarkRoundRobin(b *testing.B) {
-	d := serve(b)
-	_, handles := hostPolicies(b, d, 16)
-	for i := 0; b.Loop(); i++ {
-		name := fmt.Sprint("cup", i)
-		d.admin("", "contest", "create", name, "--games=20")
-		d.admin("", append([]string{"contest", "add", name}, handles...)...)
-		d.admin("", "contest", "start", name)
-		for !d.get("/api/contests/" + name).Get("ended_at").Exists() {
-			time.Sleep(time.Second)
-		}
-		holds(b, d.get("/api/contests/"+name), "played", "2400")
+	for _, c := range []struct{ entries, games int }{{16, 20}, {200, 2}} {
+		b.Run(fmt.Sprint(c.entries), func(b *testing.B) {
+			d := serve(b)
+			_, handles := hostPolicies(b, d, c.entries)
+			for i := 0; b.Loop(); i++ {
+				name := fmt.Sprint("cup", i)
+				d.admin("", "contest", "create", name, fmt.Sprint("--games=", c.games))
+				d.admin("", append([]string{"contest", "add", name}, handles...)...)
+				d.admin("", "contest", "start", name)
+				for !d.get("/api/contests/" + name).Get("ended_at").Exists() {
+					time.Sleep(time.Second)
+				}
+				holds(b, d.get("/api/contests/"+name), "played", fmt.Sprint(c.entries*(c.entries-1)/2*c.games))
+			}
+		})
 	}
 }
 

@@ -25,8 +25,13 @@ func BenchmarkBesideBare(b *testing.B) {
 		game    string
 		matches int
 		warmup  time.Duration // until play has begun
-	}{{"sshfighter", 50, 4 * time.Second}, {"crewrift", 10, 17 * time.Second}, {"botstrikes", 25, 14 * time.Second}} {
-		b.Run(c.game, func(b *testing.B) {
+	}{
+		{"sshfighter", 50, 4 * time.Second},
+		{"crewrift", 1, 17 * time.Second},
+		{"crewrift", 10, 17 * time.Second},
+		{"botstrikes", 25, 14 * time.Second},
+	} {
+		b.Run(fmt.Sprint(c.game, "/", c.matches), func(b *testing.B) {
 			var floors, costs, ratios []float64
 			for b.Loop() {
 				floor := startDaemon(b, exec.CommandContext(b.Context(), bare, "-ssh=127.0.0.1:0", "-http=127.0.0.1:0"))
