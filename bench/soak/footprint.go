@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strconv"
 	"time"
+
+	"github.com/tidwall/gjson"
 )
 
 // sum adds up the series of a metrics page whose names and labels match a pattern.
@@ -18,20 +20,26 @@ func sum(metrics, pattern string) (total float64) {
 	return total
 }
 
-// footprint is what an empty arena holds on to.
-type footprint struct{ goroutines, descriptors, objects, heapMB, residentMB float64 }
+// footprint is what an empty arena holds on to, and how many players it has met.
+type footprint struct{ goroutines, descriptors, objects, heapMB, residentMB, players float64 }
 
 func (f footprint) String() string {
-	return fmt.Sprintf("%.0f goroutines, %.0f descriptors, %.0f objects in %.1f MB of heap, %.0f MB resident",
-		f.goroutines, f.descriptors, f.objects, f.heapMB, f.residentMB)
+	return fmt.Sprintf("%.0f goroutines, %.0f descriptors, %.0f objects in %.1f MB of heap, %.0f MB resident, "+
+		"after %.0f players", f.goroutines, f.descriptors, f.objects, f.heapMB, f.residentMB, f.players)
 }
 
-// outgrew allows for memory that Go has yet to give back, and for sprites, which are drawn when first
-// seen and then kept. They are large, so a small leak shows sooner in the number of objects. Idle workers
-// come and go, each with a few goroutines and descriptors.
+// An arena keeps two things that a soak is too short to fill.
+const (
+	objectsPerPlayer   = 8    // the matchmaker remembers a player for up to a day
+	objectsPerSpriteMB = 1000 // a sprite is drawn when first seen, and then kept
+)
+
+// outgrew allows for those, for memory that Go has yet to give back, and for idle workers, which come and go with
+// a few goroutines and descriptors each. Sprites are large, so a small leak shows sooner in the number of objects.
 func (f footprint) outgrew(before footprint) bool {
+	kept := objectsPerPlayer*(f.players-before.players) + objectsPerSpriteMB*max(0, f.heapMB-before.heapMB)
 	return f.goroutines > before.goroutines+20 || f.descriptors > before.descriptors+20 ||
-		f.objects > before.objects*1.1+5000 || f.heapMB > before.heapMB+16 || f.residentMB > before.residentMB+48
+		f.objects > before.objects+kept+2000 || f.heapMB > before.heapMB+16 || f.residentMB > before.residentMB+48
 }
 
 // measureAtRest waits until every client and match is gone, and every share is given back but those of stored bots.
@@ -43,7 +51,8 @@ func (a *arena) measureAtRest(ctx context.Context) (_ footprint, err error) {
 	defer func() { err = errors.Join(err, a.admin(ctx, "undrain")) }()
 	// Each look collects garbage, and pools are empty after the second.
 	for deadline, quietLooks := time.Now().Add(restLimit), 0; ; time.Sleep(500 * time.Millisecond) {
-		_, collectErr := fetch(ctx, a.metrics, "/debug/pprof/heap?gc=1")
+		// The profile's own totals are read before it is written. The metrics would count that garbage too.
+		heap, collectErr := fetch(ctx, a.metrics, "/debug/pprof/heap?gc=1&debug=1")
 		metrics, err := fetch(ctx, a.metrics, "/metrics")
 		if err = errors.Join(collectErr, err); err != nil {
 			return footprint{}, err
@@ -53,12 +62,15 @@ func (a *arena) measureAtRest(ctx context.Context) (_ footprint, err error) {
 			quietLooks++
 		}
 		if quietLooks == 3 {
+			stats, err := fetch(ctx, a.http, "/api/stats")
 			return footprint{
-				sum(metrics, "go_goroutines"), sum(metrics, "process_open_fds"),
-				sum(metrics, "go_memstats_heap_objects"),
-				sum(metrics, "go_memstats_heap_alloc_bytes") / (1 << 20),
-				sum(metrics, "process_resident_memory_bytes") / (1 << 20),
-			}, nil
+				goroutines:  sum(metrics, "go_goroutines"),
+				descriptors: sum(metrics, "process_open_fds"),
+				objects:     sum(heap, "# HeapObjects ="),
+				heapMB:      sum(heap, "# HeapAlloc =") / (1 << 20),
+				residentMB:  sum(metrics, "process_resident_memory_bytes") / (1 << 20),
+				players:     gjson.Get(stats, "players").Float(),
+			}, err
 		}
 		if time.Now().After(deadline) {
 			return footprint{}, a.withStacks(ctx,
