@@ -1,6 +1,7 @@
 // Command soak starts an arena on loopback and plays all three games on it, with hosted bots, contests and
 // restarts, among clients that misbehave. It fails unless the honest matches keep their tick rate, every result
-// that was told is stored, and the arena leaks no memory, goroutines or descriptors.
+// that was told is stored, goroutines and descriptors stay level, and memory grows no more than sprites and
+// remembered players explain.
 //
 //	go run ./bench/soak
 package main
